@@ -1,0 +1,44 @@
+/* What the code generator hands to the object writer: one function's bytes, and the facts about
+ * them that its tables need. All offsets count from the function's first byte. */
+#ifndef EHC_CODEGEN_COFF_COMPILED_FUNCTION_H
+#define EHC_CODEGEN_COFF_COMPILED_FUNCTION_H
+
+#include "analysis/eh_model.h"
+#include "xdata/unwind_info.h"
+
+typedef enum {
+    PIECE_PARENT,
+    PIECE_CATCH,
+    PIECE_CLEANUP,
+    PIECE_ALIGNER /* realigns the stack and calls the parent; if present, it comes first */
+} PieceKind;
+
+/* A stretch of code with a prologue of its own. */
+typedef struct {
+    PieceKind kind;
+    BlockId entry; /* ENTRY_BLOCK, or the funclet's pad */
+    uint32_t begin, end;
+    Prologue prologue;          /* x64; without steps, the piece is a leaf and needs no record */
+    uint32_t parent_frame_slot; /* x64 catch: dispFrame, where it keeps the parent's frame */
+} CodePiece;
+
+/* From `offset` on, up to the next change or the end of the piece, the state is `state`. */
+typedef struct {
+    uint32_t offset;
+    StateId state;
+} StateChange;
+
+typedef struct {
+    const Function *function;
+    const EhModel *model;
+    Table code;                    /* all pieces, then any jump tables */
+    VECTOR(CodePiece) pieces;      /* in address order: the parent, the catches, the cleanups */
+    VECTOR(StateChange) states;    /* x64: strictly ascending, with one at each piece's `begin` */
+    const uint32_t *block_offsets; /* by block: pads other than catchswitch, and labelled blocks */
+
+    /* Frame offsets count from the establisher frame on x64, and from EBP on x86. */
+    const int32_t *catch_object_offsets; /* by handler of the model; 0 if it has no object */
+    int32_t unwind_help_offset;          /* x64 C++ */
+} CompiledFunction;
+
+#endif

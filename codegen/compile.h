@@ -1,0 +1,16 @@
+/* From a verified module to the bytes of an object file. */
+#ifndef EHC_CODEGEN_COMPILE_H
+#define EHC_CODEGEN_COMPILE_H
+
+#include "support/buffer.h"
+#include "transforms/passes.h"
+
+typedef struct {
+    OptimisationLevel level;
+} CompileOptions;
+
+/* Runs the pipeline on each function, which changes the module, and appends the object to `out`.
+ * The buffer's arena, which is not the scratch arena, also holds the object while it is built. */
+void ehc_compile_module(Module *module, CompileOptions options, Buffer *out);
+
+#endif

@@ -1,0 +1,2 @@
+subdir('coff')
+subdir('x86')

@@ -1,0 +1,62 @@
+/* Making constants and instructions. The builder checks nothing: that is the verifier's job. */
+#ifndef EHC_IR_BUILDER_H
+#define EHC_IR_BUILDER_H
+
+#include "ir/edit.h"
+
+/* `value` is cut to the type's width. The type may be a pointer. */
+ValueId ehc_integer(Function *function, TypeId type, int64_t value);
+ValueId ehc_wide_integer(Function *function, TypeId type, uint64_t low, uint64_t high);
+ValueId ehc_float_bits(Function *function, TypeId type, uint64_t bits);
+ValueId ehc_address(Function *function, GlobalId global, int32_t offset);
+ValueId ehc_undef(Function *function, TypeId type);
+ValueId ehc_zero(Function *function, TypeId type);
+
+/* 64 bits of an integer constant, sign-extended without end: word 0 is the lowest. */
+uint64_t ehc_integer_word(const Value *constant, uint32_t word);
+
+/* Where new instructions go: before `before` or, for NO_VALUE, at the end of the block. */
+typedef struct {
+    Function *function;
+    BlockId block;
+    ValueId before;
+    Location location;
+} Builder;
+
+Builder ehc_builder_before(Function *function, ValueId instruction);
+
+/* Any instruction. The lists are copied; a null one is left zeroed. */
+ValueId ehc_emit(const Builder *builder, Opcode opcode, TypeId type, const ValueId *operands,
+                 uint32_t operand_count, const BlockId *targets, uint32_t target_count);
+
+ValueId ehc_emit_unary(const Builder *builder, Opcode opcode, TypeId type, ValueId operand);
+
+/* The result has the type of `left`, which suits OP_PTRADD too. */
+ValueId ehc_emit_binary(const Builder *builder, Opcode opcode, ValueId left, ValueId right);
+
+ValueId ehc_emit_icmp(const Builder *builder, IntegerPredicate predicate, ValueId left,
+                      ValueId right);
+ValueId ehc_emit_fcmp(const Builder *builder, FloatPredicate predicate, ValueId left,
+                      ValueId right);
+ValueId ehc_emit_select(const Builder *builder, ValueId condition, ValueId if_true,
+                        ValueId if_false);
+
+/* Truncates an integer, widens it with `extension` (OP_ZEXT or OP_SEXT), or leaves it be. */
+ValueId ehc_emit_resize(const Builder *builder, Opcode extension, TypeId type, ValueId value);
+
+ValueId ehc_emit_extract(const Builder *builder, ValueId aggregate, uint32_t field);
+ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t field, ValueId value);
+
+/* Loads and stores have their type's own alignment. */
+ValueId ehc_emit_load(const Builder *builder, TypeId type, ValueId pointer);
+ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer);
+
+/* `arguments` has one value for each parameter of the signature. */
+ValueId ehc_emit_call(const Builder *builder, SignatureId signature, ValueId callee,
+                      ValueId funclet, const ValueId *arguments);
+ValueId ehc_emit_jump(const Builder *builder, BlockId target);
+
+/* A static alloca, at the top of the entry block. */
+ValueId ehc_add_slot(Function *function, TypeId type, Name name);
+
+#endif

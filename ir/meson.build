@@ -1,0 +1,4 @@
+library_sources += files(
+  'intrinsics.c',
+  'opcodes.c',
+)

@@ -1,0 +1,214 @@
+/* A module: globals, and the types and names they share. */
+#ifndef EHC_IR_MODULE_H
+#define EHC_IR_MODULE_H
+
+#include "ir/intrinsics.h"
+#include "ir/types.h"
+#include "support/map.h"
+
+typedef struct ehc_function Function;
+
+/* Indices are enums so that the compiler objects when one kind is used for another. */
+typedef enum { NO_GLOBAL, GLOBAL_LIMIT = INT32_MAX } GlobalId;
+typedef enum { NO_COMDAT, COMDAT_LIMIT = INT32_MAX } ComdatId;
+typedef enum { NO_BLOCK, ENTRY_BLOCK, BLOCK_LIMIT = INT32_MAX } BlockId;
+
+typedef enum { TARGET_UNSPECIFIED, TARGET_X64, TARGET_X86 } Target;
+
+typedef enum {
+    GLOBAL_UNDEFINED, /* mentioned but not yet declared, or removed */
+    GLOBAL_VARIABLE,
+    GLOBAL_FUNCTION,
+    GLOBAL_ALIAS,
+    GLOBAL_LABEL /* a `blockaddress`; it has no name */
+} GlobalKind;
+
+/* clang-format off */
+#define EHC_LINKAGES(X) \
+    X(EXTERNAL, "external") X(INTERNAL, "internal") X(PRIVATE, "private") \
+    X(LINKONCE, "linkonce") X(LINKONCE_ODR, "linkonce_odr") X(WEAK, "weak") \
+    X(WEAK_ODR, "weak_odr") X(COMMON, "common") X(APPENDING, "appending") \
+    X(EXTERN_WEAK, "extern_weak") X(AVAILABLE_EXTERNALLY, "available_externally")
+
+#define EHC_SELECTIONS(X) \
+    X(ANY, "any") X(EXACT_MATCH, "exactmatch") X(LARGEST, "largest") \
+    X(NO_DUPLICATES, "nodeduplicate") X(SAME_SIZE, "samesize")
+
+#define AS_LINKAGE(id, spelling) LINKAGE_##id,
+#define AS_SELECTION(id, spelling) SELECT_##id,
+typedef enum { EHC_LINKAGES(AS_LINKAGE) LINKAGE_COUNT } Linkage;
+typedef enum { EHC_SELECTIONS(AS_SELECTION) SELECTION_COUNT } Selection;
+/* clang-format on */
+
+extern const char *const ehc_linkage_spellings[LINKAGE_COUNT];
+extern const char *const ehc_selection_spellings[SELECTION_COUNT];
+
+/* Globals that the linker keeps or drops together. The global of the same name is the key. */
+typedef struct {
+    Name name;
+    Selection selection;
+} Comdat;
+
+typedef enum { DLL_NONE, DLL_IMPORT, DLL_EXPORT } DllStorage;
+
+/* What is known of a function, or of one call. */
+typedef enum {
+    ATTRIBUTE_NOUNWIND = 1 << 0,
+    ATTRIBUTE_NORETURN = 1 << 1,
+    ATTRIBUTE_RETURNS_TWICE = 1 << 2,
+} FunctionAttribute;
+
+typedef enum {
+    POINTER_ABSOLUTE,       /* as wide as a pointer */
+    POINTER_IMAGE_RELATIVE, /* 32 bits: the distance from __ImageBase */
+    POINTER_DIFFERENCE      /* 32 bits: the distance from the start of the variable that holds it */
+} PointerKind;
+
+/* An address inside an initialiser. The bytes under it are zero. */
+typedef struct {
+    uint32_t offset;
+    PointerKind kind;
+    GlobalId target;
+    int32_t addend;
+} DataPointer;
+
+typedef struct {
+    TypeId type;
+    bool is_constant;
+    bool is_defined;
+    uint8_t *bytes;               /* null if all are zero */
+    VECTOR(DataPointer) pointers; /* by ascending offset */
+} Variable;
+
+typedef struct {
+    GlobalId global;
+    int32_t offset;
+} Address;
+
+typedef struct {
+    GlobalKind kind;
+    Name name;
+    Location location;
+    Linkage linkage;
+    DllStorage dll_storage;
+    ComdatId comdat;
+    Name section;
+    uint32_t alignment; /* 0 if not given */
+    union {
+        Variable variable;
+        struct {
+            SignatureId signature;
+            Intrinsic intrinsic;
+            uint8_t attributes; /* FunctionAttribute bits */
+            Function *body;     /* null for a declaration */
+        } function;
+        struct {
+            Address target;
+            SignatureId signature; /* if it stands for a function */
+            TypeId type;           /* if it does not */
+        } alias;
+        struct {
+            GlobalId function;
+            BlockId block; /* NO_BLOCK once the block has been removed */
+        } label;
+    };
+} Global;
+
+struct ehc_module {
+    Context *context;
+    Arena arena;
+    Source source;
+    Target target;
+    bool catches_faults; /* the "eh-asynch" flag: any instruction may raise an exception */
+    NameTable names;
+    VECTOR(Type) types;
+    VECTOR(Signature) signatures;
+    VECTOR(Global) globals;
+    VECTOR(Comdat) comdats;
+    VECTOR(Name) linker_options;
+    NameTable shapes; /* the bytes that describe each type and signature, for interning */
+    Map interned;     /* a name in `shapes` -> its type or signature */
+    Map globals_by_name;
+};
+
+/* Initialising cannot fail. Set the target before adding anything: it fixes the size of types. */
+void ehc_module_init(Module *module, Context *context);
+void ehc_set_target(Module *module, Target target);
+void ehc_module_finish(Module *module);
+
+GlobalId ehc_find_global(const Module *module, Text name);
+
+/* The global of that name, entered as GLOBAL_UNDEFINED if new. Adding a global moves the others. */
+GlobalId ehc_mention_global(Module *module, Text name, Location location);
+
+/* A new global named `name`, with a numeric suffix if that is taken. */
+GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location location);
+
+/* The global of that name, declared as an external function if there is none. */
+GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature);
+
+/* Whether this module holds the global's contents and must emit them. */
+bool ehc_is_defined_here(const Global *global);
+
+/* Follows aliases to the variable or function behind them. */
+Address ehc_resolve_alias(const Module *module, Address address);
+
+#define FOR_EACH_GLOBAL(id, module) \
+    for (GlobalId id = NO_GLOBAL + 1; id < (module)->globals.count; id++)
+
+static inline Global *global_at(const Module *module, GlobalId id)
+{
+    return &module->globals.items[id];
+}
+
+static inline const char *global_name(const Module *module, GlobalId id)
+{
+    return name_text(&module->names, global_at(module, id)->name).bytes;
+}
+
+/* The body of a global, or null if it is no function or has none. */
+static inline Function *global_body(const Module *module, GlobalId id)
+{
+    const Global *global = global_at(module, id);
+    return global->kind == GLOBAL_FUNCTION ? global->function.body : NULL;
+}
+
+static inline bool is_local_linkage(Linkage linkage)
+{
+    return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_PRIVATE;
+}
+
+static inline const Type *type_at(const Module *module, TypeId type)
+{
+    return &module->types.items[type];
+}
+
+static inline const Signature *signature_at(const Module *module, SignatureId signature)
+{
+    return &module->signatures.items[signature];
+}
+
+static inline uint32_t pointer_size(const Module *module)
+{
+    return module->target == TARGET_X64 ? 8 : 4;
+}
+
+/* The integer type that is as wide as a pointer. */
+static inline TypeId word_type(const Module *module)
+{
+    return module->target == TARGET_X64 ? TYPE_I64 : TYPE_I32;
+}
+
+/* The width of an integer, float or pointer. */
+static inline uint32_t bit_width(const Module *module, TypeId type)
+{
+    return is_integer_type(type) ? (uint32_t)type : 8 * type_at(module, type)->size;
+}
+
+/* The bytes that a load or store touches: an i24 has three, though its size is four. */
+static inline uint32_t stored_size(const Module *module, TypeId type)
+{
+    return is_integer_type(type) ? ((uint32_t)type + 7) / 8 : type_at(module, type)->size;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* Writing IR as text that the parser, and LLVM, read back. */
+#ifndef EHC_IR_PRINTER_H
+#define EHC_IR_PRINTER_H
+
+#include "ir/function.h"
+#include "support/buffer.h"
+
+/* The printer releases the scratch memory it takes, so `out` must live in another arena. */
+void ehc_print_module(Buffer *out, const Module *module);
+void ehc_print_function(Buffer *out, const Function *function);
+
+/* For error messages. The strings live in scratch memory. */
+const char *ehc_describe_type(const Module *module, TypeId type);
+const char *ehc_describe_block(const Function *function, BlockId block); /* "%name" */
+
+#endif

@@ -1,0 +1,124 @@
+/* A bump allocator over a list of chunks. Under AddressSanitizer, all that lies between and beyond
+ * the live allocations is poisoned. */
+#include "support/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/context.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SANITIZED
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define SANITIZED
+#endif
+
+#ifdef SANITIZED
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)(memory), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)(memory), (void)(size))
+enum { RED_ZONE = 0 };
+#endif
+
+enum { ALIGNMENT = 8, SMALLEST_CHUNK = 64 << 10, LARGEST_ROUTINE_CHUNK = 4 << 20 };
+
+struct ArenaChunk {
+    ArenaChunk *older;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
+{
+    while (arena->spare) {
+        ArenaChunk *chunk = arena->spare;
+        arena->spare = chunk->older;
+        if (chunk->size >= size)
+            return chunk;
+        free(chunk);
+    }
+    return NULL;
+}
+
+static ArenaChunk *make_chunk(Arena *arena, size_t needed)
+{
+    size_t size = arena->chunk ? 2 * arena->chunk->size : SMALLEST_CHUNK;
+    size = MAX(MIN(size, (size_t)LARGEST_ROUTINE_CHUNK), needed);
+    ArenaChunk *chunk = arena->context->allocate(sizeof *chunk + size);
+    if (!chunk)
+        ehc_fail_out_of_memory(arena->context);
+    chunk->size = size;
+    ehc_retire(chunk->bytes, size);
+    return chunk;
+}
+
+static void open_chunk(Arena *arena, size_t needed)
+{
+    ArenaChunk *chunk = take_spare_chunk(arena, needed);
+    if (!chunk)
+        chunk = make_chunk(arena, needed);
+    chunk->older = arena->chunk;
+    arena->chunk = chunk;
+    arena->next = chunk->bytes;
+    arena->end = chunk->bytes + chunk->size;
+}
+
+void *ehc_allocate(Arena *arena, size_t count, size_t size)
+{
+    const uint64_t wanted = (uint64_t)count * size;
+    if (count > UINT32_MAX || size > UINT32_MAX || wanted > SIZE_MAX / 4)
+        ehc_fail_out_of_memory(arena->context);
+    const size_t taken = (size_t)align_up(wanted + RED_ZONE, ALIGNMENT);
+    if (!arena->chunk || taken > (size_t)(arena->end - arena->next))
+        open_chunk(arena, taken);
+    char *memory = arena->next;
+    arena->next += taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, (size_t)wanted);
+    return memory;
+}
+
+void *ehc_allocate_zeroed(Arena *arena, size_t count, size_t size)
+{
+    return memset(ehc_allocate(arena, count, size), 0, count * size);
+}
+
+void *ehc_duplicate(Arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = ehc_allocate(arena, count, size);
+    return count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+ArenaMark ehc_arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->chunk, arena->next};
+}
+
+void ehc_arena_release(Arena *arena, ArenaMark mark)
+{
+    while (arena->chunk != mark.chunk) {
+        ArenaChunk *chunk = arena->chunk;
+        arena->chunk = chunk->older;
+        chunk->older = arena->spare;
+        arena->spare = chunk;
+        ehc_retire(chunk->bytes, chunk->size);
+    }
+    arena->next = mark.next;
+    arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+    if (mark.chunk)
+        ehc_retire(arena->next, (size_t)(arena->end - arena->next));
+}
+
+void ehc_arena_free(Arena *arena)
+{
+    ehc_arena_release(arena, (ArenaMark){0});
+    take_spare_chunk(arena, SIZE_MAX); /* none is that large, so all are freed */
+}
+
+void ehc_retire(const void *memory, size_t size)
+{
+    ASAN_POISON_MEMORY_REGION(memory, size);
+}

@@ -1,0 +1,34 @@
+/* A growing run of bytes, for text and for little-endian binary data. */
+#ifndef EHC_SUPPORT_BUFFER_H
+#define EHC_SUPPORT_BUFFER_H
+
+#include "support/text.h"
+#include "support/vector.h"
+
+typedef struct {
+    Arena *arena;
+    uint8_t *items;
+    uint32_t count, capacity;
+} Buffer;
+
+void ehc_put_bytes(Buffer *buffer, const void *bytes, size_t count);
+void ehc_put_repeated(Buffer *buffer, uint8_t byte, size_t count);
+void ehc_put_integer(Buffer *buffer, uint64_t value, uint32_t size);
+void ehc_put_string(Buffer *buffer, const char *string);
+void ehc_put_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void ehc_pad_to(Buffer *buffer, uint32_t alignment, uint8_t filler);
+
+/* The contents with a zero byte after them, valid until the next change. */
+const char *ehc_buffer_string(Buffer *buffer);
+
+static inline void put_byte(Buffer *buffer, uint32_t byte)
+{
+    PUSH(buffer->arena, buffer, (uint8_t)byte);
+}
+
+static inline Text buffer_text(const Buffer *buffer)
+{
+    return (Text){(const char *)buffer->items, buffer->count};
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* A hash map from 64-bit keys to 32-bit values, in which 0 stands for "absent". */
+#ifndef EHC_SUPPORT_MAP_H
+#define EHC_SUPPORT_MAP_H
+
+#include "support/arena.h"
+
+typedef struct {
+    uint64_t key;
+    uint32_t value;
+    bool used;
+} MapEntry;
+
+typedef struct {
+    Arena *arena;
+    MapEntry *entries;
+    uint32_t count, capacity;
+} Map;
+
+uint32_t ehc_map_get(const Map *map, uint64_t key);
+
+/* The key's value, entered as 0 if new. The pointer holds until the next key is entered. */
+uint32_t *ehc_map_slot(Map *map, uint64_t key);
+
+static inline uint64_t pair_key(uint32_t first, uint32_t second)
+{
+    return (uint64_t)first << 32 | second;
+}
+
+#endif

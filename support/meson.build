@@ -1,0 +1,9 @@
+library_sources += files(
+  'arena.c',
+  'buffer.c',
+  'context.c',
+  'map.c',
+  'names.c',
+  'sort.c',
+  'vector.c',
+)

@@ -1,0 +1,19 @@
+/* The slow path of a vector: moving to a larger array. */
+#include "support/vector.h"
+
+#include "support/context.h"
+
+void *ehc_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t extra,
+               size_t size)
+{
+    if (extra > (size_t)INT32_MAX - count)
+        ehc_fail_out_of_memory(arena->context);
+    const size_t larger = MAX(MAX(count + extra, 2 * (size_t)count), 8);
+    void *moved = ehc_allocate(arena, larger, size);
+    if (count > 0) {
+        memcpy(moved, items, count * size);
+        ehc_retire(items, count * size);
+    }
+    *capacity = (uint32_t)larger;
+    return moved;
+}

@@ -1,0 +1,35 @@
+/* The list of passes, and the pipeline that readies a module for code generation. */
+#ifndef EHC_TRANSFORMS_PASSES_H
+#define EHC_TRANSFORMS_PASSES_H
+
+#include "ir/function.h"
+
+typedef enum { LEVEL_O0, LEVEL_O2 } OptimisationLevel;
+
+typedef struct {
+    const char *name;
+    const char *purpose;             /* one sentence, for --list-passes */
+    bool (*run)(Function *function); /* says whether it changed anything */
+} Pass;
+
+typedef struct {
+    const Pass *const *items;
+    uint32_t count;
+} PassList;
+
+PassList ehc_all_passes(void);
+const Pass *ehc_find_pass(Text name); /* null if there is none */
+
+/* After these passes a verified function is what the code generator expects:
+ *   - every block is reachable and has one colour;
+ *   - no pad has a phi, and no value is used outside the funclet that defines it, other than
+ *     constants, static allocas and tokens;
+ *   - the target of a catchret has no other predecessor and no phi;
+ *   - only the intrinsics that expand_intrinsics.h names are left. */
+PassList ehc_pipeline(OptimisationLevel level);
+
+/* These release the scratch memory that the passes used. */
+bool ehc_run_pass(const Pass *pass, Module *module);
+void ehc_run_passes(PassList passes, Function *function);
+
+#endif

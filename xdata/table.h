@@ -1,0 +1,38 @@
+/* Bytes with symbolic addresses in them: what code and tables are before they are linked. */
+#ifndef EHC_XDATA_TABLE_H
+#define EHC_XDATA_TABLE_H
+
+#include "support/buffer.h"
+
+/* A symbol of the object being written. */
+typedef enum { NO_SYMBOL, SYMBOL_LIMIT = INT32_MAX } SymbolId;
+
+typedef struct {
+    SymbolId symbol; /* NO_SYMBOL for a null address */
+    int32_t offset;
+} Reference;
+
+typedef enum {
+    RELOCATE_ABSOLUTE_32,
+    RELOCATE_ABSOLUTE_64,
+    RELOCATE_IMAGE_RELATIVE,  /* an RVA */
+    RELOCATE_PC_RELATIVE,     /* 32 bits, counted from the end of the field */
+    RELOCATE_SECTION_RELATIVE /* 32 bits */
+} RelocationKind;
+
+/* As in COFF, the linker adds the symbol's address to what the field already holds. */
+typedef struct {
+    uint32_t offset;
+    RelocationKind kind;
+    SymbolId symbol;
+} Relocation;
+
+typedef struct {
+    Buffer bytes;
+    VECTOR(Relocation) relocations; /* in the buffer's arena */
+} Table;
+
+/* Appends an address field; for NO_SYMBOL, a field that holds just the offset. */
+void ehc_put_reference(Table *table, RelocationKind kind, Reference reference);
+
+#endif
