@@ -1,0 +1,31 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+subdir('harness')
+
+# Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
+# ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
+foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'driver']
+  programs = []
+  subdir(folder)
+  foreach program : programs
+    name = ''
+    sources = []
+    foreach word : [] + program
+      if name == ''
+        name = word
+        sources += folder / name + '_test.c'
+      else
+        sources += folder / word
+      endif
+    endforeach
+    test(
+      name,
+      executable(folder + '-' + name, sources, dependencies: harness_dependency),
+      suite: folder,
+      timeout: 120,
+    )
+  endforeach
+endforeach
