@@ -12,8 +12,11 @@ typedef struct {
 /* Like every analysis, it lives in scratch memory and holds until the function's edges change. */
 typedef struct {
     const Function *function;
-    BlockSpan order;    /* the reachable blocks in reverse postorder */
-    uint32_t *position; /* by block: its index in `order` plus one, or 0 if it is unreachable */
+    BlockSpan order;     /* the reachable blocks in reverse postorder */
+    uint32_t *position;  /* by block: its index in `order` plus one, or 0 if it is unreachable */
+    BlockId *discovered; /* the same blocks in the order that the depth-first search met them */
+    uint32_t *discovery; /* by reachable block: its index in `discovered` */
+    uint32_t *search_parent;     /* by index in `discovered`: that of the block it was met from */
     uint32_t *first_predecessor; /* by block, and one more: where its part of the list starts */
     BlockId *predecessors;       /* one entry per edge, from unreachable blocks too */
 } Cfg;

@@ -13,6 +13,9 @@ typedef struct {
     BlockList *others; /* by block: its further colours; null if no block has any */
 } Colours;
 
+/* Each further colour costs a copy of its block. A function that has more is refused. */
+enum { MAX_FURTHER_COLOURS = 1 << 20 };
+
 Colours ehc_colour_blocks(const Cfg *cfg);
 
 /* The colour in which a pad's try or cleanup is written. For a catchpad, that of its catchswitch.

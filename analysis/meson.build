@@ -1,2 +1,7 @@
 library_sources += files(
+  'cfg.c',
+  'colours.c',
+  'dominators.c',
+  'liveness.c',
+  'loops.c',
 )
