@@ -2,14 +2,14 @@
 #ifndef EHC_TRANSFORMS_PASSES_H
 #define EHC_TRANSFORMS_PASSES_H
 
-#include "ir/function.h"
+#include "transforms/analyses.h"
 
 typedef enum { LEVEL_O0, LEVEL_O2 } OptimisationLevel;
 
 typedef struct {
     const char *name;
-    const char *purpose;             /* one sentence, for --list-passes */
-    bool (*run)(Function *function); /* says whether it changed anything */
+    const char *purpose;                                 /* one sentence, for --list-passes */
+    bool (*run)(Function *function, Analyses *analyses); /* says whether it changed anything */
 } Pass;
 
 typedef struct {
@@ -28,8 +28,11 @@ const Pass *ehc_find_pass(Text name); /* null if there is none */
  *   - only the intrinsics that expand_intrinsics.h names are left. */
 PassList ehc_pipeline(OptimisationLevel level);
 
-/* These release the scratch memory that the passes used. */
+/* Runs a pass on every function, and releases the scratch memory that it used. */
 bool ehc_run_pass(const Pass *pass, Module *module);
-void ehc_run_passes(PassList passes, Function *function);
+
+/* Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
+ * memory. Passes may declare functions, which moves the module's globals. */
+Analyses ehc_run_passes(PassList passes, Function *function);
 
 #endif
