@@ -21,4 +21,12 @@ core = static_library('ehc-core', library_sources, include_directories: root)
 core_dependency = declare_dependency(link_with: core, include_directories: root)
 
 subdir('driver')
+ehc = executable(
+  'ehc',
+  'driver/main.c',
+  c_args: '-DEHC_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: driver_dependency,
+  install: true,
+)
+
 subdir('tests')

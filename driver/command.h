@@ -1,0 +1,40 @@
+/* Commands. Each has a file of its own and a line in the table in command.c. */
+#ifndef EHC_DRIVER_COMMAND_H
+#define EHC_DRIVER_COMMAND_H
+
+#include "driver/files.h"
+#include "driver/options.h"
+
+/* All that one run of the program owns. */
+typedef struct {
+    Context context;
+    Arena arena;
+    Request request;
+    Input input;
+    Module module;
+    Buffer output; /* written to request.output, or standard output, if the command succeeds */
+} Session;
+
+typedef struct {
+    const char *name;
+    const char *purpose; /* a phrase, for the list of commands */
+    const char *description;
+    unsigned options; /* OPTION_BITs */
+    /* Fills in defaults. A failure here is bad usage. May be null. */
+    void (*settle_request)(Session *session);
+    /* A failure here is bad input. */
+    void (*run)(Session *session);
+} Command;
+
+extern const Command ehc_compile_command;
+extern const Command ehc_opt_command;
+
+/* Ends with a null pointer. */
+extern const Command *const ehc_commands[];
+
+const Command *ehc_find_command(const char *name); /* null if there is none */
+
+/* Reads, parses and verifies the input. */
+Module *ehc_load_module(Session *session);
+
+#endif

@@ -1,0 +1,46 @@
+/* `ehc compile`: IR to an object file. */
+#include "driver/command.h"
+
+#include "codegen/compile.h"
+#include "driver/platform.h"
+
+static const char *default_output(Arena *arena, const char *input)
+{
+    const char *name = is_standard_stream(input) ? "a" : ehc_file_name(input);
+    const char *dot = strrchr(name, '.');
+    Buffer path = {.arena = arena};
+    ehc_put_bytes(&path, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    ehc_put_string(&path, ".obj");
+    return ehc_buffer_string(&path);
+}
+
+static void settle_request(Session *session)
+{
+    Request *request = &session->request;
+    if (!request->output)
+        request->output = default_output(&session->arena, request->input);
+    const char *extension = strrchr(request->output, '.');
+    if (extension && strcmp(extension, ".exe") == 0)
+        ehc_fail(&session->context, NO_LOCATION,
+                 "cannot make '%s': ehc writes objects, which a linker turns into a program",
+                 request->output);
+    if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
+        ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
+                 request->output);
+}
+
+static void run(Session *session)
+{
+    const CompileOptions options = {.level = session->request.level};
+    ehc_compile_module(ehc_load_module(session), options, &session->output);
+}
+
+const Command ehc_compile_command = {
+    .name = "compile",
+    .purpose = "compile IR to a Windows object file",
+    .description = "Compiles the IR in IN to a COFF object with its exception tables.\n"
+                   "Without -o, dir/name.ll becomes name.obj in the current directory.",
+    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL),
+    .settle_request = settle_request,
+    .run = run,
+};

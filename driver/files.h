@@ -1,0 +1,29 @@
+/* Reading the input, and writing the output so that a failure damages nothing. */
+#ifndef EHC_DRIVER_FILES_H
+#define EHC_DRIVER_FILES_H
+
+#include <stdio.h>
+
+#include "support/buffer.h"
+#include "support/context.h"
+
+typedef struct {
+    Source source;
+    FILE *file;
+    bool is_mapped;
+    char *copy; /* the text, if it is not mapped */
+} Input;
+
+/* The input starts out zeroed, and must be closed whether or not reading succeeds. */
+void ehc_read_input(Context *context, Input *input, const char *path);
+void ehc_close_input(Input *input);
+
+/* A file is written under another name, and renamed only once it is complete. */
+void ehc_write_output(Context *context, const char *path, Text contents);
+
+static inline bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* `ehc opt`: run passes one at a time, verifying after each, and print the IR. */
+#include "driver/command.h"
+
+#include "analysis/verifier.h"
+#include "ir/printer.h"
+
+static void list_passes(Buffer *out)
+{
+    const PassList passes = ehc_all_passes();
+    size_t width = 0;
+    for (uint32_t i = 0; i < passes.count; i++)
+        width = MAX(width, strlen(passes.items[i]->name));
+    for (uint32_t i = 0; i < passes.count; i++)
+        ehc_put_format(out, "%-*s  %s\n", (int)width, passes.items[i]->name,
+                       passes.items[i]->purpose);
+}
+
+/* Borrows the output buffer, which is empty until the last pass has run. */
+static void show_step(Session *session, const char *step, bool has_changed)
+{
+    Buffer *text = &session->output;
+    ehc_put_format(text, "; *** IR after %s%s ***\n", step, has_changed ? "" : " (no change)");
+    if (has_changed)
+        ehc_print_module(text, &session->module);
+    put_byte(text, '\n');
+    (void)fwrite(text->items, 1, text->count, stderr);
+    text->count = 0;
+}
+
+static void run(Session *session)
+{
+    const Request *request = &session->request;
+    if (request->lists_passes) {
+        list_passes(&session->output);
+        return;
+    }
+    Module *module = ehc_load_module(session);
+    if (request->prints_after_all)
+        show_step(session, "parsing", true);
+    const PassList passes = request->has_passes ? request->passes : ehc_pipeline(request->level);
+    for (uint32_t i = 0; i < passes.count; i++) {
+        const bool has_changed = ehc_run_pass(passes.items[i], module);
+        if (request->prints_after_all)
+            show_step(session, passes.items[i]->name, has_changed);
+        ehc_verify_module(module);
+    }
+    ehc_print_module(&session->output, module);
+}
+
+const Command ehc_opt_command = {
+    .name = "opt",
+    .purpose = "run passes over IR and print the result",
+    .description = "Runs the passes that `ehc compile` would, or those named, and prints the IR.\n"
+                   "The IR is verified when it is read and after every pass.",
+    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(PASSES) |
+               OPTION_BIT(PRINT_AFTER_ALL) | OPTION_BIT(LIST_PASSES),
+    .run = run,
+};

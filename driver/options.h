@@ -1,0 +1,46 @@
+/* The command line: the options there are, and reading them. */
+#ifndef EHC_DRIVER_OPTIONS_H
+#define EHC_DRIVER_OPTIONS_H
+
+#include "transforms/passes.h"
+
+typedef enum {
+    OPTION_OUTPUT,
+    OPTION_TARGET,
+    OPTION_LEVEL,
+    OPTION_PASSES,
+    OPTION_PRINT_AFTER_ALL,
+    OPTION_LIST_PASSES,
+    OPTION_HELP,
+    OPTION_COUNT
+} OptionId;
+
+#define OPTION_BIT(name) (1U << OPTION_##name)
+
+typedef struct {
+    const char *spelling;
+    bool takes_value;
+    const char *synopsis;
+    const char *purpose;
+} Option;
+
+extern const Option ehc_options[OPTION_COUNT];
+
+/* What the user asked for. */
+typedef struct {
+    const char *input;  /* "-" is standard input */
+    const char *output; /* "-" is standard output; null leaves the choice to the command */
+    Target target;
+    OptimisationLevel level;
+    bool has_passes;
+    PassList passes;
+    bool prints_after_all;
+    bool lists_passes;
+    bool wants_help;
+} Request;
+
+/* Reads the arguments after the command's name, up to a null one. `accepted` holds OPTION_BITs.
+ * Fails on bad usage. */
+Request ehc_read_request(Arena *arena, char *const *arguments, unsigned accepted);
+
+#endif

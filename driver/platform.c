@@ -1,0 +1,135 @@
+/* The one file that knows the host. Everything else in ehc is ISO C. */
+#include "driver/platform.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#if defined(__unix__) || defined(__APPLE__)
+
+#include <limits.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char separators[] = "/";
+
+void ehc_prepare_streams(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+/* The system fills the rest of the last page with zeros. Where that is too little for the padding,
+ * a page of zeros lies behind: the file is mapped over a slightly larger empty mapping. */
+Text ehc_map_file(FILE *file)
+{
+    const int descriptor = fileno(file);
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        status.st_size > INT32_MAX || lseek(descriptor, 0, SEEK_CUR) != 0)
+        return (Text){0};
+    const size_t size = (size_t)status.st_size;
+    void *room = mmap(NULL, size + SOURCE_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return (Text){0};
+    const Text text = {room, size};
+    if (mmap(room, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) != MAP_FAILED)
+        return text;
+    ehc_unmap_file(text);
+    return (Text){0};
+}
+
+void ehc_unmap_file(Text text)
+{
+    (void)munmap((void *)text.bytes, text.length + SOURCE_PADDING);
+}
+
+bool ehc_is_same_file(const char *first, const char *second)
+{
+    struct stat left;
+    struct stat right;
+    return stat(first, &left) == 0 && stat(second, &right) == 0 && S_ISREG(left.st_mode) &&
+           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
+const char *ehc_file_to_replace(Arena *arena, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return path;
+    /* A link such as /dev/fd/3 stands for a file that someone holds open. */
+    if (text_starts_with(text_of(path), "/dev/") || text_starts_with(text_of(path), "/proc/"))
+        return NULL;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    return realpath(path, NEW_UNSET(arena, char, PATH_MAX));
+}
+
+bool ehc_replace_file(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+#else
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+
+/* From kernel32. Its header would clash with ehc's names. */
+__declspec(dllimport) int __stdcall MoveFileExA(const char *from, const char *to,
+                                                unsigned long flags);
+enum { MOVEFILE_REPLACE_EXISTING = 1 };
+#endif
+
+static const char separators[] = "/\\:";
+
+void ehc_prepare_streams(void)
+{
+#ifdef _WIN32
+    (void)_setmode(_fileno(stdin), _O_BINARY);
+    (void)_setmode(_fileno(stdout), _O_BINARY);
+#endif
+}
+
+Text ehc_map_file(FILE *file)
+{
+    (void)file;
+    return (Text){0};
+}
+
+void ehc_unmap_file(Text text)
+{
+    (void)text;
+}
+
+bool ehc_is_same_file(const char *first, const char *second)
+{
+    return strcmp(first, second) == 0;
+}
+
+const char *ehc_file_to_replace(Arena *arena, const char *path)
+{
+    (void)arena;
+    return strcmp(path, "NUL") == 0 || strcmp(path, "nul") == 0 ? NULL : path;
+}
+
+bool ehc_replace_file(const char *from, const char *to)
+{
+#ifdef _WIN32
+    errno = EACCES; /* if it fails */
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
+#else
+    return rename(from, to) == 0;
+#endif
+}
+
+#endif
+
+const char *ehc_file_name(const char *path)
+{
+    for (const char *found = strpbrk(path, separators); found; found = strpbrk(path, separators))
+        path = found + 1;
+    return path;
+}

@@ -1,0 +1,29 @@
+/* What ISO C cannot say about files. Each function has a plain fallback, so ehc builds anywhere. */
+#ifndef EHC_DRIVER_PLATFORM_H
+#define EHC_DRIVER_PLATFORM_H
+
+#include <stdio.h>
+
+#include "support/context.h"
+
+/* Makes the standard streams binary, and a failed write an error instead of a signal. */
+void ehc_prepare_streams(void);
+
+/* The whole of an unread file, followed by SOURCE_PADDING zero bytes, without copying it. The
+ * bytes are null if the file has to be read instead. */
+Text ehc_map_file(FILE *file);
+void ehc_unmap_file(Text text);
+
+/* The last part of a path. */
+const char *ehc_file_name(const char *path);
+
+bool ehc_is_same_file(const char *first, const char *second);
+
+/* The file that new output should be renamed to: the path itself, or the file that it links to.
+ * Null for a device or a pipe, which has to be written in place. */
+const char *ehc_file_to_replace(Arena *arena, const char *path);
+
+/* Renames a file, even over another. Sets errno if it cannot. */
+bool ehc_replace_file(const char *from, const char *to);
+
+#endif
