@@ -39,6 +39,7 @@ typedef struct {
     /* Frame offsets count from the establisher frame on x64, and from EBP on x86. */
     const int32_t *catch_object_offsets; /* by handler of the model; 0 if it has no object */
     int32_t unwind_help_offset;          /* x64 C++ */
+    int32_t cookie_offset; /* _except_handler4: a slot that holds the cookie XOR EBP */
 } CompiledFunction;
 
 #endif

@@ -18,11 +18,19 @@ SymbolId ehc_global_symbol(Emitter *emitter, GlobalId global);
 SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global);
 
 /* A routine or variable of the runtime, such as "memcpy" or "__chkstk", by its name in C. If the
- * module has a global of that name, this is its symbol. */
+ * module has a global of that name, this is its symbol. On x86 an underscore is added, so the
+ * symbol __chkstk is "_chkstk" there. */
 SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name);
 
 /* Read-only bytes, aligned to their size, which is a power of two. Equal constants are shared. */
 Reference ehc_constant_data(Emitter *emitter, const uint8_t *bytes, uint32_t size);
+
+/* x86: the address of the FuncInfo or scope table of a function that is yet to be emitted. */
+Reference ehc_table_reference(Emitter *emitter, const Function *function);
+
+/* x86: the handler that the registration node of such a function names. For C++ it is a thunk,
+ * which the emitter writes; for SEH it is the personality itself. */
+SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function);
 
 /* Adds a function's code and tables, and defines its symbol and those of its labels. */
 void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled);
