@@ -29,3 +29,6 @@ foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen',
     )
   endforeach
 endforeach
+
+script_environment = {'EHC': ehc.full_path()}
+subdir('interop')

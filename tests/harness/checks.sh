@@ -1,0 +1,72 @@
+# shellcheck shell=sh
+# What the tests written in sh share. Sourcing it makes $work, a directory that goes away on exit.
+
+work=$(mktemp -d)
+: >"$work/verdicts"
+exit_hook=:
+trap '$exit_hook; rm -rf "$work"' EXIT
+trap 'exit 130' INT
+trap 'exit 143' HUP TERM
+
+# check NAME COMMAND...: runs the command in a subshell, in a new directory. What it prints is
+# shown only if it fails. `set -e` has no effect there, so chain steps with && or call `fail`.
+check() {
+    check_name=$1
+    shift
+    check_directory=$(mktemp -d "$work/check.XXXXXX")
+    if check_log=$(cd "$check_directory" && "$@" 2>&1 </dev/null); then
+        echo passed >>"$work/verdicts"
+    else
+        echo failed >>"$work/verdicts"
+        printf 'FAIL %s\n%s\n' "$check_name" "$(printf '%s\n' "$check_log" | sed '30q; s/^/    /')"
+    fi
+    rm -rf "$check_directory"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# in_parallel FUNCTION LIST: calls the function with each line of the list, on every processor.
+# A worker claims a line by being the first to create its file.
+in_parallel() {
+    claims=$(mktemp -d "$work/claims.XXXXXX")
+    workers=$(getconf _NPROCESSORS_ONLN)
+    while [ "$workers" -gt 0 ]; do
+        printf '%s\n' "$2" | {
+            number=0
+            while IFS= read -r line; do
+                number=$((number + 1))
+                if (set -C && : >"$claims/$number") 2>/dev/null; then
+                    "$1" "$line" </dev/null
+                fi
+            done
+        } || echo failed >>"$work/verdicts" &
+        workers=$((workers - 1))
+    done
+    wait
+}
+
+# require PROGRAM...: skips the test unless all are installed. EHC_NO_SKIPS makes that a failure.
+require() {
+    missing=
+    for program; do
+        command -v "$program" >/dev/null || missing="$missing $program"
+    done
+    [ -z "$missing" ] || skip "not installed:$missing"
+}
+
+skip() {
+    [ -z "${EHC_NO_SKIPS-}" ] || fail "cannot run, and may not skip: $*"
+    echo "skipped: $* (scripts/test --all installs what is needed)"
+    exit 77
+}
+
+# Prints the tally. As the last command of a test, it gives the test its status.
+finish() {
+    passed=$(grep -c passed "$work/verdicts") || true
+    failed=$(grep -c failed "$work/verdicts") || true
+    echo "checks: $passed passed, $failed failed"
+    [ "$failed" -eq 0 ] && [ "$passed" -gt 0 ]
+}

@@ -1,0 +1,17 @@
+# Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
+foreach name : [
+  'cases',
+  'round_trip',
+  'runtime',
+]
+  test(
+    name,
+    files(name + '_test.sh'),
+    env: script_environment,
+    depends: ehc,
+    suite: 'interop',
+    is_parallel: false,
+    verbose: true,
+    timeout: 1200,
+  )
+endforeach

@@ -1,0 +1,29 @@
+#!/bin/sh
+# What `ehc opt` prints for clang's IR of each case reads back unchanged, and LLVM accepts it.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+. "$root/tests/interop/windows.sh"
+
+round_trips() {
+    in_time "$EHC" opt "$1" "$2" -o first.ll &&
+        in_time "$EHC" opt first.ll --passes= -o second.ll &&
+        diff -u first.ll second.ll &&
+        opt-22 -passes=verify -disable-output first.ll
+}
+
+check_case() {
+    for target in x64 x86; do
+        for front in O0 O2; do
+            ir=$work/${1##*/}.$target.$front.ll
+            emit_ir "$1" "$target" "$front" "$ir"
+            for passes in --passes= -O0 -O2; do
+                check "${1##*/}, $target, clang -$front, ehc opt $passes" round_trips "$ir" "$passes"
+            done
+        done
+    done
+}
+
+require clang-22 opt-22
+in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
+finish

@@ -1,0 +1,30 @@
+#!/bin/sh
+# The link support works, and the judge can tell right from wrong. llc compiles here, not ehc.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+. "$root/tests/interop/windows.sh"
+
+expected=$root/tests/interop/programs/runtime.out
+
+is_rejected() {
+    if runs_as "$@" >log; then
+        fail "the run was accepted"
+    fi
+    grep "$complaint" log
+}
+
+# shellcheck disable=SC2086 # a list of words
+require $windows_tools
+exit_hook=stop_wine
+start_wine
+for target in x64 x86; do
+    ir=$work/$target.ll
+    emit_ir "$root/tests/interop/programs/runtime.cpp" "$target" O0 "$ir"
+    check "$target runs" runs_as "$ir" llc "$target" O0 "$expected" 7
+    complaint='exit status 7 instead of 0'
+    check "$target: a wrong status is noticed" is_rejected "$ir" llc "$target" O0 "$expected"
+    complaint='^+constructed'
+    check "$target: wrong output is noticed" is_rejected "$ir" llc "$target" O0 /dev/null 7
+done
+finish

@@ -1,0 +1,103 @@
+# shellcheck shell=sh
+# From source to a Windows program running under Wine, one function per step.
+# Set $root to the top of the source tree before sourcing this.
+#
+#   EHC             the program under test (default: build/ehc)
+#   EHC_CACHE       where the link libraries are kept (default: `interop` beside that program)
+#   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
+#   EHC_TIMEOUT     the seconds that one step may take (default: 20)
+
+absolute() {
+    case $1 in
+    /*) printf '%s\n' "$1" ;;
+    *) printf '%s\n' "$PWD/$1" ;;
+    esac
+}
+
+EHC=$(absolute "${EHC:-${root:?}/build/ehc}")
+cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
+runtime_version=$(find "$root/runtime" -type f -exec cat {} + | cksum | cut -d' ' -f1)
+WINEPREFIX=$(absolute "${EHC_WINEPREFIX:-$cache/wine}")
+# Without the debugger, a crash ends the program instead of waiting for someone to look.
+export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml,winemenubuilder.exe=d'
+unset DISPLAY WAYLAND_DISPLAY WINEARCH
+
+# shellcheck disable=SC2034 # for `require`
+windows_tools='clang-22 llc-22 lld-link-22 llvm-dlltool-22 llvm-lib-22 wine wineserver'
+
+in_time() {
+    timeout -k 2 "${EHC_TIMEOUT:-20}" "$@"
+}
+
+triple_of() {
+    case $1 in
+    x64) echo x86_64-pc-windows-msvc ;;
+    x86) echo i686-pc-windows-msvc ;;
+    esac
+}
+
+# emit_ir SOURCE TARGET O0|O2 OUT.ll: a line `// flags: ...` in the source adds flags for clang.
+emit_ir() {
+    case $1 in
+    *.ll) cp "$1" "$4" ;;
+    *)
+        # shellcheck disable=SC2046 # the flags are words
+        clang-22 --target="$(triple_of "$2")" "-$3" -w -S -emit-llvm -fno-vectorize \
+            -fno-slp-vectorize $(sed -n 's|^// flags: ||p' "$1") "$1" -o "$4"
+        ;;
+    esac
+}
+
+# emit_object IR ehc|llc TARGET O0|O2 OUT.obj
+emit_object() {
+    case $2 in
+    ehc) in_time "$EHC" compile --target="$3" "-$4" "$1" -o "$5" ;;
+    llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" ;;
+    esac
+}
+
+# link_program TARGET OUT.exe OBJECT...
+link_program() (
+    library=$cache/runtime-$1-$runtime_version.lib
+    if [ ! -f "$library" ]; then
+        mkdir -p "$cache" && unfinished=$(mktemp "$library.XXXXXX") &&
+            "$root/runtime/build" "$1" "$unfinished" && mv "$unfinished" "$library" || exit
+    fi
+    safe_handlers=
+    [ "$1" = x64 ] || safe_handlers=/safeseh
+    program=$2
+    shift 2
+    lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup /threads:1 $safe_handlers \
+        "/out:$program" "$@" "$library"
+)
+
+# A cold start costs seconds, so the server stays for a minute after the last program.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    if wineserver -p60; then
+        wine cmd /c exit
+    fi </dev/null >/dev/null 2>&1
+}
+
+stop_wine() {
+    wineserver -k 2>/dev/null || true
+}
+
+# run_program PROGRAM.exe: prints its output with Unix line ends, and ends with its status.
+# The output goes through files, since Wine's services would hold a pipe open.
+run_program() (
+    status=0
+    in_time wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr" || status=$?
+    tr -d '\r' <"$1.stdout"
+    tr -d '\r' <"$1.stderr" >&2
+    exit $status
+)
+
+# runs_as IR ehc|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
+runs_as() (
+    emit_object "$1" "$2" "$3" "$4" program.obj && link_program "$3" program.exe program.obj || exit
+    status=0
+    run_program ./program.exe >output || status=$?
+    [ $status -eq "${6:-0}" ] || echo "exit status $status instead of ${6:-0}"
+    diff -u "$5" output && [ $status -eq "${6:-0}" ]
+)
