@@ -35,4 +35,18 @@ typedef struct {
 /* Appends an address field; for NO_SYMBOL, a field that holds just the offset. */
 void ehc_put_reference(Table *table, RelocationKind kind, Reference reference);
 
+/* Appends another table with its relocations, and says where it starts. */
+uint32_t ehc_append_table(Table *table, const Table *addition);
+
+static inline uint32_t relocation_size(RelocationKind kind)
+{
+    return kind == RELOCATE_ABSOLUTE_64 ? 8 : 4;
+}
+
+/* Appends a field of four bytes, signed or not. */
+static inline void put_field(Table *table, int64_t value)
+{
+    ehc_put_integer(&table->bytes, (uint64_t)value, 4);
+}
+
 #endif

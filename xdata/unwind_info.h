@@ -31,4 +31,7 @@ typedef struct {
  * own data comes next. */
 void ehc_put_unwind_info(Table *table, const Prologue *prologue, SymbolId handler);
 
+/* Appends the .pdata record by which the unwinder finds the UNWIND_INFO of a stretch of code. */
+void ehc_put_runtime_function(Table *table, Reference begin, Reference end, Reference unwind_info);
+
 #endif

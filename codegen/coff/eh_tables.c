@@ -1,0 +1,280 @@
+/* Placing a function's exception tables in the object, and tying them to its code.
+ *
+ * On x64 the unwinder starts from an address. It finds a .pdata record for the piece of code, and
+ * from there the UNWIND_INFO, the personality, and that routine's table:
+ *
+ *   .pdata  parent  --> UNWIND_INFO, personality, FuncInfo or scope table
+ *           catch   --> UNWIND_INFO, personality, the same FuncInfo
+ *           cleanup --> UNWIND_INFO
+ *
+ * On x86 the running code links a node into a list, and the node names the handler and the table.
+ *
+ * Code is addressed from the start of its section. The function's own symbol would not do, as the
+ * linker may bind that to another definition, or to a stub. */
+#include <assert.h>
+
+#include "codegen/coff/emitter_parts.h"
+#include "xdata/fh3.h"
+#include "xdata/scope_table.h"
+
+enum { TABLE_ALIGNMENT = 4, MOV_EAX = 0xB8, JMP = 0xE9, RET = 0xC3, EXECUTE_HANDLER = 1 };
+
+typedef struct {
+    Emitter *emitter;
+    const CompiledFunction *compiled;
+    Arena *scratch;
+    Section *code;
+    uint32_t start;     /* of the function in `code` */
+    Section *xdata;     /* for what only this function uses; null if it has no personality */
+    Table handler_data; /* x64: what follows the personality in an UNWIND_INFO */
+} Tables;
+
+static Reference code_address(const Tables *tables, uint32_t offset)
+{
+    return address_in(tables->code, tables->start + offset);
+}
+
+static Reference block_address(const Tables *tables, BlockId block)
+{
+    return code_address(tables, tables->compiled->block_offsets[block]);
+}
+
+static Section *plain_xdata(Emitter *emitter)
+{
+    return ehc_plain_section(emitter, text_of(".xdata"), SECTION_READ_ONLY);
+}
+
+static bool has_handler(const Tables *tables, const CodePiece *piece)
+{
+    return tables->xdata && (piece->kind == PIECE_PARENT || piece->kind == PIECE_CATCH);
+}
+
+/* An x86 scope table has no way to say "always": it takes a null filter for a __finally. */
+static SymbolId always_filter(Emitter *emitter)
+{
+    if (emitter->always_filter)
+        return emitter->always_filter;
+    Section *text = ehc_plain_section(emitter, text_of(".text"), SECTION_CODE);
+    emitter->always_filter = ehc_add_symbol(
+        &emitter->object, (Symbol){.name = text_of("$filter$always"), .is_function = true});
+    ehc_define_symbol(emitter, emitter->always_filter, text, section_size(text));
+    put_byte(&text->contents.bytes, MOV_EAX);
+    put_field(&text->contents, EXECUTE_HANDLER);
+    put_byte(&text->contents.bytes, RET);
+    return emitter->always_filter;
+}
+
+static SymbolId selector_symbol(const Tables *tables, const EhHandler *handler)
+{
+    if (handler->selector)
+        return ehc_linked_symbol(tables->emitter, handler->selector);
+    const bool needs_filter = tables->emitter->module->target == TARGET_X86 &&
+                              is_seh(tables->compiled->model->personality);
+    return needs_filter ? always_filter(tables->emitter) : NO_SYMBOL;
+}
+
+static HandlerPlacement *place_handlers(const Tables *tables)
+{
+    const CompiledFunction *compiled = tables->compiled;
+    const EhModel *model = compiled->model;
+    Map parent_frame_slots = {.arena = tables->scratch};
+    FOR_EACH (const CodePiece, piece, &compiled->pieces)
+        if (piece->kind == PIECE_CATCH)
+            *ehc_map_slot(&parent_frame_slots, piece->entry) = piece->parent_frame_slot;
+
+    HandlerPlacement *placed = NEW_UNSET(tables->scratch, HandlerPlacement, model->handlers.count);
+    for (uint32_t i = 0; i < model->handlers.count; i++) {
+        const EhHandler *handler = &model->handlers.items[i];
+        placed[i] = (HandlerPlacement){
+            .selector = {selector_symbol(tables, handler), 0},
+            .code = block_address(tables, handler->pad),
+            .object_offset = handler->object ? compiled->catch_object_offsets[i] : 0,
+            .parent_frame_slot = ehc_map_get(&parent_frame_slots, handler->pad),
+        };
+    }
+    return placed;
+}
+
+static Reference *place_cleanups(const Tables *tables)
+{
+    const EhModel *model = tables->compiled->model;
+    Reference *placed = NEW_ARRAY(tables->scratch, Reference, model->states.count);
+    for (uint32_t i = 0; i < model->states.count; i++)
+        if (model->states.items[i].kind == STATE_CLEANUP)
+            placed[i] = block_address(tables, model->states.items[i].pad);
+    return placed;
+}
+
+/* Keeps the changes that the personality can see and that change something. Each piece keeps its
+ * first, so that its state never depends on the piece before it. */
+static void place_states(const Tables *tables, Placement *placement)
+{
+    const CompiledFunction *compiled = tables->compiled;
+    RESERVE(tables->scratch, &placement->points, compiled->states.count);
+    const CodePiece *piece = compiled->pieces.items;
+    FOR_EACH (const StateChange, change, &compiled->states) {
+        while (change->offset >= piece->end && piece != &LAST(&compiled->pieces))
+            piece++;
+        if (!has_handler(tables, piece) || change->offset < piece->begin ||
+            change->offset >= piece->end)
+            continue;
+        assert(change->offset == piece->begin || placement->points.count > 0);
+        if (change->offset == piece->begin || change->state != LAST(&placement->points).state)
+            PUSH(tables->scratch, &placement->points,
+                 (StatePoint){code_address(tables, change->offset), change->state});
+        placement->end = code_address(tables, piece->end);
+    }
+}
+
+static Placement place_model(const Tables *tables)
+{
+    const Module *module = tables->emitter->module;
+    Placement placement = {.target = module->target,
+                           .cleanups = place_cleanups(tables),
+                           .handlers = place_handlers(tables),
+                           .unwind_help_offset = tables->compiled->unwind_help_offset,
+                           .cookie_offset = tables->compiled->cookie_offset,
+                           .catches_faults = module->catches_faults};
+    if (module->target == TARGET_X64)
+        place_states(tables, &placement);
+    return placement;
+}
+
+Reference ehc_table_reference(Emitter *emitter, const Function *function)
+{
+    GlobalRecord *record = ehc_global_record(emitter, function->global);
+    if (!record->table) {
+        const char *prefix = is_seh(ehc_personality(function)) ? "__sehtable$" : "$cppxdata$";
+        record->table = ehc_derived_symbol(emitter, prefix, function->global);
+    }
+    return (Reference){record->table, 0};
+}
+
+static void emit_personality_table(Tables *tables)
+{
+    const EhModel *model = tables->compiled->model;
+    const Placement placement = place_model(tables);
+    if (model->personality == PERSONALITY_SEH_X64) {
+        ehc_put_scope_table(&tables->handler_data, model, &placement, tables->scratch);
+        return;
+    }
+    Section *xdata = tables->xdata;
+    const Reference table = ehc_table_reference(tables->emitter, tables->compiled->function);
+    ehc_define_symbol(tables->emitter, table.symbol, xdata,
+                      ehc_align_section(xdata, TABLE_ALIGNMENT));
+    ehc_put_reference(&tables->handler_data, RELOCATE_IMAGE_RELATIVE, table);
+    if (model->personality == PERSONALITY_CXX)
+        ehc_put_fh3(&xdata->contents, xdata->symbol, model, &placement, tables->scratch);
+    else
+        ehc_put_scope_table(&xdata->contents, model, &placement, tables->scratch);
+}
+
+SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function)
+{
+    GlobalRecord *record = ehc_global_record(emitter, function->global);
+    if (!record->thunk) {
+        record->thunk = is_seh(ehc_personality(function))
+                            ? ehc_global_symbol(emitter, function->personality)
+                            : ehc_derived_symbol(emitter, "__ehhandler$", function->global);
+        Symbol *symbol = symbol_at(&emitter->object, record->thunk);
+        symbol->is_function = true; /* link.exe accepts no other type in .sxdata */
+        symbol->is_safe_handler = true;
+    }
+    return record->thunk;
+}
+
+/* A C++ node has no room for the table's address, so its handler is a thunk that supplies it. */
+static void emit_x86_handler(const Tables *tables)
+{
+    Emitter *emitter = tables->emitter;
+    const Function *function = tables->compiled->function;
+    const SymbolId handler = ehc_thunk_symbol(emitter, function);
+    if (tables->compiled->model->personality != PERSONALITY_CXX)
+        return;
+    Table *code = &tables->code->contents;
+    ehc_define_symbol(emitter, handler, tables->code, code->bytes.count);
+    put_byte(&code->bytes, MOV_EAX);
+    ehc_put_reference(code, RELOCATE_ABSOLUTE_32, ehc_table_reference(emitter, function));
+    put_byte(&code->bytes, JMP);
+    ehc_put_reference(code, RELOCATE_PC_RELATIVE,
+                      (Reference){ehc_global_symbol(emitter, function->personality), 0});
+}
+
+/* Equal records are written once. One that has a handler leads to this function's table, so only
+ * its own pieces share it; any other serves the whole object, from a section that is always kept.
+ */
+static Reference unwind_info(const Tables *tables, const CodePiece *piece, Table *record)
+{
+    Emitter *emitter = tables->emitter;
+    const Function *function = tables->compiled->function;
+    const bool is_own = has_handler(tables, piece);
+    record->bytes.count = record->relocations.count = 0;
+    ehc_put_unwind_info(record, &piece->prologue,
+                        is_own ? ehc_global_symbol(emitter, function->personality) : NO_SYMBOL);
+
+    Section *xdata = is_own ? tables->xdata : plain_xdata(emitter);
+    const Name bytes = ehc_intern(&emitter->interned, buffer_text(&record->bytes));
+    uint32_t *known = ehc_map_slot(&emitter->unwind_infos,
+                                   pair_key(bytes, is_own ? function->global : NO_GLOBAL));
+    if (!*known) {
+        *known = ehc_align_section(xdata, TABLE_ALIGNMENT) + 1;
+        ehc_append_table(&xdata->contents, record);
+        if (is_own)
+            ehc_append_table(&xdata->contents, &tables->handler_data);
+    }
+    return address_in(xdata, *known - 1);
+}
+
+/* link.exe wants each .pdata section in address order, which holds if it covers one code section.
+ */
+static Section *pdata_section(const Tables *tables)
+{
+    Emitter *emitter = tables->emitter;
+    uint32_t *number = ehc_map_slot(&emitter->pdata_sections, tables->code->number);
+    if (!*number) {
+        Section *pdata = ehc_dependent_section(emitter, text_of(".pdata"), tables->code);
+        ehc_align_section(pdata, TABLE_ALIGNMENT);
+        *number = pdata->number;
+    }
+    return emitter->object.sections.items[*number - 1];
+}
+
+static void emit_unwind_records(const Tables *tables)
+{
+    Table record = {.bytes.arena = tables->scratch};
+    FOR_EACH (const CodePiece, piece, &tables->compiled->pieces) {
+        if (piece->prologue.step_count == 0 && !has_handler(tables, piece))
+            continue;
+        assert(piece->begin < piece->end);
+        const Reference info = unwind_info(tables, piece, &record);
+        ehc_put_runtime_function(&pdata_section(tables)->contents,
+                                 code_address(tables, piece->begin),
+                                 code_address(tables, piece->end), info);
+    }
+}
+
+void ehc_emit_eh_tables(Emitter *emitter, const CompiledFunction *compiled)
+{
+    const GlobalRecord *record = ehc_global_record(emitter, compiled->function->global);
+    Arena *scratch = emitter_scratch(emitter);
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    Tables tables = {.emitter = emitter,
+                     .compiled = compiled,
+                     .scratch = scratch,
+                     .code = record->section,
+                     .start = record->offset,
+                     .handler_data.bytes.arena = scratch};
+
+    assert(compiled->model->personality != PERSONALITY_FOREIGN);
+    if (compiled->model->personality != PERSONALITY_NONE) {
+        tables.xdata = is_comdat(tables.code)
+                           ? ehc_dependent_section(emitter, text_of(".xdata"), tables.code)
+                           : plain_xdata(emitter);
+        emit_personality_table(&tables);
+    }
+    if (emitter->module->target == TARGET_X64)
+        emit_unwind_records(&tables);
+    else if (tables.xdata)
+        emit_x86_handler(&tables);
+    ehc_arena_release(scratch, mark);
+}

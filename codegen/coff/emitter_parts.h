@@ -1,0 +1,88 @@
+/* What the files of the emitter share. */
+#ifndef EHC_CODEGEN_COFF_EMITTER_PARTS_H
+#define EHC_CODEGEN_COFF_EMITTER_PARTS_H
+
+#include "codegen/coff/emitter.h"
+#include "codegen/coff/object.h"
+
+/* What the object holds for one global. Each part is made when first needed. */
+typedef struct {
+    SymbolId symbol;
+    SymbolId pointer;      /* see ehc_pointer_symbol */
+    SymbolId table, thunk; /* of a function */
+    Section *section;
+    uint32_t offset;
+    bool is_placed; /* its contents are in `section`, at `offset` */
+} GlobalRecord;
+
+struct Emitter {
+    const Module *module;
+    Object object;
+    VECTOR(GlobalRecord) globals;
+    NameTable interned;     /* the names and bytes that the maps below are keyed by */
+    Map symbols;            /* name -> symbol */
+    Map plain_sections;     /* name and kind -> section number */
+    Map pdata_sections;     /* number of a code section -> that of its .pdata */
+    Map constants;          /* bytes -> offset in the plain .rdata, plus one */
+    Map unwind_infos;       /* bytes and owner -> offset in the owner's .xdata, plus one */
+    Text distinction;       /* a name that no other object defines, once one was needed */
+    SymbolId always_filter; /* x86: the SEH filter that accepts every exception */
+};
+
+/* Reports an error about a global: its name, then the complaint. */
+_Noreturn void ehc_refuse_global(const Emitter *emitter, GlobalId global, const char *complaint);
+
+/* symbols.c */
+
+/* The pointer holds until a record is asked for after a global has been added. */
+GlobalRecord *ehc_global_record(Emitter *emitter, GlobalId global);
+
+/* Intrinsics and some variables speak to the compiler, and are no part of the program. */
+bool ehc_is_only_in_ir(const Module *module, const Global *global);
+
+/* The symbol of a global whose address a table or an initialiser holds. */
+SymbolId ehc_linked_symbol(Emitter *emitter, GlobalId global);
+
+/* A static symbol named after a global, not yet defined. */
+SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId global);
+
+/* Defines a static symbol that marks the start of a funclet. */
+void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piece);
+
+void ehc_define_symbol(Emitter *emitter, SymbolId symbol, const Section *section, uint32_t offset);
+void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint32_t offset);
+void ehc_define_common(Emitter *emitter, GlobalId global, uint32_t size);
+void ehc_define_alias(Emitter *emitter, GlobalId alias);
+
+/* sections.c */
+
+Section *ehc_plain_section(Emitter *emitter, Text name, SectionKind kind);
+
+/* A new read-only section that the linker drops if it drops `owner`. */
+Section *ehc_dependent_section(Emitter *emitter, Text name, const Section *owner);
+
+/* Chooses the section for a function or variable, aligns it, and defines the global at its end. */
+Section *ehc_place_global(Emitter *emitter, GlobalId global, uint32_t alignment);
+
+/* eh_tables.c */
+
+/* Adds what the unwinder and the personality need to know of a function just placed. */
+void ehc_emit_eh_tables(Emitter *emitter, const CompiledFunction *compiled);
+
+/* variables.c and directives.c */
+
+void ehc_emit_variable(Emitter *emitter, GlobalId variable);
+void ehc_emit_initialiser_lists(Emitter *emitter);
+void ehc_emit_directives(Emitter *emitter);
+
+static inline Arena *emitter_scratch(const Emitter *emitter)
+{
+    return &emitter->module->context->scratch;
+}
+
+static inline RelocationKind pointer_relocation(const Module *module)
+{
+    return module->target == TARGET_X64 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32;
+}
+
+#endif

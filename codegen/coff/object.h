@@ -1,0 +1,92 @@
+/* An object file in memory: sections of bytes, and symbols that name places in them. It knows
+ * nothing of IR, and nothing of how a file is laid out. */
+#ifndef EHC_CODEGEN_COFF_OBJECT_H
+#define EHC_CODEGEN_COFF_OBJECT_H
+
+#include "ir/module.h"
+#include "xdata/table.h"
+
+typedef enum {
+    SECTION_CODE,
+    SECTION_READ_ONLY,
+    SECTION_WRITABLE,
+    SECTION_ZEROED,
+    SECTION_DIRECTIVES,    /* options for the linker */
+    SECTION_SAFE_HANDLERS, /* a list for the linker, which the file writer makes */
+    SECTION_KIND_COUNT
+} SectionKind;
+
+enum { MAX_SECTION_ALIGNMENT = 8192 };
+
+/* A section is *plain*, or a COMDAT with a `key`, or an associative COMDAT with a `leader`. */
+typedef struct Section {
+    Text name;
+    SectionKind kind;
+    uint32_t number; /* its place in the object, from 1 */
+    SymbolId symbol; /* stands for its first byte */
+    uint32_t alignment;
+    Table contents;
+    uint32_t zeroed_size; /* of a SECTION_ZEROED, which has no contents */
+
+    SymbolId key;                 /* the linker keeps one of all the sections with this key... */
+    Selection selection;          /* ...chosen by this rule */
+    const struct Section *leader; /* an earlier section with a key, whose fate this one shares */
+} Section;
+
+typedef enum {
+    SYMBOL_UNDEFINED,
+    SYMBOL_DEFINED,  /* `value` is an offset in `section` */
+    SYMBOL_SECTION,  /* a section's own symbol */
+    SYMBOL_ABSOLUTE, /* `value` is its address */
+    SYMBOL_COMMON,   /* `value` zero bytes, unless some object defines it */
+    SYMBOL_WEAK      /* `fallback`, unless some object defines it */
+} SymbolKind;
+
+typedef struct {
+    Text name;
+    const Section *section;
+    SymbolKind kind;
+    uint32_t value;
+    SymbolId fallback;
+    bool is_external;
+    bool is_function;
+    bool is_safe_handler; /* x86: a registration node may name it */
+} Symbol;
+
+typedef struct {
+    Arena *arena;
+    Target target;
+    VECTOR(Section *) sections;
+    VECTOR(Symbol) symbols; /* by SymbolId; element 0 is unused */
+} Object;
+
+Object ehc_new_object(Arena *arena, Target target);
+
+/* Names are not copied. Adding a symbol or a section moves the symbols. */
+SymbolId ehc_add_symbol(Object *object, Symbol symbol);
+Section *ehc_add_section(Object *object, Text name, SectionKind kind);
+
+/* Pads a section so that what comes next is aligned, and says where that is. */
+uint32_t ehc_align_section(Section *section, uint32_t alignment);
+
+static inline Symbol *symbol_at(const Object *object, SymbolId id)
+{
+    return &object->symbols.items[id];
+}
+
+static inline uint32_t section_size(const Section *section)
+{
+    return section->kind == SECTION_ZEROED ? section->zeroed_size : section->contents.bytes.count;
+}
+
+static inline Reference address_in(const Section *section, uint32_t offset)
+{
+    return (Reference){section->symbol, (int32_t)offset};
+}
+
+static inline bool is_comdat(const Section *section)
+{
+    return section->key != NO_SYMBOL || section->leader;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Which section a definition goes to.
+ *
+ * Most share a plain section with the others of their kind. In the IR a comdat is a group of
+ * globals; in COFF a COMDAT is one section, with a key symbol. So the member that the group is
+ * named after gets such a section, and the others get sections that are associated with it. */
+#include "codegen/coff/emitter_parts.h"
+
+Section *ehc_plain_section(Emitter *emitter, Text name, SectionKind kind)
+{
+    const uint64_t key = pair_key(ehc_intern(&emitter->interned, name), kind);
+    uint32_t *number = ehc_map_slot(&emitter->plain_sections, key);
+    if (!*number)
+        *number = ehc_add_section(&emitter->object, name, kind)->number;
+    return emitter->object.sections.items[*number - 1];
+}
+
+Section *ehc_dependent_section(Emitter *emitter, Text name, const Section *owner)
+{
+    Section *section = ehc_add_section(&emitter->object, name, SECTION_READ_ONLY);
+    if (owner)
+        section->leader = owner->key ? owner : owner->leader; /* link.exe follows no chains */
+    return section;
+}
+
+static bool is_all_zero(const Module *module, const Variable *variable)
+{
+    if (variable->pointers.count > 0)
+        return false;
+    const uint32_t size = variable->bytes ? type_at(module, variable->type)->size : 0;
+    for (uint32_t i = 0; i < size; i++)
+        if (variable->bytes[i] != 0)
+            return false;
+    return true;
+}
+
+static SectionKind section_kind(const Module *module, const Global *global)
+{
+    if (global->kind == GLOBAL_FUNCTION)
+        return SECTION_CODE;
+    if (global->variable.is_constant)
+        return SECTION_READ_ONLY;
+    return !global->section && is_all_zero(module, &global->variable) ? SECTION_ZEROED
+                                                                      : SECTION_WRITABLE;
+}
+
+static Text section_name(const Emitter *emitter, GlobalId id, SectionKind kind)
+{
+    static const char *const usual[SECTION_KIND_COUNT] = {[SECTION_CODE] = ".text",
+                                                          [SECTION_READ_ONLY] = ".rdata",
+                                                          [SECTION_WRITABLE] = ".data",
+                                                          [SECTION_ZEROED] = ".bss"};
+    const Text name = name_text(&emitter->module->names, global_at(emitter->module, id)->section);
+    if (memchr(name.bytes, 0, name.length))
+        ehc_refuse_global(emitter, id, "is in a section whose name holds a zero byte");
+    return name.length > 0 ? name : text_of(usual[kind]);
+}
+
+static Section *own_section(Emitter *emitter, GlobalId id)
+{
+    const SectionKind kind = section_kind(emitter->module, global_at(emitter->module, id));
+    return ehc_add_section(&emitter->object, section_name(emitter, id, kind), kind);
+}
+
+/* The section is made on first demand, so that it comes before all that are associated with it. */
+static Section *keyed_section(Emitter *emitter, GlobalId owner, GlobalId key, Selection selection)
+{
+    GlobalRecord *record = ehc_global_record(emitter, owner);
+    if (!record->section) {
+        record->section = own_section(emitter, owner);
+        record->section->key = ehc_global_symbol(emitter, key);
+        record->section->selection = selection;
+    }
+    return record->section;
+}
+
+static Section *comdat_section(Emitter *emitter, GlobalId id)
+{
+    const Module *module = emitter->module;
+    const Global *member = global_at(module, id);
+    const Comdat *comdat = &module->comdats.items[member->comdat];
+
+    /* The key may be an alias: that of a virtual table points just past the table's first word. */
+    const GlobalId key = ehc_find_global(module, name_text(&module->names, comdat->name));
+    const GlobalId owner = key ? ehc_resolve_alias(module, (Address){key, 0}).global : NO_GLOBAL;
+    if (!owner || !ehc_is_defined_here(global_at(module, owner)) ||
+        global_at(module, owner)->comdat != member->comdat)
+        ehc_refuse_global(emitter, id,
+                          "is in a comdat without a key: COFF needs a member of the comdat's name");
+
+    Section *leader = keyed_section(emitter, owner, key, comdat->selection);
+    if (id == owner)
+        return leader;
+
+    /* link.exe may report an external symbol in an associative section as a duplicate. Under `any`
+     * it keeps the first of each COMDAT, so two of them stay together without being tied. */
+    if (!is_local_linkage(member->linkage) && comdat->selection == SELECT_ANY && !member->section)
+        return keyed_section(emitter, id, id, SELECT_ANY);
+    Section *section = own_section(emitter, id);
+    section->leader = leader;
+    return section;
+}
+
+static Section *choose_section(Emitter *emitter, GlobalId id)
+{
+    const Global *global = global_at(emitter->module, id);
+    if (global->comdat)
+        return comdat_section(emitter, id);
+
+    /* Many objects may define these. Only `weak` must also give way to a plain definition, which a
+     * COMDAT does not; it becomes a weak symbol instead. */
+    if (global->linkage == LINKAGE_LINKONCE || global->linkage == LINKAGE_LINKONCE_ODR ||
+        global->linkage == LINKAGE_WEAK_ODR)
+        return keyed_section(emitter, id, id, SELECT_ANY);
+    const SectionKind kind = section_kind(emitter->module, global);
+    return ehc_plain_section(emitter, section_name(emitter, id, kind), kind);
+}
+
+Section *ehc_place_global(Emitter *emitter, GlobalId global, uint32_t alignment)
+{
+    if (alignment > MAX_SECTION_ALIGNMENT)
+        ehc_refuse_global(emitter, global, "is aligned to more than 8192 bytes, the limit of COFF");
+    Section *section = choose_section(emitter, global);
+    ehc_define_global(emitter, global, section, ehc_align_section(section, alignment));
+    return section;
+}
