@@ -3,7 +3,10 @@ if not cmocka.found()
   subdir_done()
 endif
 
+script_environment = {'EHC': ehc.full_path()}
+
 subdir('harness')
+subdir('bench')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
@@ -30,5 +33,6 @@ foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen',
   endforeach
 endforeach
 
-script_environment = {'EHC': ehc.full_path()}
+test('layering', files('layering_test.sh'), suite: 'project')
+
 subdir('interop')

@@ -1,2 +1,12 @@
 programs += [
+  'report',
 ]
+
+test(
+  'command_line',
+  files('command_line_test.sh'),
+  env: script_environment,
+  depends: ehc,
+  suite: 'driver',
+  timeout: 120,
+)

@@ -27,6 +27,7 @@
 
 #include "ir/function.h"
 #include "support/buffer.h"
+#include "tests/harness/random.h"
 
 typedef struct {
     Context context;
@@ -98,14 +99,5 @@ const char *function_text(Fixture *fixture, const Function *function);
 /* The expected text is compared as it is, except for blank lines at its two ends. */
 void assert_module_prints_as(Fixture *fixture, const char *expected);
 void assert_function_prints_as(Fixture *fixture, const Function *function, const char *expected);
-
-typedef struct {
-    uint64_t state;
-} Random;
-
-/* Prints the seed. EHC_SEED in the environment takes the place of the one given. */
-Random random_start(uint64_t seed);
-uint64_t random_bits(Random *random);
-uint32_t random_below(Random *random, uint32_t limit);
 
 #endif

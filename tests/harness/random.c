@@ -1,6 +1,7 @@
-/* Seeded random numbers (SplitMix64), the same on every machine. */
-#include "tests/harness/harness.h"
+/* The SplitMix64 generator. */
+#include "tests/harness/random.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 Random random_start(uint64_t seed)
@@ -8,7 +9,8 @@ Random random_start(uint64_t seed)
     const char *chosen = getenv("EHC_SEED");
     if (chosen)
         seed = strtoull(chosen, NULL, 0);
-    print_message("seed %llu\n", (unsigned long long)seed);
+    printf("seed %llu\n", (unsigned long long)seed);
+    (void)fflush(stdout); /* the test may crash */
     return (Random){seed};
 }
 

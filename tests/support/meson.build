@@ -1,2 +1,4 @@
 programs += [
+  'containers',
+  'context',
 ]

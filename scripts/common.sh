@@ -1,0 +1,78 @@
+# shellcheck shell=sh
+# Installing what is missing, and building. The scripts source this from the top of the tree.
+
+# An entry is PROOF=PACKAGE: the Debian package is needed unless `have PROOF` succeeds.
+build_needs='cc=gcc libc=libc6-dev meson=meson ninja=ninja-build'
+test_needs="$build_needs pkg-config=pkg-config cmocka=libcmocka-dev"
+# shellcheck disable=SC2034 # for scripts/test
+full_needs="$test_needs clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
+    clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
+    wine=wine wine64=wine64 wine32=wine32:i386"
+
+have() {
+    case $1 in
+    cc) command -v "${CC:-cc}" ;;
+    libc) echo '#include <stdio.h>' | ${CC:-cc} -E - ;;
+    cmocka) pkg-config --exists cmocka ;;
+    wine64) have_wine_part wine64 ;;
+    wine32) have_wine_part wine32:i386 ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# Debian splits Wine by word size. A Wine from elsewhere is taken to be whole.
+have_wine_part() {
+    if command -v wine && ! is_installed wine; then
+        return 0
+    fi
+    is_installed "$1"
+}
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1")" = installed ]
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    else
+        sudo "$@"
+    fi
+}
+
+# shellcheck disable=SC2086 # a list of words
+install_packages() {
+    have apt-get && { [ "$(id -u)" -eq 0 ] || have sudo; } || return
+    echo "Installing with apt-get:$1"
+    case $1 in
+    *:i386*)
+        echo "Adding the i386 architecture to dpkg, for 32-bit Wine."
+        as_root dpkg --add-architecture i386 || return
+        ;;
+    esac
+    as_root apt-get -qq update || echo "Some package lists could not be updated; trying anyway."
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends install $1
+}
+
+install_missing() {
+    packages=
+    for need in $1; do
+        have "${need%%=*}" || packages="$packages ${need#*=}"
+    done
+    if [ -n "$packages" ] && ! install_packages "$packages"; then
+        echo "Cannot install what is missing. Install these Debian packages, or their equivalents," >&2
+        echo "and run this again:$packages" >&2
+        exit 1
+    fi
+}
+
+# configure DIRECTORY OPTION...: makes a build directory, or sets the options of one that exists.
+configure() {
+    directory=$1
+    shift
+    if [ ! -f "$directory/build.ninja" ]; then
+        meson setup "$directory" "$@" >/dev/null || meson setup "$directory" "$@"
+    elif [ $# -gt 0 ]; then
+        meson configure "$directory" "$@" >/dev/null
+    fi
+}

@@ -1,0 +1,11 @@
+workload = executable('workload', 'workload.c', '../harness/random.c', include_directories: root)
+measure = executable('measure', 'measure.c', c_args: '-D_POSIX_C_SOURCE=200809L')
+
+benchmark(
+  'wide',
+  files('bench'),
+  env: script_environment,
+  depends: [ehc, workload, measure],
+  verbose: true,
+  timeout: 600,
+)

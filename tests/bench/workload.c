@@ -1,0 +1,147 @@
+/* Prints a C++ program that is heavy in exception handling, the same one on every machine.
+ *
+ *     workload wide N   N functions of nested tries, catches, destructors and loops
+ *     workload long N   one function of N tries in a row, with values live across all of them
+ *     workload deep N   one function with N objects alive at once
+ *
+ * The program prints a checksum of all that it did. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/harness/random.h"
+
+enum { NESTING = 3, SEED = 1, LARGEST_COUNT = 1000000 };
+
+typedef enum {
+    ARITHMETIC,
+    CALL,
+    ANOTHER_CALL, /* calls are twice as likely as the rest */
+    GUARDED_SCOPE,
+    LOOP,
+    TRY_WITH_FLAT_HANDLER,
+    TRY_WITH_NESTED_HANDLER,
+    STATEMENT_KINDS,
+    FLAT_KINDS = GUARDED_SCOPE
+} StatementKind;
+
+static const char prelude[] =
+    "extern \"C\" int printf(const char *, ...);\n"
+    "#define OPAQUE __attribute__((noinline))\n"
+    "static unsigned checksum;\n"
+    "OPAQUE static void record(unsigned event) noexcept { checksum = checksum * 33 ^ event; }\n"
+    "struct Guard { unsigned tag; Guard(unsigned t) : tag(t) {} ~Guard() { record(tag); } };\n"
+    "struct Error { unsigned code; };\n"
+    "struct RangeError : Error {};\n"
+    "OPAQUE static unsigned step(unsigned input) {\n"
+    "  record(input);\n"
+    "  if (input % 19 == 0) throw int(input >> 16);\n"
+    "  if (input % 31 == 1) throw RangeError{{input}};\n"
+    "  return input * 0x85EBCA6Bu >> 5;\n"
+    "}\n";
+
+/* NOLINTBEGIN(misc-no-recursion): the depth is NESTING at most */
+static void print_statements(Random *random, unsigned depth);
+
+static void print_try(Random *random, unsigned depth, unsigned handler_depth, char to, char from)
+{
+    printf("try {\n");
+    print_statements(random, depth);
+    printf("} catch (int thrown) { %c += thrown;\n", to);
+    print_statements(random, handler_depth);
+    const uint32_t second_handler = random_below(random, 3);
+    if (second_handler == 1)
+        printf("} catch (Error &error) { %c ^= error.code;\n", from);
+    else if (second_handler == 2)
+        printf("} catch (...) { record(%c); throw;\n", from);
+    printf("}\n");
+}
+
+static void print_statement(Random *random, unsigned depth)
+{
+    const char to = "xyz"[random_below(random, 3)];
+    const char from = "xyz"[random_below(random, 3)];
+    const unsigned number = 1 + random_below(random, 999);
+    const StatementKind kind = random_below(random, depth > 0 ? STATEMENT_KINDS : FLAT_KINDS);
+    if (kind == ARITHMETIC) {
+        printf("%c = (%c >> 2) * %u + (%c ^ %u);\n", to, from, number, to, number);
+    } else if (kind == CALL || kind == ANOTHER_CALL) {
+        printf("%c += step(%c + %u);\n", to, from, number);
+    } else if (kind == GUARDED_SCOPE || kind == LOOP) {
+        if (kind == LOOP)
+            printf("for (unsigned round = 0; round < (%c & 3); round++) {\n", from);
+        else
+            printf("{ Guard guard(%c + %u);\n", to, number);
+        print_statements(random, depth - 1);
+        printf("}\n");
+    } else {
+        print_try(random, depth - 1, kind == TRY_WITH_NESTED_HANDLER ? depth - 1 : 0, to, from);
+    }
+}
+
+static void print_statements(Random *random, unsigned depth)
+{
+    for (uint32_t left = 2 + random_below(random, 2); left > 0; left--)
+        print_statement(random, depth);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static void print_wide_body(Random *random, unsigned count)
+{
+    (void)count;
+    print_statements(random, NESTING);
+}
+
+static void print_long_body(Random *random, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        printf("try { Guard guard(x); y += step(z + %u); }\n"
+               "catch (int thrown) { z += thrown; } catch (...) { x++; }\n",
+               random_below(random, 1 << 16));
+}
+
+static void print_deep_body(Random *random, unsigned count)
+{
+    /* The arguments are 2 modulo 19 * 31, so most calls return. */
+    for (unsigned i = 0; i < count; i++)
+        printf("Guard guard%u(x + %u); x += step((y + %u) * 589 + 2);\n", i, i,
+               random_below(random, 1 << 16));
+}
+
+static void print_program(void (*print_body)(Random *, unsigned), unsigned functions, unsigned size)
+{
+    Random random = {SEED};
+    printf("%s", prelude);
+    for (unsigned i = 0; i < functions; i++) {
+        printf("OPAQUE unsigned work%u(unsigned x, unsigned y) {\nunsigned z = x - y;\n", i);
+        print_body(&random, size);
+        printf("return x + y + z;\n}\n");
+    }
+    printf("unsigned (*works[])(unsigned, unsigned) = {\n");
+    for (unsigned i = 0; i < functions; i++)
+        printf("work%u,\n", i);
+    printf("};\n"
+           "int main() {\n"
+           "  for (auto work : works)\n"
+           "    try { record(work(checksum, 5)); } catch (...) { record(0); }\n"
+           "  printf(\"%%u\\n\", checksum);\n"
+           "}\n");
+}
+
+int main(int argc, char **argv)
+{
+    char *end = NULL;
+    const unsigned long count = argc == 3 ? strtoul(argv[2], &end, 10) : 0;
+    const char *shape = count > 0 && count <= LARGEST_COUNT && *end == '\0' ? argv[1] : "";
+    if (strcmp(shape, "wide") == 0) {
+        print_program(print_wide_body, (unsigned)count, 1);
+    } else if (strcmp(shape, "long") == 0) {
+        print_program(print_long_body, 1, (unsigned)count);
+    } else if (strcmp(shape, "deep") == 0) {
+        print_program(print_deep_body, 1, (unsigned)count);
+    } else {
+        (void)fputs("usage: workload wide|long|deep N\n", stderr);
+        return 2;
+    }
+    return fflush(stdout) != 0 || ferror(stdout);
+}

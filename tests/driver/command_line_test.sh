@@ -1,0 +1,170 @@
+#!/bin/sh
+# The program as its users meet it: arguments, files, messages and exit statuses.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+
+example=$root/examples/try-catch.ll
+good=$work/good.ll
+bad=$work/bad.ll
+printf 'define i32 @f() {\n  %%slot = alloca i32\n  store i32 7, ptr %%slot\n' >"$good"
+printf '  %%value = load i32, ptr %%slot\n  ret i32 %%value\n}\n' >>"$good"
+printf 'define void @f() {\n  frobnicate\n}\n' >"$bad"
+
+# ehc STATUS ARGUMENT...: leaves what the program printed in the files `out` and `err`.
+ehc() {
+    expected=$1
+    shift
+    status=0
+    "$EHC" "$@" >out 2>err || status=$?
+    [ $status -eq "$expected" ] || fail "ehc $*: status $status instead of $expected: $(cat err)"
+}
+
+has() {
+    grep -qF -e "$2" "$1" || fail "no '$2' in $1: $(cat "$1")"
+}
+
+lacks() {
+    ! grep -F -e "$2" "$1" || fail "'$2' is in $1"
+}
+
+files_are() {
+    found=$(find . ! -name . ! -name out ! -name err | LC_ALL=C sort | xargs)
+    [ "$found" = "$*" ] || fail "the files are: $found"
+}
+
+answers() {
+    text=$1
+    shift
+    ehc 0 "$@" && has out "$text" && [ ! -s err ] && files_are
+}
+
+# refuses STATUS TEXT ARGUMENT...
+refuses() {
+    refusal=$1 text=$2
+    shift 2
+    ehc "$refusal" "$@" && has err "$text" && [ ! -s out ] && files_are
+}
+
+writes_an_x64_object() {
+    ehc 0 compile "$example" && files_are ./try-catch.obj && [ ! -s out ] && [ ! -s err ] &&
+        [ "$(od -An -tx1 -N2 try-catch.obj | xargs)" = "64 86" ]
+}
+
+every_route_gives_the_same_bytes() {
+    cp "$example" "./-a b.ll" && ehc 0 compile -o file.obj -- "-a b.ll" &&
+        ehc 0 compile - <"$example" && cmp file.obj a.obj &&
+        ehc 0 compile --target x64 -O0 "$example" -o - && cmp file.obj out &&
+        sed '' "$example" | ehc 0 compile - -opiped.obj && cmp file.obj piped.obj
+}
+
+# The zero bytes that the lexer expects after the text cannot come from the file's last page.
+reads_a_file_of_whole_pages() {
+    awk -v size="$(wc -c <"$good")" 'BEGIN { for (; size < 131072; size++) print "" }' |
+        cat - "$good" >pages.ll
+    ehc 0 opt pages.ll && mv out mapped && has mapped 'ret i32' &&
+        sed '' pages.ll | ehc 0 opt - && cmp mapped out
+}
+
+locates_an_error() {
+    ehc 1 compile - <"$bad" && head -n 1 err | grep '^<stdin>:2:3: error: ' &&
+        [ "$(sed 1d err)" = "$(printf '  frobnicate\n  ^')" ]
+}
+
+bad_input_keeps_the_old_output() {
+    echo old >kept && ehc 1 "$1" "$bad" -o kept && [ "$(cat kept)" = old ] && files_are ./kept
+}
+
+# With a limit of one block on file size, writing fails part of the way through.
+failed_write_keeps_the_old_output() {
+    echo old >kept && (ulimit -f 1 && ehc 1 opt "$example" -o kept) &&
+        has err "cannot write 'kept'" && [ "$(cat kept)" = old ] && files_are ./kept
+}
+
+writes_through_a_link() {
+    echo old >real && ln -s real link && ehc 0 opt "$good" -o link && [ -L link ] &&
+        has real define && files_are ./link ./real
+}
+
+writes_into_a_pipe() {
+    mkfifo pipe && exec 3<>pipe && ehc 0 opt "$good" -o pipe && [ -p pipe ] &&
+        read -r line <&3 && [ -n "$line" ]
+}
+
+appends_to_dev_stdout() {
+    echo earlier >log && "$EHC" opt "$good" -o /dev/stdout >>log && has log earlier && has log define
+}
+
+reports_a_closed_pipe() {
+    mkfifo pipe && exec 3<>pipe && exec 4>pipe 3<&-
+    "$EHC" opt "$good" >&4 2>err
+    [ $? -eq 1 ] && has err "cannot write '<stdout>'"
+}
+
+leaves_another_runs_temporary_alone() {
+    echo busy >.ehc-0.tmp && ehc 0 opt "$good" -o new && has .ehc-0.tmp busy &&
+        files_are ./.ehc-0.tmp ./new
+}
+
+will_not_replace_its_input() {
+    cp "$good" in.ll && ehc 2 compile in.ll -o ./in.ll && has err 'would replace the input' &&
+        cmp "$good" in.ll
+}
+
+runs_the_passes_named() {
+    ehc 0 opt "$good" --passes= && has out alloca &&
+        ehc 0 opt "$good" --passes=mem2reg && lacks out alloca && has out 'ret i32 7' &&
+        ehc 0 opt "$good" -O2 && lacks out alloca
+}
+
+shows_each_pass() {
+    ehc 0 opt "$good" --passes=mem2reg,mem2reg --print-after-all && lacks out '***' &&
+        has err 'IR after parsing ***' && has err alloca && has err 'IR after mem2reg ***' &&
+        has err 'ret i32 7' && has err 'IR after mem2reg (no change)'
+}
+
+runs_each_listed_pass_alone() {
+    ehc 0 opt --list-passes && has out mem2reg && mv out passes
+    while read -r pass _; do
+        ehc 0 opt "$example" --passes="$pass"
+    done <passes
+}
+
+verifies_without_passes() {
+    printf 'define i32 @f() {\n  %%a = add i32 %%b, 1\n  %%b = add i32 1, 1\n  ret i32 %%a\n}\n' >in.ll
+    ehc 1 opt in.ll --passes= && has err 'in.ll:2:'
+}
+
+check "--version" answers 'ehc 0.' --version
+check "--help" answers '  compile ' --help
+check "compile --help" answers '--target=x64|x86' compile -o unwritten --help
+check "opt -h" answers '--print-after-all' opt -h
+
+check "no command" refuses 2 'no command'
+check "unknown command" refuses 2 "unknown command 'build'" build
+check "no input" refuses 2 'ehc compile --help' compile
+check "two inputs" refuses 2 'more than one input' compile "$good" "$good"
+check "unknown option" refuses 2 "unknown option '--targets=x64'" compile "$good" --targets=x64
+check "another command's option" refuses 2 "unknown option '--passes='" compile "$good" --passes=
+check "missing value" refuses 2 '-o needs a value' compile "$good" -o
+check "unknown target" refuses 2 "unknown target 'arm'" compile "$good" --target=arm
+check "unknown level" refuses 2 "unknown level '-O3'" compile "$good" -O3
+check "unknown pass" refuses 2 "unknown pass 'magic'" opt "$good" --passes=mem2reg,magic
+
+check "missing input" refuses 1 "ehc: error: cannot read 'none.ll'" compile none.ll
+check "folder as input" refuses 1 "cannot read '.'" opt .
+check "missing folder" refuses 1 "ehc: error: cannot write 'none/a.obj'" compile "$good" -o none/a.obj
+check "folder as output" refuses 1 "cannot write '.'" compile "$good" -o .
+check "target against triple" refuses 1 'try-catch.ll:8:' compile "$example" --target=x86
+
+for command in compile opt; do
+    check "$command: bad input keeps the old output" bad_input_keeps_the_old_output "$command"
+done
+for name in writes_an_x64_object every_route_gives_the_same_bytes reads_a_file_of_whole_pages \
+    locates_an_error failed_write_keeps_the_old_output writes_through_a_link writes_into_a_pipe \
+    appends_to_dev_stdout reports_a_closed_pipe leaves_another_runs_temporary_alone \
+    will_not_replace_its_input runs_the_passes_named shows_each_pass runs_each_listed_pass_alone \
+    verifies_without_passes; do
+    check "$name" "$name"
+done
+finish

@@ -1,0 +1,130 @@
+/* Vectors, buffers, maps, names, sorting and integer helpers. */
+#include "tests/harness/harness.h"
+
+#include <stdlib.h>
+
+#include "support/sort.h"
+
+static void a_vector_keeps_its_items_as_it_grows(Fixture *fixture)
+{
+    VECTOR(uint32_t) numbers = {0};
+    for (uint32_t i = 0; i < 100000; i++)
+        assert_int_equal(PUSH(&fixture->arena, &numbers, 3 * i), i);
+    assert_int_equal(POP(&numbers), 3 * 99999);
+    uint32_t seen = 0;
+    FOR_EACH (const uint32_t, number, &numbers)
+        assert_int_equal(*number, 3 * seen++);
+    assert_int_equal(seen, 99999);
+}
+
+static void a_buffer_writes_little_endian_and_pads(Fixture *fixture)
+{
+    Buffer buffer = {.arena = &fixture->arena};
+    ehc_put_integer(&buffer, 0x11223344, 3);
+    ehc_pad_to(&buffer, 4, 0xCC);
+    ehc_pad_to(&buffer, 4, 0xDD);
+    ehc_put_repeated(&buffer, 0xEE, 2);
+    assert_int_equal(buffer.count, 6);
+    assert_memory_equal(buffer.items, "\x44\x33\x22\xCC\xEE\xEE", 6);
+}
+
+static void a_buffer_holds_text_without_its_zero_byte(Fixture *fixture)
+{
+    Buffer buffer = {.arena = &fixture->arena};
+    assert_string_equal(ehc_buffer_string(&buffer), "");
+    ehc_put_format(&buffer, "%d-%s", 12, "long enough to move the buffer");
+    ehc_put_string(&buffer, "!");
+    assert_string_equal(ehc_buffer_string(&buffer), "12-long enough to move the buffer!");
+    assert_int_equal(buffer.count, 34);
+}
+
+static void a_map_agrees_with_a_table(Fixture *fixture)
+{
+    enum { SIDE = 100 };
+    uint32_t table[SIDE][SIDE] = {0};
+    Random random = random_start(1);
+    Map map = {.arena = &fixture->arena};
+    assert_int_equal(ehc_map_get(&map, 0), 0);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const uint32_t row = random_below(&random, SIDE);
+        const uint32_t column = random_below(&random, SIDE);
+        table[row][column]++;
+        ++*ehc_map_slot(&map, pair_key(row, column));
+    }
+    for (uint32_t row = 0; row < SIDE; row++)
+        for (uint32_t column = 0; column < SIDE; column++)
+            assert_int_equal(ehc_map_get(&map, pair_key(row, column)), table[row][column]);
+}
+
+static void equal_texts_get_one_name(Fixture *fixture)
+{
+    NameTable table = {.arena = &fixture->arena};
+    assert_int_equal(ehc_find_name(&table, text_of("name1")), NO_NAME);
+    for (int round = 0; round < 2; round++) {
+        for (unsigned i = 1; i <= 5000; i++) {
+            const char *string = format_string(fixture, "name%u", i);
+            assert_int_equal(ehc_intern(&table, text_of(string)), i);
+            assert_int_equal(ehc_find_name(&table, text_of(string)), i);
+            assert_string_equal(name_text(&table, (Name)i).bytes, string);
+        }
+    }
+    assert_int_equal(ehc_find_name(&table, text_of("name")), NO_NAME);
+}
+
+static void a_name_may_hold_any_bytes(Fixture *fixture)
+{
+    NameTable table = {.arena = &fixture->arena};
+    assert_int_equal(ehc_intern(&table, text_of("")), NO_NAME);
+    for (size_t length = 1; length <= 20; length++)
+        assert_int_equal(ehc_intern(&table, (Text){(const char[20]){0}, length}), length);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const uint64_t first = *(const uint64_t *)left;
+    const uint64_t second = *(const uint64_t *)right;
+    return (first > second) - (first < second);
+}
+
+static void sorting_agrees_with_qsort(Fixture *fixture)
+{
+    Random random = random_start(2);
+    for (uint32_t count = 0; count < 300; count++) {
+        uint64_t *keys = NEW_ARRAY(&fixture->arena, uint64_t, count);
+        for (uint32_t i = 0; i < count; i++)
+            keys[i] = random_bits(&random) << count % 64;
+        uint64_t *expected = DUPLICATE(&fixture->arena, keys, count);
+        qsort(expected, count, sizeof *expected, compare_keys);
+        ehc_sort_keys(&fixture->context.scratch, keys, count);
+        assert_memory_equal(keys, expected, count * sizeof *keys);
+    }
+}
+
+static void integer_helpers_hold_at_every_width(Fixture *fixture)
+{
+    (void)fixture;
+    for (uint32_t width = 1; width <= 64; width++) {
+        const uint64_t top = UINT64_C(1) << (width - 1);
+        assert_int_equal(lowest_bit(0 - top), width - 1);
+        assert_int_equal(zero_extend(UINT64_MAX, width), top | (top - 1));
+        assert_int_equal(sign_extend(top, width), 0 - top);
+        assert_int_equal(align_up(top - 1, top), width > 1 ? top : 0);
+        assert_true(fits_signed((int64_t)(top - 1), width));
+        assert_int_equal(fits_signed((int64_t)top, width), width == 64);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_vector_keeps_its_items_as_it_grows),
+        TEST(a_buffer_writes_little_endian_and_pads),
+        TEST(a_buffer_holds_text_without_its_zero_byte),
+        TEST(a_map_agrees_with_a_table),
+        TEST(equal_texts_get_one_name),
+        TEST(a_name_may_hold_any_bytes),
+        TEST(sorting_agrees_with_qsort),
+        TEST(integer_helpers_hold_at_every_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
