@@ -4,6 +4,9 @@
 
 #include "ir/function.h"
 
+/* Empties a function, keeping its arrays, and adds the values that every body starts with. */
+void ehc_start_body(Function *function);
+
 BlockId ehc_add_block(Function *function, Name name);
 
 /* A value in no block, with its operands and targets zeroed. */

@@ -153,6 +153,11 @@ bool ehc_is_defined_here(const Global *global);
 /* Follows aliases to the variable or function behind them. */
 Address ehc_resolve_alias(const Module *module, Address address);
 
+typedef VECTOR(GlobalId) GlobalList;
+
+/* All globals as the source defines them, then those that passes added. */
+GlobalList ehc_globals_in_source_order(const Module *module, Arena *arena);
+
 #define FOR_EACH_GLOBAL(id, module) \
     for (GlobalId id = NO_GLOBAL + 1; id < (module)->globals.count; id++)
 

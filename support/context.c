@@ -71,6 +71,11 @@ void ehc_fail(Context *context, Location location, const char *format, ...)
     diagnostic.message = message;
     if (context->report)
         context->report(context->user, &diagnostic);
+    ehc_abandon(context);
+}
+
+void ehc_abandon(Context *context)
+{
     assert(context->recovery);
     longjmp(*context->recovery, 1);
 }

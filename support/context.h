@@ -48,6 +48,9 @@ _Noreturn void ehc_fail(Context *context, Location location, const char *format,
     PRINTF_LIKE(3, 4);
 _Noreturn void ehc_fail_out_of_memory(Context *context);
 
+/* Ends the current attempt for an error that an inner one has already reported. */
+_Noreturn void ehc_abandon(Context *context);
+
 /* The line and column of a location, in a diagnostic without a message. */
 Diagnostic ehc_locate(const Source *source, Location location);
 

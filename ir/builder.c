@@ -1,0 +1,195 @@
+/* Making constants and instructions. */
+#include "ir/builder.h"
+
+static ValueId constant(Function *function, Opcode opcode, TypeId type, uint64_t bits)
+{
+    return (ValueId)PUSH(&function->module->arena, &function->values,
+                         (Value){.opcode = (uint8_t)opcode, .type = type, .bits = bits});
+}
+
+ValueId ehc_integer(Function *function, TypeId type, int64_t value)
+{
+    const int64_t cut = sign_extend((uint64_t)value, bit_width(function->module, type));
+    return constant(function, OP_INTEGER, type, (uint64_t)cut);
+}
+
+static uint64_t sign_word(uint64_t word)
+{
+    return 0 - (word >> 63);
+}
+
+ValueId ehc_wide_integer(Function *function, TypeId type, uint64_t low, uint64_t high)
+{
+    const uint32_t width = bit_width(function->module, type);
+    const uint64_t words[] = {low, width > 64 ? (uint64_t)sign_extend(high, width - 64)
+                                              : sign_word(low)};
+    if (words[1] == sign_word(low))
+        return ehc_integer(function, type, (int64_t)low);
+    const ValueId id = constant(function, OP_WIDE_INTEGER, type, 0);
+    value_at(function, id)->words = DUPLICATE(&function->module->arena, words, COUNT_OF(words));
+    return id;
+}
+
+uint64_t ehc_integer_word(const Value *constant, uint32_t word)
+{
+    if (constant->opcode == OP_WIDE_INTEGER)
+        return word < 2 ? constant->words[word] : sign_word(constant->words[1]);
+    return word == 0 ? constant->bits : sign_word(constant->bits);
+}
+
+ValueId ehc_float_bits(Function *function, TypeId type, uint64_t bits)
+{
+    return constant(function, OP_FLOAT, type, bits);
+}
+
+ValueId ehc_address(Function *function, GlobalId global, int32_t offset)
+{
+    const ValueId id = constant(function, OP_ADDRESS, TYPE_POINTER, 0);
+    value_at(function, id)->address = (Address){global, offset};
+    return id;
+}
+
+ValueId ehc_undef(Function *function, TypeId type)
+{
+    return type == TYPE_TOKEN ? NO_VALUE : constant(function, OP_UNDEF, type, 0);
+}
+
+ValueId ehc_zero(Function *function, TypeId type)
+{
+    if (type == TYPE_TOKEN)
+        return NO_VALUE;
+    if (is_aggregate_type(type))
+        return constant(function, OP_AGGREGATE, type, 0);
+    return constant(function, is_float_type(type) ? OP_FLOAT : OP_INTEGER, type, 0);
+}
+
+Builder ehc_builder_before(Function *function, ValueId instruction)
+{
+    const Value *value = value_at(function, instruction);
+    return (Builder){function, value->block, instruction, value->location};
+}
+
+ValueId ehc_emit(const Builder *builder, Opcode opcode, TypeId type, const ValueId *operands,
+                 uint32_t operand_count, const BlockId *targets, uint32_t target_count)
+{
+    const ValueId id = ehc_add_value(builder->function, opcode, type, operand_count, target_count);
+    Value *value = value_at(builder->function, id);
+    value->location = builder->location;
+    for (uint32_t i = 0; operands && i < operand_count; i++)
+        value->operands[i] = operands[i];
+    for (uint32_t i = 0; targets && i < target_count; i++)
+        targets_of(value)[i] = targets[i];
+    ehc_insert(builder->function, id, builder->block, builder->before);
+    return id;
+}
+
+ValueId ehc_emit_unary(const Builder *builder, Opcode opcode, TypeId type, ValueId operand)
+{
+    return ehc_emit(builder, opcode, type, &operand, 1, NULL, 0);
+}
+
+static ValueId emit_pair(const Builder *builder, Opcode opcode, TypeId type, ValueId left,
+                         ValueId right)
+{
+    return ehc_emit(builder, opcode, type, (const ValueId[]){left, right}, 2, NULL, 0);
+}
+
+ValueId ehc_emit_binary(const Builder *builder, Opcode opcode, ValueId left, ValueId right)
+{
+    return emit_pair(builder, opcode, type_of(builder->function, left), left, right);
+}
+
+ValueId ehc_emit_icmp(const Builder *builder, IntegerPredicate predicate, ValueId left,
+                      ValueId right)
+{
+    const ValueId id = emit_pair(builder, OP_ICMP, TYPE_I1, left, right);
+    value_at(builder->function, id)->variant = (uint8_t)predicate;
+    return id;
+}
+
+ValueId ehc_emit_fcmp(const Builder *builder, FloatPredicate predicate, ValueId left, ValueId right)
+{
+    const ValueId id = emit_pair(builder, OP_FCMP, TYPE_I1, left, right);
+    value_at(builder->function, id)->variant = (uint8_t)predicate;
+    return id;
+}
+
+ValueId ehc_emit_select(const Builder *builder, ValueId condition, ValueId if_true,
+                        ValueId if_false)
+{
+    return ehc_emit(builder, OP_SELECT, type_of(builder->function, if_true),
+                    (const ValueId[]){condition, if_true, if_false}, 3, NULL, 0);
+}
+
+ValueId ehc_emit_resize(const Builder *builder, Opcode extension, TypeId type, ValueId value)
+{
+    const TypeId from = type_of(builder->function, value);
+    if (from == type)
+        return value;
+    return ehc_emit_unary(builder, from < type ? extension : OP_TRUNC, type, value);
+}
+
+ValueId ehc_emit_extract(const Builder *builder, ValueId aggregate, uint32_t field)
+{
+    Function *function = builder->function;
+    const TypeId type = ehc_member(function->module, type_of(function, aggregate), field).type;
+    const ValueId id = ehc_emit_unary(builder, OP_EXTRACTVALUE, type, aggregate);
+    value_at(function, id)->field = field;
+    return id;
+}
+
+ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t field, ValueId value)
+{
+    const ValueId id = ehc_emit_binary(builder, OP_INSERTVALUE, aggregate, value);
+    value_at(builder->function, id)->field = field;
+    return id;
+}
+
+static ValueId align_for(Function *function, ValueId id, TypeId type)
+{
+    const uint32_t alignment = type_at(function->module, type)->alignment;
+    value_at(function, id)->alignment_log2 = (uint8_t)lowest_bit(alignment);
+    return id;
+}
+
+ValueId ehc_emit_load(const Builder *builder, TypeId type, ValueId pointer)
+{
+    return align_for(builder->function, ehc_emit_unary(builder, OP_LOAD, type, pointer), type);
+}
+
+ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer)
+{
+    const ValueId id = emit_pair(builder, OP_STORE, TYPE_VOID, value, pointer);
+    return align_for(builder->function, id, type_of(builder->function, value));
+}
+
+ValueId ehc_emit_call(const Builder *builder, SignatureId signature, ValueId callee,
+                      ValueId funclet, const ValueId *arguments)
+{
+    const Signature *shape = signature_at(builder->function->module, signature);
+    const ValueId id = ehc_emit(builder, OP_CALL, shape->result.type, NULL,
+                                CALL_ARGUMENTS + shape->count, NULL, 0);
+    Value *call = value_at(builder->function, id);
+    call->signature = signature;
+    call->operands[CALL_CALLEE] = callee;
+    call->operands[CALL_FUNCLET] = funclet;
+    for (uint32_t i = 0; i < shape->count; i++)
+        call->operands[CALL_ARGUMENTS + i] = arguments[i];
+    return id;
+}
+
+ValueId ehc_emit_jump(const Builder *builder, BlockId target)
+{
+    return ehc_emit(builder, OP_JUMP, TYPE_VOID, NULL, 0, &target, 1);
+}
+
+ValueId ehc_add_slot(Function *function, TypeId type, Name name)
+{
+    const ValueId first = block_at(function, ENTRY_BLOCK)->first;
+    const Builder top = {function, ENTRY_BLOCK, first, value_at(function, first)->location};
+    const ValueId id =
+        ehc_emit_unary(&top, OP_ALLOCA, TYPE_POINTER, ehc_integer(function, TYPE_I32, 1));
+    value_at(function, id)->allocated = type;
+    value_at(function, id)->name = name;
+    return align_for(function, id, type);
+}

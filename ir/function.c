@@ -1,0 +1,110 @@
+/* Questions about a function and its values. */
+#include "ir/function.h"
+
+#include "ir/edit.h"
+
+Function *ehc_define_function(Module *module, GlobalId global)
+{
+    Function *function = NEW(&module->arena, Function);
+    *function = (Function){.module = module, .global = global};
+    global_at(module, global)->function.body = function;
+    ehc_start_body(function);
+    return function;
+}
+
+Personality ehc_personality(const Function *function)
+{
+    static const char *const names[] = {[PERSONALITY_CXX] = "__CxxFrameHandler3",
+                                        [PERSONALITY_SEH_X64] = "__C_specific_handler",
+                                        [PERSONALITY_SEH_HANDLER3] = "_except_handler3",
+                                        [PERSONALITY_SEH_HANDLER4] = "_except_handler4"};
+    if (function->personality == NO_GLOBAL)
+        return PERSONALITY_NONE;
+    const char *name = global_name(function->module, function->personality);
+    Personality personality = PERSONALITY_CXX;
+    while (personality != PERSONALITY_FOREIGN && strcmp(name, names[personality]) != 0)
+        personality++;
+    return personality;
+}
+
+bool ehc_has_pads(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        if (ehc_pad_of(function, block) != NO_VALUE)
+            return true;
+    return false;
+}
+
+ValueId ehc_first_non_phi(const Function *function, BlockId block)
+{
+    ValueId id = block_at(function, block)->first;
+    while (opcode_of(function, id) == OP_PHI)
+        id = value_at(function, id)->next;
+    return id;
+}
+
+ValueId ehc_pad_of(const Function *function, BlockId block)
+{
+    const ValueId first = ehc_first_non_phi(function, block);
+    return opcode_has(opcode_of(function, first), IS_PAD) ? first : NO_VALUE;
+}
+
+BlockId ehc_unwind_target(const Function *function, const Value *terminator)
+{
+    if (terminator->target_count == 0)
+        return NO_BLOCK;
+    const BlockId last = targets_of(terminator)[terminator->target_count - 1];
+    if (terminator->opcode == OP_CATCHSWITCH)
+        return opcode_of(function, ehc_pad_of(function, last)) == OP_CATCHPAD ? NO_BLOCK : last;
+    return terminator->opcode == OP_INVOKE || terminator->opcode == OP_CLEANUPRET ? last : NO_BLOCK;
+}
+
+GlobalId ehc_global_of(const Function *function, ValueId value)
+{
+    const Value *found = value_at(function, value);
+    return found->opcode == OP_ADDRESS && found->address.offset == 0 ? found->address.global
+                                                                     : NO_GLOBAL;
+}
+
+static const Global *known_callee(const Function *function, const Value *call)
+{
+    const GlobalId callee = ehc_global_of(function, call->operands[CALL_CALLEE]);
+    const Global *global = global_at(function->module, callee);
+    return global->kind == GLOBAL_FUNCTION ? global : NULL;
+}
+
+unsigned ehc_call_attributes(const Function *function, const Value *call)
+{
+    const unsigned all = ATTRIBUTE_NOUNWIND | ATTRIBUTE_NORETURN | ATTRIBUTE_RETURNS_TWICE;
+    const Global *callee = known_callee(function, call);
+    return (call->flags & all) | (callee ? callee->function.attributes : 0U);
+}
+
+Intrinsic ehc_called_intrinsic(const Function *function, const Value *value)
+{
+    const Global *callee = is_call(value) ? known_callee(function, value) : NULL;
+    return callee ? callee->function.intrinsic : NOT_INTRINSIC;
+}
+
+bool ehc_same_value(const Function *function, ValueId left, ValueId right)
+{
+    const Value *one = value_at(function, left);
+    const Value *other = value_at(function, right);
+    if (left == right)
+        return true;
+    if (!is_constant(function, left) || one->opcode != other->opcode || one->type != other->type ||
+        one->operand_count != other->operand_count)
+        return false;
+    if (one->opcode == OP_WIDE_INTEGER)
+        return one->words[0] == other->words[0] && one->words[1] == other->words[1];
+    for (uint32_t i = 0; i < one->operand_count; i++)
+        if (!ehc_same_value(function, one->operands[i], other->operands[i]))
+            return false;
+    return one->bits == other->bits;
+}
+
+bool ehc_is_static_alloca(const Function *function, const Value *value)
+{
+    return value->opcode == OP_ALLOCA && value->block == ENTRY_BLOCK &&
+           !(value->flags & FLAG_INALLOCA) && opcode_of(function, value->operands[0]) == OP_INTEGER;
+}

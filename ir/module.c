@@ -1,0 +1,117 @@
+/* A module's life, and its table of globals. */
+#include "ir/module.h"
+
+#include "support/buffer.h"
+#include "support/sort.h"
+
+#define AS_SPELLING(id, spelling) spelling,
+const char *const ehc_linkage_spellings[] = {EHC_LINKAGES(AS_SPELLING)};
+const char *const ehc_selection_spellings[] = {EHC_SELECTIONS(AS_SPELLING)};
+
+void ehc_module_init(Module *module, Context *context)
+{
+    Arena *arena = &module->arena;
+    *module = (Module){.context = context,
+                       .arena.context = context,
+                       .names.arena = arena,
+                       .shapes.arena = arena,
+                       .interned.arena = arena,
+                       .globals_by_name.arena = arena};
+}
+
+void ehc_set_target(Module *module, Target target)
+{
+    module->target = target;
+    ehc_add_scalar_types(module);
+    PUSH(&module->arena, &module->signatures, (Signature){0});
+    PUSH(&module->arena, &module->globals, (Global){0});
+    PUSH(&module->arena, &module->comdats, (Comdat){0});
+}
+
+void ehc_module_finish(Module *module)
+{
+    if (module->context->source == &module->source)
+        module->context->source = NULL;
+    ehc_arena_free(&module->arena);
+}
+
+GlobalId ehc_find_global(const Module *module, Text name)
+{
+    return (GlobalId)ehc_map_get(&module->globals_by_name, ehc_find_name(&module->names, name));
+}
+
+GlobalId ehc_mention_global(Module *module, Text name, Location location)
+{
+    const Name interned = ehc_intern(&module->names, name);
+    uint32_t *id = ehc_map_slot(&module->globals_by_name, interned);
+    if (*id == NO_GLOBAL)
+        *id = PUSH(&module->arena, &module->globals,
+                   (Global){.name = interned, .location = location});
+    return (GlobalId)*id;
+}
+
+GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location location)
+{
+    if (name.length == 0)
+        return (GlobalId)PUSH(&module->arena, &module->globals,
+                              (Global){.kind = kind, .location = location});
+
+    /* The stem's count of suffixes is kept beside the names, so that each search resumes. */
+    const uint64_t stem = pair_key(1, (uint32_t)ehc_intern(&module->names, name));
+    Buffer unique = {.arena = &module->context->scratch};
+    ehc_put_bytes(&unique, name.bytes, name.length);
+    while (ehc_find_global(module, buffer_text(&unique)) != NO_GLOBAL) {
+        unique.count = (uint32_t)name.length;
+        ehc_put_format(&unique, ".%u", ++*ehc_map_slot(&module->globals_by_name, stem));
+    }
+    const GlobalId id = ehc_mention_global(module, buffer_text(&unique), location);
+    global_at(module, id)->kind = kind;
+    return id;
+}
+
+GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature)
+{
+    const GlobalId id = ehc_mention_global(module, name, NO_LOCATION);
+    Global *global = global_at(module, id);
+    if (global->kind == GLOBAL_UNDEFINED) {
+        *global = (Global){.kind = GLOBAL_FUNCTION, .name = global->name};
+        global->function.signature = signature;
+        global->function.intrinsic = ehc_find_intrinsic(name);
+    }
+    return id;
+}
+
+bool ehc_is_defined_here(const Global *global)
+{
+    if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
+        return false;
+    if (global->kind == GLOBAL_VARIABLE)
+        return global->variable.is_defined;
+    if (global->kind == GLOBAL_FUNCTION)
+        return global->function.body != NULL;
+    return global->kind != GLOBAL_UNDEFINED;
+}
+
+Address ehc_resolve_alias(const Module *module, Address address)
+{
+    while (global_at(module, address.global)->kind == GLOBAL_ALIAS) {
+        const Address target = global_at(module, address.global)->alias.target;
+        address = (Address){target.global, (int32_t)((int64_t)address.offset + target.offset)};
+    }
+    return address;
+}
+
+GlobalList ehc_globals_in_source_order(const Module *module, Arena *arena)
+{
+    const uint32_t count = module->globals.count - 1;
+    uint64_t *keys = NEW_UNSET(arena, uint64_t, count);
+    FOR_EACH_GLOBAL (id, module) /* NO_LOCATION wraps round to the end */
+        keys[id - 1] = pair_key((uint32_t)global_at(module, id)->location - 1, (uint32_t)id);
+    ehc_sort_keys(arena, keys, count);
+
+    GlobalList list = {0};
+    RESERVE(arena, &list, count);
+    for (uint32_t i = 0; i < count; i++)
+        PUSH(arena, &list, (GlobalId)(uint32_t)keys[i]);
+    return list;
+}

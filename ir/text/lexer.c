@@ -1,0 +1,218 @@
+/* Cutting IR text into tokens. The zero bytes after the source end every scan. */
+#include "ir/text/lexer.h"
+
+enum { MOST_PLAIN_DIGITS = 18, LONGEST_QUOTED_TOKEN = 60 };
+
+/* clang-format off */
+const bool ehc_is_name_character[256] = {
+    ['$'] = 1, ['-'] = 1, ['.'] = 1, ['_'] = 1, ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    ['A'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    ['a'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+
+/* The kind of token that each character starts, where one character settles it. */
+static const uint8_t started_by[256] = {
+    ['%'] = TOKEN_LOCAL, ['@'] = TOKEN_GLOBAL, ['$'] = TOKEN_COMDAT, ['#'] = TOKEN_HASH,
+    ['!'] = TOKEN_METADATA, ['"'] = TOKEN_STRING,
+    [','] = ',', ['='] = '=', ['*'] = '*', [':'] = ':', ['|'] = '|', ['^'] = '^',
+    ['('] = '(', [')'] = ')', ['['] = '[', [']'] = ']', ['{'] = '{', ['}'] = '}',
+    ['<'] = '<', ['>'] = '>'};
+/* clang-format on */
+
+static const char *end_of_line(const Lexer *lexer, const char *cursor)
+{
+    const char *found = memchr(cursor, '\n', (size_t)(lexer->end - cursor));
+    return found ? found : lexer->end;
+}
+
+static const char *skip_blanks(const Lexer *lexer, const char *cursor)
+{
+    for (;;) {
+        if (*cursor == ' ') {
+            cursor++;
+            while (*cursor == ' ' && memcmp(cursor, "        ", 8) == 0)
+                cursor += 8;
+        } else if (*cursor >= '\t' && *cursor <= '\r') {
+            cursor++;
+        } else if (*cursor == ';') {
+            cursor = end_of_line(lexer, cursor);
+        } else {
+            return cursor;
+        }
+    }
+}
+
+/* Each scanner starts at `first`, sets the token's text, and returns where it stopped. */
+static const char *scan_quoted(Lexer *lexer, const char *first)
+{
+    const char *close = memchr(first + 1, '"', (size_t)(lexer->end - first - 1));
+    if (!close)
+        FAIL_HERE(lexer, "this string has no closing quote");
+    lexer->token.text = (Text){first + 1, (size_t)(close - first - 1)};
+    return close + 1;
+}
+
+static inline const char *scan_name(Token *token, const char *first)
+{
+    const char *cursor = first;
+    uint64_t number = 0;
+    while (is_digit(*cursor))
+        number = 10 * number + (uint64_t)(*cursor++ - '0');
+    const char *after_digits = cursor;
+    while (ehc_is_name_character[(uint8_t)*cursor])
+        cursor++;
+    token->text = (Text){first, (size_t)(cursor - first)};
+    token->number = number;
+    token->is_number = cursor == after_digits && token->text.length - 1 < MOST_PLAIN_DIGITS;
+    return cursor;
+}
+
+static const char *scan_after_sigil(Lexer *lexer, const char *first)
+{
+    Token *token = &lexer->token;
+    const bool is_quoted = *first == '"' && token->kind != TOKEN_METADATA;
+    const char *after = is_quoted ? scan_quoted(lexer, first) : scan_name(token, first);
+    if (token->text.length == 0 && token->kind != TOKEN_METADATA)
+        FAIL_HERE(lexer, "a name must follow '%c'", *token->start);
+    return after;
+}
+
+/* A token of name characters that starts as numbers do. Its digits are checked when it is used. */
+static const char *classify_number(Token *token, const char *after)
+{
+    const Text text = token->text;
+    if (text_is(text, "...")) {
+        token->kind = TOKEN_ELLIPSIS;
+        return after;
+    }
+    const bool is_decimal = memchr(text.bytes, '.', text.length) != NULL;
+    token->kind = is_decimal || text_starts_with(text, "0x") ? TOKEN_FLOAT : TOKEN_INTEGER;
+    if (is_decimal && *after == '+' && (after[-1] | 0x20) == 'e')
+        for (after++; is_digit(*after);)
+            after++;
+    token->text.length = (size_t)(after - text.bytes);
+    return after;
+}
+
+static const char *scan_bare(Lexer *lexer, const char *first)
+{
+    Token *token = &lexer->token;
+    const char *after = scan_name(token, first);
+    if (after == first) {
+        if (first != lexer->end)
+            FAIL_HERE(lexer, "unexpected byte 0x%02X", (unsigned)(uint8_t)*first);
+    } else if (*after == ':') {
+        token->kind = TOKEN_LABEL;
+        after++;
+    } else if (token->is_number || (first[1] == '0' && first[2] == 'x' && *first == 'u')) {
+        token->kind = TOKEN_INTEGER;
+    } else if (*first > '9') {
+        token->kind = TOKEN_WORD;
+        token->word = find_word(lexer->vocabulary, token->text);
+    } else {
+        after = classify_number(token, after);
+    }
+    return after;
+}
+
+void ehc_next_token(Lexer *lexer)
+{
+    Token *token = &lexer->token;
+    const char *first = lexer->cursor + (*lexer->cursor == ' ');
+    if (*first <= ' ' || *first == ';')
+        first = skip_blanks(lexer, first);
+    token->start = first;
+    token->kind = (TokenKind)started_by[(uint8_t)*first];
+    token->word = lexer->no_word;
+    token->is_number = false;
+    if (token->kind == TOKEN_END) {
+        lexer->cursor = scan_bare(lexer, first);
+    } else if (token->kind < TOKEN_WORD) {
+        lexer->cursor = first + 1;
+    } else if (token->kind != TOKEN_STRING) {
+        lexer->cursor = scan_after_sigil(lexer, first + 1);
+    } else {
+        lexer->cursor = scan_quoted(lexer, first);
+        if (*lexer->cursor == ':') {
+            token->kind = TOKEN_LABEL;
+            lexer->cursor++;
+        }
+    }
+}
+
+Lexer ehc_start_lexer(Context *context, Arena *arena, Text text)
+{
+    Word *no_word = NEW(arena, Word);
+    memset(no_word->meanings, NOT_MEANT, sizeof no_word->meanings);
+    Lexer lexer = {.context = context,
+                   .begin = text.bytes,
+                   .end = text.bytes + text.length,
+                   .cursor = text.bytes,
+                   .vocabulary = ehc_make_vocabulary(arena),
+                   .no_word = no_word};
+    ehc_next_token(&lexer);
+    return lexer;
+}
+
+void ehc_skip_line(Lexer *lexer)
+{
+    lexer->cursor = end_of_line(lexer, lexer->cursor);
+    ehc_next_token(lexer);
+}
+
+void ehc_skip_brackets(Lexer *lexer)
+{
+    const Location opening = token_location(lexer);
+    size_t depth = 0;
+    do {
+        if (at(lexer, '(') || at(lexer, '[') || at(lexer, '{'))
+            depth++;
+        else if (depth == 0)
+            return;
+        else if (at(lexer, ')') || at(lexer, ']') || at(lexer, '}'))
+            depth--;
+        else if (at(lexer, TOKEN_END))
+            ehc_fail(lexer->context, opening, "this bracket is never closed");
+        ehc_next_token(lexer);
+    } while (depth > 0);
+}
+
+Text ehc_token_string(const Lexer *lexer, Arena *arena)
+{
+    const Text raw = lexer->token.text;
+    if (!memchr(raw.bytes, '\\', raw.length))
+        return raw;
+    char *plain = NEW_UNSET(arena, char, raw.length);
+    size_t length = 0;
+    for (const char *cursor = raw.bytes; cursor < raw.bytes + raw.length; cursor++) {
+        if (*cursor == '\\' && digit_value(cursor[1]) < 16 && digit_value(cursor[2]) < 16) {
+            plain[length++] = (char)(16 * digit_value(cursor[1]) + digit_value(cursor[2]));
+            cursor += 2;
+        } else {
+            plain[length++] = *cursor;
+            cursor += *cursor == '\\' && cursor[1] == '\\';
+        }
+    }
+    return (Text){plain, length};
+}
+
+void ehc_expected(const Lexer *lexer, const char *what)
+{
+    const char *start = lexer->token.start;
+    const size_t length = (size_t)(MIN(lexer->cursor, end_of_line(lexer, start)) - start);
+    const Text found = {start, MIN(length, (size_t)LONGEST_QUOTED_TOKEN)};
+    const char *refusal = at(lexer, TOKEN_WORD) ? ehc_refusal_of(found) : NULL;
+    if (refusal)
+        FAIL_HERE(lexer, "'%.*s' is not supported: %s", TEXT_ARGUMENTS(found), refusal);
+    if (at(lexer, TOKEN_END))
+        FAIL_HERE(lexer, "expected %s, but the file ends here", what);
+    if (at(lexer, TOKEN_WORD) && lexer->token.word->length == 0)
+        FAIL_HERE(lexer, "'%.*s' is unknown or not supported; expected %s", TEXT_ARGUMENTS(found),
+                  what);
+    FAIL_HERE(lexer, "expected %s, found '%.*s'", what, TEXT_ARGUMENTS(found));
+}
+
+void ehc_expected_mark(const Lexer *lexer, int mark)
+{
+    const char quoted[] = {'\'', (char)mark, '\'', '\0'};
+    ehc_expected(lexer, mark == TOKEN_STRING ? "a string" : quoted);
+}

@@ -1,0 +1,147 @@
+/* What the parts of the parser share. */
+#ifndef EHC_IR_TEXT_PARSE_H
+#define EHC_IR_TEXT_PARSE_H
+
+#include "ir/builder.h"
+#include "ir/text/lexer.h"
+
+/* A local name or number as one integer: twice the number, or twice the Name plus one. */
+typedef uint32_t LocalKey;
+
+/* What a local name stands for in the function being read. */
+typedef struct {
+    GlobalId function; /* the entry is free unless this is that function */
+    ValueId value;     /* a stand-in until it is defined */
+    BlockId block;
+    bool is_defined;
+} Local;
+
+typedef struct {
+    LocalKey key;
+    ValueId stand_in; /* NO_VALUE for a block */
+    Location location;
+} ForwardUse;
+
+typedef struct {
+    const char *definition; /* just after `= type` */
+    TypeId type;            /* TYPE_VOID until it has been read */
+    bool is_being_read;
+} NamedType;
+
+/* A use of `#group`. Groups are defined at the end of the file. */
+typedef struct {
+    GlobalId function;
+    ValueId call; /* NO_VALUE if the attributes are the function's own */
+    uint32_t group;
+} GroupUse;
+
+typedef struct {
+    GlobalId function;
+    const LocalKey *keys; /* by block, less one */
+} BlockKeys;
+
+typedef struct {
+    Lexer lexer;
+    Module *module;
+    Arena *arena;            /* lasts as long as the parse */
+    uint32_t nesting;        /* of types and constants */
+    uint32_t constant_depth; /* of constant expressions, in which no local may appear */
+
+    VECTOR(NamedType) named_types;
+    Map named_type_numbers;       /* Name -> index in `named_types` plus one */
+    const char *types_scanned;    /* all type definitions before here are known */
+    VECTOR(TypeId) type_stack;    /* the fields of the structs being read */
+    VECTOR(Parameter) parameters; /* those of the signatures being read */
+    Map comdats;                  /* Name -> ComdatId */
+    Map undeclared_comdats;       /* ComdatId -> where it was first used */
+    Map groups;                   /* number -> attributes */
+    VECTOR(GroupUse) group_uses;
+    Map labels; /* function and LocalKey -> GlobalId */
+    VECTOR(BlockKeys) block_keys;
+    Map metadata; /* number -> location of the tuple */
+    Location module_flags, linker_options;
+
+    /* A body is built in `draft`, whose arrays are used again for the next. Constants outside any
+     * function are built there too. */
+    Function draft;
+    Builder builder;
+    VECTOR(Local) locals; /* by key */
+    VECTOR(ForwardUse) forward_uses;
+    uint32_t next_number; /* for a value or block that has no name */
+    ValueList operands;   /* a stack */
+    BlockList targets;
+    BlockList block_order;
+    VECTOR(LocalKey) ordered_keys;
+} Parser;
+
+/* parse_type.c */
+TypeId ehc_parse_type(Parser *parser);
+TypeId ehc_parse_sized_type(Parser *parser);
+void ehc_parse_type_definition(Parser *parser);
+void ehc_enter_nesting(Parser *parser);
+
+/* Also takes a function type: it then returns the result type, pushes the parameters, and sets
+ * `signature->fixed_count`, `signature->is_variadic` and `*is_function`. */
+TypeId ehc_parse_type_or_function(Parser *parser, Signature *signature, bool *is_function);
+
+/* parse_number.c */
+ValueId ehc_parse_integer(Parser *parser, TypeId type);
+ValueId ehc_parse_float(Parser *parser, TypeId type);
+
+/* parse_constant.c */
+ValueId ehc_parse_constant(Parser *parser, TypeId type);
+GlobalId ehc_parse_global_name(Parser *parser);
+Address ehc_parse_address(Parser *parser, TypeId type);
+void ehc_parse_initialiser(Parser *parser, GlobalId variable);
+
+/* parse_expression.c: what can be an instruction or, in brackets, a constant expression. */
+ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed);
+bool ehc_is_expression(Opcode opcode);
+
+/* parse_attributes.c */
+void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter);
+Convention ehc_parse_convention(Parser *parser);
+uint32_t ehc_parse_alignment(Parser *parser);
+void ehc_parse_attribute_group(Parser *parser);
+void ehc_apply_attribute_groups(Parser *parser);
+bool ehc_skip_harmless_attribute(Parser *parser);
+
+/* Reads one function attribute or `#group`, if there is one, for a function or a call in it. */
+bool ehc_accept_function_attribute(Parser *parser, GlobalId function, ValueId call,
+                                   uint8_t *attributes);
+
+/* parse_metadata.c */
+void ehc_parse_metadata_definition(Parser *parser);
+void ehc_skip_attachment(Parser *parser);
+void ehc_apply_metadata(Parser *parser);
+
+/* Takes a comma, unless only metadata follows it; that is skipped. */
+bool ehc_accept_comma(Parser *parser);
+
+/* parse_locals.c */
+Name ehc_token_name(Parser *parser);
+LocalKey ehc_take_local_key(Parser *parser);
+LocalKey ehc_next_local_key(Parser *parser);
+ValueId ehc_parse_value(Parser *parser, TypeId type);
+ValueId ehc_parse_typed_value(Parser *parser);
+BlockId ehc_parse_block_name(Parser *parser);
+void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location);
+void ehc_define_block(Parser *parser, LocalKey key, Location location);
+void ehc_resolve_forward_uses(Parser *parser);
+GlobalId ehc_parse_block_address(Parser *parser);
+void ehc_resolve_labels(Parser *parser);
+
+/* parse_instruction.c, parse_call.c */
+void ehc_parse_blocks(Parser *parser);
+ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);
+BlockId ehc_parse_label(Parser *parser);
+
+/* Whether a global is an intrinsic that takes metadata, and so is dropped with its calls. */
+bool ehc_is_annotation(Text name);
+
+/* parse_global.c */
+void ehc_parse_function(Parser *parser, bool has_body);
+void ehc_parse_variable_or_alias(Parser *parser);
+void ehc_parse_comdat_definition(Parser *parser);
+
+#endif

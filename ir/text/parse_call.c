@@ -1,0 +1,131 @@
+/* Reading calls and invokes. Their attributes and argument types become one interned signature. */
+#include "ir/text/parse.h"
+
+bool ehc_is_annotation(Text name)
+{
+    return name.length > 0 && name.bytes[0] == 'l' &&
+           (text_starts_with(name, "llvm.dbg.") ||
+            text_is(name, "llvm.experimental.noalias.scope.decl"));
+}
+
+/* Pushes the arguments, and their parameters over the `fixed_count` that a function type gave. */
+static void parse_arguments(Parser *parser, Signature *signature, uint32_t first)
+{
+    Lexer *lexer = &parser->lexer;
+    expect(lexer, '(');
+    while (!accept(lexer, ')')) {
+        if (signature->count > 0)
+            expect(lexer, ',');
+        if (at(lexer, TOKEN_ELLIPSIS))
+            FAIL_HERE(lexer, "forwarding '...' to a musttail call is not supported");
+        const Location location = token_location(lexer);
+        Parameter parameter = {.type = ehc_parse_type(parser)};
+        ehc_parse_parameter_attributes(parser, &parameter);
+        const ValueId argument = ehc_parse_value(parser, parameter.type);
+        PUSH(parser->arena, &parser->operands, argument);
+        if (signature->count >= signature->fixed_count)
+            PUSH(parser->arena, &parser->parameters, parameter);
+        else if (parser->parameters.items[first + signature->count].type != parameter.type)
+            ehc_fail(lexer->context, location, "this argument does not match the function type");
+        parser->parameters.items[first + signature->count++] = parameter;
+    }
+}
+
+/* Returns the pad of the "funclet" bundle. Those of llvm.assume are hints, and are skipped. */
+static ValueId parse_bundles(Parser *parser, bool are_hints)
+{
+    Lexer *lexer = &parser->lexer;
+    ValueId funclet = NO_VALUE;
+    expect(lexer, '[');
+    do {
+        const Text name = lexer->token.text;
+        const bool is_funclet = at(lexer, TOKEN_STRING) && text_is(name, "funclet");
+        if (at(lexer, TOKEN_STRING) && !is_funclet && !are_hints)
+            FAIL_HERE(lexer, "the bundle \"%.*s\" is not supported", TEXT_ARGUMENTS(name));
+        expect(lexer, TOKEN_STRING);
+        if (is_funclet) {
+            expect(lexer, '(');
+            funclet = ehc_parse_typed_value(parser);
+            expect(lexer, ')');
+        } else {
+            ehc_skip_brackets(lexer);
+        }
+    } while (accept(lexer, ','));
+    expect(lexer, ']');
+    return funclet;
+}
+
+/* Reads from the result type to the end of the arguments. Pushes the call's operands. */
+static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature)
+{
+    const uint32_t first = parser->parameters.count;
+    RESERVE(parser->arena, &parser->parameters, 1);
+    Signature written = {0};
+    bool has_function_type;
+    signature->result.type = ehc_parse_type_or_function(parser, &written, &has_function_type);
+    if (has_function_type) {
+        signature->fixed_count = written.fixed_count;
+        signature->is_variadic = written.is_variadic;
+    }
+    const ValueId callee = ehc_parse_value(parser, TYPE_POINTER);
+    PUSH(parser->arena, &parser->operands, callee);
+    PUSH(parser->arena, &parser->operands, NO_VALUE);
+    parse_arguments(parser, signature, first);
+    if (!has_function_type)
+        signature->fixed_count = signature->count;
+    if (signature->count < signature->fixed_count ||
+        (signature->count > signature->fixed_count && !signature->is_variadic))
+        ehc_fail(parser->lexer.context, parser->builder.location,
+                 "this call has %u arguments, but its function type has %u", signature->count,
+                 signature->fixed_count);
+    signature->parameters = parser->parameters.items + first;
+    parser->parameters.count = first;
+    return ehc_intern_signature(parser->module, signature);
+}
+
+static bool at_annotation(const Lexer *lexer)
+{
+    if (!at_word(lexer, WORD_VOID) || memcmp(lexer->cursor, " @llvm.", strlen(" @llvm.")) != 0)
+        return false;
+    Lexer ahead = *lexer;
+    ehc_next_token(&ahead);
+    return ehc_is_annotation(ahead.token.text);
+}
+
+ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
+{
+    Lexer *lexer = &parser->lexer;
+    Function *draft = &parser->draft;
+    while (means(lexer, MEANS_PROMISE))
+        ehc_next_token(lexer);
+    Signature signature = {.convention = ehc_parse_convention(parser)};
+    ehc_parse_parameter_attributes(parser, &signature.result);
+    if (opcode == OP_CALL && at_annotation(lexer)) {
+        ehc_skip_line(lexer);
+        return NO_VALUE;
+    }
+    const SignatureId interned = parse_callee_and_arguments(parser, &signature);
+    const ValueId id =
+        ehc_emit(&parser->builder, opcode, signature.result.type, parser->operands.items,
+                 parser->operands.count, NULL, opcode == OP_INVOKE ? 2 : 0);
+    parser->operands.count = 0;
+    while (ehc_accept_function_attribute(parser, draft->global, id, &flags))
+        continue;
+    value_at(draft, id)->signature = interned;
+    value_at(draft, id)->flags = flags;
+
+    ValueId *operands = value_at(draft, id)->operands;
+    BlockId *targets = targets_of(value_at(draft, id));
+    if (at(lexer, '[')) {
+        const GlobalId callee = ehc_global_of(draft, operands[CALL_CALLEE]);
+        const bool are_hints = strcmp(global_name(parser->module, callee), "llvm.assume") == 0;
+        operands[CALL_FUNCLET] = parse_bundles(parser, are_hints);
+    }
+    if (opcode == OP_INVOKE) {
+        expect_word(lexer, WORD_TO);
+        targets[0] = ehc_parse_label(parser);
+        expect_word(lexer, WORD_UNWIND);
+        targets[1] = ehc_parse_label(parser);
+    }
+    return id;
+}

@@ -1,0 +1,332 @@
+/* Reading blocks and their instructions. */
+#include "ir/printer.h"
+#include "ir/text/parse.h"
+
+BlockId ehc_parse_label(Parser *parser)
+{
+    expect_word(&parser->lexer, WORD_LABEL);
+    return ehc_parse_block_name(parser);
+}
+
+static void push_operand(Parser *parser, ValueId operand)
+{
+    PUSH(parser->arena, &parser->operands, operand);
+}
+
+static void push_target(Parser *parser, BlockId target)
+{
+    PUSH(parser->arena, &parser->targets, target);
+}
+
+/* Makes an instruction from all that has been pushed. */
+static ValueId emit_pushed(Parser *parser, Opcode opcode, TypeId type)
+{
+    const ValueId id =
+        ehc_emit(&parser->builder, opcode, type, parser->operands.items, parser->operands.count,
+                 parser->targets.items, parser->targets.count);
+    parser->operands.count = parser->targets.count = 0;
+    return id;
+}
+
+static void skip_fast_math_flags(Lexer *lexer)
+{
+    while (means(lexer, MEANS_PROMISE))
+        ehc_next_token(lexer);
+}
+
+static ValueId parse_unary(Parser *parser, Opcode opcode)
+{
+    skip_fast_math_flags(&parser->lexer);
+    const ValueId value = ehc_parse_typed_value(parser);
+    return ehc_emit_unary(&parser->builder, opcode, type_of(&parser->draft, value), value);
+}
+
+static ValueId parse_phi(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    skip_fast_math_flags(lexer);
+    const TypeId type = ehc_parse_type(parser);
+    for (bool more = at(lexer, '['); more; more = ehc_accept_comma(parser)) {
+        expect(lexer, '[');
+        push_operand(parser, ehc_parse_value(parser, type));
+        expect(lexer, ',');
+        push_target(parser, ehc_parse_block_name(parser));
+        expect(lexer, ']');
+    }
+    return emit_pushed(parser, OP_PHI, type);
+}
+
+static uint32_t parse_field(Parser *parser, ValueId aggregate)
+{
+    const TypeId type = type_of(&parser->draft, aggregate);
+    const Location location = token_location(&parser->lexer);
+    const uint64_t field = expect_number(&parser->lexer);
+    if (field >= type_at(parser->module, type)->count)
+        ehc_fail(parser->lexer.context, location, "%s has no such member",
+                 ehc_describe_type(parser->module, type));
+    return (uint32_t)field;
+}
+
+/* A path of several indices becomes one instruction for each. */
+static ValueId parse_extract(Parser *parser)
+{
+    ValueId value = ehc_parse_typed_value(parser);
+    expect(&parser->lexer, ',');
+    do
+        value = ehc_emit_extract(&parser->builder, value, parse_field(parser, value));
+    while (ehc_accept_comma(parser));
+    return value;
+}
+
+static ValueId insert_along_path(Parser *parser, ValueId aggregate, ValueId value)
+{
+    const uint32_t field = parse_field(parser, aggregate);
+    if (ehc_accept_comma(parser))
+        value =
+            insert_along_path(parser, ehc_emit_extract(&parser->builder, aggregate, field), value);
+    return ehc_emit_insert(&parser->builder, aggregate, field, value);
+}
+
+static ValueId parse_insert(Parser *parser)
+{
+    const ValueId aggregate = ehc_parse_typed_value(parser);
+    expect(&parser->lexer, ',');
+    const ValueId value = ehc_parse_typed_value(parser);
+    expect(&parser->lexer, ',');
+    return insert_along_path(parser, aggregate, value);
+}
+
+static ValueId parse_alloca(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const bool is_inalloca =
+        meaning_of(lexer, MEANS_PASSING) == PASS_INALLOCA && accept(lexer, TOKEN_WORD);
+    const TypeId type = ehc_parse_sized_type(parser);
+    uint32_t alignment = type_at(parser->module, type)->alignment;
+    ValueId count = NO_VALUE;
+    while (ehc_accept_comma(parser)) {
+        if (at_word(lexer, WORD_ALIGN) || count != NO_VALUE)
+            alignment = ehc_parse_alignment(parser);
+        else
+            count = ehc_parse_typed_value(parser);
+    }
+    if (count == NO_VALUE)
+        count = ehc_integer(&parser->draft, TYPE_I32, 1);
+    const ValueId id = ehc_emit_unary(&parser->builder, OP_ALLOCA, TYPE_POINTER, count);
+    Value *alloca = value_at(&parser->draft, id);
+    alloca->allocated = type;
+    alloca->alignment_log2 = (uint8_t)lowest_bit(alignment);
+    alloca->flags = is_inalloca ? FLAG_INALLOCA : 0;
+    return id;
+}
+
+static Ordering parse_ordering(Lexer *lexer)
+{
+    if (accept_word(lexer, WORD_SYNCSCOPE))
+        ehc_skip_brackets(lexer);
+    return (Ordering)expect_meaning(lexer, MEANS_ORDERING, "an ordering such as seq_cst");
+}
+
+static ValueId parse_access(Parser *parser, Opcode opcode)
+{
+    Lexer *lexer = &parser->lexer;
+    const bool is_atomic = accept_word(lexer, WORD_ATOMIC);
+    const bool is_volatile = accept_word(lexer, WORD_VOLATILE);
+    const TypeId type = ehc_parse_type(parser);
+    const ValueId stored = opcode == OP_STORE ? ehc_parse_value(parser, type) : NO_VALUE;
+    expect(lexer, ',');
+    const ValueId pointer = ehc_parse_typed_value(parser);
+    const ValueId id = opcode == OP_STORE ? ehc_emit_store(&parser->builder, stored, pointer)
+                                          : ehc_emit_load(&parser->builder, type, pointer);
+    Value *access = value_at(&parser->draft, id);
+    access->flags = is_volatile ? FLAG_VOLATILE : 0;
+    if (is_atomic)
+        access->variant = (uint8_t)parse_ordering(lexer);
+    if (ehc_accept_comma(parser))
+        access->alignment_log2 = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
+    return id;
+}
+
+static ValueId parse_return(Parser *parser)
+{
+    const TypeId type = ehc_parse_type(parser);
+    if (type != TYPE_VOID)
+        push_operand(parser, ehc_parse_value(parser, type));
+    return emit_pushed(parser, OP_RET, TYPE_VOID);
+}
+
+static ValueId parse_branch(Parser *parser)
+{
+    if (at_word(&parser->lexer, WORD_LABEL))
+        return ehc_emit_jump(&parser->builder, ehc_parse_label(parser));
+    push_operand(parser, ehc_parse_typed_value(parser));
+    for (int i = 0; i < 2; i++) {
+        expect(&parser->lexer, ',');
+        push_target(parser, ehc_parse_label(parser));
+    }
+    return emit_pushed(parser, OP_BRANCH, TYPE_VOID);
+}
+
+static ValueId parse_switch(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    bool is_default = true;
+    do {
+        push_operand(parser, ehc_parse_typed_value(parser));
+        expect(lexer, ',');
+        push_target(parser, ehc_parse_label(parser));
+        if (is_default)
+            expect(lexer, '[');
+        is_default = false;
+    } while (!accept(lexer, ']'));
+    return emit_pushed(parser, OP_SWITCH, TYPE_VOID);
+}
+
+static void push_label_list(Parser *parser)
+{
+    expect(&parser->lexer, '[');
+    for (bool is_first = true; !accept(&parser->lexer, ']'); is_first = false) {
+        if (!is_first)
+            expect(&parser->lexer, ',');
+        push_target(parser, ehc_parse_label(parser));
+    }
+}
+
+static void push_unwind_target(Parser *parser)
+{
+    expect_word(&parser->lexer, WORD_UNWIND);
+    if (accept_word(&parser->lexer, WORD_TO))
+        expect_word(&parser->lexer, WORD_CALLER);
+    else
+        push_target(parser, ehc_parse_label(parser));
+}
+
+static void push_token(Parser *parser, Keyword introduction)
+{
+    expect_word(&parser->lexer, introduction);
+    push_operand(parser, ehc_parse_value(parser, TYPE_TOKEN));
+}
+
+static void push_pad_arguments(Parser *parser)
+{
+    expect(&parser->lexer, '[');
+    for (bool is_first = true; !accept(&parser->lexer, ']'); is_first = false) {
+        if (!is_first)
+            expect(&parser->lexer, ',');
+        push_operand(parser, ehc_parse_typed_value(parser));
+    }
+}
+
+static ValueId parse_funclet_instruction(Parser *parser, Opcode opcode)
+{
+    const bool is_pad = opcode_has(opcode, IS_PAD);
+    push_token(parser, is_pad ? WORD_WITHIN : WORD_FROM);
+    if (opcode == OP_CATCHSWITCH) {
+        push_label_list(parser);
+        push_unwind_target(parser);
+    } else if (is_pad) {
+        push_pad_arguments(parser);
+    } else if (opcode == OP_CATCHRET) {
+        expect_word(&parser->lexer, WORD_TO);
+        push_target(parser, ehc_parse_label(parser));
+    } else {
+        push_unwind_target(parser);
+    }
+    return emit_pushed(parser, opcode, is_pad ? TYPE_TOKEN : TYPE_VOID);
+}
+
+/* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
+static ValueId parse_operation(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const bool must_tail = accept_word(lexer, WORD_MUSTTAIL);
+    const bool is_call =
+        must_tail || accept_word(lexer, WORD_TAIL) || accept_word(lexer, WORD_NOTAIL);
+    const uint8_t meant = meaning_of(lexer, MEANS_OPCODE);
+    if (meant == NOT_MEANT || opcode_has((Opcode)meant, IS_CONSTANT) ||
+        (is_call && meant != OP_CALL))
+        ehc_expected(lexer, is_call ? "call" : "an instruction");
+    ehc_next_token(lexer);
+
+    const Opcode opcode = (Opcode)meant;
+    switch (opcode) {
+    case OP_LOAD:
+    case OP_STORE:
+        return parse_access(parser, opcode);
+    case OP_CALL:
+    case OP_INVOKE:
+        return ehc_parse_call(parser, opcode, must_tail ? FLAG_MUST_TAIL : 0);
+    case OP_ALLOCA:
+        return parse_alloca(parser);
+    case OP_PHI:
+        return parse_phi(parser);
+    case OP_FNEG:
+    case OP_FREEZE:
+        return parse_unary(parser, opcode);
+    case OP_EXTRACTVALUE:
+        return parse_extract(parser);
+    case OP_INSERTVALUE:
+        return parse_insert(parser);
+    case OP_RET:
+        return parse_return(parser);
+    case OP_JUMP:
+    case OP_BRANCH:
+        return parse_branch(parser);
+    case OP_SWITCH:
+        return parse_switch(parser);
+    case OP_INDIRECTBR:
+        push_operand(parser, ehc_parse_typed_value(parser));
+        expect(lexer, ',');
+        push_label_list(parser);
+        return emit_pushed(parser, opcode, TYPE_VOID);
+    case OP_UNREACHABLE:
+        return emit_pushed(parser, opcode, TYPE_VOID);
+    default:
+        return ehc_is_expression(opcode) ? ehc_parse_expression(parser, opcode, false)
+                                         : parse_funclet_instruction(parser, opcode);
+    }
+}
+
+static void parse_instruction(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = parser->builder.location = token_location(lexer);
+    const bool is_named = at(lexer, TOKEN_LOCAL);
+    const LocalKey key = is_named ? ehc_take_local_key(parser) : ehc_next_local_key(parser);
+    if (is_named)
+        expect(lexer, '=');
+    const ValueId result = parse_operation(parser);
+    if (result != NO_VALUE && type_of(&parser->draft, result) != TYPE_VOID)
+        ehc_define_value(parser, key, result, location);
+    else if (is_named)
+        ehc_fail(lexer->context, location, "this instruction has no value to name");
+    if (at(lexer, ',') && ehc_accept_comma(parser))
+        ehc_expected(lexer, "metadata");
+}
+
+static bool block_is_ended(const Parser *parser)
+{
+    const Value *last = terminator_of(&parser->draft, parser->builder.block);
+    return opcode_has((Opcode)last->opcode, IS_TERMINATOR);
+}
+
+void ehc_parse_blocks(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    expect(lexer, '{');
+    do {
+        const Location location = token_location(lexer);
+        ehc_define_block(parser,
+                         at(lexer, TOKEN_LABEL) ? ehc_take_local_key(parser)
+                                                : ehc_next_local_key(parser),
+                         location);
+        do {
+            if (at(lexer, TOKEN_LABEL) || at(lexer, '}'))
+                FAIL_HERE(lexer, "the block before this has no terminator, such as br or ret");
+            if (at(lexer, TOKEN_HASH) && text_starts_with(lexer->token.text, "dbg_"))
+                ehc_skip_line(lexer);
+            else
+                parse_instruction(parser);
+        } while (!block_is_ended(parser));
+    } while (!accept(lexer, '}'));
+}

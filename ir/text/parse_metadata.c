@@ -1,0 +1,115 @@
+/* Metadata is skipped, but for the module flags and the linker options. */
+#include "ir/text/parse.h"
+
+/* Skips `!0`, `!{...}`, `!"text"` or `!DIThing(...)`. */
+static void skip_node(Lexer *lexer)
+{
+    accept_word(lexer, WORD_DISTINCT);
+    if (!at(lexer, TOKEN_METADATA))
+        ehc_expected(lexer, "metadata");
+    const bool is_bare = lexer->token.text.length == 0;
+    const bool is_numbered = lexer->token.is_number;
+    ehc_next_token(lexer);
+    if (!is_numbered && !(is_bare && accept(lexer, TOKEN_STRING)))
+        ehc_skip_brackets(lexer);
+}
+
+void ehc_skip_attachment(Parser *parser)
+{
+    ehc_next_token(&parser->lexer);
+    skip_node(&parser->lexer);
+}
+
+bool ehc_accept_comma(Parser *parser)
+{
+    while (accept(&parser->lexer, ',')) {
+        if (!at(&parser->lexer, TOKEN_METADATA))
+            return true;
+        ehc_skip_attachment(parser);
+    }
+    return false;
+}
+
+void ehc_parse_metadata_definition(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Token name = lexer->token;
+    ehc_next_token(lexer);
+    expect(lexer, '=');
+    accept_word(lexer, WORD_DISTINCT);
+    if (text_is(name.text, "llvm.module.flags"))
+        parser->module_flags = token_location(lexer);
+    else if (text_is(name.text, "llvm.linker.options"))
+        parser->linker_options = token_location(lexer);
+    else if (name.is_number && *lexer->cursor == '{')
+        *ehc_map_slot(&parser->metadata, name.number) = (uint32_t)token_location(lexer);
+    skip_node(lexer);
+}
+
+/* A lexer at the first element of the tuple that starts at `location`. */
+static Lexer open_tuple(const Parser *parser, Location location)
+{
+    Lexer lexer = parser->lexer;
+    lexer.cursor = lexer.begin + location - 1;
+    ehc_next_token(&lexer);
+    ehc_next_token(&lexer);
+    expect(&lexer, '{');
+    return lexer;
+}
+
+static void read_each_tuple(Parser *parser, Location list, void (*read)(Parser *, Lexer *))
+{
+    if (list == NO_LOCATION)
+        return;
+    for (Lexer lexer = open_tuple(parser, list); !at(&lexer, '}'); accept(&lexer, ',')) {
+        const Location location = (Location)ehc_map_get(&parser->metadata, lexer.token.number);
+        if (!at(&lexer, TOKEN_METADATA) || !lexer.token.is_number || location == NO_LOCATION)
+            ehc_expected(&lexer, "the number of a metadata tuple");
+        Lexer tuple = open_tuple(parser, location);
+        read(parser, &tuple);
+        ehc_next_token(&lexer);
+    }
+}
+
+static Text parse_metadata_string(Parser *parser, Lexer *lexer)
+{
+    if (!accept(lexer, TOKEN_METADATA) || !at(lexer, TOKEN_STRING))
+        ehc_expected(lexer, "a metadata string");
+    const Text text = ehc_token_string(lexer, parser->arena);
+    ehc_next_token(lexer);
+    return text;
+}
+
+/* !{i32 behaviour, !"name", value} */
+static void read_module_flag(Parser *parser, Lexer *lexer)
+{
+    expect_meaning(lexer, MEANS_TYPE, "i32");
+    expect_number(lexer);
+    expect(lexer, ',');
+    const Text name = parse_metadata_string(parser, lexer);
+    expect(lexer, ',');
+    if (!means(lexer, MEANS_TYPE))
+        return;
+    ehc_next_token(lexer);
+    const bool is_set = !lexer->token.is_number || lexer->token.number != 0;
+    if (text_is(name, "eh-asynch"))
+        parser->module->catches_faults = is_set;
+    else if (is_set && (text_is(name, "cfguard") || text_is(name, "ehcontguard") ||
+                        text_is(name, "NumRegisterParameters")))
+        FAIL_HERE(lexer, "the module flag \"%.*s\" is not supported", TEXT_ARGUMENTS(name));
+}
+
+static void read_linker_option(Parser *parser, Lexer *lexer)
+{
+    Module *module = parser->module;
+    for (; !at(lexer, '}'); accept(lexer, ',')) {
+        const Name option = ehc_intern(&module->names, parse_metadata_string(parser, lexer));
+        PUSH(&module->arena, &module->linker_options, option);
+    }
+}
+
+void ehc_apply_metadata(Parser *parser)
+{
+    read_each_tuple(parser, parser->module_flags, read_module_flag);
+    read_each_tuple(parser, parser->linker_options, read_linker_option);
+}

@@ -1,0 +1,146 @@
+/* Reading a whole module: its target, then definitions of every kind in any order. */
+#include "ir/parser.h"
+#include "ir/text/parse.h"
+
+typedef struct {
+    Parser parser;
+    Target requested;
+} Job;
+
+static bool contains(Text text, const char *part)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text_starts_with((Text){text.bytes + i, text.length - i}, part))
+            return true;
+    return false;
+}
+
+static Target target_of_triple(const Lexer *lexer)
+{
+    const Text triple = lexer->token.text;
+    const bool is_msvc = (contains(triple, "-windows") || contains(triple, "-win32")) &&
+                         !contains(triple, "-gnu") && !contains(triple, "-cygnus") &&
+                         !contains(triple, "-itanium") && !contains(triple, "-elf");
+    if (is_msvc && (text_starts_with(triple, "x86_64-") || text_starts_with(triple, "amd64-")))
+        return TARGET_X64;
+    if (is_msvc && triple.bytes[0] == 'i' && memcmp(triple.bytes + 2, "86-", 3) == 0)
+        return TARGET_X86;
+    FAIL_HERE(lexer,
+              "the triple \"%.*s\" is not supported; compile with "
+              "--target=x86_64-pc-windows-msvc or --target=i686-pc-windows-msvc",
+              TEXT_ARGUMENTS(triple));
+}
+
+static void parse_triple(Job *job)
+{
+    const Lexer *lexer = &job->parser.lexer;
+    Module *module = job->parser.module;
+    const Target target = target_of_triple(lexer);
+    if (job->requested != TARGET_UNSPECIFIED && job->requested != target)
+        FAIL_HERE(lexer, "this triple contradicts --target=%s",
+                  job->requested == TARGET_X64 ? "x64" : "x86");
+    if (module->target == TARGET_UNSPECIFIED)
+        ehc_set_target(module, target);
+    if (module->target != target)
+        FAIL_HERE(lexer, "the triple must come once, before all definitions");
+}
+
+/* The data layout is implied by the triple. */
+static bool accept_heading(Job *job)
+{
+    Lexer *lexer = &job->parser.lexer;
+    bool is_triple = false;
+    if (accept_word(lexer, WORD_TARGET)) {
+        is_triple = accept_word(lexer, WORD_TRIPLE);
+        if (!is_triple)
+            expect_word(lexer, WORD_DATALAYOUT);
+    } else if (!accept_word(lexer, WORD_SOURCE_FILENAME)) {
+        return false;
+    }
+    expect(lexer, '=');
+    if (is_triple && at(lexer, TOKEN_STRING))
+        parse_triple(job);
+    expect(lexer, TOKEN_STRING);
+    return true;
+}
+
+static void parse_definition(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    if (accept_word(lexer, WORD_DEFINE))
+        ehc_parse_function(parser, true);
+    else if (accept_word(lexer, WORD_DECLARE))
+        ehc_parse_function(parser, false);
+    else if (at(lexer, TOKEN_GLOBAL))
+        ehc_parse_variable_or_alias(parser);
+    else if (at(lexer, TOKEN_LOCAL))
+        ehc_parse_type_definition(parser);
+    else if (at(lexer, TOKEN_COMDAT))
+        ehc_parse_comdat_definition(parser);
+    else if (at(lexer, TOKEN_METADATA))
+        ehc_parse_metadata_definition(parser);
+    else if (accept_word(lexer, WORD_ATTRIBUTES))
+        ehc_parse_attribute_group(parser);
+    else
+        ehc_expected(lexer, "IR, such as define or declare");
+}
+
+static void check_all_declared(const Parser *parser)
+{
+    const Module *module = parser->module;
+    FOR_EACH_GLOBAL (id, module)
+        if (global_at(module, id)->kind == GLOBAL_UNDEFINED)
+            ehc_fail(module->context, global_at(module, id)->location, "@%s is never declared",
+                     global_name(module, id));
+    for (ComdatId id = NO_COMDAT + 1; id < module->comdats.count; id++) {
+        const Location use = (Location)ehc_map_get(&parser->undeclared_comdats, id);
+        if (use != NO_LOCATION)
+            ehc_fail(module->context, use, "this comdat is never declared");
+    }
+}
+
+static void parse_all(void *argument)
+{
+    Job *job = argument;
+    Parser *parser = &job->parser;
+    Module *module = parser->module;
+    if (module->source.text.length >= LOCATION_LIMIT)
+        ehc_fail(module->context, NO_LOCATION, "the file is too large: the limit is 2 GiB");
+    parser->lexer = ehc_start_lexer(module->context, parser->arena, module->source.text);
+    parser->types_scanned = parser->lexer.begin;
+    while (accept_heading(job))
+        continue;
+    if (module->target == TARGET_UNSPECIFIED)
+        ehc_set_target(module, job->requested == TARGET_UNSPECIFIED ? TARGET_X64 : job->requested);
+    while (!at(&parser->lexer, TOKEN_END))
+        if (!accept_heading(job))
+            parse_definition(parser);
+    check_all_declared(parser);
+    ehc_apply_attribute_groups(parser);
+    ehc_resolve_labels(parser);
+    ehc_apply_metadata(parser);
+}
+
+void ehc_parse_module(Module *module, Source source, Target target)
+{
+    Context *context = module->context;
+    module->source = source;
+    context->source = &module->source;
+
+    Arena arena = {.context = context};
+    const Map empty = {.arena = &arena};
+    Job job = {.requested = target,
+               .parser = {.module = module,
+                          .arena = &arena,
+                          .named_type_numbers = empty,
+                          .comdats = empty,
+                          .undeclared_comdats = empty,
+                          .groups = empty,
+                          .labels = empty,
+                          .metadata = empty,
+                          .draft.module = module}};
+    const bool finished = ehc_attempt(context, parse_all, &job);
+    ehc_arena_free(&arena);
+    if (!finished)
+        ehc_abandon(context);
+}

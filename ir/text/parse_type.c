@@ -1,0 +1,219 @@
+/* Reading types. Every pointer type becomes `ptr`. A named type is read when first needed, since it
+ * may be defined after its uses. */
+#include "ir/printer.h"
+#include "ir/text/parse.h"
+
+void ehc_enter_nesting(Parser *parser)
+{
+    if (++parser->nesting > MAX_TYPE_DEPTH)
+        FAIL_HERE(&parser->lexer, "types or constants nest more than %d deep", MAX_TYPE_DEPTH);
+}
+
+static TypeId parse_struct(Parser *parser, Name name)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = token_location(lexer);
+    const bool is_packed = accept(lexer, '<');
+    if (is_packed && !at(lexer, '{'))
+        ehc_fail(lexer->context, location,
+                 "vector types are not supported; compile with -fno-vectorize -fno-slp-vectorize");
+    expect(lexer, '{');
+    const uint32_t first = parser->type_stack.count;
+    RESERVE(parser->arena, &parser->type_stack, 1);
+    while (!accept(lexer, '}')) {
+        if (parser->type_stack.count > first)
+            expect(lexer, ',');
+        const TypeId field = ehc_parse_type(parser);
+        PUSH(parser->arena, &parser->type_stack, field);
+    }
+    if (is_packed)
+        expect(lexer, '>');
+    const uint32_t count = parser->type_stack.count - first;
+    parser->type_stack.count = first;
+    return ehc_struct_type(parser->module, location, is_packed ? SHAPE_PACKED_STRUCT : SHAPE_STRUCT,
+                           name, parser->type_stack.items + first, count);
+}
+
+static TypeId parse_array(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = token_location(lexer);
+    expect(lexer, '[');
+    const uint64_t count = expect_number(lexer);
+    expect_word(lexer, WORD_TIMES);
+    const TypeId element = ehc_parse_type(parser);
+    expect(lexer, ']');
+    return ehc_array_type(parser->module, location, element, count);
+}
+
+/* If `%name = type` stands here, notes where, moves past it and returns its number. */
+static uint32_t note_definition(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = token_location(lexer);
+    const Name name = ehc_token_name(parser);
+    ehc_next_token(lexer);
+    if (!accept(lexer, '=') || !at_word(lexer, WORD_TYPE))
+        return 0;
+    uint32_t *number = ehc_map_slot(&parser->named_type_numbers, name);
+    if (*number == 0)
+        *number =
+            1 + PUSH(parser->arena, &parser->named_types, (NamedType){.definition = lexer->cursor});
+    if (parser->named_types.items[*number - 1].definition != lexer->cursor)
+        ehc_fail(lexer->context, location, "this type is defined twice");
+    ehc_next_token(lexer);
+    return *number;
+}
+
+/* Looks ahead, line by line, until the definition has been seen. */
+static uint32_t find_definition(Parser *parser, Name name)
+{
+    uint32_t number = ehc_map_get(&parser->named_type_numbers, name);
+    if (number != 0)
+        return number;
+    Lexer *lexer = &parser->lexer;
+    const Lexer saved = *lexer;
+    lexer->cursor = MAX(parser->types_scanned, lexer->cursor);
+    while (number == 0 && !at(lexer, TOKEN_END)) {
+        ehc_skip_line(lexer);
+        const char *line = lexer->cursor;
+        if (at(lexer, TOKEN_LOCAL) && note_definition(parser))
+            number = ehc_map_get(&parser->named_type_numbers, name);
+        lexer->cursor = parser->types_scanned = line;
+    }
+    *lexer = saved;
+    return number;
+}
+
+static TypeId parse_definition_body(Parser *parser, Name name, uint32_t number)
+{
+    Lexer *lexer = &parser->lexer;
+    TypeId type;
+    parser->named_types.items[number - 1].is_being_read = true;
+    if (accept_word(lexer, WORD_OPAQUE))
+        type = ehc_struct_type(parser->module, NO_LOCATION, SHAPE_OPAQUE, name, NULL, 0);
+    else if (at(lexer, '{') || at(lexer, '<'))
+        type = parse_struct(parser, name);
+    else
+        type = ehc_parse_sized_type(parser);
+    parser->named_types.items[number - 1].type = type;
+    return type;
+}
+
+/* A type that is met inside its own definition is void for now: only a pointer can follow. */
+static TypeId parse_named_type(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = token_location(lexer);
+    const Name name = ehc_token_name(parser);
+    const uint32_t number = find_definition(parser, name);
+    ehc_next_token(lexer);
+    if (number == 0)
+        ehc_fail(lexer->context, location, "expected a type, but %%%s is not defined as one",
+                 name_text(&parser->module->names, name).bytes);
+    const NamedType named = parser->named_types.items[number - 1];
+    if (named.is_being_read || at(lexer, '*'))
+        return named.type;
+
+    const Lexer saved = *lexer;
+    lexer->cursor = named.definition;
+    ehc_next_token(lexer);
+    const TypeId type = parse_definition_body(parser, name, number);
+    *lexer = saved;
+    return type;
+}
+
+void ehc_parse_type_definition(Parser *parser)
+{
+    const Name name = ehc_token_name(parser);
+    const uint32_t number = note_definition(parser);
+    if (number == 0)
+        ehc_expected(&parser->lexer, "'= type'");
+    parse_definition_body(parser, name, number);
+}
+
+static TypeId parse_base_type(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Text word = lexer->token.text;
+    if (means(lexer, MEANS_TYPE))
+        return (TypeId)expect_meaning(lexer, MEANS_TYPE, "a type");
+    if (at(lexer, TOKEN_LOCAL))
+        return parse_named_type(parser);
+    if (at(lexer, '['))
+        return parse_array(parser);
+    if (at(lexer, '{') || at(lexer, '<'))
+        return parse_struct(parser, NO_NAME);
+    if (at(lexer, TOKEN_WORD) && word.bytes[0] == 'i' && is_digit(word.bytes[1]))
+        FAIL_HERE(lexer, "integers have from 1 to %d bits", TYPE_I128);
+    ehc_expected(lexer, "a type");
+}
+
+static void parse_parameter_types(Parser *parser, Signature *signature)
+{
+    Lexer *lexer = &parser->lexer;
+    signature->fixed_count = 0;
+    signature->is_variadic = false;
+    expect(lexer, '(');
+    while (!signature->is_variadic && !at(lexer, ')')) {
+        if (signature->fixed_count > 0)
+            expect(lexer, ',');
+        signature->is_variadic = accept(lexer, TOKEN_ELLIPSIS);
+        if (!signature->is_variadic) {
+            const Parameter parameter = {.type = ehc_parse_type(parser)};
+            PUSH(parser->arena, &parser->parameters, parameter);
+            signature->fixed_count++;
+        }
+    }
+    expect(lexer, ')');
+}
+
+TypeId ehc_parse_type_or_function(Parser *parser, Signature *signature, bool *is_function)
+{
+    Lexer *lexer = &parser->lexer;
+    const uint32_t parameter_count = parser->parameters.count;
+    ehc_enter_nesting(parser);
+    TypeId type = parse_base_type(parser);
+    *is_function = false;
+    for (;;) {
+        if (accept(lexer, '*')) {
+            type = TYPE_POINTER;
+            *is_function = false;
+            parser->parameters.count = parameter_count;
+        } else if (at(lexer, '(') && !*is_function) {
+            parse_parameter_types(parser, signature);
+            *is_function = true;
+        } else {
+            parser->nesting--;
+            return type;
+        }
+    }
+}
+
+TypeId ehc_parse_type(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const uint8_t scalar = meaning_of(lexer, MEANS_TYPE);
+    const char *after = lexer->cursor;
+    if (scalar != NOT_MEANT && (*after == ',' || (*after == ' ' && after[1] == '%'))) {
+        ehc_next_token(lexer); /* by far the commonest case */
+        return (TypeId)scalar;
+    }
+    const Location location = token_location(lexer);
+    Signature signature;
+    bool is_function;
+    const TypeId type = ehc_parse_type_or_function(parser, &signature, &is_function);
+    if (is_function)
+        ehc_fail(lexer->context, location, "a function type cannot stand here; use ptr");
+    return type;
+}
+
+TypeId ehc_parse_sized_type(Parser *parser)
+{
+    const Location location = token_location(&parser->lexer);
+    const TypeId type = ehc_parse_type(parser);
+    if (!ehc_is_sized(parser->module, type))
+        ehc_fail(parser->lexer.context, location, "the type %s has no size",
+                 ehc_describe_type(parser->module, type));
+    return type;
+}

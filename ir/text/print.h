@@ -1,0 +1,63 @@
+/* What the parts of the printer share. */
+#ifndef EHC_IR_TEXT_PRINT_H
+#define EHC_IR_TEXT_PRINT_H
+
+#include "ir/printer.h"
+
+/* How a value or block is written: "%name", "%name.number" or "%number". */
+typedef struct {
+    Name name;
+    uint32_t number;
+} LocalName;
+
+typedef struct {
+    LocalName *values, *blocks;
+} LocalNames;
+
+typedef struct {
+    Buffer *out;
+    const Module *module;
+    const Function *function; /* null outside one */
+    LocalNames names;
+    LocalNames *label_names; /* by function, for blockaddress; filled as needed */
+} Printer;
+
+/* print_names.c */
+LocalNames ehc_name_locals(const Function *function);
+void ehc_print_name(Buffer *out, const char *sigil, Text name);
+void ehc_print_local_name(const Printer *printer, const char *sigil, LocalName name);
+void ehc_print_string(Buffer *out, Text text);
+
+/* print_constant.c */
+void ehc_print_type(const Printer *printer, TypeId type);
+void ehc_print_struct_body(const Printer *printer, const Type *type);
+void ehc_print_global_name(const Printer *printer, GlobalId global);
+void ehc_print_address(const Printer *printer, TypeId type, Address address);
+void ehc_print_value(const Printer *printer, ValueId value);
+void ehc_print_typed_value(const Printer *printer, ValueId value);
+void ehc_print_initialiser(const Printer *printer, GlobalId variable);
+
+/* print_instruction.c */
+void ehc_print_instruction(const Printer *printer, ValueId id);
+void ehc_print_result(const Printer *printer, const Signature *signature);
+void ehc_print_parameter(const Printer *printer, const Parameter *parameter);
+void ehc_print_parameter_types(const Printer *printer, const Signature *signature);
+void ehc_print_attributes(const Printer *printer, unsigned attributes);
+
+static inline void print(const Printer *printer, const char *text)
+{
+    ehc_put_string(printer->out, text);
+}
+
+static inline void print_word(const Printer *printer, const char *word)
+{
+    print(printer, word);
+    print(printer, " ");
+}
+
+static inline void print_separator(const Printer *printer, uint32_t index)
+{
+    print(printer, index > 0 ? ", " : "");
+}
+
+#endif

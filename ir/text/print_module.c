@@ -1,0 +1,219 @@
+/* Writing a module: its triple, types, COMDATs, variables, aliases, functions and metadata. */
+#include "ir/text/print.h"
+
+static Text text_of_name(const Printer *printer, Name name)
+{
+    return name_text(&printer->module->names, name);
+}
+
+static void print_linkage(const Printer *printer, const Global *global)
+{
+    const bool is_declared_variable =
+        global->kind == GLOBAL_VARIABLE && !global->variable.is_defined;
+    if (global->linkage != LINKAGE_EXTERNAL || is_declared_variable)
+        print_word(printer, ehc_linkage_spellings[global->linkage]);
+    if (global->dll_storage != DLL_NONE)
+        print_word(printer, global->dll_storage == DLL_IMPORT ? "dllimport" : "dllexport");
+}
+
+static void print_placement(const Printer *printer, const Global *global, const char *separator)
+{
+    if (global->section != NO_NAME) {
+        ehc_put_format(printer->out, "%ssection ", separator);
+        ehc_print_string(printer->out, text_of_name(printer, global->section));
+    }
+    if (global->comdat != NO_COMDAT) {
+        const Name name = printer->module->comdats.items[global->comdat].name;
+        ehc_put_format(printer->out, "%scomdat", separator);
+        if (name != global->name) {
+            ehc_print_name(printer->out, "($", text_of_name(printer, name));
+            print(printer, ")");
+        }
+    }
+    if (global->alignment != 0)
+        ehc_put_format(printer->out, "%salign %u", separator, global->alignment);
+}
+
+static void print_variable(const Printer *printer, GlobalId id)
+{
+    const Global *global = global_at(printer->module, id);
+    print_word(printer, global->variable.is_constant ? "constant" : "global");
+    ehc_print_type(printer, global->variable.type);
+    if (global->variable.is_defined) {
+        print(printer, " ");
+        ehc_print_initialiser(printer, id);
+    }
+    print_placement(printer, global, ", ");
+}
+
+static void print_alias(const Printer *printer, const Global *global)
+{
+    const Signature *signature = signature_at(printer->module, global->alias.signature);
+    const bool is_function = global->alias.signature != NO_SIGNATURE;
+    print(printer, "alias ");
+    ehc_print_type(printer, is_function ? signature->result.type : global->alias.type);
+    if (is_function) {
+        print(printer, " ");
+        ehc_print_parameter_types(printer, signature);
+    }
+    print(printer, global->alias.target.offset == 0 ? ", ptr " : ", ");
+    ehc_print_address(printer, TYPE_POINTER, global->alias.target);
+}
+
+static void print_data(const Printer *printer, GlobalId id)
+{
+    const Global *global = global_at(printer->module, id);
+    ehc_print_global_name(printer, id);
+    print(printer, " = ");
+    print_linkage(printer, global);
+    if (global->kind == GLOBAL_ALIAS)
+        print_alias(printer, global);
+    else
+        print_variable(printer, id);
+    print(printer, "\n");
+}
+
+static void print_header(const Printer *printer, GlobalId id)
+{
+    const Global *global = global_at(printer->module, id);
+    const Signature *signature = signature_at(printer->module, global->function.signature);
+    print_word(printer, printer->function ? "define" : "declare");
+    print_linkage(printer, global);
+    ehc_print_result(printer, signature);
+    ehc_print_global_name(printer, id);
+    print(printer, "(");
+    for (uint32_t i = 0; i < signature->count; i++) {
+        print_separator(printer, i);
+        ehc_print_parameter(printer, &signature->parameters[i]);
+        if (printer->function)
+            ehc_print_local_name(printer, " %", printer->names.values[FIRST_ARGUMENT + i]);
+    }
+    if (signature->is_variadic)
+        print(printer, signature->count > 0 ? ", ..." : "...");
+    print(printer, ")");
+    ehc_print_attributes(printer, global->function.attributes);
+    print_placement(printer, global, " ");
+}
+
+static void print_definition(Printer printer, const Function *function)
+{
+    printer.function = function;
+    printer.names = ehc_name_locals(function);
+    print_header(&printer, function->global);
+    if (function->personality != NO_GLOBAL) {
+        print(&printer, " personality ptr ");
+        ehc_print_global_name(&printer, function->personality);
+    }
+    print(&printer, " {\n");
+    FOR_EACH_BLOCK (block, function) {
+        if (block != ENTRY_BLOCK || printer.names.blocks[block].name != NO_NAME) {
+            ehc_print_local_name(&printer, "", printer.names.blocks[block]);
+            print(&printer, ":\n");
+        }
+        FOR_EACH_INSTRUCTION (id, function, block) {
+            print(&printer, "  ");
+            ehc_print_instruction(&printer, id);
+            print(&printer, "\n");
+        }
+    }
+    print(&printer, "}\n");
+}
+
+/* Parts the groups of lines by one empty line. */
+static void start_paragraph(const Printer *printer)
+{
+    if (printer->out->items[printer->out->count - 2] != '\n')
+        print(printer, "\n");
+}
+
+static void print_types_and_comdats(const Printer *printer)
+{
+    FOR_EACH (const Type, type, &printer->module->types) {
+        if (type->name != NO_NAME) {
+            ehc_print_name(printer->out, "%", text_of_name(printer, type->name));
+            print(printer, " = type ");
+            ehc_print_struct_body(printer, type);
+            print(printer, "\n");
+        }
+    }
+    start_paragraph(printer);
+    FOR_EACH (const Comdat, comdat, &printer->module->comdats) {
+        if (comdat->name != NO_NAME) {
+            ehc_print_name(printer->out, "$", text_of_name(printer, comdat->name));
+            ehc_put_format(printer->out, " = comdat %s\n",
+                           ehc_selection_spellings[comdat->selection]);
+        }
+    }
+}
+
+static void print_metadata(const Printer *printer)
+{
+    const Module *module = printer->module;
+    start_paragraph(printer);
+    if (module->catches_faults)
+        print(printer, "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"eh-asynch\", i32 1}\n");
+    if (module->linker_options.count == 0)
+        return;
+    print(printer, "!llvm.linker.options = !{!1}\n!1 = !{");
+    for (uint32_t i = 0; i < module->linker_options.count; i++) {
+        print(printer, i > 0 ? ", !" : "!");
+        ehc_print_string(printer->out, text_of_name(printer, module->linker_options.items[i]));
+    }
+    print(printer, "}\n");
+}
+
+static void print_functions(const Printer *printer, const GlobalList *globals)
+{
+    bool follows_declaration = false;
+    FOR_EACH (const GlobalId, id, globals) {
+        const Function *body = global_body(printer->module, *id);
+        if (global_at(printer->module, *id)->kind != GLOBAL_FUNCTION)
+            continue;
+        if (body || !follows_declaration)
+            start_paragraph(printer);
+        follows_declaration = !body;
+        if (body) {
+            print_definition(*printer, body);
+        } else {
+            print_header(printer, *id);
+            print(printer, "\n");
+        }
+    }
+}
+
+static Printer start_printer(Buffer *out, const Module *module)
+{
+    return (Printer){.out = out,
+                     .module = module,
+                     .label_names =
+                         NEW_ARRAY(&module->context->scratch, LocalNames, module->globals.count)};
+}
+
+void ehc_print_function(Buffer *out, const Function *function)
+{
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    print_definition(start_printer(out, function->module), function);
+    ehc_arena_release(scratch_of(function), mark);
+}
+
+void ehc_print_module(Buffer *out, const Module *module)
+{
+    Arena *scratch = &module->context->scratch;
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    const Printer printer = start_printer(out, module);
+    const GlobalList globals = ehc_globals_in_source_order(module, scratch);
+    ehc_put_format(out, "target triple = \"%s-pc-windows-msvc\"\n\n",
+                   module->target == TARGET_X64 ? "x86_64" : "i686");
+    print_types_and_comdats(&printer);
+    start_paragraph(&printer);
+    FOR_EACH (const GlobalId, id, &globals) {
+        const GlobalKind kind = global_at(module, *id)->kind;
+        if (kind == GLOBAL_VARIABLE || kind == GLOBAL_ALIAS)
+            print_data(&printer, *id);
+    }
+    print_functions(&printer, &globals);
+    print_metadata(&printer);
+    if (out->items[out->count - 2] == '\n')
+        out->count--;
+    ehc_arena_release(scratch, mark);
+}

@@ -1,0 +1,92 @@
+/* The vocabulary of IR text: what each bare word can mean. */
+#ifndef EHC_IR_TEXT_WORDS_H
+#define EHC_IR_TEXT_WORDS_H
+
+#include "ir/function.h"
+
+/* clang-format off */
+#define EHC_KEYWORDS(X) \
+    X(ADDRSPACE, "addrspace") X(ALIAS, "alias") X(ALIGN, "align") X(ASM, "asm") \
+    X(ATOMIC, "atomic") X(ATTRIBUTES, "attributes") X(BLOCKADDRESS, "blockaddress") \
+    X(C, "c") X(CALLER, "caller") X(COMDAT, "comdat") X(CONSTANT, "constant") \
+    X(DATALAYOUT, "datalayout") X(DECLARE, "declare") X(DEFINE, "define") \
+    X(DISTINCT, "distinct") X(DLLEXPORT, "dllexport") X(DLLIMPORT, "dllimport") \
+    X(FALSE, "false") X(FROM, "from") X(GLOBAL, "global") X(INREG, "inreg") X(LABEL, "label") \
+    X(MUSTTAIL, "musttail") X(NONE, "none") X(NORETURN, "noreturn") X(NOTAIL, "notail") \
+    X(NOUNWIND, "nounwind") X(NULL, "null") X(OPAQUE, "opaque") X(PERSONALITY, "personality") \
+    X(POISON, "poison") X(RETURNS_TWICE, "returns_twice") X(SECTION, "section") \
+    X(SOURCE_FILENAME, "source_filename") X(SYNCSCOPE, "syncscope") X(TAIL, "tail") \
+    X(TARGET, "target") X(TO, "to") X(TRIPLE, "triple") X(TRUE, "true") X(TYPE, "type") \
+    X(UNDEF, "undef") X(UNWIND, "unwind") X(VOID, "void") X(VOLATILE, "volatile") \
+    X(WITHIN, "within") X(TIMES, "x") X(ZEROINITIALIZER, "zeroinitializer")
+
+#define AS_KEYWORD(id, spelling) WORD_##id,
+typedef enum { NO_KEYWORD, EHC_KEYWORDS(AS_KEYWORD) KEYWORD_COUNT } Keyword;
+/* clang-format on */
+
+/* One word may have several meanings: `ult` is a predicate of icmp and of fcmp. */
+typedef enum {
+    MEANS_KEYWORD,
+    MEANS_TYPE,
+    MEANS_OPCODE,
+    MEANS_INTEGER_PREDICATE,
+    MEANS_FLOAT_PREDICATE,
+    MEANS_ORDERING,
+    MEANS_LINKAGE,
+    MEANS_SELECTION,
+    MEANS_CONVENTION,
+    MEANS_PASSING,
+    MEANS_PROMISE,  /* a flag such as `nsw`, which only helps optimisers */
+    MEANS_HARMLESS, /* an attribute that cannot change what a program does */
+    MEANING_COUNT
+} Meaning;
+
+enum { NOT_MEANT = 0xFF, WORD_TABLE_BITS = 11, WORD_PREFIX = 16 };
+
+typedef struct {
+    uint64_t prefix[2]; /* its first WORD_PREFIX bytes */
+    uint32_t length;    /* 0 in a free entry, which is also what an unknown word finds */
+    uint8_t meanings[MEANING_COUNT]; /* the value in the matching enum, or NOT_MEANT */
+    const char *rest;                /* its other bytes */
+} Word;
+
+typedef struct {
+    Word entries[1 << WORD_TABLE_BITS];
+} Vocabulary;
+
+Vocabulary *ehc_make_vocabulary(Arena *arena);
+
+extern const char *const ehc_keyword_spellings[KEYWORD_COUNT];
+
+/* Why ehc refuses a word of LLVM's, and what to do about it; null for any other word. */
+const char *ehc_refusal_of(Text word);
+
+/* The first `count` of eight bytes, with the others zero, in the host's byte order. */
+static inline uint64_t leading_bytes(const char *bytes, size_t count)
+{
+    static const uint8_t masks[16] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
+    uint64_t word;
+    uint64_t mask;
+    memcpy(&word, bytes, sizeof word);
+    memcpy(&mask, masks + 8 - MIN(count, 8), sizeof mask);
+    return word & mask;
+}
+
+/* WORD_PREFIX bytes must be readable at the text, whatever its length. */
+static inline Word *find_word(Vocabulary *vocabulary, Text text)
+{
+    const uint64_t first = leading_bytes(text.bytes, text.length);
+    const uint64_t second = text.length > 8 ? leading_bytes(text.bytes + 8, text.length - 8) : 0;
+    uint64_t index = (first + second) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - WORD_TABLE_BITS);
+    for (;; index++) {
+        Word *word = &vocabulary->entries[index % COUNT_OF(vocabulary->entries)];
+        if (word->prefix[0] == first && word->prefix[1] == second && word->length == text.length &&
+            (text.length <= WORD_PREFIX ||
+             memcmp(word->rest, text.bytes + WORD_PREFIX, text.length - WORD_PREFIX) == 0))
+            return word;
+        if (word->length == 0)
+            return word;
+    }
+}
+
+#endif
