@@ -21,10 +21,21 @@ core = static_library('ehc-core', library_sources, include_directories: root)
 core_dependency = declare_dependency(link_with: core, include_directories: root)
 
 subdir('driver')
+
+# A release build optimises the program as a whole. It compiles the sources again to do so, since
+# libraries built that way would make every test program as slow to link.
+whole_program = get_option('buildtype') == 'release' and meson.get_compiler('c').links(
+  'int main(void) { return 0; }',
+  args: '-flto=auto',
+  name: 'link-time optimisation',
+)
+lto_arguments = whole_program ? ['-flto=auto'] : []
 ehc = executable(
   'ehc',
   'driver/main.c',
-  c_args: '-DEHC_VERSION="@0@"'.format(meson.project_version()),
+  whole_program ? library_sources + driver_sources : [],
+  c_args: driver_arguments + lto_arguments,
+  link_args: lto_arguments,
   dependencies: driver_dependency,
   install: true,
 )

@@ -1,16 +1,22 @@
+driver_sources = files(
+  'command.c',
+  'compile.c',
+  'files.c',
+  'help.c',
+  'opt.c',
+  'options.c',
+  'platform.c',
+  'report.c',
+)
+driver_arguments = [
+  '-DEHC_VERSION="@0@"'.format(meson.project_version()),
+  '-D_DEFAULT_SOURCE', # for platform.c
+]
+
 driver = static_library(
   'ehc-driver',
-  files(
-    'command.c',
-    'compile.c',
-    'files.c',
-    'help.c',
-    'opt.c',
-    'options.c',
-    'platform.c',
-    'report.c',
-  ),
-  c_args: '-D_DEFAULT_SOURCE', # for platform.c
+  driver_sources,
+  c_args: driver_arguments,
   dependencies: core_dependency,
 )
 driver_dependency = declare_dependency(link_with: driver, dependencies: core_dependency)

@@ -1,16 +1,16 @@
 /* The 32-bit DLLs have these functions for `double` alone. */
-#define UNARY(name)            \
-    double name(double);       \
-    float name##f(float x)     \
-    {                          \
-        return (float)name(x); \
+#define UNARY(name)                    \
+    double name(double);               \
+    float name##f(float x)             \
+    {                                  \
+        return (float)name((double)x); \
     }
 
-#define BINARY(name)                \
-    double name(double, double);    \
-    float name##f(float x, float y) \
-    {                               \
-        return (float)name(x, y);   \
+#define BINARY(name)                              \
+    double name(double, double);                  \
+    float name##f(float x, float y)               \
+    {                                             \
+        return (float)name((double)x, (double)y); \
     }
 
 UNARY(acos)

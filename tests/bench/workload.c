@@ -36,7 +36,7 @@ static const char prelude[] =
     "OPAQUE static unsigned step(unsigned input) {\n"
     "  record(input);\n"
     "  if (input % 19 == 0) throw int(input >> 16);\n"
-    "  if (input % 31 == 1) throw RangeError{{input}};\n"
+    "  if (input % 31 == 1) { RangeError e; e.code = input; throw e; }\n"
     "  return input * 0x85EBCA6Bu >> 5;\n"
     "}\n";
 
