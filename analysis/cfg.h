@@ -40,4 +40,13 @@ static inline BlockSpan successors_of(const Function *function, BlockId block)
     return (BlockSpan){targets_of(terminator), terminator->target_count};
 }
 
+/* The catchpad blocks among the successors of a block that ends in a catchswitch. */
+static inline BlockSpan handlers_of(const Function *function, BlockId dispatch)
+{
+    BlockSpan handlers = successors_of(function, dispatch);
+    if (ehc_unwind_target(function, terminator_of(function, dispatch)) != NO_BLOCK)
+        handlers.count--;
+    return handlers;
+}
+
 #endif

@@ -1,0 +1,235 @@
+/* State numbering.
+ *
+ * The IR says where each pad unwinds to; the tables want a tree of states. The parent of a pad's
+ * state is the state of the pad that it unwinds to, if both are written in the same funclet. If it
+ * unwinds out of its funclet, or nowhere, the parent is the *base* of that funclet:
+ *
+ *   the function itself    no state
+ *   a C++ catch            the try's catch state, which the runtime needs to see until the end
+ *   a cleanup              the cleanup's parent: the runtime has left its state before running it
+ *   an SEH __except        the try's parent, as unwinding is over
+ *
+ * The verifier has seen to it that all exits of a funclet agree, so unwinding from the base leads
+ * to the right place. Numbering the tree in preorder, with each catch state as the next sibling of
+ * its try, makes the body of a try one range of states and its handlers the next. */
+#include "analysis/states.h"
+
+#include "analysis/pad_exits.h"
+#include "analysis/rejection.h"
+#include "ir/printer.h"
+
+/* Until it has a number, a state goes by a block: that of its cleanuppad or catchswitch, that of
+ * the first handler for a catch state, and the entry for the root. */
+typedef struct {
+    BlockId parent, first_child, last_child, next_sibling;
+    BlockId base; /* for a colour */
+    StateId number;
+    uint32_t try_index; /* for a try or catch state */
+} Node;
+
+typedef struct {
+    const Cfg *cfg;
+    const Function *function;
+    Node *nodes; /* by block */
+    EhModel model;
+} Numbering;
+
+static void check_personality(const Function *function, Personality personality, ValueId pad)
+{
+    const Module *module = function->module;
+    const char *name = global_name(module, function->personality);
+    if (personality == PERSONALITY_FOREIGN)
+        ehc_reject(function, pad, "the personality @%s is not one of Microsoft's", name);
+    if (is_seh(personality) &&
+        (personality == PERSONALITY_SEH_X64) != (module->target == TARGET_X64))
+        ehc_reject(function, pad, "the personality @%s does not exist on this target", name);
+}
+
+/* The state that is in force in the funclet `colour` while unwinding would go to `exit`. */
+static BlockId state_towards(const Numbering *numbering, BlockId colour, BlockId exit)
+{
+    const Function *function = numbering->function;
+    const bool stays_inside = exit != NO_BLOCK && exit != EXIT_TO_CALLER &&
+                              is_reachable(numbering->cfg, exit) &&
+                              ehc_parent_colour(function, ehc_pad_of(function, exit)) == colour;
+    return stays_inside ? exit : numbering->nodes[colour].base;
+}
+
+static void add_child(Node *nodes, BlockId parent, BlockId child)
+{
+    nodes[child].parent = parent;
+    if (nodes[parent].last_child == NO_BLOCK)
+        nodes[parent].first_child = child;
+    else
+        nodes[nodes[parent].last_child].next_sibling = child;
+    nodes[parent].last_child = child;
+}
+
+static void place_handlers(const Numbering *numbering, ValueId dispatch, BlockId parent)
+{
+    const Function *function = numbering->function;
+    const BlockSpan handlers = handlers_of(function, value_at(function, dispatch)->block);
+    BlockId base = parent;
+    if (numbering->model.personality == PERSONALITY_CXX) {
+        if (opcode_of(function, parent_pad(function, dispatch)) == OP_CLEANUPPAD)
+            ehc_reject(function, dispatch,
+                       "the C++ tables cannot express a try inside a cleanup; move it into a "
+                       "function of its own");
+        base = handlers.items[0];
+        add_child(numbering->nodes, parent, base);
+    } else if (handlers.count > 1) {
+        ehc_reject(function, dispatch, "an SEH try has one handler; nest one try for each filter");
+    }
+    FOR_EACH (const BlockId, handler, &handlers)
+        numbering->nodes[*handler].base = base;
+}
+
+/* In the graph's order a funclet comes before the pads within it, so its base is known by then. */
+static void build_tree(const Numbering *numbering)
+{
+    const Function *function = numbering->function;
+    const BlockId *exits = ehc_find_pad_exits(function);
+    numbering->nodes[ENTRY_BLOCK].base = ENTRY_BLOCK;
+    FOR_EACH (const BlockId, block, &numbering->cfg->order) {
+        const ValueId pad = ehc_pad_of(function, *block);
+        if (pad == NO_VALUE || opcode_of(function, pad) == OP_CATCHPAD)
+            continue;
+        const BlockId parent =
+            state_towards(numbering, ehc_parent_colour(function, pad), exits[*block]);
+        add_child(numbering->nodes, parent, *block);
+        if (opcode_of(function, pad) == OP_CATCHSWITCH)
+            place_handlers(numbering, pad, parent);
+        else
+            numbering->nodes[*block].base = parent;
+    }
+}
+
+static EhHandler describe_handler(const Function *function, BlockId block)
+{
+    const ValueId id = ehc_pad_of(function, block);
+    const Value *pad = value_at(function, id);
+    EhHandler handler = {.selector = ehc_global_of(function, pad->operands[CATCH_SELECTOR]),
+                         .pad = block};
+    if (pad->operand_count <= CATCH_OBJECT)
+        return handler;
+
+    handler.adjectives = (uint32_t)value_at(function, pad->operands[CATCH_ADJECTIVES])->bits;
+    if (is_constant(function, pad->operands[CATCH_OBJECT]))
+        return handler;
+    handler.object = pad->operands[CATCH_OBJECT];
+    if (!ehc_is_static_alloca(function, value_at(function, handler.object)))
+        ehc_reject(function, id,
+                   "a catch object needs a fixed place in the frame: an alloca of constant size "
+                   "in the entry block");
+    return handler;
+}
+
+static uint32_t add_try(Numbering *numbering, BlockId dispatch, StateId low)
+{
+    const Function *function = numbering->function;
+    EhModel *model = &numbering->model;
+    const BlockSpan handlers = handlers_of(function, dispatch);
+    const EhTry entry = {
+        .low = low, .first_handler = model->handlers.count, .handler_count = handlers.count};
+    for (uint32_t i = 0; i < handlers.count; i++) {
+        if (i > 0 && LAST(&model->handlers).selector == NO_GLOBAL)
+            ehc_reject(function, block_at(function, dispatch)->last,
+                       "a catch-all must be the last handler, but %s follows it",
+                       ehc_describe_block(function, handlers.items[i]));
+        PUSH(scratch_of(function), &model->handlers, describe_handler(function, handlers.items[i]));
+    }
+    return PUSH(scratch_of(function), &model->tries, entry);
+}
+
+static void open_state(Numbering *numbering, BlockId block)
+{
+    const Function *function = numbering->function;
+    const Value *pad = value_at(function, ehc_pad_of(function, block));
+    Node *node = &numbering->nodes[block];
+    EhState state = {STATE_CLEANUP, numbering->nodes[node->parent].number, block};
+    node->number = (StateId)numbering->model.states.count;
+    if (pad->opcode == OP_CATCHSWITCH) {
+        state.kind = STATE_TRY;
+        node->try_index = add_try(numbering, block, node->number);
+    } else if (pad->opcode == OP_CATCHPAD) {
+        state.kind = STATE_CATCH;
+        state.pad = value_at(function, pad->operands[CATCH_SWITCH])->block;
+        node->try_index = numbering->nodes[state.pad].try_index;
+    }
+    PUSH(scratch_of(function), &numbering->model.states, state);
+}
+
+/* All the states below this one have their numbers. */
+static void close_state(const EhModel *model, const Node *node)
+{
+    const StateKind kind = model->states.items[node->number].kind;
+    const StateId last = (StateId)model->states.count - 1;
+    if (kind == STATE_TRY)
+        model->tries.items[node->try_index].high = last;
+    if (kind != STATE_CLEANUP)
+        model->tries.items[node->try_index].catch_high = last;
+}
+
+static void number_in_preorder(Numbering *numbering)
+{
+    Node *nodes = numbering->nodes;
+    nodes[ENTRY_BLOCK].number = NO_STATE;
+    BlockId current = ENTRY_BLOCK;
+    BlockId next = nodes[ENTRY_BLOCK].first_child;
+    while (next != NO_BLOCK || current != ENTRY_BLOCK) {
+        if (next != NO_BLOCK) {
+            open_state(numbering, next);
+            current = next;
+            next = nodes[current].first_child;
+        } else {
+            close_state(&numbering->model, &nodes[current]);
+            next = nodes[current].next_sibling;
+            current = nodes[current].parent;
+        }
+    }
+}
+
+static BlockStates *find_block_states(const Numbering *numbering, const Colours *colours)
+{
+    const Function *function = numbering->function;
+    const Node *nodes = numbering->nodes;
+    BlockStates *states = NEW_UNSET(scratch_of(function), BlockStates, function->blocks.count);
+    for (BlockId block = NO_BLOCK; block < function->blocks.count; block++) {
+        const BlockId colour = colours->of_block[block];
+        const StateId body = colour == NO_BLOCK ? NO_STATE : nodes[nodes[colour].base].number;
+        states[block] = (BlockStates){body, body};
+        if (colour != NO_BLOCK && terminator_of(function, block)->opcode == OP_INVOKE) {
+            const BlockId exit = ehc_unwind_target(function, terminator_of(function, block));
+            states[block].invoke = nodes[state_towards(numbering, colour, exit)].number;
+        }
+    }
+    return states;
+}
+
+static ValueId first_pad(const Cfg *cfg)
+{
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        const ValueId pad = ehc_pad_of(cfg->function, *block);
+        if (pad != NO_VALUE)
+            return pad;
+    }
+    return NO_VALUE;
+}
+
+EhModel ehc_number_states(const Cfg *cfg, const Colours *colours)
+{
+    const Function *function = cfg->function;
+    const ValueId pad = function->personality == NO_GLOBAL ? NO_VALUE : first_pad(cfg);
+    if (pad == NO_VALUE)
+        return (EhModel){.personality = PERSONALITY_NONE};
+
+    Numbering numbering = {.cfg = cfg,
+                           .function = function,
+                           .nodes = NEW_ARRAY(scratch_of(function), Node, function->blocks.count),
+                           .model.personality = ehc_personality(function)};
+    check_personality(function, numbering.model.personality, pad);
+    build_tree(&numbering);
+    number_in_preorder(&numbering);
+    numbering.model.of_block = find_block_states(&numbering, colours);
+    return numbering.model;
+}

@@ -1,0 +1,210 @@
+/* The rules for intrinsics: the shapes in intrinsics.h, and what some ask of their arguments. */
+#include "analysis/verifier_parts.h"
+
+/* `common` is the one type that the letters I, F and O share; void until one of them is met. */
+static bool agrees(TypeId *common, TypeId type)
+{
+    if (*common == TYPE_VOID)
+        *common = type;
+    return *common == type;
+}
+
+static bool is_overflow_pair(const Module *module, TypeId type, TypeId *common)
+{
+    const Type *pair = type_at(module, type);
+    return pair->shape == SHAPE_STRUCT && pair->count == 2 && pair->fields[1].type == TYPE_I1 &&
+           is_integer_type(pair->fields[0].type) && agrees(common, pair->fields[0].type);
+}
+
+static bool fits_letter(const Module *module, char letter, TypeId type, TypeId *common)
+{
+    switch (letter) {
+    case 'v':
+        return type == TYPE_VOID;
+    case 'p':
+        return type == TYPE_POINTER;
+    case 'b':
+        return type == TYPE_I1;
+    case 'c':
+        return type == TYPE_I8;
+    case 'w':
+        return type == TYPE_I32;
+    case 't':
+        return type == TYPE_TOKEN;
+    case 'n':
+        return is_integer_type(type);
+    case 'I':
+        return is_integer_type(type) && agrees(common, type);
+    case 'F':
+        return is_float_type(type) && agrees(common, type);
+    case 'O':
+        return is_overflow_pair(module, type, common);
+    default:
+        return letter == '?';
+    }
+}
+
+static bool fits_shape(const Module *module, const char *shape, const Signature *signature)
+{
+    TypeId common = TYPE_VOID;
+    if (!fits_letter(module, *shape++, signature->result.type, &common))
+        return false;
+    for (uint32_t i = 0; i < signature->count && *shape != '*'; i++)
+        if (!fits_letter(module, *shape++, signature->parameters[i].type, &common))
+            return false;
+    return *shape == '*' || (*shape == '\0' && !signature->is_variadic);
+}
+
+const char *ehc_intrinsic_fault(const Module *module, Intrinsic intrinsic,
+                                const Signature *signature)
+{
+    if (!fits_shape(module, ehc_intrinsics[intrinsic].shape, signature))
+        return "does not have the signature of that intrinsic";
+    if (intrinsic == INTRINSIC_BSWAP && signature->result.type % TYPE_I16 != 0)
+        return "needs an even number of bytes";
+    return NULL;
+}
+
+static bool have_same_types(const Signature *left, const Signature *right)
+{
+    if (left->result.type != right->result.type || left->is_variadic != right->is_variadic ||
+        left->fixed_count != right->fixed_count)
+        return false;
+    for (uint32_t i = 0; i < left->fixed_count; i++)
+        if (left->parameters[i].type != right->parameters[i].type)
+            return false;
+    return true;
+}
+
+static uint32_t argument_count(const Value *call)
+{
+    return call->operand_count - CALL_ARGUMENTS;
+}
+
+static ValueId argument_of(const Value *call, uint32_t index)
+{
+    return call->operands[CALL_ARGUMENTS + index];
+}
+
+static const char *constants_fault(const Function *function, const Value *call, uint32_t first)
+{
+    for (uint32_t i = first; i < argument_count(call); i++)
+        if (opcode_of(function, argument_of(call, i)) != OP_INTEGER)
+            return "needs an integer constant for its last argument";
+    return NULL;
+}
+
+static const Value *find_escape(const Function *function)
+{
+    if (next_block(function, NO_BLOCK) != ENTRY_BLOCK)
+        return NULL;
+    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK)
+        if (ehc_called_intrinsic(function, value_at(function, id)) == INTRINSIC_LOCAL_ESCAPE)
+            return value_at(function, id);
+    return NULL;
+}
+
+static const char *escape_fault(const Function *function, const Value *call)
+{
+    if (call != find_escape(function))
+        return "may be called only once, in the entry block";
+    for (uint32_t i = 0; i < argument_count(call); i++)
+        if (!ehc_is_static_alloca(function, value_at(function, argument_of(call, i))))
+            return "takes only static allocas";
+    return NULL;
+}
+
+/* The function whose frame llvm.localrecover or llvm.eh.recoverfp reaches into, or null. */
+static const Function *frame_owner(const Function *function, const Value *call)
+{
+    const GlobalId global = ehc_global_of(function, argument_of(call, 0));
+    return global == NO_GLOBAL ? NULL : global_body(function->module, global);
+}
+
+static const char *recovery_fault(const Function *function, const Value *call, EscapeCount *escapes)
+{
+    const Function *owner = frame_owner(function, call);
+    if (!owner)
+        return "must name a function that this module defines";
+    if (ehc_called_intrinsic(function, call) == INTRINSIC_RECOVER_FRAME)
+        return NULL;
+
+    if (escapes->function != owner->global) {
+        const Value *escape = find_escape(owner);
+        *escapes = (EscapeCount){owner->global, escape ? argument_count(escape) : 0};
+    }
+    const Value *index = value_at(function, argument_of(call, 2));
+    return index->opcode == OP_INTEGER && index->bits < escapes->count
+               ? NULL
+               : "needs the constant index of an alloca that the function passes to "
+                 "llvm.localescape";
+}
+
+/* The token need only dominate the call, which may well come after the catchret. */
+static const char *exception_code_fault(const Function *function, const Value *call)
+{
+    if (argument_count(call) != 1 || opcode_of(function, argument_of(call, 0)) != OP_CATCHPAD)
+        return "takes the token of a catchpad";
+    return ehc_personality(function) == PERSONALITY_CXX ? "needs an SEH personality" : NULL;
+}
+
+static const char *argument_fault(const Function *function, const Value *call, Intrinsic intrinsic,
+                                  EscapeCount *escapes)
+{
+    switch (intrinsic) {
+    case INTRINSIC_LIFETIME_START:
+    case INTRINSIC_LIFETIME_END:
+        return type_of(function, call->operands[call->operand_count - 1]) == TYPE_POINTER
+                   ? NULL
+                   : "needs a pointer for its last argument";
+    case INTRINSIC_FRAME_ADDRESS:
+        return constants_fault(function, call, 0);
+    case INTRINSIC_ABS:
+    case INTRINSIC_CTLZ:
+    case INTRINSIC_CTTZ:
+        return constants_fault(function, call, 1);
+    case INTRINSIC_MEMCPY:
+    case INTRINSIC_MEMMOVE:
+    case INTRINSIC_MEMSET:
+        return constants_fault(function, call, 3);
+    case INTRINSIC_VA_START:
+        return signature_of(function)->is_variadic ? NULL : "needs a variadic function";
+    case INTRINSIC_LOCAL_ESCAPE:
+        return escape_fault(function, call);
+    case INTRINSIC_LOCAL_RECOVER:
+    case INTRINSIC_RECOVER_FRAME:
+        return recovery_fault(function, call, escapes);
+    case INTRINSIC_EXCEPTION_CODE:
+        return exception_code_fault(function, call);
+    default:
+        return NULL;
+    }
+}
+
+static bool can_be_invoked(Intrinsic intrinsic)
+{
+    return intrinsic == INTRINSIC_DO_NOTHING || intrinsic == INTRINSIC_SEH_TRY_BEGIN ||
+           intrinsic == INTRINSIC_SEH_TRY_END || intrinsic == INTRINSIC_SEH_SCOPE_BEGIN ||
+           intrinsic == INTRINSIC_SEH_SCOPE_END;
+}
+
+void ehc_verify_intrinsic_call(const Function *function, ValueId id, EscapeCount *escapes)
+{
+    const Module *module = function->module;
+    const Value *call = value_at(function, id);
+    const GlobalId callee = ehc_global_of(function, call->operands[CALL_CALLEE]);
+    const Global *declaration = global_at(module, callee);
+    const Intrinsic intrinsic = declaration->function.intrinsic;
+    const char *fault;
+    if (!have_same_types(signature_at(module, call->signature),
+                         signature_at(module, declaration->function.signature)))
+        fault = "must be called with the signature that it is declared with";
+    else if (call->opcode == OP_INVOKE && !can_be_invoked(intrinsic))
+        fault = "cannot be invoked";
+    else if (call->flags & FLAG_MUST_TAIL)
+        fault = "cannot be the callee of a musttail call";
+    else
+        fault = argument_fault(function, call, intrinsic, escapes);
+    if (fault)
+        ehc_reject(function, id, "@%s %s", global_name(module, callee), fault);
+}
