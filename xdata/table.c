@@ -6,7 +6,9 @@ void ehc_put_reference(Table *table, RelocationKind kind, Reference reference)
     if (reference.symbol != NO_SYMBOL)
         PUSH(table->bytes.arena, &table->relocations,
              (Relocation){table->bytes.count, kind, reference.symbol});
-    ehc_put_integer(&table->bytes, (uint64_t)(int64_t)reference.offset, relocation_size(kind));
+    put_field(table, reference.offset);
+    if (kind == RELOCATE_ABSOLUTE_64)
+        put_field(table, reference.offset < 0 ? -1 : 0);
 }
 
 uint32_t ehc_append_table(Table *table, const Table *addition)

@@ -2,6 +2,7 @@
 #ifndef EHC_XDATA_TABLE_H
 #define EHC_XDATA_TABLE_H
 
+#include "support/bits.h"
 #include "support/buffer.h"
 
 /* A symbol of the object being written. */
@@ -46,7 +47,10 @@ static inline uint32_t relocation_size(RelocationKind kind)
 /* Appends a field of four bytes, signed or not. */
 static inline void put_field(Table *table, int64_t value)
 {
-    ehc_put_integer(&table->bytes, (uint64_t)value, 4);
+    Buffer *bytes = &table->bytes;
+    RESERVE(bytes->arena, bytes, 4);
+    write_little_endian(bytes->items + bytes->count, (uint64_t)value, 4);
+    bytes->count += 4;
 }
 
 #endif

@@ -1,2 +1,3 @@
 programs += [
+  ['coff_writer', '../xdata/fields.c'],
 ]

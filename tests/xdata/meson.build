@@ -1,2 +1,4 @@
 programs += [
+  ['tables', 'fields.c'],
+  ['unwind_info', 'fields.c'],
 ]
