@@ -57,7 +57,73 @@ typedef enum {
     X(CTPOP,           "ctpop",              "II",     IS_PURE) \
     X(CTLZ,            "ctlz",               "IIb",    IS_PURE) \
     X(CTTZ,            "cttz",               "IIb",    IS_PURE) \
-    X(UMUL_OVERFLOW,   "umul.with.overflow", "OII",    IS_PURE)
+    X(UMUL_OVERFLOW,   "umul.with.overflow", "OII",    IS_PURE) \
+    X(SMUL_OVERFLOW,   "smul.with.overflow", "OII",    IS_PURE) \
+    X(UADD_OVERFLOW,   "uadd.with.overflow", "OII",    IS_PURE) \
+    X(SADD_OVERFLOW,   "sadd.with.overflow", "OII",    IS_PURE) \
+    X(USUB_OVERFLOW,   "usub.with.overflow", "OII",    IS_PURE) \
+    X(SSUB_OVERFLOW,   "ssub.with.overflow", "OII",    IS_PURE) \
+    X(UADD_SAT,        "uadd.sat",           "III",    IS_PURE) \
+    X(SADD_SAT,        "sadd.sat",           "III",    IS_PURE) \
+    X(USUB_SAT,        "usub.sat",           "III",    IS_PURE) \
+    X(SSUB_SAT,        "ssub.sat",           "III",    IS_PURE) \
+    X(UCMP,            "ucmp",               "nII",    IS_PURE) \
+    X(SCMP,            "scmp",               "nII",    IS_PURE) \
+    X(BITREVERSE,      "bitreverse",         "II",     IS_PURE) \
+    X(COPYSIGN,        "copysign",           "FFF",    IS_PURE) \
+    X(MINNUM,          "minnum",             "FFF",    IS_PURE) \
+    X(MAXNUM,          "maxnum",             "FFF",    IS_PURE) \
+    X(MINIMUM,         "minimum",            "FFF",    IS_PURE) \
+    X(MAXIMUM,         "maximum",            "FFF",    IS_PURE) \
+    X(MINIMUMNUM,      "minimumnum",         "FFF",    IS_PURE) \
+    X(MAXIMUMNUM,      "maximumnum",         "FFF",    IS_PURE) \
+    X(IS_FPCLASS,      "is.fpclass",         "bFw",    IS_PURE) \
+    X(FLOOR,           "floor",              "FF",     IS_PURE) \
+    X(CEIL,            "ceil",               "FF",     IS_PURE) \
+    X(TRUNC,           "trunc",              "FF",     IS_PURE) \
+    X(ROUND,           "round",              "FF",     IS_PURE) \
+    X(ROUNDEVEN,       "roundeven",          "FF",     IS_PURE) \
+    X(RINT,            "rint",               "FF",     IS_PURE) \
+    X(NEARBYINT,       "nearbyint",          "FF",     IS_PURE) \
+    X(LROUND,          "lround",             "nF",     IS_PURE) \
+    X(LLROUND,         "llround",            "nF",     IS_PURE) \
+    X(LRINT,           "lrint",              "nF",     IS_PURE) \
+    X(LLRINT,          "llrint",             "nF",     IS_PURE) \
+    X(SIN,             "sin",                "FF",     IS_PURE) \
+    X(COS,             "cos",                "FF",     IS_PURE) \
+    X(TAN,             "tan",                "FF",     IS_PURE) \
+    X(ASIN,            "asin",               "FF",     IS_PURE) \
+    X(ACOS,            "acos",               "FF",     IS_PURE) \
+    X(ATAN,            "atan",               "FF",     IS_PURE) \
+    X(ATAN2,           "atan2",              "FFF",    IS_PURE) \
+    X(SINH,            "sinh",               "FF",     IS_PURE) \
+    X(COSH,            "cosh",               "FF",     IS_PURE) \
+    X(TANH,            "tanh",               "FF",     IS_PURE) \
+    X(EXP,             "exp",                "FF",     IS_PURE) \
+    X(EXP2,            "exp2",               "FF",     IS_PURE) \
+    X(EXP10,           "exp10",              "FF",     IS_PURE) \
+    X(LOG,             "log",                "FF",     IS_PURE) \
+    X(LOG2,            "log2",               "FF",     IS_PURE) \
+    X(LOG10,           "log10",              "FF",     IS_PURE) \
+    X(POW,             "pow",                "FFF",    IS_PURE) \
+    X(POWI,            "powi",               "FFn",    IS_PURE) \
+    X(LDEXP,           "ldexp",              "FFw",    IS_PURE) \
+    X(FREXP,           "frexp",              "?F",     IS_PURE) \
+    X(MODF,            "modf",               "?F",     IS_PURE) \
+    X(FMA,             "fma",                "FFFF",   IS_PURE) \
+    X(EXPECT_WITH_ODDS, "expect.with.probability", "III*",   IS_PURE) \
+    X(OBJECT_SIZE,     "objectsize",         "npb*",   IS_PURE) \
+    X(CONSTANT_TEST,   "is.constant",        "b?",     IS_PURE) \
+    X(PTRMASK,         "ptrmask",            "ppn",    IS_PURE) \
+    X(LAUNDER_GROUP,   "launder.invariant.group", "pp",     IS_PURE) \
+    X(STRIP_GROUP,     "strip.invariant.group", "pp",     IS_PURE) \
+    X(INVARIANT_START, "invariant.start",    "p*",     IS_PURE) \
+    X(INVARIANT_END,   "invariant.end",      "v*",     IS_HINT) \
+    X(NOALIAS_SCOPE,   "experimental.noalias.scope.decl", "v*",     IS_HINT) \
+    X(PREFETCH,        "prefetch",           "vp*",    IS_HINT) \
+    X(SIDE_EFFECT,     "sideeffect",         "v",      IS_HINT) \
+    X(MEMCPY_INLINE,   "memcpy.inline",      "vppn*",  HAS_EFFECT) \
+    X(MEMSET_INLINE,   "memset.inline",      "vpcn*",  HAS_EFFECT)
 
 #define AS_INTRINSIC(id, name, shape, kind) INTRINSIC_##id,
 typedef enum { NOT_INTRINSIC, EHC_INTRINSICS(AS_INTRINSIC) INTRINSIC_COUNT } Intrinsic;

@@ -33,6 +33,6 @@ bool ehc_run_pass(const Pass *pass, Module *module);
 
 /* Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
  * memory. Passes may declare functions, which moves the module's globals. */
-Analyses ehc_run_passes(PassList passes, Function *function);
+Analyses ehc_run_passes(PassList list, Function *function);
 
 #endif

@@ -1,0 +1,41 @@
+/* Preparing funclets. The runtime calls each catch and cleanup as a function of its own that shares
+ * only the frame with its parent. These passes make the IR say so. Each says whether it changed
+ * anything, and first runs those before it that it cannot do without. */
+#ifndef EHC_TRANSFORMS_FUNCLETS_H
+#define EHC_TRANSFORMS_FUNCLETS_H
+
+#include "transforms/analyses.h"
+
+/* How many instructions cloning may add to one function. */
+enum { MAX_CLONED_INSTRUCTIONS = 1000000 };
+
+bool ehc_clone_funclets(Function *function, Analyses *analyses);
+bool ehc_cut_exits(Function *function, Analyses *analyses);
+bool ehc_isolate_continuations(Function *function, Analyses *analyses);
+bool ehc_confine_phis(Function *function, Analyses *analyses);
+bool ehc_demote_pad_phis(Function *function, Analyses *analyses);
+bool ehc_demote(Function *function, Analyses *analyses);
+
+bool ehc_has_pad_phis(const Function *function);
+
+/* Fails unless every argument of a pad is one that the tables can hold, and so needs no slot. */
+void ehc_check_pad_arguments(const Function *function);
+
+/* A new static alloca that can hold a value, and is named after it. */
+ValueId ehc_add_slot_for(Function *function, ValueId value);
+
+/* Whether an instruction is a call that can throw, and so must name the funclet it runs in. */
+bool ehc_needs_bundle(const Function *function, const Value *instruction);
+
+/* Whether an instruction can run in the funclet of that colour. */
+bool ehc_can_run_in(const Function *function, const Value *instruction, BlockId colour);
+
+/* Whether it can run in any funclet that reaches its block. Fails for a call that needs a bundle
+ * and cannot. */
+bool ehc_check_can_run(const Function *function, const Colours *colours, ValueId instruction);
+
+/* Makes each of these, of which no two share a block, `unreachable`, and drops what that cuts off.
+ */
+void ehc_cut_all(Function *function, Analyses *analyses, const ValueList *instructions);
+
+#endif

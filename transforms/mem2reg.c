@@ -1,0 +1,174 @@
+/* mem2reg: turn the allocas that are only loaded and stored into SSA values.
+ *
+ * Front ends keep every variable in memory, and leave it to this pass to find the phis.
+ *
+ *   before                               after
+ *   entry: %x = alloca i32               entry: br %c, then, join
+ *          store 1, %x                   then:  br join
+ *          br %c, then, join             join:  %x = phi [1, entry], [2, then]
+ *   then:  store 2, %x                          ret %x
+ *          br join
+ *   join:  %v = load %x
+ *          ret %v
+ *
+ * This is sound only if the CFG shows every way that control can go. It does not show a longjmp,
+ * nor a fault that is caught, so functions that expect either keep their variables in memory. */
+#include "ir/builder.h"
+#include "transforms/simplify.h"
+#include "transforms/ssa.h"
+
+typedef struct {
+    ValueId alloca;
+    SsaVariable ssa; /* its type is that of the first access, void until then */
+    BlockId block;   /* the last one that touched it */
+    ValueId value;   /* what it holds at this point of that block */
+} Candidate;
+
+typedef struct {
+    Function *function;
+    VECTOR(Candidate) candidates;
+    Candidate **candidate_of; /* by value; null once it is known to escape */
+    uint32_t remaining;
+    ValueId *replacements;
+} Promotion;
+
+static bool is_lifetime_marker(const Function *function, const Value *value)
+{
+    if (value->opcode != OP_CALL)
+        return false;
+    const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
+    return intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END;
+}
+
+static void find_candidates(Promotion *promotion)
+{
+    const Function *function = promotion->function;
+    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {
+        const Value *value = value_at(function, id);
+        if (value->opcode == OP_ALLOCA && ehc_is_static_alloca(function, value) &&
+            value_at(function, value->operands[0])->bits == 1)
+            PUSH(scratch_of(function), &promotion->candidates,
+                 (Candidate){.alloca = id, .ssa.name = value->name});
+    }
+    promotion->remaining = promotion->candidates.count;
+}
+
+/* Whether an operand is the address of a plain access, of the same scalar type as the others. */
+static bool is_plain_use(const Function *function, Candidate *candidate, const Value *user,
+                         uint32_t index)
+{
+    if (index + 1 != user->operand_count)
+        return false;
+    if (user->opcode != OP_LOAD && user->opcode != OP_STORE)
+        return is_lifetime_marker(function, user);
+    const TypeId type = user->opcode == OP_LOAD ? user->type : type_of(function, user->operands[0]);
+    if (candidate->ssa.type == TYPE_VOID)
+        candidate->ssa.type = type;
+    return type == candidate->ssa.type && !is_aggregate_type(type) &&
+           !(user->flags & FLAG_VOLATILE) && user->variant == ORDER_NOT_ATOMIC;
+}
+
+static void rule_out(Promotion *promotion, const Value *user)
+{
+    const Function *function = promotion->function;
+    if (is_call(user) && ehc_call_attributes(function, user) & ATTRIBUTE_RETURNS_TWICE)
+        promotion->remaining = 0;
+    for (uint32_t i = 0; i < user->operand_count && promotion->remaining > 0; i++) {
+        Candidate **candidate = &promotion->candidate_of[user->operands[i]];
+        if (*candidate && !is_plain_use(function, *candidate, user, i)) {
+            *candidate = NULL;
+            promotion->remaining--;
+        }
+    }
+}
+
+/* The promoted variable that an instruction loads, stores or marks, if any. */
+static Candidate *accessed_by(const Promotion *promotion, const Value *user)
+{
+    return user->operand_count > 0
+               ? promotion->candidate_of[user->operands[user->operand_count - 1]]
+               : NULL;
+}
+
+/* Only a block's first load, if no store precedes it, has to ask what came before the block. */
+static void record_access(Promotion *promotion, Candidate *candidate, ValueId id)
+{
+    Function *function = promotion->function;
+    const Value access = *value_at(function, id);
+    SsaVariable *ssa = &candidate->ssa;
+    if (access.opcode == OP_LOAD && candidate->block == access.block) {
+        promotion->replacements[id] = candidate->value;
+        return;
+    }
+    if (access.opcode == OP_LOAD) {
+        PUSH(scratch_of(function), &ssa->uses,
+             (SsaUse){access.block, false, &promotion->replacements[id]});
+        candidate->value = id;
+    } else if (access.opcode == OP_STORE) {
+        candidate->value = access.operands[0];
+    } else if (ssa->type != TYPE_VOID &&
+               ehc_called_intrinsic(function, &access) == INTRINSIC_LIFETIME_START) {
+        candidate->value = ehc_undef(function, ssa->type);
+    } else {
+        return;
+    }
+    candidate->block = access.block;
+    if (access.opcode != OP_LOAD)
+        PUSH(scratch_of(function), &ssa->definitions,
+             (SsaDefinition){access.block, candidate->value});
+}
+
+static void promote(Promotion *promotion, Analyses *analyses)
+{
+    Function *function = promotion->function;
+    const uint32_t count = function->values.count;
+    promotion->replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (id, function, block) {
+            Candidate *candidate = accessed_by(promotion, value_at(function, id));
+            if (candidate) {
+                record_access(promotion, candidate, id);
+                ehc_remove(function, id);
+            }
+        }
+    }
+    SsaSolver *solver = ehc_ssa_solver(function, analyses);
+    FOR_EACH (const Candidate, candidate, &promotion->candidates) {
+        if (promotion->candidate_of[candidate->alloca]) {
+            ehc_solve_variable(solver, &candidate->ssa);
+            ehc_remove(function, candidate->alloca);
+        }
+    }
+    ehc_replace_uses(function, promotion->replacements, count);
+}
+
+/* Promotes what it can. Says whether that may have exposed more: an address that was only kept in a
+ * promoted variable no longer escapes. */
+static bool run_round(Function *function, Analyses *analyses, bool *changed)
+{
+    Promotion promotion = {.function = function};
+    find_candidates(&promotion);
+    if (promotion.remaining == 0)
+        return false;
+    *changed |= ehc_remove_unreachable(function, analyses);
+    promotion.candidate_of = NEW_ARRAY(scratch_of(function), Candidate *, function->values.count);
+    FOR_EACH (Candidate, candidate, &promotion.candidates)
+        promotion.candidate_of[candidate->alloca] = candidate;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (id, function, block)
+            rule_out(&promotion, value_at(function, id));
+    if (promotion.remaining == 0)
+        return false;
+    promote(&promotion, analyses);
+    *changed = true;
+    return true;
+}
+
+bool ehc_promote_allocas(Function *function, Analyses *analyses)
+{
+    bool changed = false;
+    bool may_continue = !(function->module->catches_faults && ehc_has_pads(function));
+    while (may_continue)
+        may_continue = run_round(function, analyses, &changed);
+    return changed;
+}

@@ -1,0 +1,31 @@
+/* remove-unreachable: drop the blocks that no path from the entry leads to.
+ *
+ * Such a block has no colour and no dominator, and may even use a value before defining it. The
+ * other passes start with this one so that they need not care.
+ *
+ *   before                                  after
+ *   entry: br join                          entry: br join
+ *   dead:  br join                          join:  %x = phi [1, entry]
+ *   join:  %x = phi [1, entry], [2, dead] */
+#include "ir/edit.h"
+#include "transforms/simplify.h"
+
+bool ehc_remove_unreachable(Function *function, Analyses *analyses)
+{
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    if (cfg->order.count + 1 == function->blocks.count)
+        return false;
+    BlockList kept = {0};
+    bool found = false;
+    FOR_EACH_BLOCK (block, function) {
+        if (is_reachable(cfg, block))
+            PUSH(scratch_of(function), &kept, block);
+        else
+            found = true;
+    }
+    if (found) {
+        ehc_reorder_blocks(function, kept.items, kept.count);
+        forget_analyses(analyses);
+    }
+    return found;
+}
