@@ -4,6 +4,7 @@
 
 #include "analysis/cfg.h"
 #include "analysis/rejection.h"
+#include "ir/printer.h"
 
 /* How many allocas a function passes to llvm.localescape. Filters follow their parent in the
  * module, so remembering the last answer saves searching for it again. */
@@ -33,8 +34,13 @@ uint32_t ehc_find_cycle(Arena *scratch, const uint32_t *links, uint32_t count);
 
 _Noreturn void ehc_reject_type(const Function *function, ValueId id, const char *role,
                                const char *expected, TypeId actual);
-void ehc_require_type(const Function *function, ValueId id, const char *role, TypeId expected,
-                      TypeId actual);
+
+static inline void require_type(const Function *function, ValueId id, const char *role,
+                                TypeId expected, TypeId actual)
+{
+    if (actual != expected)
+        ehc_reject_type(function, id, role, ehc_describe_type(function->module, expected), actual);
+}
 
 /* Whether values of a type can be held, passed and stored: not void, a token or an opaque struct.
  */

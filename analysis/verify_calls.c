@@ -94,7 +94,7 @@ static void check_arguments(const Function *function, ValueId id, const Signatur
     for (uint32_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         const Value *argument = value_at(function, call->operands[CALL_ARGUMENTS + i]);
-        ehc_require_type(function, id, "an argument", parameter->type, argument->type);
+        require_type(function, id, "an argument", parameter->type, argument->type);
         if (parameter->passing == PASS_INALLOCA && argument->opcode == OP_ALLOCA &&
             !(argument->flags & FLAG_INALLOCA))
             ehc_reject(function, id, "an inalloca argument must come from `alloca inalloca`");
@@ -106,9 +106,9 @@ void ehc_verify_call(const Function *function, ValueId id, EscapeCount *escapes)
     const Value *call = value_at(function, id);
     const Signature *signature = signature_at(function->module, call->signature);
     const ValueId funclet = call->operands[CALL_FUNCLET];
-    ehc_require_type(function, id, "the callee", TYPE_POINTER,
-                     type_of(function, call->operands[CALL_CALLEE]));
-    ehc_require_type(function, id, "the result", signature->result.type, call->type);
+    require_type(function, id, "the callee", TYPE_POINTER,
+                 type_of(function, call->operands[CALL_CALLEE]));
+    require_type(function, id, "the result", signature->result.type, call->type);
     if (funclet != NO_VALUE && !is_funclet_pad(function, funclet))
         ehc_reject(function, id, "a funclet bundle must name a catchpad or a cleanuppad");
     check_arguments(function, id, signature);

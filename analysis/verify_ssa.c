@@ -155,7 +155,8 @@ void ehc_verify_ssa(const Cfg *cfg)
             const Value *instruction = value_at(function, id);
             if (instruction->opcode == OP_PHI)
                 check_phi(&check, id, instruction);
-            check_place(function, id, instruction);
+            else if (opcode_has((Opcode)instruction->opcode, IS_TERMINATOR | IS_PAD))
+                check_place(function, id, instruction);
             check_uses(&check, id, instruction);
             check.is_passed[id] = true;
         }

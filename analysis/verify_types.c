@@ -27,13 +27,6 @@ void ehc_reject_type(const Function *function, ValueId id, const char *role, con
                ehc_describe_type(function->module, actual));
 }
 
-void ehc_require_type(const Function *function, ValueId id, const char *role, TypeId expected,
-                      TypeId actual)
-{
-    if (actual != expected)
-        ehc_reject_type(function, id, role, ehc_describe_type(function->module, expected), actual);
-}
-
 static inline TypeId operand_type(const Subject *subject, uint32_t index)
 {
     return type_of(subject->function, subject->value->operands[index]);
@@ -42,12 +35,12 @@ static inline TypeId operand_type(const Subject *subject, uint32_t index)
 static inline void require_operand(const Subject *subject, uint32_t index, const char *role,
                                    TypeId type)
 {
-    ehc_require_type(subject->function, subject->id, role, type, operand_type(subject, index));
+    require_type(subject->function, subject->id, role, type, operand_type(subject, index));
 }
 
 static inline void require_result(const Subject *subject, TypeId type)
 {
-    ehc_require_type(subject->function, subject->id, "the result", type, subject->value->type);
+    require_type(subject->function, subject->id, "the result", type, subject->value->type);
 }
 
 static inline bool is_in_class(const Module *module, TypeId type, TypeClass class)
@@ -73,7 +66,7 @@ static inline void require_class(const Subject *subject, const char *role, TypeI
 }
 
 /* The result is of that class, and the operands from `first` on have its type. */
-static void check_uniform(const Subject *subject, TypeClass class, uint32_t first)
+static inline void check_uniform(const Subject *subject, TypeClass class, uint32_t first)
 {
     require_class(subject, "the result", subject->value->type, class);
     for (uint32_t i = first; i < subject->value->operand_count; i++)
@@ -169,8 +162,8 @@ static inline void check_access(const Subject *subject, TypeId type, uint32_t ad
 static void check_return(const Subject *subject)
 {
     const TypeId given = subject->value->operand_count ? operand_type(subject, 0) : TYPE_VOID;
-    ehc_require_type(subject->function, subject->id, "the value",
-                     signature_of(subject->function)->result.type, given);
+    require_type(subject->function, subject->id, "the value",
+                 signature_of(subject->function)->result.type, given);
     if (subject->value->operand_count)
         require_class(subject, "the value", given, CLASS_DATA);
 }
