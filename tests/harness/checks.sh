@@ -9,12 +9,12 @@ trap 'exit 130' INT
 trap 'exit 143' HUP TERM
 
 # check NAME COMMAND...: runs the command in a subshell, in a new directory. What it prints is
-# shown only if it fails. `set -e` has no effect there, so chain steps with && or call `fail`.
+# shown only if it fails. `set -e` is off there, so chain steps with && or call `fail`.
 check() {
     check_name=$1
     shift
     check_directory=$(mktemp -d "$work/check.XXXXXX")
-    if check_log=$(cd "$check_directory" && "$@" 2>&1 </dev/null); then
+    if check_log=$(set +e && cd "$check_directory" && "$@" 2>&1 </dev/null); then
         echo passed >>"$work/verdicts"
     else
         echo failed >>"$work/verdicts"
