@@ -24,7 +24,7 @@ subdir('driver')
 
 # A release build optimises the program as a whole. It compiles the sources again to do so, since
 # libraries built that way would make every test program as slow to link.
-whole_program = get_option('buildtype') == 'release' and meson.get_compiler('c').links(
+whole_program = get_option('optimization') == '3' and meson.get_compiler('c').links(
   'int main(void) { return 0; }',
   args: '-flto=auto',
   name: 'link-time optimisation',

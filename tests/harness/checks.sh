@@ -1,6 +1,15 @@
 # shellcheck shell=sh
-# What the tests written in sh share. Sourcing it makes $work, a directory that goes away on exit.
+# What the tests written in sh share. Set $root to the top of the source tree, then source this.
 
+absolute() {
+    case $1 in
+    /*) printf '%s\n' "$1" ;;
+    *) printf '%s\n' "$PWD/$1" ;;
+    esac
+}
+
+# The program under test, and a directory that goes away on exit.
+EHC=$(absolute "${EHC:-${root:?}/build/ehc}")
 work=$(mktemp -d)
 : >"$work/verdicts"
 exit_hook=:

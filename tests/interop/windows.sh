@@ -1,22 +1,13 @@
 # shellcheck shell=sh
 # From source to a Windows program running under Wine, one function per step.
-# Set $root to the top of the source tree before sourcing this.
+# Source tests/harness/checks.sh first.
 #
-#   EHC             the program under test (default: build/ehc)
 #   EHC_CACHE       where the link libraries are kept (default: `interop` beside that program)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
 
-absolute() {
-    case $1 in
-    /*) printf '%s\n' "$1" ;;
-    *) printf '%s\n' "$PWD/$1" ;;
-    esac
-}
-
-EHC=$(absolute "${EHC:-${root:?}/build/ehc}")
 cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
-runtime_version=$(find "$root/runtime" -type f -exec cat {} + | cksum | cut -d' ' -f1)
+runtime_version=$(find "${root:?}/runtime" -type f -exec cat {} + | cksum | cut -d' ' -f1)
 WINEPREFIX=$(absolute "${EHC_WINEPREFIX:-$cache/wine}")
 # Without the debugger, a crash ends the program instead of waiting for someone to look.
 export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml,winemenubuilder.exe=d'
