@@ -52,20 +52,6 @@ static bool is_everywhere(const Function *function, ValueId id)
     return is_constant(function, id) || value->type == TYPE_TOKEN || is_frame_slot(function, value);
 }
 
-static void check_arguments(const Function *function, ValueId pad)
-{
-    const Value *value = value_at(function, pad);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!is_everywhere(function, value->operands[i]))
-            FAIL_AT(function, pad, "the arguments of a pad must be constants or static allocas");
-}
-
-void ehc_check_pad_arguments(const Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        check_arguments(function, ehc_pad_of(function, block));
-}
-
 /* Computes a constant offset from a static alloca again. Gives NO_VALUE for anything else. */
 static ValueId recompute_address(const Builder *builder, ValueId address)
 {
@@ -124,8 +110,8 @@ static bool is_foreign(const Demotion *demotion, ValueId id, BlockId block)
 static void localise_operands(Demotion *demotion, ValueId id)
 {
     Function *function = demotion->function;
-    if (opcode_has(opcode_of(function, id), IS_PAD))
-        check_arguments(function, id);
+    if (opcode_of(function, id) == OP_CATCHPAD)
+        return; /* its arguments go into tables, not into code */
     for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
         const SsaUse use = use_of_operand(value_at(function, id), i);
         if (!is_foreign(demotion, *use.answer, use.block))

@@ -165,7 +165,6 @@ bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
 {
     if (!ehc_has_pad_phis(function))
         return false;
-    ehc_check_pad_arguments(function);
     ehc_confine_phis(function, analyses);
     Arena *scratch = scratch_of(function);
     Demotion demotion = {.function = function,

@@ -18,9 +18,6 @@ bool ehc_demote(Function *function, Analyses *analyses);
 
 bool ehc_has_pad_phis(const Function *function);
 
-/* Fails unless every argument of a pad is one that the tables can hold, and so needs no slot. */
-void ehc_check_pad_arguments(const Function *function);
-
 /* A new static alloca that can hold a value, and is named after it. */
 ValueId ehc_add_slot_for(Function *function, ValueId value);
 

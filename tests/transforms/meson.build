@@ -1,2 +1,3 @@
-programs += [
-]
+foreach name : ['arithmetic', 'clone', 'passes', 'random_funclets']
+  programs += [[name, 'pass_check.c', 'evaluate.c']]
+endforeach

@@ -1,0 +1,7 @@
+define i32 @f() {
+entry:
+  br label %join
+join:
+  %x = phi i32 [ 1, %entry ]
+  ret i32 %x
+}

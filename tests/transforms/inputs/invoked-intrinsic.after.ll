@@ -1,0 +1,13 @@
+define void @f() personality ptr @__CxxFrameHandler3 {
+entry:
+  call void @llvm.donothing()
+  br label %next
+next:
+  invoke void @llvm.seh.scope.begin() to label %done unwind label %cleanup
+cleanup:
+  %x = phi i32 [ 1, %next ]
+  %pad = cleanuppad within none []
+  cleanupret from %pad unwind to caller
+done:
+  ret void
+}

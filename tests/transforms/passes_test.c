@@ -1,0 +1,193 @@
+/* Each pass on small functions. inputs/NAME.ll says what it shows; NAME.after.ll is the result. */
+#include "analysis/verifier.h"
+#include "tests/transforms/pass_check.h"
+#include "transforms/passes.h"
+
+#define PRELUDE \
+    "declare i32 @__CxxFrameHandler3(...) declare void @work() declare void @look(i32) nounwind\n"
+#define DEFINE_F "define void @f(ptr %p, i32 %n) personality ptr @__CxxFrameHandler3 {\n"
+
+static void load_input(Fixture *fixture, const char *name)
+{
+    parse_ir_file(fixture, format_string(fixture, "transforms/inputs/%s.ll", name));
+}
+
+static void assert_gives(Fixture *fixture, const char *pass, const char *name)
+{
+    load_input(fixture, name);
+    assert_true(run_checked(fixture, pass));
+    const char *path = format_string(fixture, "transforms/inputs/%s.after.ll", name);
+    assert_function_prints_as(fixture, function_named(fixture, "f"),
+                              load_source(fixture, path).text.bytes);
+}
+
+#define GIVES(test, pass, name)            \
+    static void test(Fixture *fixture)     \
+    {                                      \
+        assert_gives(fixture, pass, name); \
+    }
+
+GIVES(dead_blocks_go, "remove-unreachable", "dead-blocks")
+GIVES(variables_become_values, "mem2reg", "variables")
+GIVES(shared_blocks_are_cloned, "clone-funclets", "shared-tail")
+GIVES(foreign_exits_are_cut, "cut-exits", "foreign-exits")
+GIVES(crossing_values_are_demoted, "demote", "crossing-values")
+GIVES(chained_phis_share_a_slot, "demote-pad-phis", "phi-feeds-phi")
+GIVES(phis_may_swap, "prepare-funclets", "swapping-phis")
+GIVES(x64_calls_float_variants, "expand-intrinsics", "library-x64")
+GIVES(x86_computes_in_double, "expand-intrinsics", "library-x86")
+GIVES(intrinsics_are_not_invoked, "expand-intrinsics", "invoked-intrinsic")
+
+static void some_variables_stay_in_memory(Fixture *fixture)
+{
+    load_input(fixture, "pinned-variables");
+    assert_false(run_checked(fixture, "mem2reg"));
+    load_input(fixture, "variables");
+    fixture->module.catches_faults = true;
+    assert_false(run_checked(fixture, "mem2reg"));
+}
+
+static void run_pipeline(Fixture *fixture, OptimisationLevel level)
+{
+    Function *function = function_named(fixture, "f");
+    Analyses analyses = ehc_run_passes(ehc_pipeline(level), function);
+    ehc_verify_module(&fixture->module);
+    assert_is_prepared(function);
+    assert_int_equal(ehc_cfg_of(&analyses)->order.count, function->blocks.count - 1);
+}
+
+static void prepare(Fixture *fixture)
+{
+    run_pipeline(fixture, LEVEL_O0);
+}
+
+static void only_optimising_promotes(Fixture *fixture)
+{
+    load_input(fixture, "variables");
+    prepare(fixture);
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_PHI), 0);
+    run_pipeline(fixture, LEVEL_O2);
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_PHI), 1);
+}
+
+static void other_personalities_are_left_alone(Fixture *fixture)
+{
+    parse_ir(fixture, "declare i32 @other(...) define void @f() personality ptr @other {\n"
+                      "entry: %x = alloca i32\n ret void\n dead: ret void\n}");
+    const PassList all = ehc_all_passes();
+    for (uint32_t i = 0; i < all.count; i++)
+        assert_false(run_checked(fixture, all.items[i]->name));
+    assert_null(ehc_find_pass(text_of("mem2")));
+}
+
+static void a_missing_bundle_is_reported(Fixture *fixture)
+{
+    assert_ir_fails(fixture,
+                    PRELUDE DEFINE_F "entry: invoke void @work() to label %done unwind label %pad\n"
+                                     "pad: %t = cleanuppad within none []\n"
+                                     "  call void @work()\n"
+                                     "  cleanupret from %t unwind to caller\n"
+                                     "done: ret void\n}",
+                    prepare, 5, "the funclet that starts at %pad");
+    assert_ir_fails(fixture,
+                    PRELUDE DEFINE_F "entry: invoke void @work() to label %next unwind label %one\n"
+                                     "next: invoke void @work() to label %done unwind label %two\n"
+                                     "one: %t = cleanuppad within none []\n br label %shared\n"
+                                     "two: %u = cleanuppad within none []\n br label %shared\n"
+                                     "shared: call void @work()\n unreachable\n"
+                                     "done: ret void\n}",
+                    prepare, 9, "needs a \"funclet\" bundle");
+}
+
+static void a_shared_block_has_only_one_address(Fixture *fixture)
+{
+    assert_ir_fails(fixture,
+                    PRELUDE DEFINE_F "entry: store ptr blockaddress(@f, %end), ptr %p\n"
+                                     "  invoke void @work() to label %jump unwind label %pad\n"
+                                     "pad: %t = cleanuppad within none []\n br label %jump\n"
+                                     "jump: indirectbr ptr %p, [label %end]\n"
+                                     "end: unreachable\n}",
+                    prepare, 7, "has only one address");
+}
+
+static void a_local_name_does_not_pass_for_the_library(Fixture *fixture)
+{
+    assert_ir_fails(fixture,
+                    "@fmod = internal global i32 0\n"
+                    "define double @f(double %x) {\n %r = frem double %x, %x\n ret double %r\n}",
+                    prepare, 3, "the C library's fmod");
+}
+
+/* `count` invokes in a row; the one in block bN unwinds to pN. */
+static Buffer start_invokes(Fixture *fixture, uint32_t count)
+{
+    Buffer text = {.arena = &fixture->arena};
+    ehc_put_string(&text, PRELUDE DEFINE_F "entry: br label %b0\n");
+    for (uint32_t i = 0; i < count; i++)
+        ehc_put_format(&text, "b%u: invoke void @work() to label %%b%u unwind label %%p%u\n", i,
+                       i + 1, i);
+    ehc_put_format(&text, "b%u: ret void\n", count);
+    return text;
+}
+
+static void growth_is_limited(Fixture *fixture)
+{
+    enum { COUNT = 1100 };
+    Buffer text = start_invokes(fixture, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++)
+        ehc_put_format(&text, "p%u: %%t%u = cleanuppad within none []\n br label %%tail\n", i, i);
+    ehc_put_string(&text, "tail:");
+    for (uint32_t i = 0; i < COUNT; i++)
+        ehc_put_string(&text, " call void @look(i32 0)");
+    ehc_put_string(&text, " unreachable\n}");
+    assert_ir_fails(fixture, ehc_buffer_string(&text), prepare, 3 * COUNT + 5,
+                    "more than 1000000 instructions");
+}
+
+static void a_chain_of_catchswitches_costs_one_store_each(Fixture *fixture)
+{
+    enum { COUNT = 3000 };
+    Buffer text = start_invokes(fixture, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        ehc_put_format(&text, "p%u: %%x%u = phi i32 [ %u, %%b%u ]", i, i, i, i);
+        if (i + 1 < COUNT)
+            ehc_put_format(&text, ", [ %%x%u, %%p%u ]", i + 1, i + 1);
+        ehc_put_format(&text,
+                       "\n %%s%u = catchswitch within none [label %%h%u] unwind %s\n"
+                       "h%u: %%t%u = catchpad within %%s%u [ptr null, i32 64, ptr null]\n"
+                       " call void @look(i32 %%x%u)\n catchret from %%t%u to label %%b%d\n",
+                       i, i, i > 0 ? format_string(fixture, "label %%p%u", i - 1) : "to caller", i,
+                       i, i, i, i, COUNT);
+    }
+    ehc_put_string(&text, "}");
+    parse_ir(fixture, ehc_buffer_string(&text));
+    prepare(fixture);
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_ALLOCA), 1);
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_STORE), COUNT);
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_LOAD), COUNT);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(dead_blocks_go),
+        TEST(variables_become_values),
+        TEST(some_variables_stay_in_memory),
+        TEST(shared_blocks_are_cloned),
+        TEST(foreign_exits_are_cut),
+        TEST(crossing_values_are_demoted),
+        TEST(chained_phis_share_a_slot),
+        TEST(phis_may_swap),
+        TEST(x64_calls_float_variants),
+        TEST(x86_computes_in_double),
+        TEST(intrinsics_are_not_invoked),
+        TEST(only_optimising_promotes),
+        TEST(other_personalities_are_left_alone),
+        TEST(a_missing_bundle_is_reported),
+        TEST(a_shared_block_has_only_one_address),
+        TEST(a_local_name_does_not_pass_for_the_library),
+        TEST(growth_is_limited),
+        TEST(a_chain_of_catchswitches_costs_one_store_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
