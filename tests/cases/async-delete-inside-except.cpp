@@ -1,5 +1,6 @@
 // A delete-expression inside an exception handler block compiles and runs when hardware faults are
-// catchable. flags: -fasync-exceptions
+// catchable.
+// flags: -fasync-exceptions
 extern "C" {
 int printf(const char *, ...);
 void __stdcall RaiseException(unsigned long, unsigned long, unsigned long, const void *);

@@ -1,5 +1,6 @@
 // Empty guarded blocks and empty handlers compile, cover nothing, and still run their termination
-// handlers. flags: -fasync-exceptions
+// handlers.
+// flags: -fasync-exceptions
 int printf(const char *, ...);
 void __stdcall RaiseException(unsigned long, unsigned long, unsigned long, const void *);
 unsigned long _exception_code(void);

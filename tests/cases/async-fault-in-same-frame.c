@@ -1,5 +1,6 @@
 // Reads, writes and divisions that fault directly inside a guarded block reach its handler, with
-// the latest values of locals. flags: -fasync-exceptions
+// the latest values of locals.
+// flags: -fasync-exceptions
 int printf(const char *, ...);
 void __stdcall RaiseException(unsigned long, unsigned long, unsigned long, const void *);
 unsigned long _exception_code(void);

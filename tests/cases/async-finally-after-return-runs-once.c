@@ -1,5 +1,6 @@
 // After a return or goto has left a guarded block, a later exception is not seen by that block's
-// handlers. flags: -fasync-exceptions
+// handlers.
+// flags: -fasync-exceptions
 int printf(const char *, ...);
 void __stdcall RaiseException(unsigned long, unsigned long, unsigned long, const void *);
 unsigned long _exception_code(void);
