@@ -32,15 +32,15 @@ static bool is_negative(Wide value)
     return value.high >> 63 != 0;
 }
 
-static bool is_below(Wide left, Wide right)
+static bool is_below(Wide value, Wide limit)
 {
-    return left.high != right.high ? left.high < right.high : left.low < right.low;
+    return value.high != limit.high ? value.high < limit.high : value.low < limit.low;
 }
 
-static Wide add(Wide left, Wide right)
+static Wide add(Wide value, Wide addend)
 {
-    const uint64_t low = left.low + right.low;
-    return (Wide){low, left.high + right.high + (low < left.low)};
+    const uint64_t low = value.low + addend.low;
+    return (Wide){low, value.high + addend.high + (low < value.low)};
 }
 
 static Wide invert_if(bool condition, Wide value)

@@ -227,26 +227,25 @@ void ehc_solve_variable(SsaSolver *solver, const SsaVariable *variable)
 
 typedef struct {
     Function *function;
-    VECTOR(SsaVariable) variables;
-    uint32_t *variable_of; /* by value: its index plus one */
+    VECTOR(SsaVariable) variables; /* reserved in advance, so they do not move */
+    SsaVariable **variable_of;     /* by value */
 } Repair;
 
-static void add_definition(Repair *repair, ValueId id, uint32_t variable)
+static void add_definition(Repair *repair, ValueId id, SsaVariable *variable)
 {
     const BlockId block = value_at(repair->function, id)->block;
     repair->variable_of[id] = variable;
     if (block != NO_BLOCK)
-        PUSH(scratch_of(repair->function), &repair->variables.items[variable - 1].definitions,
-             (SsaDefinition){block, id});
+        PUSH(scratch_of(repair->function), &variable->definitions, (SsaDefinition){block, id});
 }
 
 static void add_twin(Repair *repair, Twin twin)
 {
-    if (repair->variable_of[twin.original] == 0) {
+    if (!repair->variable_of[twin.original]) {
         const Value *original = value_at(repair->function, twin.original);
         PUSH(scratch_of(repair->function), &repair->variables,
              (SsaVariable){.type = original->type, .name = original->name});
-        add_definition(repair, twin.original, repair->variables.count);
+        add_definition(repair, twin.original, &LAST(&repair->variables));
     }
     add_definition(repair, twin.copy, repair->variable_of[twin.original]);
 }
@@ -254,10 +253,10 @@ static void add_twin(Repair *repair, Twin twin)
 static void add_uses(Repair *repair, const Value *user)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
-        const uint32_t variable = repair->variable_of[user->operands[i]];
+        SsaVariable *variable = repair->variable_of[user->operands[i]];
         const SsaUse use = use_of_operand(user, i);
-        if (variable != 0 && value_at(repair->function, user->operands[i])->block != use.block)
-            PUSH(scratch_of(repair->function), &repair->variables.items[variable - 1].uses, use);
+        if (variable && value_at(repair->function, user->operands[i])->block != use.block)
+            PUSH(scratch_of(repair->function), &variable->uses, use);
     }
 }
 
@@ -267,7 +266,8 @@ void ehc_repair_ssa(Function *function, Analyses *analyses, const TwinList *twin
         return;
     Repair repair = {.function = function,
                      .variable_of =
-                         NEW_ARRAY(scratch_of(function), uint32_t, function->values.count)};
+                         NEW_ARRAY(scratch_of(function), SsaVariable *, function->values.count)};
+    RESERVE(scratch_of(function), &repair.variables, twins->count);
     FOR_EACH (const Twin, twin, twins)
         add_twin(&repair, *twin);
     FOR_EACH_BLOCK (block, function)

@@ -24,14 +24,14 @@ static Number extend(Number value, uint32_t width, bool is_signed)
     return value;
 }
 
-static Number sum(Number left, Number right, bool subtracts)
+static Number sum(Number one, Number other, bool subtracts)
 {
     uint32_t carry = subtracts;
     for (uint32_t i = 0; i < DIGITS; i++, carry >>= 1) {
-        carry += left.bit[i] + (uint32_t)(right.bit[i] ^ subtracts);
-        left.bit[i] = carry & 1;
+        carry += one.bit[i] + (uint32_t)(other.bit[i] ^ subtracts);
+        one.bit[i] = carry & 1;
     }
-    return left;
+    return one;
 }
 
 static Number product(Number left, Number right)
@@ -46,9 +46,9 @@ static Number product(Number left, Number right)
     return result;
 }
 
-static bool is_less(Number left, Number right)
+static bool is_less(Number one, Number other)
 {
-    return sum(left, right, true).bit[DIGITS - 1];
+    return sum(one, other, true).bit[DIGITS - 1];
 }
 
 static bool fits(Number value, uint32_t width, bool is_signed)
@@ -158,9 +158,9 @@ static Number number_of(const Function *function, ValueId constant)
     return value;
 }
 
-static bool agree(Number left, Number right, uint32_t width)
+static bool agree(Number one, Number other, uint32_t width)
 {
-    return memcmp(left.bit, right.bit, width) == 0;
+    return memcmp(one.bit, other.bit, width) == 0;
 }
 
 /* In the text, each # stands for the type. The function is @f. */

@@ -145,11 +145,11 @@ static BlockId follow(Machine *machine, const Value *end)
 }
 
 /* All phis read before any is written. */
-static void enter(Machine *machine, BlockId from, BlockId block)
+static void enter(Machine *machine, BlockId from, BlockId to)
 {
     const Function *function = machine->function;
     ValueList taken = {0};
-    FOR_EACH_PHI (id, function, block) {
+    FOR_EACH_PHI (id, function, to) {
         const Value *phi = value_at(function, id);
         uint32_t entry = 0;
         while (targets_of(phi)[entry] != from)
