@@ -62,8 +62,7 @@ static bool is_available(const SsaCheck *check, ValueId id, const Value *user, B
 }
 
 /* The recursion is as deep as the constant's type. */
-static void check_constant(const Function *function, ValueId user, // NOLINT(misc-no-recursion)
-                           const Value *constant)
+static void check_constant(const Function *function, ValueId user, const Value *constant)
 {
     if (constant->opcode == OP_ADDRESS) {
         const GlobalId global = constant->address.global;

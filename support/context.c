@@ -19,9 +19,7 @@ void ehc_context_finish(Context *context)
 
 static bool run_until_failure(Context *context, void (*work)(void *), void *argument)
 {
-    jmp_buf recovery;
-    context->recovery = &recovery;
-    if (setjmp(recovery) != 0)
+    if (setjmp(*context->recovery) != 0)
         return false;
     work(argument);
     return true;
@@ -31,6 +29,8 @@ bool ehc_attempt(Context *context, void (*work)(void *), void *argument)
 {
     jmp_buf *const outer = context->recovery;
     const ArenaMark mark = ehc_arena_mark(&context->scratch);
+    jmp_buf recovery;
+    context->recovery = &recovery;
     const bool finished = run_until_failure(context, work, argument);
     ehc_arena_release(&context->scratch, mark);
     context->recovery = outer;

@@ -67,12 +67,12 @@ static Wide shift_right(Wide value, uint64_t count)
     return (Wide){value.low >> count | value.high << 1 << (63 - count), value.high >> count};
 }
 
-static Wide multiply(Wide left, Wide right)
+static Wide multiply(Wide addend, Wide times)
 {
     Wide product = {0, 0};
-    for (; right.low || right.high; left = shift_left(left, 1), right = shift_right(right, 1))
-        if (right.low & 1)
-            product = add(product, left);
+    for (; times.low || times.high; addend = shift_left(addend, 1), times = shift_right(times, 1))
+        if (times.low & 1)
+            product = add(product, addend);
     return product;
 }
 
@@ -159,7 +159,7 @@ static bool compare(const Function *function, const Value *comparison)
     const bool reverses = is_signed_predicate((IntegerPredicate)comparison->variant) &&
                           is_negative(left) != is_negative(right);
     const bool less = is_below(left, right) != reverses;
-    const bool greater = is_below(right, left) != reverses;
+    const bool greater = !less && (left.low != right.low || left.high != right.high);
     switch (comparison->variant) {
     case ICMP_EQ:
         return !less && !greater;

@@ -40,7 +40,6 @@ static const char prelude[] =
     "  return input * 0x85EBCA6Bu >> 5;\n"
     "}\n";
 
-/* NOLINTBEGIN(misc-no-recursion): the depth is NESTING at most */
 static void print_statements(Random *random, unsigned depth);
 
 static void print_try(Random *random, unsigned depth, unsigned handler_depth, char to, char from)
@@ -84,7 +83,6 @@ static void print_statements(Random *random, unsigned depth)
     for (uint32_t left = 2 + random_below(random, 2); left > 0; left--)
         print_statement(random, depth);
 }
-/* NOLINTEND(misc-no-recursion) */
 
 static void print_wide_body(Random *random, unsigned count)
 {
