@@ -1,2 +1,1 @@
-programs += [
-]
+programs += ['edit', 'errors', 'text']
