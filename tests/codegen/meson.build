@@ -2,3 +2,26 @@ programs += [
   ['coff_emitter', '../xdata/fields.c'],
   ['coff_writer', '../xdata/fields.c'],
 ]
+
+# For the interop suite. The generator works out its answers in the compiler's 128-bit integers.
+if meson.get_compiler('c').has_type('__int128')
+  generator = executable(
+    'generate',
+    'generator/calls.c',
+    'generator/floats.c',
+    'generator/graphs.c',
+    'generator/integers.c',
+    'generator/intrinsics.c',
+    'generator/main.c',
+    'generator/memory.c',
+    'generator/operands.c',
+    'generator/operations.c',
+    'generator/program.c',
+    'generator/switches.c',
+    '../harness/random.c',
+    include_directories: root,
+    dependencies: meson.get_compiler('c').find_library('m', required: false),
+  )
+else
+  generator = disabler()
+endif

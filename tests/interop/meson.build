@@ -15,3 +15,15 @@ foreach name : [
     timeout: 1200,
   )
 endforeach
+
+test(
+  'generated',
+  files('generated_test.sh'),
+  args: generator,
+  env: script_environment,
+  depends: ehc,
+  suite: 'interop',
+  is_parallel: false,
+  verbose: true,
+  timeout: 1200,
+)
