@@ -1,2 +1,3 @@
 subdir('coff')
 subdir('x86')
+library_sources += files('compile.c')

@@ -1,0 +1,82 @@
+/* The whole pipeline, one function at a time. */
+#include "codegen/compile.h"
+
+#include "analysis/states.h"
+#include "codegen/x86/frame.h"
+
+static MachineFunction start_machine_function(Backend *backend, const Function *function,
+                                              const EhModel *model)
+{
+    MachineFunction machine = {.backend = backend,
+                               .processor = backend->processor,
+                               .arena = scratch_of(function),
+                               .function = function,
+                               .model = model};
+    machine.virtuals.capacity = FIRST_VIRTUAL + function->values.count;
+    machine.virtuals.items = NEW_ARRAY(machine.arena, Virtual, machine.virtuals.capacity);
+    machine.virtuals.count = FIRST_VIRTUAL;
+    ehc_new_slot(&machine, 0, 1); /* NO_SLOT */
+    return machine;
+}
+
+static void note_escaped_slots(Backend *backend, const MachineFunction *machine)
+{
+    for (uint32_t i = 0; i < machine->frame.escaped.count; i++)
+        *ehc_map_slot(&backend->escaped_offsets, pair_key((uint32_t)machine->function->global, i)) =
+            (uint32_t)ehc_offset_from_establisher(machine, machine->frame.escaped.items[i]);
+}
+
+static void compile_function(Backend *backend, Function *function, CompileOptions options)
+{
+    Analyses analyses = ehc_run_passes(ehc_pipeline(options.level), function);
+    ehc_legalise(function);
+    if (ehc_isolate_invokes(function))
+        forget_analyses(&analyses);
+    const Cfg *cfg = ehc_cfg_of(&analyses);
+    const Colours *colours = ehc_colours_of(&analyses);
+    const EhModel model = ehc_number_states(cfg, colours);
+
+    MachineFunction machine = start_machine_function(backend, function, &model);
+    const Layout layout = ehc_lay_out_blocks(&machine, cfg, colours);
+    ehc_select_instructions(&machine, cfg, &layout);
+    if (machine.frame.node_size > 0)
+        ehc_store_states(&machine);
+    ehc_allocate_registers(&machine);
+    ehc_tidy_jumps(&machine);
+    ehc_lay_out_frame(&machine);
+    const CompiledFunction compiled = ehc_assemble(&machine);
+    ehc_emit_function(backend->emitter, &compiled);
+    note_escaped_slots(backend, &machine);
+}
+
+/* A filter may be compiled before the function whose locals it reads. */
+static void complete_recoveries(const Backend *backend)
+{
+    FOR_EACH (const Recovery, recovery, &backend->recoveries) {
+        const uint64_t key = pair_key((uint32_t)recovery->parent, recovery->index);
+        if (recovery->offset != 0)
+            ehc_patch_code(backend->emitter, recovery->function, recovery->offset,
+                           (int32_t)ehc_map_get(&backend->escaped_offsets, key));
+    }
+}
+
+void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
+{
+    Arena *scratch = &module->context->scratch;
+    Backend backend = {.module = module,
+                       .processor = ehc_processor_of(module->target),
+                       .emitter = ehc_start_object(module, out->arena),
+                       .arena = out->arena,
+                       .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
+                       .escaped_offsets.arena = out->arena};
+    const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
+    FOR_EACH (const GlobalId, id, &globals) {
+        if (!global_body(module, *id) || !ehc_is_defined_here(global_at(module, *id)))
+            continue;
+        const ArenaMark mark = ehc_arena_mark(scratch);
+        compile_function(&backend, global_body(module, *id), options);
+        ehc_arena_release(scratch, mark);
+    }
+    complete_recoveries(&backend);
+    ehc_finish_object(backend.emitter, out);
+}

@@ -1,0 +1,68 @@
+/* The allocator's rounds, and the final renaming. */
+#include "codegen/x86/allocate/allocator.h"
+
+static RegisterSet usable_registers(const MachineFunction *machine)
+{
+    RegisterSet usable = machine->processor->usable;
+    if (machine->frame.has_frame_pointer)
+        usable &= ~ONLY(RBP);
+    FOR_EACH (const Piece, piece, &machine->pieces)
+        if (has_own_frame_pointer(machine, piece))
+            usable &= ~ONLY(FUNCLET_FRAME_POINTER);
+    return usable;
+}
+
+static Register *final_names(const Allocator *allocator)
+{
+    Register *names = NEW_UNSET(allocator->machine->arena, Register, allocator->range_count);
+    for (Register reg = NO_REGISTER; reg < allocator->range_count; reg++)
+        names[reg] = is_virtual(reg) ? allocator->ranges[leader_of(allocator, reg)].assigned : reg;
+    return names;
+}
+
+static void rename_registers(const Allocator *allocator)
+{
+    MachineFunction *machine = allocator->machine;
+    const Register *names = final_names(allocator);
+    Piece *piece = machine->pieces.items;
+    FOR_EACH (Instruction, instruction, &machine->code) {
+        if (instruction->opcode == X_BEGIN)
+            piece = &machine->pieces.items[instruction->immediate];
+        instruction->result = names[instruction->result];
+        instruction->left = names[instruction->left];
+        instruction->right = names[instruction->right];
+        instruction->memory.base = names[instruction->memory.base];
+        instruction->memory.index = names[instruction->memory.index];
+        if (instruction->opcode == X_UNDEFINED || instruction->opcode == X_EDGE ||
+            (is_copy(instruction) && instruction->result == instruction->right))
+            instruction->opcode = X_DELETED;
+        else
+            piece->written |= set_of(instruction->result);
+    }
+}
+
+/* After setjmp returns again, values must be where they were, so none shares a slot with another.
+ */
+void ehc_allocate_registers(MachineFunction *machine)
+{
+    machine->usable = usable_registers(machine);
+    bool may_coalesce = !machine->returns_twice;
+    for (;;) {
+        Allocator allocator = ehc_find_ranges(machine);
+        if (allocator.reloads.count > 0) {
+            ehc_give_homes(&allocator);
+        } else if (allocator.spill_count == 0) {
+            if (may_coalesce)
+                ehc_coalesce(&allocator);
+            may_coalesce = false;
+            ehc_hint_affinities(&allocator);
+            ehc_assign_registers(&allocator);
+            if (allocator.spill_count == 0) {
+                rename_registers(&allocator);
+                return;
+            }
+        }
+        if (allocator.spill_count > 0)
+            ehc_spill(&allocator);
+    }
+}

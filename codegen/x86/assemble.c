@@ -1,0 +1,355 @@
+/* From a finished machine function to its bytes.
+ *
+ * All is encoded once, but for the jumps, which are only noted. Each jump is then given its short
+ * form if that reaches, and the bytes are copied out with the jumps put in. */
+#include "codegen/x86/encode.h"
+#include "codegen/x86/frame.h"
+
+enum {
+    SHORT_JUMP = 2,
+    LONG_JUMP = 5,
+    LONG_CONDITIONAL_JUMP = 6,
+    SHORTENING_ROUNDS = 4,
+    INT3 = 0xCC
+};
+
+/* A place in the code, before the sizes of jumps are known. */
+typedef struct {
+    uint32_t bytes, jumps; /* how many of each come before it */
+} Mark;
+
+typedef struct {
+    uint32_t bytes;
+    Label target;
+    bool is_conditional;
+    Condition condition;
+    uint32_t size;
+} Jump;
+
+typedef struct {
+    Mark place;
+    AnchorKind kind;
+    uint32_t anchor;
+    bool is_relative;
+} Fixup;
+
+typedef struct {
+    Mark place;
+    StateId state;
+} StateMark;
+
+typedef struct {
+    Mark begin, end;
+} Extent;
+
+typedef struct {
+    MachineFunction *machine;
+    Arena *arena;
+    CompiledFunction *compiled;
+    Buffer raw;
+    VECTOR(Jump) jumps;
+    VECTOR(Fixup) fixups;
+    VECTOR(StateMark) states;
+    VECTOR(Extent) extents; /* of the compiled pieces */
+    Mark *labels;
+    uint32_t *jump_bytes; /* by jump, and one more: the size of all those before it */
+    const Piece *piece;
+    bool follows_call;
+} Assembler;
+
+static Mark here(const Assembler *assembler)
+{
+    return (Mark){assembler->raw.count, assembler->jumps.count};
+}
+
+static uint32_t offset_of(const Assembler *assembler, Mark mark)
+{
+    return mark.bytes + assembler->jump_bytes[mark.jumps];
+}
+
+static void add_to_field(uint8_t *field, uint32_t amount)
+{
+    write_little_endian(field, read_little_endian(field, 4) + amount, 4);
+}
+
+static void put_instruction(Assembler *assembler, const Instruction *instruction)
+{
+    Buffer *raw = &assembler->raw;
+    RESERVE(raw->arena, raw, LONGEST_ENCODING);
+    Encoder encoder = {.next = raw->items + raw->count,
+                       .is_64_bit = assembler->machine->processor->is_64_bit};
+    ehc_encode(&encoder, instruction);
+    raw->count = (uint32_t)(encoder.next - raw->items);
+    assembler->follows_call = instruction->opcode == X_CALL;
+    if (!encoder.field)
+        return;
+    if (encoder.is_relative) /* relocations count from the field's end, the processor from later */
+        add_to_field(encoder.field, (uint32_t)(encoder.field + 4 - encoder.next));
+    const Mark place = {(uint32_t)(encoder.field - raw->items), assembler->jumps.count};
+    PUSH(assembler->arena, &assembler->fixups,
+         (Fixup){place, (AnchorKind)instruction->memory.anchor_kind, instruction->memory.anchor,
+                 encoder.is_relative});
+}
+
+/* x64 finds a frame by its return address, which must have the call's state, lie in the same piece,
+ * and not look like the start of an epilogue. */
+static void pad_after_call(Assembler *assembler)
+{
+    if (assembler->follows_call && assembler->machine->processor->is_64_bit)
+        put_instruction(assembler, &(Instruction){.opcode = X_NOP});
+}
+
+static void enter_state(Assembler *assembler, StateId state)
+{
+    if (LAST(&assembler->states).state == state)
+        return;
+    pad_after_call(assembler);
+    PUSH(assembler->arena, &assembler->states, (StateMark){here(assembler), state});
+}
+
+static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *prologue)
+{
+    const Mark begin = here(assembler);
+    piece.prologue = prologue->unwind;
+    piece.prologue.size = 0;
+    UnwindStep *step = piece.prologue.steps;
+    for (uint32_t i = 0; i < prologue->count; i++) {
+        put_instruction(assembler, &prologue->items[i]);
+        if (step != piece.prologue.steps + piece.prologue.step_count && step->end == i + 1)
+            piece.prologue.size = step++->end = (uint8_t)(assembler->raw.count - begin.bytes);
+    }
+    PUSH(assembler->arena, &assembler->compiled->pieces, piece);
+    PUSH(assembler->arena, &assembler->extents, (Extent){begin, here(assembler)});
+}
+
+static void put_prologue(Assembler *assembler, const Piece *piece)
+{
+    Sequence prologue;
+    ehc_make_prologue(assembler->machine, piece, &prologue);
+    assembler->piece = piece;
+    PUSH(assembler->arena, &assembler->states, (StateMark){here(assembler), piece->state});
+    start_piece(assembler,
+                (CodePiece){.kind = piece->kind,
+                            .entry = piece->entry,
+                            .parent_frame_slot = ehc_parent_frame_slot(assembler->machine, piece)},
+                &prologue);
+}
+
+static void put_epilogue(Assembler *assembler)
+{
+    Sequence epilogue;
+    ehc_make_epilogue(assembler->machine, assembler->piece, &epilogue);
+    pad_after_call(assembler);
+    for (uint32_t i = 0; i < epilogue.count; i++)
+        put_instruction(assembler, &epilogue.items[i]);
+}
+
+static void note_jump(Assembler *assembler, const Instruction *jump)
+{
+    const bool is_conditional = jump->opcode == X_JUMP_IF;
+    pad_after_call(assembler);
+    assembler->follows_call = false;
+    PUSH(assembler->arena, &assembler->jumps,
+         (Jump){assembler->raw.count, label_of(jump), is_conditional, (Condition)jump->variant,
+                is_conditional ? LONG_CONDITIONAL_JUMP : LONG_JUMP});
+}
+
+static void take_instruction(Assembler *assembler, Instruction *instruction)
+{
+    switch ((MachineOpcode)instruction->opcode) {
+    case X_DELETED:
+    case X_RESUME:
+        break;
+    case X_LABEL:
+        assembler->labels[label_of(instruction)] = here(assembler);
+        break;
+    case X_BEGIN:
+        put_prologue(assembler, &assembler->machine->pieces.items[instruction->immediate]);
+        break;
+    case X_LEAVE:
+        put_epilogue(assembler);
+        break;
+    case X_END:
+        LAST(&assembler->extents).end = here(assembler);
+        break;
+    case X_STATE:
+        enter_state(assembler, instruction->immediate);
+        break;
+    case X_JUMP:
+    case X_JUMP_IF:
+        note_jump(assembler, instruction);
+        break;
+    default:
+        if (instruction->opcode == X_JUMP_TO)
+            pad_after_call(assembler);
+        if (instruction->memory.anchor_kind >= ANCHOR_SLOT)
+            instruction->memory =
+                ehc_resolve_memory(assembler->machine, assembler->piece, instruction->memory);
+        put_instruction(assembler, instruction);
+    }
+}
+
+static void add_up_jumps(Assembler *assembler)
+{
+    for (uint32_t i = 0; i < assembler->jumps.count; i++)
+        assembler->jump_bytes[i + 1] = assembler->jump_bytes[i] + assembler->jumps.items[i].size;
+}
+
+/* From the end of a jump to its target. */
+static int64_t reach_of(const Assembler *assembler, uint32_t index)
+{
+    const Jump *jump = &assembler->jumps.items[index];
+    return (int64_t)offset_of(assembler, assembler->labels[jump->target]) -
+           offset_of(assembler, (Mark){jump->bytes, index + 1});
+}
+
+/* Shortening one jump only brings the ends of others closer, so every round leaves all valid. */
+static void shorten_jumps(Assembler *assembler)
+{
+    assembler->jump_bytes = NEW_ARRAY(assembler->arena, uint32_t, assembler->jumps.count + 1);
+    add_up_jumps(assembler);
+    bool changed = true;
+    for (int round = 0; round < SHORTENING_ROUNDS && changed; round++) {
+        changed = false;
+        for (uint32_t i = 0; i < assembler->jumps.count; i++) {
+            Jump *jump = &assembler->jumps.items[i];
+            const int64_t reach = reach_of(assembler, i);
+            if (jump->size != SHORT_JUMP &&
+                fits_signed(reach < 0 ? reach + jump->size - SHORT_JUMP : reach, 8)) {
+                jump->size = SHORT_JUMP;
+                changed = true;
+            }
+        }
+        add_up_jumps(assembler);
+    }
+}
+
+static void put_jump(Buffer *out, const Jump *jump, int64_t reach)
+{
+    const uint32_t condition = (uint32_t)jump->condition;
+    if (jump->size == SHORT_JUMP)
+        put_byte(out, jump->is_conditional ? 0x70 + condition : 0xEB);
+    else if (jump->is_conditional)
+        ehc_put_integer(out, 0x0F | (0x80 + condition) << 8, 2);
+    else
+        put_byte(out, 0xE9);
+    ehc_put_integer(out, (uint64_t)reach, jump->size == SHORT_JUMP ? 1 : 4);
+}
+
+static void copy_with_jumps(const Assembler *assembler, Buffer *out)
+{
+    uint32_t copied = 0;
+    RESERVE(out->arena, out, offset_of(assembler, here(assembler)));
+    for (uint32_t i = 0; i < assembler->jumps.count; i++) {
+        const Jump *jump = &assembler->jumps.items[i];
+        ehc_put_bytes(out, assembler->raw.items + copied, jump->bytes - copied);
+        put_jump(out, jump, reach_of(assembler, i));
+        copied = jump->bytes;
+    }
+    ehc_put_bytes(out, assembler->raw.items + copied, assembler->raw.count - copied);
+}
+
+static SymbolId own_symbol(const Assembler *assembler)
+{
+    return ehc_global_symbol(assembler->machine->backend->emitter,
+                             assembler->machine->function->global);
+}
+
+static void put_jump_tables(Assembler *assembler, Table *code)
+{
+    FOR_EACH (const JumpTable, table, &assembler->machine->jump_tables) {
+        ehc_pad_to(&code->bytes, 4, INT3);
+        const uint32_t start = code->bytes.count;
+        assembler->labels[table->label] = (Mark){start, 0};
+        for (uint32_t i = 0; i < table->count; i++) {
+            const uint32_t target = offset_of(assembler, assembler->labels[table->targets[i]]);
+            if (assembler->machine->processor->is_64_bit)
+                ehc_put_integer(&code->bytes, target - start, 4);
+            else
+                ehc_put_reference(code, RELOCATE_ABSOLUTE_32,
+                                  (Reference){own_symbol(assembler), (int32_t)target});
+        }
+    }
+}
+
+static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fixup)
+{
+    const uint32_t offset = offset_of(assembler, fixup->place);
+    Relocation relocation = {offset,
+                             fixup->is_relative ? RELOCATE_PC_RELATIVE : RELOCATE_ABSOLUTE_32,
+                             (SymbolId)fixup->anchor};
+    if (fixup->kind == ANCHOR_ESCAPED) {
+        assembler->machine->backend->recoveries.items[fixup->anchor].offset = offset;
+        return;
+    }
+    if (fixup->kind == ANCHOR_LABEL) {
+        const uint32_t target = offset_of(assembler, assembler->labels[fixup->anchor]);
+        add_to_field(code->bytes.items + offset,
+                     fixup->is_relative ? target - (offset + 4) : target);
+        if (fixup->is_relative)
+            return;
+        relocation.symbol = own_symbol(assembler);
+    }
+    PUSH(assembler->arena, &code->relocations, relocation);
+}
+
+static void report_offsets(const Assembler *assembler, CompiledFunction *compiled)
+{
+    for (uint32_t i = 0; i < compiled->pieces.count; i++) {
+        compiled->pieces.items[i].begin = offset_of(assembler, assembler->extents.items[i].begin);
+        compiled->pieces.items[i].end = offset_of(assembler, assembler->extents.items[i].end);
+    }
+    RESERVE(assembler->arena, &compiled->states, assembler->states.count);
+    FOR_EACH (const StateMark, mark, &assembler->states) {
+        const StateChange change = {offset_of(assembler, mark->place), mark->state};
+        if (compiled->states.count > 0 && LAST(&compiled->states).offset == change.offset)
+            compiled->states.count--;
+        PUSH(assembler->arena, &compiled->states, change);
+    }
+    uint32_t *block_offsets =
+        NEW_UNSET(assembler->arena, uint32_t, compiled->function->blocks.count);
+    for (BlockId block = NO_BLOCK; block < compiled->function->blocks.count; block++)
+        block_offsets[block] = offset_of(assembler, assembler->labels[block]);
+    compiled->block_offsets = block_offsets;
+}
+
+static void report_frame(const MachineFunction *machine, CompiledFunction *compiled)
+{
+    int32_t *objects = NEW_UNSET(machine->arena, int32_t, machine->model->handlers.count);
+    for (uint32_t i = 0; i < machine->model->handlers.count; i++)
+        objects[i] = ehc_offset_from_establisher(machine, machine->frame.catch_objects[i]);
+    compiled->catch_object_offsets = objects;
+    compiled->unwind_help_offset = ehc_offset_from_establisher(machine, machine->frame.unwind_help);
+    compiled->cookie_offset = ehc_offset_from_establisher(machine, machine->frame.cookie);
+}
+
+CompiledFunction ehc_assemble(MachineFunction *machine)
+{
+    Arena *arena = machine->arena;
+    CompiledFunction compiled = {
+        .function = machine->function, .model = machine->model, .code.bytes.arena = arena};
+    Assembler assembler = {.machine = machine,
+                           .arena = arena,
+                           .compiled = &compiled,
+                           .raw.arena = arena,
+                           .labels = NEW_ARRAY(arena, Mark, machine->labels.count),
+                           .piece = machine->pieces.items};
+    RESERVE(arena, &assembler.raw, 6 * (size_t)machine->code.count);
+    RESERVE(arena, &compiled.pieces, machine->pieces.count + 1);
+    if (machine->frame.forced_alignment != 0) {
+        Sequence aligner;
+        ehc_make_aligner(machine, (Label)ENTRY_BLOCK, &aligner);
+        start_piece(&assembler, (CodePiece){.kind = PIECE_ALIGNER}, &aligner);
+    }
+    FOR_EACH (Instruction, instruction, &machine->code)
+        take_instruction(&assembler, instruction);
+
+    shorten_jumps(&assembler);
+    copy_with_jumps(&assembler, &compiled.code.bytes);
+    put_jump_tables(&assembler, &compiled.code);
+    FOR_EACH (const Fixup, fixup, &assembler.fixups)
+        apply_fixup(&assembler, &compiled.code, fixup);
+    report_offsets(&assembler, &compiled);
+    report_frame(machine, &compiled);
+    return compiled;
+}

@@ -1,0 +1,23 @@
+/* From one machine instruction to its bytes. */
+#ifndef EHC_CODEGEN_X86_ENCODE_H
+#define EHC_CODEGEN_X86_ENCODE_H
+
+#include "codegen/x86/instruction.h"
+
+/* One instruction may become two of the processor's: a move to the result, then the operation. */
+enum { LONGEST_ENCODING = 32 };
+
+typedef struct {
+    uint8_t *next; /* where the bytes go; moved past them */
+    bool is_64_bit;
+
+    /* Set if the instruction names a symbol, a label or an escaped slot: the 32 bits that hold its
+     * displacement, and whether the processor adds the address of the next instruction. */
+    uint8_t *field;
+    bool is_relative;
+} Encoder;
+
+/* The registers must be real, and no address anchored in the frame. Markers have no bytes. */
+void ehc_encode(Encoder *encoder, const Instruction *instruction);
+
+#endif

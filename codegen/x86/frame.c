@@ -1,0 +1,117 @@
+/* Laying out the frame. Depths count down from the incoming arguments, which are aligned. */
+#include "codegen/x86/frame.h"
+
+enum { SMALL_SLOT = 16, LARGEST_FRAME = 1 << 30, LARGEST_POINTER_OFFSET = 240, SHORT_REACH = 128 };
+
+static uint32_t count_registers(RegisterSet set)
+{
+    uint32_t count = 0;
+    for (; set; set &= set - 1)
+        count++;
+    return count;
+}
+
+static RegisterSet registers_to_save(const MachineFunction *machine, const Piece *piece)
+{
+    const Processor *processor = machine->processor;
+    RegisterSet saved = piece->written;
+    if (machine->frame.has_frame_pointer && (piece->kind == PIECE_PARENT || processor->is_64_bit))
+        saved |= ONLY(RBP);
+    if (has_own_frame_pointer(machine, piece))
+        saved |= ONLY(FUNCLET_FRAME_POINTER);
+    if (piece->has_continuations && !processor->is_64_bit) /* x86 unwinding restores no register */
+        saved |= ONLY(RBX) | ONLY(RSI) | ONLY(RDI);
+    return saved & processor->usable & ~processor->clobbered;
+}
+
+uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece)
+{
+    return machine->processor->word * (1 + count_registers(piece->saved & GENERAL_REGISTERS)) +
+           (piece->kind == PIECE_PARENT ? machine->frame.node_size : 0);
+}
+
+static uint64_t place_slots(MachineFunction *machine, uint64_t depth, bool small_ones)
+{
+    FOR_EACH (Slot, slot, &machine->slots) {
+        if (slot->size > 0 && (slot->size <= SMALL_SLOT) == small_ones) {
+            depth = align_up(depth + slot->size, slot->alignment);
+            slot->depth = (uint32_t)depth;
+        }
+    }
+    return depth;
+}
+
+/* Small slots go nearest the register that addresses them, where a displacement takes one byte. */
+static uint64_t place_all_slots(MachineFunction *machine, uint64_t depth)
+{
+    const bool small_first = !machine->processor->is_64_bit && machine->frame.has_frame_pointer;
+    return place_slots(machine, place_slots(machine, depth, small_first), !small_first);
+}
+
+static void lay_out_piece(MachineFunction *machine, Piece *piece)
+{
+    piece->saved = registers_to_save(machine, piece);
+    const uint32_t pushed = ehc_pushed_depth(machine, piece);
+    uint64_t depth = piece->kind == PIECE_PARENT ? place_all_slots(machine, pushed) : pushed;
+    depth += 16 * count_registers(piece->saved & XMM_REGISTERS) + outgoing_end(machine, piece);
+    if (depth > pushed)
+        depth = align_up(depth, machine->processor->stack_alignment);
+    if (depth > LARGEST_FRAME) {
+        const Module *module = machine->function->module;
+        ehc_fail(module->context, global_at(module, machine->function->global)->location,
+                 "the frame of this function is too large: the limit is 1 GiB");
+    }
+    piece->allocation = (uint32_t)depth - pushed;
+}
+
+void ehc_lay_out_frame(MachineFunction *machine)
+{
+    Frame *frame = &machine->frame;
+    Piece *parent = machine->pieces.items;
+    if (machine->model->handlers.count > 0) /* a catch object at offset 0 would mean "none" */
+        parent->outgoing_size = MAX(parent->outgoing_size, machine->processor->home_space);
+    FOR_EACH (Piece, piece, &machine->pieces)
+        lay_out_piece(machine, piece);
+
+    frame->depth = ehc_pushed_depth(machine, parent) + parent->allocation;
+    const uint32_t offset =
+        MIN(MIN(outgoing_end(machine, parent) + SHORT_REACH, parent->allocation),
+            (uint32_t)LARGEST_POINTER_OFFSET);
+    frame->pointer_depth = machine->processor->is_64_bit ? frame->depth - offset / 16 * 16 : 8;
+}
+
+static uint32_t establisher_depth(const MachineFunction *machine)
+{
+    return machine->processor->is_64_bit ? machine->frame.depth : machine->frame.pointer_depth;
+}
+
+int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot)
+{
+    if (slot == NO_SLOT)
+        return 0;
+    return (int32_t)establisher_depth(machine) - (int32_t)machine->slots.items[slot].depth;
+}
+
+uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piece)
+{
+    return ehc_pushed_depth(machine, piece) + piece->allocation + machine->processor->word;
+}
+
+Memory ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory memory)
+{
+    const Frame *frame = &machine->frame;
+    const uint32_t base_depth = frame->has_frame_pointer ? frame->pointer_depth : frame->depth;
+    memory.base = frame->has_frame_pointer ? RBP : RSP;
+    if (memory.anchor_kind == ANCHOR_SLOT) {
+        memory = displaced(memory, base_depth - machine->slots.items[memory.anchor].depth);
+    } else if (memory.anchor_kind == ANCHOR_INCOMING) {
+        memory = displaced(memory, base_depth);
+    } else if (memory.anchor_kind == ANCHOR_ESTABLISHER) {
+        memory = displaced(memory, base_depth - establisher_depth(machine));
+    } else {
+        memory = displaced(memory, outgoing_end(machine, piece));
+        memory.base = RSP;
+    }
+    memory.anchor_kind = ANCHOR_NONE;
+    return memory;
+}

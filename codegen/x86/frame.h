@@ -1,0 +1,55 @@
+/* The stack frame, and the prologues and epilogues that make and remove it.
+ *
+ *   x64                                   x86
+ *   incoming arguments, home space        incoming arguments
+ *   return address                        return address
+ *   pushed RBP                            pushed EBP              <- EBP, the establisher frame
+ *   other pushed registers                registration node
+ *   slots                    <- RBP       other pushed registers
+ *   saved xmm registers                   slots
+ *   outgoing arguments       <- RSP,      outgoing arguments      <- ESP
+ *                 the establisher frame
+ *
+ * A dynamic alloca goes below all this, and the outgoing arguments move down beneath it. A funclet
+ * has a small frame of its own, with no slots, and uses its parent's through RBP. */
+#ifndef EHC_CODEGEN_X86_FRAME_H
+#define EHC_CODEGEN_X86_FRAME_H
+
+#include "codegen/x86/machine.h"
+
+enum { LONGEST_SEQUENCE = 32 };
+
+/* A prologue or an epilogue. */
+typedef struct {
+    Instruction items[LONGEST_SEQUENCE];
+    uint32_t count;
+    Prologue unwind; /* each step's `end` is, for now, a count of instructions */
+} Sequence;
+
+void ehc_lay_out_frame(MachineFunction *machine);
+
+/* Gives an address that is anchored in the frame its base register. */
+Memory ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory memory);
+
+/* As the runtime's tables count it. */
+int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot);
+
+/* dispFrame: where an x64 catch keeps its parent's frame, from its own. */
+uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piece);
+
+void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Sequence *out);
+void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, Sequence *out);
+
+/* The whole of the piece that aligns the stack, calls the label `body`, and returns. */
+void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out);
+
+/* Where a piece's saved xmm registers start, from its stack pointer. */
+static inline uint32_t outgoing_end(const MachineFunction *machine, const Piece *piece)
+{
+    return (uint32_t)align_up(piece->outgoing_size, machine->processor->stack_alignment);
+}
+
+/* From the incoming arguments down to the last push. */
+uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece);
+
+#endif

@@ -1,0 +1,235 @@
+/* Machine instructions: x86 with virtual registers and a separate result.
+ *
+ * The processor's `sub a, b` overwrites a. Here it is `result = left - right`, and the encoder puts
+ * a move first unless the allocator gave `result` and `left` one register, as it tries to. */
+#ifndef EHC_CODEGEN_X86_INSTRUCTION_H
+#define EHC_CODEGEN_X86_INSTRUCTION_H
+
+#include "codegen/x86/target.h"
+
+typedef enum {
+    IS_TIED = 1 << 0, /* the processor writes the result over `left` */
+    COMMUTES = 1 << 1,
+    READS_MEMORY = 1 << 2,   /* `right` may be in memory */
+    UPDATES_MEMORY = 1 << 3, /* `left`, and with it any result, may be in memory */
+    IS_BARRIER = 1 << 4,     /* control does not go on to the next instruction */
+
+    ARITHMETIC = IS_TIED | READS_MEMORY | UPDATES_MEMORY,
+    IN_PLACE = IS_TIED | UPDATES_MEMORY,
+    INTO_REGISTER = IS_TIED | READS_MEMORY,
+} MachineTrait;
+
+/* clang-format off */
+/* id, encoding, opcode bytes, digit in the ModRM byte, traits */
+#define EHC_MACHINE_OPCODES(X) \
+    /* Markers, which are not encoded as they stand. */ \
+    X(DELETED,   MARKER,   0,      0, 0) \
+    X(LABEL,     MARKER,   0,      0, 0) \
+    X(BEGIN,     MARKER,   0,      0, 0)          /* the prologue of piece `immediate` */ \
+    X(RESUME,    MARKER,   0,      0, 0)          /* the runtime comes back into a piece here */ \
+    X(LEAVE,     MARKER,   0,      0, 0)          /* an epilogue, up to its ret or jump */ \
+    X(END,       MARKER,   0,      0, IS_BARRIER) /* of a piece */ \
+    X(STATE,     MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
+    X(EDGE,      MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
+    X(UNDEFINED, MARKER,   0,      0, 0)          /* the result is whatever it happens to be */ \
+    X(JUMP,      MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
+    X(JUMP_IF,   MARKER,   0,      0, 0)          /* .variant is a Condition */ \
+    \
+    X(MOV,       MOVE,     0,      0, READS_MEMORY) \
+    X(MOVABS,    MOVABS,   0xB8,   0, 0)          /* the high half is in memory.displacement */ \
+    X(ZERO,      ZERO,     0,      0, 0)          /* changes the flags, unlike a move of 0 */ \
+    X(LEA,       LEA,      0x8D,   0, 0) \
+    X(MOVZX,     EXTEND,   0x0FB6, 0, READS_MEMORY) /* .variant is the size of the source */ \
+    X(MOVSX,     EXTEND,   0x0FBE, 0, READS_MEMORY) \
+    X(ADD,       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) \
+    X(OR,        CLASSIC,  0x09,   1, ARITHMETIC | COMMUTES) \
+    X(ADC,       CLASSIC,  0x11,   2, ARITHMETIC | COMMUTES) \
+    X(SBB,       CLASSIC,  0x19,   3, ARITHMETIC) \
+    X(AND,       CLASSIC,  0x21,   4, ARITHMETIC | COMMUTES) \
+    X(SUB,       CLASSIC,  0x29,   5, ARITHMETIC) \
+    X(XOR,       CLASSIC,  0x31,   6, ARITHMETIC | COMMUTES) \
+    X(CMP,       CLASSIC,  0x39,   7, READS_MEMORY | UPDATES_MEMORY) \
+    X(SUM,       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) /* add, or lea: no flags promised */ \
+    X(TEST,      TEST,     0x85,   0, READS_MEMORY | UPDATES_MEMORY) \
+    X(IMUL,      MULTIPLY, 0x0FAF, 0, INTO_REGISTER | COMMUTES) \
+    X(NOT,       UNARY,    0xF7,   2, IN_PLACE) \
+    X(NEG,       UNARY,    0xF7,   3, IN_PLACE) \
+    X(MUL_RAX,   SOURCE,   0xF7,   4, READS_MEMORY) /* these four work on RDX:RAX */ \
+    X(IMUL_RAX,  SOURCE,   0xF7,   5, READS_MEMORY) \
+    X(DIV,       SOURCE,   0xF7,   6, READS_MEMORY) \
+    X(IDIV,      SOURCE,   0xF7,   7, READS_MEMORY) \
+    X(CDQ,       PLAIN,    0x99,   0, 0) \
+    X(ROL,       SHIFT,    0,      0, IN_PLACE)   /* by an immediate, or else by CL */ \
+    X(ROR,       SHIFT,    0,      1, IN_PLACE) \
+    X(SHL,       SHIFT,    0,      4, IN_PLACE) \
+    X(SHR,       SHIFT,    0,      5, IN_PLACE) \
+    X(SAR,       SHIFT,    0,      7, IN_PLACE) \
+    X(SHLD,      FUNNEL,   0x0FA4, 0, IS_TIED)    /* by `immediate`, or by CL if that is 0 */ \
+    X(SHRD,      FUNNEL,   0x0FAC, 0, IS_TIED) \
+    X(BSWAP,     IN_CODE,  0x0FC8, 0, IS_TIED) \
+    X(BSF,       LOAD,     0x0FBC, 0, READS_MEMORY) \
+    X(BSR,       LOAD,     0x0FBD, 0, READS_MEMORY) \
+    X(SET,       SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
+    X(CMOV,      CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES) /* condition ? right : left */ \
+    \
+    X(FADD,      SCALAR,   0x0F58, 0, INTO_REGISTER | COMMUTES) \
+    X(FMUL,      SCALAR,   0x0F59, 0, INTO_REGISTER | COMMUTES) \
+    X(FSUB,      SCALAR,   0x0F5C, 0, INTO_REGISTER) \
+    X(FMIN,      SCALAR,   0x0F5D, 0, INTO_REGISTER) \
+    X(FDIV,      SCALAR,   0x0F5E, 0, INTO_REGISTER) \
+    X(FMAX,      SCALAR,   0x0F5F, 0, INTO_REGISTER) \
+    X(FSQRT,     SCALAR,   0x0F51, 0, READS_MEMORY) \
+    X(FRESIZE,   SCALAR,   0x0F5A, 0, READS_MEMORY) /* .size is that of the source */ \
+    X(FROM_INT,  SCALAR,   0x0F2A, 0, READS_MEMORY) /* .variant is the size of the integer */ \
+    X(TO_INT,    SCALAR,   0x0F2C, 0, READS_MEMORY) \
+    X(FCMP,      PACKED,   0x0F2E, 0, READS_MEMORY) \
+    X(FAND,      PACKED,   0x0F54, 0, IS_TIED | COMMUTES) /* these read 16 aligned bytes */ \
+    X(FXOR,      PACKED,   0x0F57, 0, IS_TIED | COMMUTES) \
+    X(UNPACK,    PACKED,   0x0F14, 0, IS_TIED) \
+    X(TO_XMM,    TRANSFER, 0x0F6E, 0, 0) \
+    X(FROM_XMM,  TRANSFER, 0x0F7E, 0, 0) \
+    \
+    /* The x87 unit, for what x86 cannot do without it. Each takes memory. */ \
+    X(FLD32,     SOURCE,   0xD9,   0, 0) \
+    X(FLD64,     SOURCE,   0xDD,   0, 0) \
+    X(FSTP32,    SOURCE,   0xD9,   3, 0) \
+    X(FSTP64,    SOURCE,   0xDD,   3, 0) \
+    X(FILD64,    SOURCE,   0xDF,   5, 0) \
+    X(FISTP64,   SOURCE,   0xDF,   7, 0) \
+    X(FLDCW,     SOURCE,   0xD9,   5, 0) \
+    X(FNSTCW,    SOURCE,   0xD9,   7, 0) \
+    \
+    X(PUSH,      IN_CODE,  0x50,   0, 0) \
+    X(POP,       IN_CODE,  0x58,   0, 0) \
+    X(CALL,      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor */ \
+    X(JUMP_TO,   TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
+    X(TAIL_CALL, TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \
+    X(RET,       RETURN,   0xC3,   0, IS_BARRIER) /* pops `immediate` bytes */ \
+    X(NOP,       PLAIN,    0x90,   0, 0) \
+    X(INT3,      PLAIN,    0xCC,   0, 0) \
+    X(UNREACHABLE, PLAIN,  0xCC,   0, IS_BARRIER) \
+    X(UD2,       PLAIN,    0x0F0B, 0, 0) \
+    X(MFENCE,    PLAIN,    0x0FAEF0, 0, 0)
+
+#define AS_MACHINE_OPCODE(id, encoding, bytes, digit, traits) X_##id,
+typedef enum { EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT } MachineOpcode;
+
+/* In the processor's order, where each is followed by its opposite. */
+typedef enum {
+    IF_OVERFLOW, IF_NO_OVERFLOW, IF_BELOW, IF_NOT_BELOW, IF_EQUAL, IF_NOT_EQUAL, IF_NOT_ABOVE,
+    IF_ABOVE, IF_SIGN, IF_NO_SIGN, IF_PARITY, IF_NO_PARITY, IF_LESS, IF_NOT_LESS, IF_NOT_GREATER,
+    IF_GREATER
+} Condition;
+/* clang-format on */
+
+typedef enum { NO_LABEL, LABEL_LIMIT = INT32_MAX } Label;
+typedef enum { NO_SLOT, SLOT_LIMIT = INT32_MAX } SlotId;
+
+/* What an address counts from, besides its registers. */
+typedef enum {
+    ANCHOR_NONE,
+    ANCHOR_SYMBOL,
+    ANCHOR_LABEL,
+    ANCHOR_THREAD,  /* the thread's own block: FS or GS */
+    ANCHOR_ESCAPED, /* a slot in another function's frame; the number of a Recovery */
+
+    /* These become a base register once the frame is laid out. */
+    ANCHOR_SLOT,
+    ANCHOR_INCOMING,    /* just above the return address */
+    ANCHOR_ESTABLISHER, /* what the runtime knows the frame by */
+    ANCHOR_OUTGOING_END /* just above the arguments of this piece's calls */
+} AnchorKind;
+
+typedef struct {
+    Register base, index;
+    int32_t displacement;
+    uint32_t anchor;     /* the symbol, label or slot */
+    uint8_t anchor_kind; /* an AnchorKind */
+    uint8_t scale_log2;
+} Memory;
+
+typedef enum {
+    FORM_REGISTER,        /* result = left op right */
+    FORM_IMMEDIATE,       /* result = left op immediate */
+    FORM_MEMORY,          /* result = left op [memory] */
+    FORM_UPDATE_REGISTER, /* [memory] = [memory] op right; for a move, a store */
+    FORM_UPDATE_IMMEDIATE /* [memory] = [memory] op immediate */
+} Form;
+
+typedef struct {
+    uint8_t opcode; /* a MachineOpcode */
+    uint8_t form;   /* a Form */
+    uint8_t size;   /* of the operands, in bytes */
+    uint8_t variant;
+    Register result, left, right; /* a move's source is on the right */
+    Memory memory;
+    int32_t immediate;
+    RegisterSet reads, writes; /* real registers that no operand names */
+} Instruction;
+
+extern const uint8_t ehc_machine_traits[MACHINE_OPCODE_COUNT];
+
+static inline bool has_trait(const Instruction *instruction, unsigned traits)
+{
+    return (ehc_machine_traits[instruction->opcode] & traits) != 0;
+}
+
+static inline bool is_copy(const Instruction *instruction)
+{
+    return instruction->opcode == X_MOV && instruction->form == FORM_REGISTER;
+}
+
+static inline bool is_jump(const Instruction *instruction)
+{
+    return instruction->opcode == X_JUMP || instruction->opcode == X_JUMP_IF;
+}
+
+static inline Condition opposite(Condition condition)
+{
+    return (Condition)(condition ^ 1);
+}
+
+static inline Memory anchored(AnchorKind kind, uint32_t anchor, int32_t displacement)
+{
+    return (Memory){.anchor_kind = (uint8_t)kind, .anchor = anchor, .displacement = displacement};
+}
+
+static inline Memory based(Register base, int32_t displacement)
+{
+    return (Memory){.base = base, .displacement = displacement};
+}
+
+static inline Memory in_slot(SlotId slot)
+{
+    return anchored(ANCHOR_SLOT, (uint32_t)slot, 0);
+}
+
+static inline Memory displaced(Memory memory, uint32_t bytes)
+{
+    memory.displacement = (int32_t)((uint32_t)memory.displacement + bytes);
+    return memory;
+}
+
+static inline Label label_of(const Instruction *instruction)
+{
+    return (Label)instruction->memory.anchor;
+}
+
+static inline Instruction copy_instruction(uint32_t size, Register to, Register from)
+{
+    return (Instruction){.opcode = X_MOV, .size = (uint8_t)size, .result = to, .right = from};
+}
+
+/* A load, or with X_LEA the address itself. */
+static inline Instruction load_instruction(MachineOpcode opcode, uint32_t size, Register to,
+                                           Memory from)
+{
+    return (Instruction){(uint8_t)opcode, FORM_MEMORY, (uint8_t)size, .result = to, .memory = from};
+}
+
+static inline Instruction store_instruction(uint32_t size, Memory to, Register from)
+{
+    return (Instruction){X_MOV, FORM_UPDATE_REGISTER, (uint8_t)size, .right = from, .memory = to};
+}
+
+#endif

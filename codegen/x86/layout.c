@@ -1,0 +1,174 @@
+/* The order of blocks in memory, and a guess at how often each runs.
+ *
+ * Each funclet is one stretch of code. Within it a loop's blocks stay together, and blocks that run
+ * only after an exception, or that end the program, go last. */
+#include "analysis/loops.h"
+#include "codegen/x86/machine.h"
+#include "ir/edit.h"
+#include "support/sort.h"
+
+enum { COLD_FREQUENCY = 1, USUAL_FREQUENCY = 16, DEEPEST_WEIGHED_LOOP = 6 };
+
+/* Wine runs a __finally early unless one range of its scope holds both the fault and the __except
+ * block that takes it. Where that can happen, the code is sorted by state. */
+static bool needs_whole_scopes(const Function *function)
+{
+    if (ehc_personality(function) != PERSONALITY_SEH_X64)
+        return false;
+    bool has_finally = false;
+    bool has_nested_except = false;
+    FOR_EACH_BLOCK (block, function) {
+        const Value *pad = value_at(function, ehc_pad_of(function, block));
+        has_finally |= pad->opcode == OP_CLEANUPPAD;
+        has_nested_except |= pad->opcode == OP_CATCHSWITCH && ehc_unwind_target(function, pad);
+    }
+    return has_finally && has_nested_except;
+}
+
+/* To be sorted by state, a block must have only one. */
+bool ehc_isolate_invokes(Function *function)
+{
+    if (!needs_whole_scopes(function))
+        return false;
+    FOR_EACH_BLOCK (block, function) {
+        const Value *last = terminator_of(function, block);
+        if (last->opcode == OP_INVOKE && (last->previous != NO_VALUE || block == ENTRY_BLOCK))
+            ehc_split_block(function, block_at(function, block)->last, NO_NAME);
+    }
+    return true;
+}
+
+static void add_pieces(MachineFunction *machine, const Cfg *cfg, Opcode pad, uint32_t *piece)
+{
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        if (opcode_of(cfg->function, block_at(cfg->function, *block)->first) != pad)
+            continue;
+        const Piece funclet = {.kind = pad == OP_CATCHPAD ? PIECE_CATCH : PIECE_CLEANUP,
+                               .entry = *block,
+                               .state = machine->model->of_block[*block].body};
+        piece[*block] = PUSH(machine->arena, &machine->pieces, funclet);
+    }
+}
+
+/* An __except block is no funclet: it runs in the piece that holds its __try. */
+static uint32_t *assign_pieces(MachineFunction *machine, const Cfg *cfg, const Colours *colours)
+{
+    const Function *function = cfg->function;
+    uint32_t *piece = NEW_ARRAY(machine->arena, uint32_t, function->blocks.count);
+    PUSH(machine->arena, &machine->pieces,
+         (Piece){.kind = PIECE_PARENT, .entry = ENTRY_BLOCK, .state = NO_STATE});
+    if (machine->model->personality == PERSONALITY_NONE)
+        return piece;
+    const bool has_except_blocks = is_seh(machine->model->personality);
+    if (!has_except_blocks)
+        add_pieces(machine, cfg, OP_CATCHPAD, piece);
+    add_pieces(machine, cfg, OP_CLEANUPPAD, piece);
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        const ValueId first = block_at(function, *block)->first;
+        const bool is_except = has_except_blocks && opcode_of(function, first) == OP_CATCHPAD;
+        piece[*block] =
+            piece[is_except ? ehc_parent_colour(function, first) : colours->of_block[*block]];
+    }
+    return piece;
+}
+
+static bool *find_cold_blocks(const MachineFunction *machine, const Cfg *cfg)
+{
+    const Function *function = cfg->function;
+    bool *is_warm = NEW_ARRAY(machine->arena, bool, function->blocks.count);
+    bool *is_cold = NEW_ARRAY(machine->arena, bool, function->blocks.count);
+    is_warm[ENTRY_BLOCK] = true;
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        const Value *last = terminator_of(function, *block);
+        const uint32_t normal_count = last->opcode == OP_INVOKE ? 1 : last->target_count;
+        for (uint32_t i = 0; is_warm[*block] && i < normal_count; i++)
+            is_warm[targets_of(last)[i]] = true;
+        is_cold[*block] =
+            !is_warm[*block] || (last->opcode == OP_UNREACHABLE && *block != ENTRY_BLOCK);
+    }
+    return is_cold;
+}
+
+/* The graph's order, but with the rest of each loop straight after its header. */
+static BlockId *order_by_loops(Arena *arena, const Cfg *cfg, const Loops *loops)
+{
+    const uint32_t block_count = cfg->function->blocks.count;
+    uint32_t *size = NEW_ARRAY(arena, uint32_t, block_count); /* by header */
+    for (uint32_t i = cfg->order.count; i-- > 0;) {
+        const BlockId block = cfg->order.items[i];
+        size[loops->header[block]]++;
+        if (loops->header[block] == block)
+            size[loops->outer[block]] += size[block];
+    }
+    uint32_t *next_place = NEW_ARRAY(arena, uint32_t, block_count); /* by header */
+    BlockId *order = NEW_UNSET(arena, BlockId, cfg->order.count);
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        if (loops->header[*block] == *block) {
+            next_place[*block] = next_place[loops->outer[*block]];
+            next_place[loops->outer[*block]] += size[*block];
+        }
+        order[next_place[loops->header[*block]]++] = *block;
+    }
+    return order;
+}
+
+StateId ehc_state_at_start(const MachineFunction *machine, BlockId block)
+{
+    const Function *function = machine->function;
+    const BlockStates states = machine->model->of_block[block];
+    return opcode_of(function, block_at(function, block)->first) == OP_INVOKE ? states.invoke
+                                                                              : states.body;
+}
+
+/* States are numbered so that those of each scope are consecutive. */
+static uint32_t scope_rank(const MachineFunction *machine, const Layout *layout, BlockId block)
+{
+    if (machine->pieces.items[layout->piece[block]].entry == block)
+        return 0;
+    return 1 + (uint32_t)(ehc_state_at_start(machine, block) - NO_STATE);
+}
+
+/* Sorts by a rank for each block, keeping the order of equals. */
+static void sort_blocks(Arena *arena, BlockList *blocks, const uint32_t *rank)
+{
+    uint64_t *keys = NEW_UNSET(arena, uint64_t, blocks->count);
+    const BlockId *before = DUPLICATE(arena, blocks->items, blocks->count);
+    for (uint32_t i = 0; i < blocks->count; i++)
+        keys[i] = pair_key(rank[before[i]], i);
+    ehc_sort_keys(arena, keys, blocks->count);
+    for (uint32_t i = 0; i < blocks->count; i++)
+        blocks->items[i] = before[(uint32_t)keys[i]];
+}
+
+Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours)
+{
+    const Function *function = cfg->function;
+    Arena *arena = machine->arena;
+    Layout layout = {.piece = assign_pieces(machine, cfg, colours)};
+    const Loops loops = ehc_find_loops(cfg);
+    const bool *is_cold = find_cold_blocks(machine, cfg);
+    uint32_t *rank = NEW_UNSET(arena, uint32_t, function->blocks.count);
+    RESERVE(arena, &machine->labels, 2 * function->blocks.count);
+    for (BlockId block = NO_BLOCK; block < function->blocks.count; block++) {
+        const uint32_t depth = MIN(loops.depth[block], (uint32_t)DEEPEST_WEIGHED_LOOP);
+        ehc_new_label(machine, (uint32_t)(is_cold[block] ? COLD_FREQUENCY : USUAL_FREQUENCY)
+                                   << 3 * depth);
+        const bool is_entry = machine->pieces.items[layout.piece[block]].entry == block;
+        rank[block] = 2 * layout.piece[block] + (is_cold[block] && !is_entry);
+    }
+
+    layout.order.items = order_by_loops(arena, cfg, &loops);
+    for (uint32_t i = 0; i < cfg->order.count; i++)
+        if (terminator_of(function, layout.order.items[i])->opcode != OP_CATCHSWITCH)
+            layout.order.items[layout.order.count++] = layout.order.items[i];
+    if (needs_whole_scopes(function)) {
+        uint32_t *scopes = NEW_UNSET(arena, uint32_t, function->blocks.count);
+        FOR_EACH (const BlockId, block, &layout.order) {
+            scopes[*block] = scope_rank(machine, &layout, *block);
+            rank[*block] = layout.piece[*block];
+        }
+        sort_blocks(arena, &layout.order, scopes);
+    }
+    sort_blocks(arena, &layout.order, rank);
+    return layout;
+}

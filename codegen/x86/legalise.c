@@ -1,0 +1,158 @@
+/* Rewrites in plainer IR what the selector has no instructions for: conversions between floats and
+ * large unsigned integers, and some operations on integers wider than a register.
+ *
+ *   before                          after
+ *   %f = uitofp i32 %n to double    %w = zext i32 %n to i64
+ *                                   %f = sitofp i64 %w to double */
+#include "codegen/x86/machine.h"
+#include "ir/builder.h"
+#include "support/floats.h"
+
+static ValueId with_constant(const Builder *builder, Opcode opcode, ValueId left, int64_t right)
+{
+    Function *function = builder->function;
+    return ehc_emit_binary(builder, opcode, left,
+                           ehc_integer(function, type_of(function, left), right));
+}
+
+static ValueId compare_with_zero(const Builder *builder, IntegerPredicate predicate, ValueId value)
+{
+    Function *function = builder->function;
+    return ehc_emit_icmp(builder, predicate, value, ehc_zero(function, type_of(function, value)));
+}
+
+/* A number with its top bit set is halved, keeping the lost bit so that it rounds the same way. */
+static ValueId convert_from_unsigned(const Builder *builder, TypeId type, ValueId number)
+{
+    if (type_of(builder->function, number) < TYPE_I64)
+        return ehc_emit_unary(builder, OP_SITOFP, type,
+                              ehc_emit_resize(builder, OP_ZEXT, TYPE_I64, number));
+    const ValueId is_large = compare_with_zero(builder, ICMP_SLT, number);
+    const ValueId lost_bit = with_constant(builder, OP_AND, number, 1);
+    const ValueId half =
+        ehc_emit_binary(builder, OP_OR, with_constant(builder, OP_LSHR, number, 1), lost_bit);
+    const ValueId converted =
+        ehc_emit_unary(builder, OP_SITOFP, type, ehc_emit_select(builder, is_large, half, number));
+    return ehc_emit_select(builder, is_large,
+                           ehc_emit_binary(builder, OP_FADD, converted, converted), converted);
+}
+
+/* The signed conversion gives 0x8000... for 2^63 and above, which selects the second try. */
+static ValueId convert_to_unsigned(const Builder *builder, TypeId type, ValueId real)
+{
+    Function *function = builder->function;
+    const ValueId direct = ehc_emit_unary(builder, OP_FPTOSI, TYPE_I64, real);
+    if (type < TYPE_I64)
+        return ehc_emit_resize(builder, OP_ZEXT, type, direct);
+    const TypeId from = type_of(function, real);
+    const ValueId limit = ehc_float_bits(
+        function, from, from == TYPE_FLOAT ? bits_of_float(0x1p63F) : bits_of_double(0x1p63));
+    const ValueId excess =
+        ehc_emit_unary(builder, OP_FPTOSI, type, ehc_emit_binary(builder, OP_FSUB, real, limit));
+    const ValueId mask = with_constant(builder, OP_ASHR, direct, 63);
+    return ehc_emit_binary(builder, OP_OR, direct, ehc_emit_binary(builder, OP_AND, excess, mask));
+}
+
+/* One constant shift for each bit of the amount. */
+static ValueId shift_in_steps(const Builder *builder, const Value *shift)
+{
+    ValueId value = shift->operands[0];
+    const ValueId amount = ehc_emit_resize(builder, OP_ZEXT, TYPE_I32, shift->operands[1]);
+    for (int64_t step = 1; step < shift->type; step *= 2) {
+        const ValueId is_wanted =
+            compare_with_zero(builder, ICMP_NE, with_constant(builder, OP_AND, amount, step));
+        value = ehc_emit_select(builder, is_wanted,
+                                with_constant(builder, (Opcode)shift->opcode, value, step), value);
+    }
+    return value;
+}
+
+static ValueId divide_as(const Builder *builder, const Value *division, TypeId type)
+{
+    const Opcode opcode = (Opcode)division->opcode;
+    const Opcode extension = opcode == OP_SDIV || opcode == OP_SREM ? OP_SEXT : OP_ZEXT;
+    const ValueId left = ehc_emit_resize(builder, extension, type, division->operands[0]);
+    const ValueId right = ehc_emit_resize(builder, extension, type, division->operands[1]);
+    return ehc_emit_resize(builder, extension, division->type,
+                           ehc_emit_binary(builder, opcode, left, right));
+}
+
+static void refuse_above_64_bits(const Function *function, ValueId id, TypeId type)
+{
+    if (type > TYPE_I64)
+        FAIL_AT(function, id, "%s is not supported on integers of more than 64 bits",
+                ehc_opcode_spellings[opcode_of(function, id)]);
+}
+
+/* Returns what replaces the instruction, or NO_VALUE if it can stay. */
+static ValueId legalise_instruction(Function *function, ValueId id)
+{
+    const Value value = *value_at(function, id);
+    const TypeId word = word_type(function->module);
+    const TypeId from = type_of(function, value.operands[0]);
+    const Builder builder = ehc_builder_before(function, id);
+    switch ((Opcode)value.opcode) {
+    case OP_SITOFP:
+    case OP_UITOFP:
+        refuse_above_64_bits(function, id, from);
+        return value.opcode == OP_UITOFP && from >= word
+                   ? convert_from_unsigned(&builder, value.type, value.operands[0])
+                   : NO_VALUE;
+    case OP_FPTOSI:
+    case OP_FPTOUI:
+        refuse_above_64_bits(function, id, value.type);
+        return value.opcode == OP_FPTOUI && value.type >= TYPE_I32
+                   ? convert_to_unsigned(&builder, value.type, value.operands[0])
+                   : NO_VALUE;
+    case OP_SHL:
+    case OP_LSHR:
+    case OP_ASHR:
+        return value.type > 2 * word && opcode_of(function, value.operands[1]) != OP_INTEGER
+                   ? shift_in_steps(&builder, &value)
+                   : NO_VALUE;
+    default:
+        refuse_above_64_bits(function, id, value.type);
+        return value.type > word && value.type < TYPE_I64 ? divide_as(&builder, &value, TYPE_I64)
+                                                          : NO_VALUE;
+    }
+}
+
+static bool may_be_illegal(const Value *value)
+{
+    switch ((Opcode)value->opcode) {
+    case OP_SITOFP:
+    case OP_UITOFP:
+    case OP_FPTOSI:
+    case OP_FPTOUI:
+        return true;
+    case OP_SHL:
+    case OP_LSHR:
+    case OP_ASHR:
+    case OP_UDIV:
+    case OP_SDIV:
+    case OP_UREM:
+    case OP_SREM:
+        return value->type > TYPE_I32;
+    default:
+        return false;
+    }
+}
+
+void ehc_legalise(Function *function)
+{
+    const uint32_t count = function->values.count;
+    ValueId *replacements = NULL;
+    for (ValueId id = NO_VALUE; id < count; id++) {
+        if (!may_be_illegal(value_at(function, id)) || value_at(function, id)->block == NO_BLOCK)
+            continue;
+        const ValueId replacement = legalise_instruction(function, id);
+        if (replacement == NO_VALUE)
+            continue;
+        if (!replacements)
+            replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
+        replacements[id] = replacement;
+        ehc_remove(function, id);
+    }
+    if (replacements)
+        ehc_replace_uses(function, replacements, count);
+}

@@ -1,0 +1,163 @@
+/* A function as machine instructions, and the steps that take it from IR to bytes:
+ *
+ *   legalise -> lay out blocks -> select -> allocate registers -> tidy jumps -> frame -> assemble
+ *
+ * The code is one array, cut by labels. The parent and its funclets are *pieces* of it, each with a
+ * prologue of its own, and all sharing the parent's frame. */
+#ifndef EHC_CODEGEN_X86_MACHINE_H
+#define EHC_CODEGEN_X86_MACHINE_H
+
+#include "analysis/colours.h"
+#include "codegen/coff/emitter.h"
+#include "codegen/x86/instruction.h"
+
+typedef VECTOR(Instruction) Code;
+
+typedef struct {
+    uint8_t size; /* 4, 8 or 16 */
+    bool is_float;
+    bool is_momentary; /* carries a spilled value through one instruction, so cannot be spilled */
+    SlotId home;       /* holds the value at all times, if it has one */
+} Virtual;
+
+typedef struct {
+    uint32_t frequency; /* a guess at how often the code after it runs */
+    bool is_pinned;     /* something other than a jump refers to it */
+} LabelInfo;
+
+typedef struct {
+    uint32_t size, alignment;
+    uint32_t depth; /* how far below the incoming arguments it starts; set with the frame */
+} Slot;
+
+typedef struct {
+    PieceKind kind;
+    BlockId entry;
+    StateId state;          /* at its start */
+    uint32_t outgoing_size; /* of the arguments of its calls */
+    bool makes_calls;
+    bool moves_stack;       /* has a dynamic alloca */
+    bool has_continuations; /* a catch or __except comes back into it */
+    RegisterSet written;    /* set by the allocator */
+    RegisterSet saved;      /* these two are set with the frame */
+    uint32_t allocation;    /* what the prologue takes from the stack after its pushes */
+} Piece;
+
+typedef struct {
+    Label label;
+    Label *targets;
+    uint32_t count;
+} JumpTable;
+
+/* An llvm.localrecover, whose displacement is filled in when the parent has been compiled too. */
+typedef struct {
+    GlobalId function, parent;
+    uint32_t index;
+    uint32_t offset; /* of the field in the function's code */
+} Recovery;
+
+/* What lasts from one function of a module to the next. */
+typedef struct {
+    Module *module;
+    const Processor *processor;
+    Emitter *emitter;
+    Arena *arena;
+    bool mentions_longjmp;
+    VECTOR(Recovery) recoveries;
+    Map escaped_offsets; /* function and index -> offset from the establisher frame */
+} Backend;
+
+/* The x86 registration node, as distances from EBP. The runtime enters funclets with EBP at the end
+ * of the node, so with the node here it hands back the function's own frame pointer.
+ *
+ *            C++                 SEH
+ *   EBP - 4  state               state
+ *       - 8  handler             scope table
+ *       -12  previous node       handler
+ *       -16  saved ESP           previous node
+ *       -20                      EXCEPTION_POINTERS
+ *       -24                      saved ESP */
+enum {
+    NODE_STATE = -4,
+    NODE_SCOPE_TABLE = -8,
+    CXX_NODE_LINK = -12,
+    CXX_NODE_STACK = -16,
+    SEH_NODE_LINK = -16,
+    SEH_NODE_STACK = -24
+};
+
+/* On x64, RBP is the parent's in every funclet, so one with a dynamic alloca keeps its own here. */
+#define FUNCLET_FRAME_POINTER RBX
+
+typedef struct {
+    bool has_frame_pointer;
+    uint32_t node_size; /* x86: of the registration node, if there is one */
+
+    /* If not 0, a catch object needs more alignment than the stack has. The runtime builds it at a
+     * fixed offset in the frame, so a small outer piece aligns the whole frame. */
+    uint32_t forced_alignment;
+
+    uint32_t popped_bytes;  /* of arguments, on return */
+    bool keeps_rax;         /* an argument arrives there */
+    uint32_t depth;         /* from the incoming arguments down to the stack pointer */
+    uint32_t pointer_depth; /* and down to where the frame pointer points */
+    SlotId unwind_help, cookie;
+    SlotId *catch_objects; /* by handler of the model */
+    VECTOR(SlotId) escaped;
+} Frame;
+
+typedef struct {
+    Backend *backend;
+    const Processor *processor;
+    Arena *arena; /* the scratch arena */
+    const Function *function;
+    const EhModel *model;
+    Code code;
+    VECTOR(Virtual) virtuals; /* by register; the entries of the real ones are unused */
+    VECTOR(LabelInfo) labels; /* the first are those of the IR's blocks, under the same numbers */
+    VECTOR(Slot) slots;
+    VECTOR(Piece) pieces; /* the parent, the catches, the cleanups */
+    VECTOR(JumpTable) jump_tables;
+    Frame frame;
+    RegisterSet usable;
+    bool returns_twice; /* it calls setjmp */
+} MachineFunction;
+
+typedef struct {
+    BlockList order; /* piece by piece; without the catchswitch blocks, which hold no code */
+    uint32_t *piece; /* by block */
+} Layout;
+
+Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float);
+Label ehc_new_label(MachineFunction *machine, uint32_t frequency);
+SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
+
+/* Rewrites the few operations that the selector has no instructions for. */
+void ehc_legalise(Function *function);
+
+/* Splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
+bool ehc_isolate_invokes(Function *function);
+
+/* Also makes the pieces, and the labels of the blocks. */
+Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours);
+
+StateId ehc_state_at_start(const MachineFunction *machine, BlockId block);
+
+void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
+void ehc_store_states(MachineFunction *machine);
+void ehc_allocate_registers(MachineFunction *machine);
+void ehc_tidy_jumps(MachineFunction *machine);
+CompiledFunction ehc_assemble(MachineFunction *machine);
+
+static inline bool has_own_frame_pointer(const MachineFunction *machine, const Piece *piece)
+{
+    return machine->processor->is_64_bit && piece->kind != PIECE_PARENT && piece->moves_stack;
+}
+
+/* The number that the registration node holds for a state. */
+static inline int32_t node_state(const EhModel *model, StateId state)
+{
+    return state == NO_STATE && model->personality == PERSONALITY_SEH_HANDLER4 ? -2 : state;
+}
+
+#endif

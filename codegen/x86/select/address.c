@@ -1,0 +1,140 @@
+/* Addressing modes: as much pointer arithmetic as fits `[anchor + base + index * scale + constant]`
+ * is folded into the instruction that uses it.
+ *
+ *   %1 = mul i64 %i, 4
+ *   %2 = getelementptr i8, ptr %array, i64 %1
+ *   %3 = getelementptr i8, ptr %2, i64 8
+ *   %x = load i32, ptr %3                           mov x, [array + i * 4 + 8] */
+#include "codegen/x86/select/selector.h"
+
+/* A displacement leaves room for a frame offset, or a part's, to be added later. */
+enum { DISPLACEMENT_BITS = 29, LONGEST_FOLDED_CHAIN = 6 };
+
+Memory ehc_runtime_memory(const Selector *selector, const char *name)
+{
+    return anchored(ANCHOR_SYMBOL, (uint32_t)ehc_runtime_symbol(selector->emitter, name), 0);
+}
+
+Memory ehc_global_memory(Selector *selector, Address address)
+{
+    const SymbolId pointer = ehc_pointer_symbol(selector->emitter, address.global);
+    if (pointer == NO_SYMBOL)
+        return anchored(ANCHOR_SYMBOL,
+                        (uint32_t)ehc_global_symbol(selector->emitter, address.global),
+                        address.offset);
+    const Register base = temporary(selector, selector->word);
+    move(selector, selector->word, base, in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0)));
+    return based(base, address.offset);
+}
+
+void ehc_load_address(Selector *selector, Register to, Memory memory)
+{
+    const bool is_sum = memory.anchor_kind == ANCHOR_NONE && memory.base && memory.scale_log2 == 0;
+    if (is_sum && !memory.index && memory.displacement == 0)
+        move(selector, selector->word, to, in_register(memory.base));
+    else if (is_sum && !memory.index)
+        operate(selector, X_SUM, selector->word, to, memory.base, immediate(memory.displacement));
+    else if (is_sum && memory.displacement == 0)
+        operate(selector, X_SUM, selector->word, to, memory.base, in_register(memory.index));
+    else
+        load_address(selector, to, memory);
+}
+
+Register ehc_address_register(Selector *selector, Memory memory)
+{
+    const Register reg = temporary(selector, selector->word);
+    ehc_load_address(selector, reg, memory);
+    return reg;
+}
+
+static bool add_displacement(const Selector *selector, Memory *memory, ValueId id, uint32_t shift)
+{
+    const Value *value = value_of(selector, id);
+    if (value->opcode != OP_INTEGER || !fits_signed((int64_t)value->bits, DISPLACEMENT_BITS))
+        return false;
+    const int64_t sum = memory->displacement + (int64_t)(value->bits << shift);
+    if (!fits_signed(sum, DISPLACEMENT_BITS))
+        return false;
+    memory->displacement = (int32_t)sum;
+    return true;
+}
+
+/* The power of two that a value multiplies its first operand by, or 0. */
+static uint32_t scale_of(const Selector *selector, const Value *value)
+{
+    if (value->opcode != OP_MUL && value->opcode != OP_SHL)
+        return 0;
+    const Value *amount = value_of(selector, value->operands[1]);
+    if (amount->opcode != OP_INTEGER || amount->bits > 8)
+        return 0;
+    if (value->opcode == OP_SHL)
+        return (uint32_t)amount->bits;
+    return is_power_of_two(amount->bits) ? lowest_bit(amount->bits) : 0;
+}
+
+static void add_index(Selector *selector, Memory *memory, ValueId index)
+{
+    for (int i = 0; i < LONGEST_FOLDED_CHAIN; i++) {
+        const Value *value = value_of(selector, index);
+        const uint32_t scale = scale_of(selector, value);
+        if (scale > 0 && memory->scale_log2 + scale <= 3)
+            memory->scale_log2 = (uint8_t)(memory->scale_log2 + scale);
+        else if (!ehc_is_local_single_use(selector, index, OP_ADD) ||
+                 !add_displacement(selector, memory, value->operands[1], memory->scale_log2))
+            break;
+        index = value->operands[0];
+    }
+    memory->index = ehc_in_register(selector, index, 0);
+}
+
+static void add_base(Selector *selector, Memory *memory, ValueId id)
+{
+    const Value *value = value_of(selector, id);
+    Memory base;
+    if (value->opcode == OP_ALLOCA && selector->facts[id].slot != NO_SLOT)
+        base = in_slot(selector->facts[id].slot);
+    else if (value->opcode == OP_ADDRESS)
+        base = ehc_global_memory(selector, value->address);
+    else
+        base = based(ehc_in_register(selector, id, 0), 0);
+
+    /* On x64 a symbol is reached from RIP, which takes no index. */
+    if ((base.anchor_kind == ANCHOR_SYMBOL && memory->index && selector->is_64_bit) ||
+        !fits_signed(base.displacement, DISPLACEMENT_BITS))
+        base = based(ehc_address_register(selector, base), 0);
+    memory->base = base.base;
+    memory->anchor_kind = base.anchor_kind;
+    memory->anchor = base.anchor;
+    memory->displacement += base.displacement;
+}
+
+/* A sum from another block is left there if it has an index: it may have been taken out of a loop,
+ * and two registers would have to be kept in place of one. */
+static Memory fold_sums(Selector *selector, Memory memory, ValueId pointer)
+{
+    for (int i = 0; i < LONGEST_FOLDED_CHAIN && value_of(selector, pointer)->opcode == OP_PTRADD;
+         i++) {
+        const Value *sum = value_of(selector, pointer);
+        if (!add_displacement(selector, &memory, sum->operands[1], 0)) {
+            if (memory.index || sum->block != selector->block)
+                break;
+            add_index(selector, &memory, sum->operands[1]);
+        }
+        pointer = sum->operands[0];
+    }
+    add_base(selector, &memory, pointer);
+    return memory;
+}
+
+Memory ehc_select_address(Selector *selector, ValueId pointer)
+{
+    return fold_sums(selector, (Memory){0}, pointer);
+}
+
+Memory ehc_select_sum(Selector *selector, ValueId left, ValueId right)
+{
+    Memory memory = {0};
+    if (!add_displacement(selector, &memory, right, 0))
+        add_index(selector, &memory, right);
+    return fold_sums(selector, memory, left);
+}

@@ -1,0 +1,310 @@
+/* Calls. The arguments on the stack are stored into an area that the prologue reserved, so the
+ * stack pointer does not move between calls. */
+#include "codegen/x86/select/selector.h"
+
+enum { MAX_REGISTER_ARGUMENTS = 8, LARGEST_ARGUMENT_AREA = 1 << 28 };
+
+/* A register to be loaded just before the call: with `operand`, or else with a part of `value`. */
+typedef struct {
+    Register reg;
+    Operand operand;
+    ValueId value;
+    uint32_t part;
+} RegisterArgument;
+
+typedef struct {
+    Selector *selector;
+    Placer placer;
+    bool is_tail;
+    ValueId argument_block; /* inalloca */
+    RegisterArgument registers[MAX_REGISTER_ARGUMENTS];
+    uint32_t register_count;
+    ResultPlaces result;
+    Memory result_room;
+} Call;
+
+static Memory stack_place(const Call *call, Place place)
+{
+    return call->is_tail ? ehc_incoming(call->selector, place.offset)
+                         : based(RSP, (int32_t)place.offset);
+}
+
+static void pass_operand(Call *call, Place place, uint32_t size, Operand operand)
+{
+    if (place.reg == NO_REGISTER)
+        ehc_update(call->selector, X_MOV, size, stack_place(call, place), operand);
+    else
+        call->registers[call->register_count++] = (RegisterArgument){place.reg, .operand = operand};
+}
+
+static void pass_pointer(Call *call, const Parameter *parameter, Register pointer)
+{
+    pass_operand(call, ehc_place_argument(&call->placer, parameter, TYPE_POINTER),
+                 call->selector->word, in_register(pointer));
+}
+
+static void pass_part(Call *call, const Parameter *parameter, ValueId id, uint32_t part)
+{
+    Selector *selector = call->selector;
+    const TypeId type = ehc_part(selector->module, parameter->type, part).type;
+    const uint32_t size = operating_size(selector, type);
+    const Place place = ehc_place_argument(&call->placer, parameter, type);
+    if (place.twin != NO_REGISTER) {
+        const Register bits = temporary(selector, size);
+        operate(selector, X_FROM_XMM, size, bits, NO_REGISTER,
+                in_register(ehc_in_register(selector, id, part)));
+        pass_operand(call, (Place){.reg = place.twin}, size, in_register(bits));
+    }
+    if (place.reg != NO_REGISTER && bit_width(selector->module, type) >= 32)
+        call->registers[call->register_count++] =
+            (RegisterArgument){place.reg, .value = id, .part = part};
+    else
+        pass_operand(call, place, size, ehc_passed_part(selector, parameter, id, part));
+}
+
+static Memory copy_to_temporary(Selector *selector, const Parameter *parameter, ValueId pointer)
+{
+    const Type *type = type_at(selector->module, parameter->pointee);
+    const uint32_t alignment = MAX(MAX(type->alignment, parameter->alignment),
+                                   selector->machine->processor->stack_alignment);
+    const Memory copy = ehc_aligned_temporary(selector, type->size, alignment);
+    ehc_copy_bytes(selector, copy, ehc_select_address(selector, pointer), type->size);
+    return copy;
+}
+
+/* A tail call overwrites the very arguments that it may be copying from, so `copy` is then made
+ * beforehand. On x64 the callee gets a pointer to the copy. */
+static void pass_by_value(Call *call, const Parameter *parameter, ValueId pointer, Memory copy)
+{
+    Selector *selector = call->selector;
+    if (selector->is_64_bit) {
+        pass_pointer(call, parameter, ehc_address_register(selector, copy));
+        return;
+    }
+    const Place place = ehc_place_argument(&call->placer, parameter, TYPE_POINTER);
+    ehc_copy_bytes(selector, stack_place(call, place),
+                   call->is_tail ? copy : ehc_select_address(selector, pointer),
+                   type_at(selector->module, parameter->pointee)->size);
+}
+
+static Memory *copy_by_value_arguments(const Call *call, const ValueId *arguments)
+{
+    Selector *selector = call->selector;
+    const Signature *signature = call->placer.signature;
+    Memory *copies = NULL;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        if (signature->parameters[i].passing != PASS_BYVAL)
+            continue;
+        if (selector->is_64_bit && call->is_tail)
+            FAIL_AT(selector->function, selector->current,
+                    "on x64 a musttail call cannot pass byval");
+        if (!copies)
+            copies = NEW_ARRAY(selector->machine->arena, Memory, signature->count);
+        if (selector->is_64_bit || call->is_tail)
+            copies[i] = copy_to_temporary(selector, &signature->parameters[i], arguments[i]);
+    }
+    return copies;
+}
+
+static void pass_result_room(Call *call)
+{
+    Selector *selector = call->selector;
+    const Parameter hidden = {.type = TYPE_POINTER, .passing = PASS_SRET};
+    const Type *type = type_at(selector->module, call->placer.signature->result.type);
+    if (!call->is_tail)
+        call->result_room = ehc_aligned_temporary(selector, type->size, selector->word);
+    pass_pointer(call, &hidden,
+                 call->is_tail ? selector->result_pointer
+                               : ehc_address_register(selector, call->result_room));
+}
+
+static void pass_arguments(Call *call, const ValueId *arguments)
+{
+    Selector *selector = call->selector;
+    const Signature *signature = call->placer.signature;
+    const Memory *copies = copy_by_value_arguments(call, arguments);
+    call->result = ehc_place_result(selector->module, signature);
+    if (call->result.is_indirect)
+        pass_result_room(call);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const Parameter *parameter = &signature->parameters[i];
+        if (parameter->passing == PASS_BYVAL) {
+            pass_by_value(call, parameter, arguments[i], copies[i]);
+        } else if (is_passed_in_place(selector->module, parameter)) {
+            if (ehc_place_argument(&call->placer, parameter, TYPE_POINTER).offset != 0)
+                FAIL_AT(selector->function, selector->current,
+                        "an inalloca argument must be the only one on the stack");
+            call->argument_block = arguments[i];
+        } else {
+            const uint32_t count = count_parts(selector->module, parameter->type);
+            if (count > MAX_PARTS)
+                ehc_registers_for(selector, parameter->type); /* which refuses it */
+            for (uint32_t part = 0; part < count; part++)
+                pass_part(call, parameter, arguments[i], part);
+        }
+    }
+    if (call->placer.stack_size > LARGEST_ARGUMENT_AREA)
+        FAIL_AT(selector->function, selector->current, "the arguments of this call are too large");
+}
+
+static RegisterSet load_registers(const Call *call)
+{
+    Selector *selector = call->selector;
+    RegisterSet loaded = 0;
+    for (uint32_t i = 0; i < call->register_count; i++) {
+        const RegisterArgument *argument = &call->registers[i];
+        if (argument->value != NO_VALUE)
+            ehc_copy_part(selector, argument->reg, argument->value, argument->part);
+        else
+            move(selector,
+                 argument->operand.reg
+                     ? selector->machine->virtuals.items[argument->operand.reg].size
+                     : 4,
+                 argument->reg, argument->operand);
+        loaded |= ONLY(argument->reg);
+    }
+    return loaded;
+}
+
+static void receive_result(const Call *call, ValueId id)
+{
+    Selector *selector = call->selector;
+    const TypeId type = call->placer.signature->result.type;
+    if (id == NO_VALUE || type == TYPE_VOID)
+        return;
+    const bool is_used = selector->facts[id].reg != NO_REGISTER;
+    const Register first = ehc_result_register(selector, id);
+    if (call->result.is_indirect)
+        ehc_load_value(selector, first, type, call->result_room);
+    for (uint32_t i = 0; i < call->result.count; i++) {
+        const uint32_t size = selector->machine->virtuals.items[nth(first, i)].size;
+        if (call->result.registers[i] == NO_REGISTER)
+            ehc_pop_x87(selector, nth(first, i), size);
+        else if (is_used)
+            move(selector, size, nth(first, i), in_register(call->result.registers[i]));
+    }
+}
+
+Instruction *ehc_emit_call_to(Selector *selector, Operand target)
+{
+    Piece *piece = selector->piece;
+    piece->makes_calls = true;
+    piece->outgoing_size = MAX(piece->outgoing_size, selector->machine->processor->home_space);
+    return operate(selector, X_CALL, selector->word, NO_REGISTER, NO_REGISTER, target);
+}
+
+/* For inalloca the stack pointer is moved up to the block, which lies just above the usual area. */
+static void finish_call(Call *call, Operand target, const Value *written, ValueId result)
+{
+    Selector *selector = call->selector;
+    const uint32_t word = selector->word;
+    const Register level = call->argument_block ? temporary(selector, word) : NO_REGISTER;
+    if (level) {
+        selector->machine->frame.has_frame_pointer = true;
+        move(selector, word, level, in_register(RSP));
+        ehc_copy_part(selector, RSP, call->argument_block, 0);
+    } else {
+        selector->piece->outgoing_size =
+            MAX(selector->piece->outgoing_size, (uint32_t)call->placer.stack_size);
+    }
+    const RegisterSet loaded = load_registers(call);
+    ehc_enter_call_state(selector, written);
+    Instruction *instruction = ehc_emit_call_to(selector, target);
+    instruction->reads = loaded;
+    instruction->writes = selector->machine->processor->clobbered;
+    if (level)
+        move(selector, word, RSP, in_register(level));
+    else if (ehc_popped_bytes(&call->placer) > 0)
+        operate(selector, X_SUB, word, RSP, RSP, immediate(ehc_popped_bytes(&call->placer)));
+    receive_result(call, result);
+}
+
+/* A register to jump through that the epilogue leaves alone. */
+static Register free_scratch(const Selector *selector, RegisterSet taken)
+{
+    const RegisterSet free = selector->machine->processor->clobbered & GENERAL_REGISTERS & ~taken;
+    if (free == 0)
+        FAIL_AT(selector->function, selector->current,
+                "this musttail call leaves no register to jump through");
+    return first_register(free);
+}
+
+static void finish_tail_call(const Call *call, Operand target)
+{
+    Selector *selector = call->selector;
+    if (selector->machine->frame.forced_alignment != 0)
+        FAIL_AT(selector->function, selector->current,
+                "a function with an over-aligned catch object cannot make a musttail call");
+    ehc_unlink_node(selector);
+    RegisterSet loaded = load_registers(call);
+    Register kept = selector->first_forwarded;
+    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
+        move(selector, selector->word, first_register(rest), in_register(kept++));
+    loaded |= selector->forwarded;
+    if (target.form == FORM_REGISTER) {
+        const Register through = free_scratch(selector, loaded);
+        move(selector, selector->word, through, target);
+        target = in_register(through);
+    }
+    emit(selector, (Instruction){.opcode = X_LEAVE});
+    operate(selector, X_TAIL_CALL, selector->word, NO_REGISTER, NO_REGISTER, target)->reads =
+        loaded;
+}
+
+static Operand call_target(Selector *selector, ValueId callee)
+{
+    const GlobalId global = ehc_global_of(selector->function, callee);
+    if (global == NO_GLOBAL)
+        return in_register(ehc_in_register(selector, callee, 0));
+    const SymbolId pointer = ehc_pointer_symbol(selector->emitter, global);
+    if (pointer != NO_SYMBOL)
+        return in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0));
+    return (Operand){FORM_IMMEDIATE, .memory = ehc_global_memory(selector, (Address){global, 0})};
+}
+
+static Call start_call(Selector *selector, const Signature *signature)
+{
+    Call call; /* not cleared, since it is large and calls are many */
+    call.selector = selector;
+    call.placer = (Placer){.module = selector->module, .signature = signature};
+    call.is_tail = false;
+    call.argument_block = NO_VALUE;
+    call.register_count = 0;
+    return call;
+}
+
+void ehc_select_call(Selector *selector, ValueId id)
+{
+    const Value *value = value_of(selector, id);
+    const Intrinsic intrinsic = ehc_called_intrinsic(selector->function, value);
+    if (intrinsic != NOT_INTRINSIC) {
+        ehc_select_intrinsic(selector, id, intrinsic);
+        return;
+    }
+    Call call = start_call(selector, signature_at(selector->module, value->signature));
+    call.is_tail = value->flags & FLAG_MUST_TAIL;
+    pass_arguments(&call, value->operands + CALL_ARGUMENTS);
+    if (selector->machine->returns_twice)
+        call.placer.stack_size =
+            MAX(call.placer.stack_size, ehc_pass_longjmp_data(selector, value));
+    const Operand target = call_target(selector, value->operands[CALL_CALLEE]);
+    if (call.is_tail)
+        finish_tail_call(&call, target);
+    else
+        finish_call(&call, target, value, id);
+}
+
+/* The routines take only words, each in the next place. */
+void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
+                      const Register *words, uint32_t count)
+{
+    const Signature signature = {.result.type =
+                                     result ? value_of(selector, result)->type : TYPE_VOID,
+                                 .convention = convention};
+    Call call = start_call(selector, &signature);
+    call.result = ehc_place_result(selector->module, &signature);
+    for (uint32_t i = 0; i < count; i++)
+        pass_pointer(&call, &(Parameter){.type = TYPE_POINTER}, words[i]);
+    finish_call(&call, (Operand){FORM_IMMEDIATE, .memory = ehc_runtime_memory(selector, name)},
+                NULL, result);
+}

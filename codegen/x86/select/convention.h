@@ -1,0 +1,48 @@
+/* Calling conventions: where each argument and result travels. Caller and callee both ask here. */
+#ifndef EHC_CODEGEN_X86_SELECT_CONVENTION_H
+#define EHC_CODEGEN_X86_SELECT_CONVENTION_H
+
+#include "codegen/x86/target.h"
+
+/* A register, or else a place among the arguments on the stack. */
+typedef struct {
+    Register reg;
+    Register twin; /* x64: a variadic callee looks for a float here too */
+    uint32_t offset;
+} Place;
+
+/* Hands out places to the parts of a signature's arguments, one after another. */
+typedef struct {
+    const Module *module;
+    const Signature *signature;
+    uint32_t registers_used;
+    uint64_t stack_size; /* so far; on x64 it counts the home space of register arguments */
+} Placer;
+
+enum { MAX_RESULT_PARTS = 3 };
+
+typedef struct {
+    bool is_indirect; /* too large for registers: a hidden first argument points to room for it */
+    uint32_t count;
+    Register registers[MAX_RESULT_PARTS]; /* NO_REGISTER for the top of the x87 stack */
+} ResultPlaces;
+
+/* `type` is that of the part. On x86 a byval or inalloca argument is one part: its bytes. */
+Place ehc_place_argument(Placer *placer, const Parameter *parameter, TypeId type);
+
+/* The registers that could hold further arguments. */
+RegisterSet ehc_unplaced_registers(const Placer *placer);
+
+/* How many bytes of the arguments placed the callee removes from the stack. */
+uint32_t ehc_popped_bytes(const Placer *placer);
+
+ResultPlaces ehc_place_result(const Module *module, const Signature *signature);
+
+/* Whether the argument's bytes are on the stack, rather than a pointer to them. */
+static inline bool is_passed_in_place(const Module *module, const Parameter *parameter)
+{
+    return module->target == TARGET_X86 &&
+           (parameter->passing == PASS_BYVAL || parameter->passing == PASS_INALLOCA);
+}
+
+#endif

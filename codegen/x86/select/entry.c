@@ -1,0 +1,168 @@
+/* The function's own side of a call: receiving its arguments, and returning. */
+#include "codegen/x86/select/selector.h"
+
+static const Parameter hidden_result = {.type = TYPE_POINTER, .passing = PASS_SRET};
+
+/* Under an aligner, the arguments lie above its frame pointer and return address. */
+Memory ehc_incoming(const Selector *selector, uint32_t offset)
+{
+    if (selector->incoming_base != NO_REGISTER)
+        return based(selector->incoming_base, (int32_t)(2 * selector->word + offset));
+    return anchored(ANCHOR_INCOMING, 0, (int32_t)offset);
+}
+
+/* Called for each part of each argument. NO_VALUE is the hidden one. */
+typedef void ArgumentVisitor(Selector *selector, ValueId argument, uint32_t part, Place place);
+
+static Placer place_arguments(Selector *selector, ArgumentVisitor *visit)
+{
+    const Module *module = selector->module;
+    const Signature *signature = signature_of(selector->function);
+    Placer placer = {.module = module, .signature = signature};
+    if (ehc_place_result(module, signature).is_indirect)
+        visit(selector, NO_VALUE, 0, ehc_place_argument(&placer, &hidden_result, TYPE_POINTER));
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const Parameter *parameter = &signature->parameters[i];
+        const uint32_t count = count_parts(module, parameter->type);
+        for (uint32_t part = 0; part < count; part++)
+            visit(selector, (ValueId)(FIRST_ARGUMENT + i), part,
+                  ehc_place_argument(&placer, parameter,
+                                     ehc_part(module, parameter->type, part).type));
+    }
+    return placer;
+}
+
+static void plan_argument(Selector *selector, ValueId argument, uint32_t part, Place place)
+{
+    const Signature *signature = signature_of(selector->function);
+    selector->current = argument;
+    selector->machine->frame.keeps_rax |= place.reg == RAX;
+    if (argument == NO_VALUE)
+        selector->result_pointer = temporary(selector, selector->word);
+    else if (signature->parameters[argument - FIRST_ARGUMENT].passing == PASS_SRET)
+        selector->result_pointer = ehc_result_register(selector, argument);
+    else if (part == MAX_PARTS)
+        ehc_result_register(selector, argument); /* which refuses it */
+}
+
+static bool makes_tail_calls(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        if (value_at(function, terminator_of(function, block)->previous)->flags & FLAG_MUST_TAIL)
+            return true;
+    return false;
+}
+
+void ehc_plan_arguments(Selector *selector)
+{
+    MachineFunction *machine = selector->machine;
+    const Placer placer = place_arguments(selector, plan_argument);
+    if (placer.stack_size > (1U << 28) || ehc_popped_bytes(&placer) > UINT16_MAX)
+        FAIL_AT(selector->function, FIRST_ARGUMENT, "the arguments of this function are too large");
+    selector->named_bytes = (uint32_t)placer.stack_size;
+    machine->frame.popped_bytes = ehc_popped_bytes(&placer);
+    if (machine->frame.forced_alignment != 0)
+        selector->incoming_base = temporary(selector, selector->word);
+    if (placer.signature->is_variadic && makes_tail_calls(selector->function))
+        selector->forwarded = ehc_unplaced_registers(&placer);
+    selector->first_forwarded = (Register)machine->virtuals.count;
+    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
+        ehc_new_virtual(machine, selector->word, is_xmm(first_register(rest)));
+}
+
+static Register wanted_register(const Selector *selector, ValueId argument, uint32_t part)
+{
+    if (argument == NO_VALUE)
+        return selector->result_pointer;
+    return selector->facts[argument].reg ? nth(selector->facts[argument].reg, part) : NO_REGISTER;
+}
+
+static void receive_from_register(Selector *selector, ValueId argument, uint32_t part, Place place)
+{
+    const Register reg = wanted_register(selector, argument, part);
+    if (reg != NO_REGISTER && place.reg != NO_REGISTER)
+        move(selector, selector->machine->virtuals.items[reg].size, reg, in_register(place.reg));
+}
+
+static void receive_from_stack(Selector *selector, ValueId argument, uint32_t part, Place place)
+{
+    const Register reg = wanted_register(selector, argument, part);
+    if (reg == NO_REGISTER || place.reg != NO_REGISTER)
+        return;
+    const Parameter *parameter =
+        argument ? &signature_of(selector->function)->parameters[argument - FIRST_ARGUMENT]
+                 : &hidden_result;
+    emit(selector, load_instruction(is_passed_in_place(selector->module, parameter) ? X_LEA : X_MOV,
+                                    selector->machine->virtuals.items[reg].size, reg,
+                                    ehc_incoming(selector, place.offset)));
+}
+
+void ehc_receive_arguments(Selector *selector)
+{
+    const uint32_t word = selector->word;
+    Placer placer = place_arguments(selector, receive_from_register);
+    Register kept = selector->first_forwarded;
+    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
+        move(selector, word, kept++, in_register(first_register(rest)));
+    if (selector->incoming_base != NO_REGISTER) /* the frame pointer that the prologue pushed */
+        move(selector, word, selector->incoming_base,
+             in_memory(anchored(ANCHOR_INCOMING, 0, -2 * (int32_t)word)));
+
+    /* On x64 the variadic arguments in registers join the others, through their home space. */
+    while (placer.signature->is_variadic &&
+           placer.stack_size < selector->machine->processor->home_space) {
+        const Place place = ehc_place_argument(&placer, &hidden_result, TYPE_POINTER);
+        emit(selector, store_instruction(word, ehc_incoming(selector, place.offset), place.reg));
+    }
+    place_arguments(selector, receive_from_stack);
+}
+
+/* A narrow integer is widened to 32 bits if the signature says how. A bool always is. */
+Operand ehc_passed_part(Selector *selector, const Parameter *parameter, ValueId id, uint32_t part)
+{
+    const bool is_narrow = is_integer_type(parameter->type) && parameter->type < TYPE_I32;
+    if (is_narrow && parameter->passing == PASS_SIGNEXT)
+        return in_register(ehc_extended(selector, id, SIGN_EXTEND, 4));
+    if (is_narrow && (parameter->passing == PASS_ZEROEXT || parameter->type == TYPE_I1))
+        return in_register(ehc_extended(selector, id, ZERO_EXTEND, 4));
+    return ehc_register_or_immediate(selector, id, part);
+}
+
+static RegisterSet pass_result(Selector *selector, ValueId value)
+{
+    const Signature *signature = signature_of(selector->function);
+    const ResultPlaces places = ehc_place_result(selector->module, signature);
+    RegisterSet loaded = 0;
+    if (places.is_indirect)
+        ehc_store_value(selector, based(selector->result_pointer, 0), value);
+    for (uint32_t i = places.count; i-- > 0;)
+        if (places.registers[i] == NO_REGISTER)
+            ehc_push_x87(selector, ehc_in_register(selector, value, i));
+    for (uint32_t i = 0; i < places.count; i++) {
+        if (signature->result.type < TYPE_I32)
+            move(selector, 4, RAX, ehc_passed_part(selector, &signature->result, value, i));
+        else if (places.registers[i] != NO_REGISTER)
+            ehc_copy_part(selector, places.registers[i], value, i);
+        loaded |= set_of(places.registers[i]);
+    }
+    if (places.count == 0 && selector->result_pointer != NO_REGISTER) {
+        move(selector, selector->word, RAX, in_register(selector->result_pointer));
+        loaded = ONLY(RAX);
+    }
+    return loaded;
+}
+
+void ehc_select_return(Selector *selector, const Value *ret)
+{
+    const Frame *frame = &selector->machine->frame;
+    if (value_of(selector, ret->previous)->flags & FLAG_MUST_TAIL)
+        return;
+    ehc_unlink_node(selector);
+    const RegisterSet loaded =
+        pass_result(selector, ret->operand_count ? ret->operands[0] : NO_VALUE);
+    emit(selector, (Instruction){.opcode = X_LEAVE});
+    emit(selector,
+         (Instruction){.opcode = X_RET,
+                       .immediate = frame->forced_alignment ? 0 : (int32_t)frame->popped_bytes,
+                       .reads = loaded});
+}

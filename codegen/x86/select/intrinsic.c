@@ -1,0 +1,205 @@
+/* The intrinsics that are left once the passes have expanded the others. */
+#include "codegen/x86/select/selector.h"
+
+static void select_block_operation(Selector *selector, const Value *call, Intrinsic intrinsic)
+{
+    if (ehc_select_short_block(selector, call, intrinsic))
+        return;
+    Register words[3];
+    for (uint32_t i = 0; i < COUNT_OF(words); i++)
+        words[i] =
+            ehc_extended(selector, call->operands[CALL_ARGUMENTS + i], ZERO_EXTEND, selector->word);
+    ehc_call_routine(selector, ehc_intrinsics[intrinsic].name, CONVENTION_C, NO_VALUE, words,
+                     COUNT_OF(words));
+}
+
+static void select_frame_address(Selector *selector, ValueId id, Register result)
+{
+    const Value *levels = value_of(selector, value_of(selector, id)->operands[CALL_ARGUMENTS]);
+    if (levels->opcode != OP_INTEGER || levels->bits > (selector->is_64_bit ? 0 : 255))
+        FAIL_AT(selector->function, id, "on this target the frames of callers cannot be found");
+    selector->machine->frame.has_frame_pointer = true;
+    if (selector->is_64_bit && selector->piece->kind != PIECE_PARENT)
+        move(selector, 8, result,
+             selector->piece->moves_stack ? ehc_stack_at_entry(selector) : in_register(RSP));
+    else
+        load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
+    for (uint64_t i = 0; i < levels->bits; i++)
+        move(selector, selector->word, result, in_memory(based(result, 0)));
+}
+
+static void select_escape(Selector *selector, const Value *call)
+{
+    MachineFunction *machine = selector->machine;
+    machine->frame.has_frame_pointer = true;
+    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++) {
+        const SlotId slot = selector->facts[call->operands[i]].slot;
+        PUSH(machine->arena, &machine->frame.escaped,
+             slot ? slot : *ehc_padded_slot_of(selector, call->operands[i]));
+    }
+}
+
+/* The alignment of a local that another function lets escape. */
+static uint32_t escaped_alignment(const Selector *selector, ValueId id, GlobalId owner,
+                                  uint64_t index)
+{
+    const Function *parent = global_body(selector->module, owner);
+    if (parent && ehc_is_defined_here(global_at(selector->module, owner))) {
+        FOR_EACH_INSTRUCTION (candidate, parent, ENTRY_BLOCK) {
+            const Value *call = value_at(parent, candidate);
+            if (ehc_called_intrinsic(parent, call) == INTRINSIC_LOCAL_ESCAPE &&
+                index < call->operand_count - CALL_ARGUMENTS)
+                return 1U
+                       << value_at(parent, call->operands[CALL_ARGUMENTS + index])->alignment_log2;
+        }
+    }
+    FAIL_AT(selector->function, id, "the function named here lets no such local escape");
+}
+
+static void select_recover(Selector *selector, ValueId id, Register result)
+{
+    Backend *backend = selector->machine->backend;
+    const ValueId *arguments = value_of(selector, id)->operands + CALL_ARGUMENTS;
+    const GlobalId parent = ehc_global_of(selector->function, arguments[0]);
+    const uint64_t index = value_of(selector, arguments[2])->bits;
+    const uint32_t alignment = escaped_alignment(selector, id, parent, index);
+    const Recovery recovery = {
+        .function = selector->function->global, .parent = parent, .index = (uint32_t)index};
+    Memory local =
+        anchored(ANCHOR_ESCAPED, PUSH(backend->arena, &backend->recoveries, recovery), 0);
+    local.base = ehc_in_register(selector, arguments[1], 0);
+    if (alignment > selector->machine->processor->stack_alignment)
+        ehc_round_up(selector, result, local, alignment);
+    else
+        load_address(selector, result, local);
+}
+
+/* bsf and bsr find a set bit, and say in the zero flag that there was none. */
+static void select_bit_scan(Selector *selector, const ValueId *arguments, Register result,
+                            bool from_top)
+{
+    const uint32_t width = width_of(selector, arguments[0]);
+    const Value *zero_is_poison = value_of(selector, arguments[1]);
+    const bool may_be_zero = zero_is_poison->opcode != OP_INTEGER || zero_is_poison->bits == 0;
+    const Register if_zero =
+        may_be_zero ? ehc_constant_register(selector, width / 8, from_top ? 2 * width - 1 : width)
+                    : NO_REGISTER;
+    Register position = ehc_compute(selector, from_top ? X_BSR : X_BSF, width / 8, NO_REGISTER,
+                                    in_register(ehc_in_register(selector, arguments[0], 0)));
+    if (may_be_zero) {
+        const Register found = position;
+        position = temporary(selector, width / 8);
+        ehc_move_if(selector, IF_EQUAL, position, if_zero, found);
+    }
+    if (from_top)
+        operate(selector, X_XOR, width / 8, result, position, immediate(width - 1));
+    else
+        move(selector, width / 8, result, in_register(position));
+}
+
+static void select_checked_product(Selector *selector, const ValueId *arguments, Register result)
+{
+    const uint32_t size = width_of(selector, arguments[0]) / 8;
+    const Register left = ehc_in_register(selector, arguments[0], 0);
+    ehc_multiply_rax(selector, X_MUL_RAX, size, in_register(left),
+                     in_register(ehc_in_register(selector, arguments[1], 0)));
+    move(selector, size, result, in_register(RAX));
+    ehc_set_if(selector, IF_OVERFLOW, nth(result, 1));
+}
+
+static void select_with_result(Selector *selector, ValueId id, Intrinsic intrinsic)
+{
+    const Value *call = value_of(selector, id);
+    const ValueId *arguments = call->operands + CALL_ARGUMENTS;
+    const Register result = ehc_result_register(selector, id);
+    const uint32_t size = operating_size(selector, call->type);
+    switch (intrinsic) {
+    case INTRINSIC_STACK_SAVE:
+        move(selector, size, result, in_register(RSP));
+        break;
+    case INTRINSIC_FRAME_ADDRESS:
+        select_frame_address(selector, id, result);
+        break;
+    case INTRINSIC_LOCAL_ADDRESS:
+        selector->machine->frame.has_frame_pointer = true;
+        load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
+        break;
+    case INTRINSIC_LOCAL_RECOVER:
+        select_recover(selector, id, result);
+        break;
+    case INTRINSIC_RECOVER_FRAME: /* frames are laid out so that the runtime passes just that */
+        ehc_copy_part(selector, result, arguments[1], 0);
+        break;
+    case INTRINSIC_SQRT:
+        operate(selector, X_FSQRT, size, result, NO_REGISTER,
+                ehc_register_or_memory(selector, arguments[0], size));
+        break;
+    case INTRINSIC_FABS:
+        ehc_select_float_sign(selector, result, arguments[0], false);
+        break;
+    case INTRINSIC_FSHL:
+    case INTRINSIC_FSHR: {
+        const Register rotated = ehc_in_register(selector, arguments[0], 0);
+        ehc_shift(selector, intrinsic == INTRINSIC_FSHL ? X_ROL : X_ROR, size, result, rotated,
+                  ehc_register_or_immediate(selector, arguments[2], 0));
+        break;
+    }
+    case INTRINSIC_BSWAP:
+        operate(selector, X_BSWAP, size, result, ehc_in_register(selector, arguments[0], 0),
+                in_register(NO_REGISTER));
+        break;
+    case INTRINSIC_CTLZ:
+    case INTRINSIC_CTTZ:
+        select_bit_scan(selector, arguments, result, intrinsic == INTRINSIC_CTLZ);
+        break;
+    case INTRINSIC_UMUL_OVERFLOW:
+        select_checked_product(selector, arguments, result);
+        break;
+    default:
+        FAIL_AT(selector->function, id, "@llvm.%s cannot be compiled here",
+                ehc_intrinsics[intrinsic].name);
+    }
+}
+
+void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
+{
+    const Value *call = value_of(selector, id);
+    const ValueId *arguments = call->operands + CALL_ARGUMENTS;
+    switch (intrinsic) {
+    case INTRINSIC_MEMCPY:
+    case INTRINSIC_MEMMOVE:
+    case INTRINSIC_MEMSET:
+        select_block_operation(selector, call, intrinsic);
+        break;
+    case INTRINSIC_VA_START: {
+        const Register rest =
+            ehc_address_register(selector, ehc_incoming(selector, selector->named_bytes));
+        emit(selector,
+             store_instruction(selector->word, ehc_select_address(selector, arguments[0]), rest));
+        break;
+    }
+    case INTRINSIC_VA_COPY: {
+        const Memory to = ehc_select_address(selector, arguments[0]);
+        ehc_copy_bytes(selector, to, ehc_select_address(selector, arguments[1]), selector->word);
+        break;
+    }
+    case INTRINSIC_STACK_RESTORE:
+        ehc_restore_stack(selector, arguments[0]);
+        break;
+    case INTRINSIC_TRAP:
+    case INTRINSIC_DEBUG_TRAP:
+        emit(selector, (Instruction){.opcode = intrinsic == INTRINSIC_TRAP ? X_UD2 : X_INT3});
+        break;
+    case INTRINSIC_LOCAL_ESCAPE:
+        select_escape(selector, call);
+        break;
+    case INTRINSIC_SEH_TRY_BEGIN: /* the states of the blocks say all that the markers did */
+    case INTRINSIC_SEH_TRY_END:
+    case INTRINSIC_SEH_SCOPE_BEGIN:
+    case INTRINSIC_SEH_SCOPE_END:
+        break;
+    default:
+        if (selector->facts[id].reg != NO_REGISTER)
+            select_with_result(selector, id, intrinsic);
+    }
+}

@@ -1,0 +1,205 @@
+/* IR values as operands: in a register, as an immediate, or straight from memory. Constants get no
+ * register of their own, but are made afresh at each use. */
+#include "codegen/x86/select/selector.h"
+#include "ir/builder.h"
+
+enum { LONGEST_CAST_CHAIN = 8 };
+
+Register ehc_registers_for(Selector *selector, TypeId type)
+{
+    if (!is_aggregate_type(type) && !is_wide(selector, type))
+        return ehc_new_virtual(selector->machine, operating_size(selector, type),
+                               is_float_type(type));
+    const uint32_t count = count_parts(selector->module, type);
+    if (count > MAX_PARTS)
+        FAIL_AT(selector->function, selector->current,
+                "a value may have at most %d scalar parts; keep a larger one in memory", MAX_PARTS);
+    const Register first = (Register)selector->machine->virtuals.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const TypeId part = ehc_part(selector->module, type, i).type;
+        ehc_registers_for(selector, is_integer_type(part) ? word_type(selector->module) : part);
+    }
+    return first;
+}
+
+Register ehc_result_register(Selector *selector, ValueId id)
+{
+    if (selector->facts[id].reg == NO_REGISTER)
+        selector->facts[id].reg = ehc_registers_for(selector, value_of(selector, id)->type);
+    return selector->facts[id].reg;
+}
+
+/* A cast that only drops high bits needs no code: the value is in its operand's registers. */
+ValueId ehc_skip_free_casts(const Selector *selector, ValueId id)
+{
+    for (int i = 0; i < LONGEST_CAST_CHAIN; i++) {
+        const Value *value = value_of(selector, id);
+        if ((value->opcode != OP_TRUNC && value->opcode != OP_PTRTOINT &&
+             value->opcode != OP_INTTOPTR) ||
+            width_of(selector, id) > width_of(selector, value->operands[0]) ||
+            is_constant(selector->function, value->operands[0]))
+            break;
+        id = value->operands[0];
+    }
+    return id;
+}
+
+static bool is_made_at_each_use(const Selector *selector, ValueId id)
+{
+    const Value *value = value_of(selector, id);
+    return value->opcode == OP_ALLOCA ? selector->facts[id].slot != NO_SLOT
+                                      : opcode_has((Opcode)value->opcode, IS_CONSTANT);
+}
+
+/* Descends through constant aggregates to the scalar that holds a part. */
+static ValueId find_scalar(const Selector *selector, ValueId id, uint32_t *part)
+{
+    const Value *value = value_of(selector, id);
+    for (uint32_t next = 0; value->opcode == OP_AGGREGATE && next < value->operand_count;) {
+        const ValueId member = value->operands[next++];
+        const uint32_t count = count_parts(selector->module, value_of(selector, member)->type);
+        if (*part >= count) {
+            *part -= count;
+        } else {
+            value = value_of(selector, id = member);
+            next = 0;
+        }
+    }
+    return id;
+}
+
+/* A word of a constant that is not an address, sign-extended. */
+static int64_t constant_bits(const Selector *selector, const Value *constant, uint32_t part)
+{
+    if (constant->opcode == OP_FLOAT)
+        return (int64_t)constant->bits;
+    const uint64_t word = ehc_integer_word(constant, part * selector->word / 8);
+    return selector->is_64_bit ? (int64_t)word : sign_extend(word >> 32 * (part % 2), 32);
+}
+
+Memory ehc_constant_memory(Selector *selector, uint64_t bits, uint32_t size)
+{
+    uint8_t bytes[16] = {0};
+    write_little_endian(bytes, bits, 8);
+    const Reference data = ehc_constant_data(selector->emitter, bytes, size);
+    return anchored(ANCHOR_SYMBOL, (uint32_t)data.symbol, data.offset);
+}
+
+void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t bits)
+{
+    const bool is_float = is_xmm(to) || selector->machine->virtuals.items[to].is_float;
+    bits = zero_extend(bits, 8 * size);
+    if (bits == 0)
+        emit(selector, (Instruction){.opcode = X_ZERO, .result = to});
+    else if (is_float)
+        move(selector, size, to, in_memory(ehc_constant_memory(selector, bits, size)));
+    else if (bits <= UINT32_MAX || fits_signed((int64_t)bits, 32))
+        move(selector, bits <= UINT32_MAX ? 4 : 8, to, immediate(sign_extend(bits, 32)));
+    else
+        operate(selector, X_MOVABS, 8, to, NO_REGISTER, immediate(sign_extend(bits, 32)))
+            ->memory.displacement = (int32_t)sign_extend(bits >> 32, 32);
+}
+
+Register ehc_constant_register(Selector *selector, uint32_t size, uint64_t bits)
+{
+    const Register reg = temporary(selector, size);
+    ehc_load_constant(selector, reg, size, bits);
+    return reg;
+}
+
+Operand ehc_constant_operand(Selector *selector, uint32_t size, uint64_t bits)
+{
+    const int64_t value = sign_extend(bits, 8 * size);
+    return fits_signed(value, 32) ? immediate(value)
+                                  : in_register(ehc_constant_register(selector, size, bits));
+}
+
+static TypeId part_type(const Selector *selector, ValueId id, uint32_t part)
+{
+    const TypeId type = value_of(selector, id)->type;
+    return is_aggregate_type(type) || is_wide(selector, type)
+               ? ehc_part(selector->module, type, part).type
+               : type;
+}
+
+void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part)
+{
+    const uint32_t size = operating_size(selector, part_type(selector, id, part));
+    id = find_scalar(selector, ehc_skip_free_casts(selector, id), &part);
+    const Value *value = value_of(selector, id);
+    if (!is_made_at_each_use(selector, id))
+        move(selector, size, to, in_register(nth(ehc_result_register(selector, id), part)));
+    else if (value->opcode == OP_ADDRESS || value->opcode == OP_ALLOCA)
+        ehc_load_address(selector, to, ehc_select_address(selector, id));
+    else
+        ehc_load_constant(selector, to, size, (uint64_t)constant_bits(selector, value, part));
+}
+
+Register ehc_in_register(Selector *selector, ValueId id, uint32_t part)
+{
+    const ValueId source = ehc_skip_free_casts(selector, id);
+    if (!is_made_at_each_use(selector, source))
+        return nth(ehc_result_register(selector, source), part);
+    const Register reg = ehc_registers_for(selector, part_type(selector, source, part));
+    ehc_copy_part(selector, reg, source, part);
+    return reg;
+}
+
+Operand ehc_register_or_immediate(Selector *selector, ValueId id, uint32_t part)
+{
+    const Value *value = value_of(selector, id);
+    if (value->opcode == OP_INTEGER || value->opcode == OP_WIDE_INTEGER) {
+        const int64_t bits = constant_bits(selector, value, part);
+        if (fits_signed(bits, 32))
+            return immediate(bits);
+    }
+    return in_register(ehc_in_register(selector, id, part));
+}
+
+bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode)
+{
+    const Value *value = value_of(selector, id);
+    return value->opcode == opcode && value->block == selector->block &&
+           selector->facts[id].use_count == 1;
+}
+
+/* The load then happens where the current instruction is, so nothing between may write memory. */
+bool ehc_can_fold_load(const Selector *selector, ValueId id, uint32_t size)
+{
+    return ehc_is_local_single_use(selector, id, OP_LOAD) && width_of(selector, id) == 8 * size &&
+           selector->facts[id].epoch == selector->facts[selector->current].epoch;
+}
+
+Operand ehc_register_or_memory(Selector *selector, ValueId id, uint32_t size)
+{
+    const Value *value = value_of(selector, id);
+    if (ehc_can_fold_load(selector, id, size))
+        return in_memory(ehc_select_address(selector, value->operands[0]));
+    if (value->opcode == OP_FLOAT)
+        return in_memory(ehc_constant_memory(selector, value->bits, size));
+    return in_register(ehc_in_register(selector, id, 0));
+}
+
+Operand ehc_any_operand(Selector *selector, ValueId id, uint32_t size)
+{
+    return value_of(selector, id)->opcode == OP_INTEGER
+               ? ehc_register_or_immediate(selector, id, 0)
+               : ehc_register_or_memory(selector, id, size);
+}
+
+Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Register left,
+                     Operand right)
+{
+    MachineFunction *machine = selector->machine;
+    const Register result = ehc_new_virtual(machine, size, machine->virtuals.items[left].is_float);
+    operate(selector, opcode, size, result, left, right);
+    return result;
+}
+
+void ehc_update(Selector *selector, MachineOpcode opcode, uint32_t size, Memory memory,
+                Operand right)
+{
+    right.form = right.form == FORM_IMMEDIATE ? FORM_UPDATE_IMMEDIATE : FORM_UPDATE_REGISTER;
+    right.memory = memory;
+    operate(selector, opcode, size, NO_REGISTER, NO_REGISTER, right);
+}

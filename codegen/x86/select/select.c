@@ -1,0 +1,211 @@
+/* The selector's walk: gather facts about each value, select the blocks backwards, and put the
+ * instructions in the order of the layout. */
+#include "codegen/x86/select/selector.h"
+
+/* The instructions for one IR instruction are selected forwards, so each makes one span. */
+typedef struct {
+    VECTOR(Span) spans;
+    Span *of_block; /* which spans are each block's */
+} Selected;
+
+static bool has_effect(const Selector *selector, const Value *value)
+{
+    if (value->opcode == OP_LOAD)
+        return (value->flags & FLAG_VOLATILE) || value->variant != ORDER_NOT_ATOMIC;
+    if (value->opcode == OP_CALL)
+        return ehc_intrinsics[ehc_called_intrinsic(selector->function, value)].kind ==
+               INTRINSIC_HAS_EFFECT;
+    return opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR);
+}
+
+static void note_frame_needs(Selector *selector, const Value *value, Piece *piece)
+{
+    MachineFunction *machine = selector->machine;
+    if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
+        piece->moves_stack = machine->frame.has_frame_pointer = true;
+    if (is_call(value) &&
+        (ehc_call_attributes(selector->function, value) & ATTRIBUTE_RETURNS_TWICE))
+        machine->returns_twice = machine->frame.has_frame_pointer = true;
+}
+
+static void gather_facts(Selector *selector)
+{
+    const Function *function = selector->function;
+    uint32_t epoch = 0;
+    FOR_EACH (const BlockId, block, &selector->layout->order) {
+        Piece *piece = &selector->machine->pieces.items[selector->layout->piece[*block]];
+        FOR_EACH_INSTRUCTION (id, function, *block) {
+            const Value *value = value_at(function, id);
+            selector->facts[id].epoch = epoch;
+            epoch += has_effect(selector, value);
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                selector->facts[value->operands[i]].use_count++;
+            note_frame_needs(selector, value, piece);
+        }
+        if (block != selector->layout->order.items)
+            selector->next_block[block[-1]] = *block;
+    }
+}
+
+/* extractvalue, insertvalue and freeze only move parts about. */
+static void select_parts(Selector *selector, ValueId id)
+{
+    const Module *module = selector->module;
+    const Value *value = value_of(selector, id);
+    const ValueId whole = value->operands[0];
+    const Register result = ehc_result_register(selector, id);
+    const uint32_t first =
+        value->opcode == OP_FREEZE
+            ? 0
+            : ehc_parts_before(module, value_of(selector, whole)->type, value->field);
+    const uint32_t inserted =
+        value->opcode == OP_INSERTVALUE
+            ? count_parts(module, value_of(selector, value->operands[1])->type)
+            : 0;
+    const uint32_t count = count_parts(module, value->type);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i - first < inserted)
+            ehc_copy_part(selector, nth(result, i), value->operands[1], i - first);
+        else
+            ehc_copy_part(selector, nth(result, i), whole,
+                          value->opcode == OP_EXTRACTVALUE ? first + i : i);
+    }
+}
+
+static void select_terminator(Selector *selector, ValueId id)
+{
+    const Value *value = value_of(selector, id);
+    switch ((Opcode)value->opcode) {
+    case OP_INVOKE:
+        ehc_select_call(selector, id);
+        ehc_take_edge(selector, targets_of(value)[0]);
+        break;
+    case OP_JUMP:
+        ehc_take_edge(selector, targets_of(value)[0]);
+        break;
+    case OP_BRANCH:
+        ehc_select_branch(selector, value);
+        break;
+    case OP_SWITCH:
+        ehc_select_switch(selector, value);
+        break;
+    case OP_INDIRECTBR:
+        ehc_select_indirect_branch(selector, value);
+        break;
+    case OP_RET:
+        ehc_select_return(selector, value);
+        break;
+    case OP_UNREACHABLE:
+        emit(selector, (Instruction){.opcode = X_UNREACHABLE});
+        break;
+    default:
+        ehc_select_funclet_exit(selector, value);
+    }
+}
+
+static void select_pointer_sum(Selector *selector, ValueId id)
+{
+    const Value *sum = value_of(selector, id);
+    ehc_load_address(selector, ehc_result_register(selector, id),
+                     ehc_select_sum(selector, sum->operands[0], sum->operands[1]));
+}
+
+/* clang-format off */
+static void (*const selectors[OPCODE_COUNT])(Selector *, ValueId) = {
+    [OP_ADD] = ehc_select_integer, [OP_SUB] = ehc_select_integer, [OP_MUL] = ehc_select_integer,
+    [OP_AND] = ehc_select_integer, [OP_OR] = ehc_select_integer, [OP_XOR] = ehc_select_integer,
+    [OP_SHL] = ehc_select_integer, [OP_LSHR] = ehc_select_integer, [OP_ASHR] = ehc_select_integer,
+    [OP_UDIV] = ehc_select_division, [OP_SDIV] = ehc_select_division,
+    [OP_UREM] = ehc_select_division, [OP_SREM] = ehc_select_division,
+    [OP_FADD] = ehc_select_float, [OP_FSUB] = ehc_select_float, [OP_FMUL] = ehc_select_float,
+    [OP_FDIV] = ehc_select_float, [OP_FNEG] = ehc_select_float,
+    [OP_FPTRUNC] = ehc_select_float, [OP_FPEXT] = ehc_select_float,
+    [OP_FPTOUI] = ehc_select_float, [OP_FPTOSI] = ehc_select_float,
+    [OP_UITOFP] = ehc_select_float, [OP_SITOFP] = ehc_select_float,
+    [OP_TRUNC] = ehc_select_resize, [OP_ZEXT] = ehc_select_resize, [OP_SEXT] = ehc_select_resize,
+    [OP_PTRTOINT] = ehc_select_resize, [OP_INTTOPTR] = ehc_select_resize,
+    [OP_BITCAST] = ehc_select_bitcast,
+    [OP_ICMP] = ehc_select_comparison, [OP_FCMP] = ehc_select_comparison,
+    [OP_SELECT] = ehc_select_choice, [OP_PHI] = ehc_select_phi,
+    [OP_FREEZE] = select_parts, [OP_EXTRACTVALUE] = select_parts, [OP_INSERTVALUE] = select_parts,
+    [OP_ALLOCA] = ehc_select_alloca, [OP_PTRADD] = select_pointer_sum,
+    [OP_LOAD] = ehc_select_load, [OP_STORE] = ehc_select_store, [OP_CALL] = ehc_select_call};
+/* clang-format on */
+
+static void end_span(Selector *selector, Selected *selected, uint32_t begin)
+{
+    if (selector->code.count > begin)
+        PUSH(selector->machine->arena, &selected->spans, (Span){begin, selector->code.count});
+}
+
+static void select_block(Selector *selector, Selected *selected, BlockId block)
+{
+    selector->block = block;
+    selector->piece = &selector->machine->pieces.items[selector->layout->piece[block]];
+    selected->of_block[block].begin = selected->spans.count;
+    ValueId id = selector->current = block_at(selector->function, block)->last;
+    uint32_t begin = selector->code.count;
+    select_terminator(selector, id);
+    end_span(selector, selected, begin);
+
+    while ((id = value_of(selector, id)->previous) != NO_VALUE) {
+        const Value *value = value_of(selector, id);
+        if (selector->facts[id].reg == NO_REGISTER && !has_effect(selector, value))
+            continue;
+        begin = selector->code.count;
+        selector->current = id;
+        selectors[value->opcode](selector, id);
+        end_span(selector, selected, begin);
+    }
+    begin = selector->code.count;
+    ehc_start_block(selector);
+    end_span(selector, selected, begin);
+    selected->of_block[block].end = selected->spans.count;
+}
+
+static void put_in_order(const Selector *selector, const Selected *selected)
+{
+    MachineFunction *machine = selector->machine;
+    const uint32_t *piece = selector->layout->piece;
+    RESERVE(machine->arena, &machine->code, selector->code.count + machine->pieces.count);
+    Instruction *next = machine->code.items;
+    FOR_EACH (const BlockId, block, &selector->layout->order) {
+        for (uint32_t i = selected->of_block[*block].end; i-- > selected->of_block[*block].begin;)
+            for (uint32_t j = selected->spans.items[i].begin; j < selected->spans.items[i].end; j++)
+                *next++ = selector->code.items[j];
+        const BlockId following = selector->next_block[*block];
+        if (following == NO_BLOCK || piece[following] != piece[*block])
+            *next++ = (Instruction){.opcode = X_END};
+    }
+    machine->code.count = (uint32_t)(next - machine->code.items);
+}
+
+void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout)
+{
+    const Function *function = machine->function;
+    Arena *arena = machine->arena;
+    Selector selector = {.machine = machine,
+                         .function = function,
+                         .module = function->module,
+                         .emitter = machine->backend->emitter,
+                         .cfg = cfg,
+                         .layout = layout,
+                         .word = machine->processor->word,
+                         .is_64_bit = machine->processor->is_64_bit,
+                         .facts = NEW_ARRAY(arena, ValueFacts, function->values.count),
+                         .inputs_by_edge.arena = arena,
+                         .next_block = NEW_ARRAY(arena, BlockId, function->blocks.count)};
+    Selected selected = {.of_block = NEW_UNSET(arena, Span, function->blocks.count)};
+    RESERVE(arena, &selector.code, 2 * function->values.count);
+    RESERVE(arena, &selected.spans, function->values.count + function->blocks.count);
+
+    gather_facts(&selector);
+    ehc_assign_slots(&selector);
+    ehc_plan_funclets(&selector);
+    ehc_plan_phis(&selector);
+    ehc_plan_arguments(&selector);
+    for (uint32_t i = cfg->order.count; i-- > 0;)
+        if (terminator_of(function, cfg->order.items[i])->opcode != OP_CATCHSWITCH)
+            select_block(&selector, &selected, cfg->order.items[i]);
+    put_in_order(&selector, &selected);
+}

@@ -1,0 +1,271 @@
+/* Instruction selection: what its files share.
+ *
+ * The selector walks the IR backwards, so it meets every use of a value before the definition. A
+ * user either folds an operand into its own instruction or asks for it in a register. A pure
+ * instruction that nobody has asked for is skipped: it was dead, or folded everywhere.
+ *
+ * The bits of a register above its value's width are garbage. The few operations that would see
+ * them extend the value first. */
+#ifndef EHC_CODEGEN_X86_SELECT_SELECTOR_H
+#define EHC_CODEGEN_X86_SELECT_SELECTOR_H
+
+#include "codegen/x86/machine.h"
+#include "codegen/x86/select/convention.h"
+#include "codegen/x86/select/parts.h"
+
+/* The right-hand side of an instruction. */
+typedef struct {
+    Form form; /* one of the first three */
+    Register reg;
+    int32_t immediate;
+    Memory memory;
+} Operand;
+
+typedef enum { ZERO_EXTEND, SIGN_EXTEND } Extension;
+
+typedef struct {
+    Register reg; /* of its first part, once asked for; those of the others follow */
+    uint32_t use_count;
+    uint32_t epoch; /* equal for instructions of one block with no effect between them */
+    union {
+        SlotId slot;       /* a static alloca's, unless its address must be computed */
+        Register incoming; /* a phi's, where the edges to its block cannot be split */
+    };
+} ValueFacts;
+
+typedef struct {
+    ValueId phi, value;
+    uint32_t next; /* plus one */
+    Register held; /* a copy of the value, made before any phi is written */
+} PhiInput;
+
+typedef struct {
+    uint32_t begin, end;
+} Span;
+
+/* x86: slots for a piece's stack pointer. */
+typedef struct {
+    SlotId current;  /* as it is now, for the continuations */
+    SlotId at_entry; /* as the prologue left it, for a funclet's epilogue */
+} StackSlots;
+
+typedef struct {
+    MachineFunction *machine;
+    const Function *function;
+    const Module *module;
+    Emitter *emitter;
+    const Cfg *cfg;
+    const Layout *layout;
+    uint32_t word;
+    bool is_64_bit;
+    bool has_exact_states; /* faults count too, so the state must be right between calls */
+
+    ValueFacts *facts;
+    SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
+    VECTOR(PhiInput) phi_inputs;
+    Map inputs_by_edge;       /* source and target block -> first of its inputs, plus one */
+    BlockId *next_block;      /* in the layout */
+    StackSlots *stack_slots;  /* by piece */
+    Register result_pointer;  /* sret, or the hidden one */
+    Register incoming_base;   /* under an aligner: its frame pointer */
+    uint32_t named_bytes;     /* of the function's own arguments */
+    RegisterSet forwarded;    /* what a variadic function hands on in a musttail call, */
+    Register first_forwarded; /* and where it keeps them */
+    SlotId transfer;          /* eight bytes, for moves between kinds of register */
+
+    Code code; /* in the order selected */
+    BlockId block;
+    ValueId current;
+    Piece *piece;
+} Selector;
+
+static inline Operand in_register(Register reg)
+{
+    return (Operand){.form = FORM_REGISTER, .reg = reg};
+}
+
+static inline Operand immediate(int64_t value)
+{
+    return (Operand){.form = FORM_IMMEDIATE, .immediate = (int32_t)value};
+}
+
+static inline Operand in_memory(Memory memory)
+{
+    return (Operand){.form = FORM_MEMORY, .memory = memory};
+}
+
+static inline const Value *value_of(const Selector *selector, ValueId id)
+{
+    return value_at(selector->function, id);
+}
+
+static inline uint32_t width_of(const Selector *selector, ValueId id)
+{
+    return bit_width(selector->module, value_of(selector, id)->type);
+}
+
+/* The size that the processor computes a scalar in. */
+static inline uint32_t operating_size(const Selector *selector, TypeId type)
+{
+    return bit_width(selector->module, type) > 32 ? 8 : 4;
+}
+
+static inline bool is_wide(const Selector *selector, TypeId type)
+{
+    return is_integer_type(type) && (uint32_t)type > 8 * selector->word;
+}
+
+static inline Register nth(Register first, uint32_t part)
+{
+    return (Register)(first + part);
+}
+
+/* The pointer holds until the next instruction is emitted. */
+static inline Instruction *emit(Selector *selector, Instruction instruction)
+{
+    PUSH(selector->machine->arena, &selector->code, instruction);
+    return &LAST(&selector->code);
+}
+
+static inline Instruction *operate(Selector *selector, MachineOpcode opcode, uint32_t size,
+                                   Register result, Register left, Operand right)
+{
+    return emit(selector,
+                (Instruction){(uint8_t)opcode, (uint8_t)right.form, (uint8_t)size, 0, result, left,
+                              right.reg, right.memory, right.immediate, 0, 0});
+}
+
+static inline void move(Selector *selector, uint32_t size, Register to, Operand from)
+{
+    operate(selector, X_MOV, size, to, NO_REGISTER, from);
+}
+
+static inline void load_address(Selector *selector, Register to, Memory memory)
+{
+    emit(selector, load_instruction(X_LEA, selector->word, to, memory));
+}
+
+static inline Register temporary(Selector *selector, uint32_t size)
+{
+    return ehc_new_virtual(selector->machine, size, false);
+}
+
+/* operand.c */
+Register ehc_registers_for(Selector *selector, TypeId type);
+ValueId ehc_skip_free_casts(const Selector *selector, ValueId id);
+Register ehc_result_register(Selector *selector, ValueId id);
+Register ehc_in_register(Selector *selector, ValueId id, uint32_t part);
+Operand ehc_register_or_immediate(Selector *selector, ValueId id, uint32_t part);
+Operand ehc_register_or_memory(Selector *selector, ValueId id, uint32_t size);
+Operand ehc_any_operand(Selector *selector, ValueId id, uint32_t size);
+void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part);
+void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t bits);
+Register ehc_constant_register(Selector *selector, uint32_t size, uint64_t bits);
+Operand ehc_constant_operand(Selector *selector, uint32_t size, uint64_t bits);
+Memory ehc_constant_memory(Selector *selector, uint64_t bits, uint32_t size);
+bool ehc_can_fold_load(const Selector *selector, ValueId id, uint32_t size);
+bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode);
+
+/* `left op right` in a new register of the same kind as `left`. */
+Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Register left,
+                     Operand right);
+void ehc_update(Selector *selector, MachineOpcode opcode, uint32_t size, Memory memory,
+                Operand right);
+
+/* address.c */
+Memory ehc_select_address(Selector *selector, ValueId pointer);
+Memory ehc_select_sum(Selector *selector, ValueId left, ValueId right);
+Memory ehc_global_memory(Selector *selector, Address address);
+Memory ehc_runtime_memory(const Selector *selector, const char *name);
+Register ehc_address_register(Selector *selector, Memory memory);
+void ehc_load_address(Selector *selector, Register to, Memory memory);
+
+/* extend.c: a scalar, or the top part of a wide integer, filling `size` bytes. */
+Register ehc_extended(Selector *selector, ValueId id, Extension extension, uint32_t size);
+Register ehc_extended_part(Selector *selector, ValueId id, uint32_t part, Extension extension);
+void ehc_select_resize(Selector *selector, ValueId id);
+
+/* integer.c, divide.c, wide.c, float.c */
+void ehc_select_integer(Selector *selector, ValueId id);
+bool ehc_select_update(Selector *selector, const Value *store);
+Instruction *ehc_shift(Selector *selector, MachineOpcode opcode, uint32_t size, Register result,
+                       Register left, Operand amount);
+void ehc_multiply_rax(Selector *selector, MachineOpcode opcode, uint32_t size, Operand left,
+                      Operand right);
+MachineOpcode ehc_integer_opcode(Opcode opcode);
+void ehc_select_division(Selector *selector, ValueId id);
+void ehc_select_wide(Selector *selector, ValueId id);
+Condition ehc_compare_wide(Selector *selector, IntegerPredicate predicate, ValueId left,
+                           ValueId right);
+void ehc_select_float(Selector *selector, ValueId id);
+void ehc_select_float_sign(Selector *selector, Register result, ValueId source, bool negates);
+void ehc_select_bitcast(Selector *selector, ValueId id);
+Memory ehc_transfer_slot(Selector *selector);
+void ehc_join_halves(Selector *selector, Register result, ValueId integer);
+void ehc_split_halves(Selector *selector, Register result, Register source);
+void ehc_push_x87(Selector *selector, Register source);
+void ehc_pop_x87(Selector *selector, Register result, uint32_t size);
+
+/* condition.c: sets the flags from an i1, and returns the condition that holds if it is true. */
+Condition ehc_select_condition(Selector *selector, ValueId condition);
+void ehc_select_comparison(Selector *selector, ValueId id);
+void ehc_select_choice(Selector *selector, ValueId id);
+void ehc_set_if(Selector *selector, Condition condition, Register result);
+void ehc_move_if(Selector *selector, Condition condition, Register result, Register if_true,
+                 Register if_false);
+
+/* memory.c */
+void ehc_select_load(Selector *selector, ValueId id);
+void ehc_select_store(Selector *selector, ValueId id);
+void ehc_load_value(Selector *selector, Register first, TypeId type, Memory memory);
+void ehc_store_value(Selector *selector, Memory memory, ValueId id);
+void ehc_copy_bytes(Selector *selector, Memory to, Memory from, uint32_t size);
+bool ehc_select_short_block(Selector *selector, const Value *call, Intrinsic intrinsic);
+
+/* stack.c */
+void ehc_assign_slots(Selector *selector);
+void ehc_select_alloca(Selector *selector, ValueId id);
+SlotId *ehc_padded_slot_of(Selector *selector, ValueId id);
+void ehc_restore_stack(Selector *selector, ValueId level);
+void ehc_round_up(Selector *selector, Register result, Memory address, uint32_t alignment);
+Memory ehc_aligned_temporary(Selector *selector, uint32_t size, uint32_t alignment);
+
+/* call.c */
+void ehc_select_call(Selector *selector, ValueId id);
+void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
+                      const Register *words, uint32_t count);
+Instruction *ehc_emit_call_to(Selector *selector, Operand target);
+
+/* entry.c */
+void ehc_receive_arguments(Selector *selector);
+void ehc_plan_arguments(Selector *selector);
+Memory ehc_incoming(const Selector *selector, uint32_t offset);
+void ehc_select_return(Selector *selector, const Value *ret);
+Operand ehc_passed_part(Selector *selector, const Parameter *parameter, ValueId id, uint32_t part);
+
+/* control.c, switch.c */
+void ehc_plan_phis(Selector *selector);
+void ehc_select_phi(Selector *selector, ValueId id);
+void ehc_select_branch(Selector *selector, const Value *branch);
+void ehc_select_indirect_branch(Selector *selector, const Value *branch);
+void ehc_select_switch(Selector *selector, const Value *value);
+void ehc_take_edge(Selector *selector, BlockId target);
+bool ehc_edge_has_copies(const Selector *selector, BlockId target);
+Label ehc_local_label(Selector *selector);
+void ehc_mark(Selector *selector, MachineOpcode opcode, Label label);
+void ehc_jump_if(Selector *selector, Condition condition, Label label);
+
+/* funclets.c */
+void ehc_plan_funclets(Selector *selector);
+void ehc_start_block(Selector *selector);
+void ehc_select_funclet_exit(Selector *selector, const Value *exit);
+Operand ehc_stack_at_entry(const Selector *selector);
+void ehc_note_stack_level(Selector *selector);
+void ehc_unlink_node(Selector *selector);
+void ehc_enter_call_state(Selector *selector, const Value *call);
+uint32_t ehc_pass_longjmp_data(Selector *selector, const Value *call);
+
+/* intrinsic.c */
+void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic);
+
+#endif

@@ -1,0 +1,206 @@
+/* Allocas, fixed and dynamic.
+ *
+ * The stack is never realigned for a local. One that needs more alignment than the stack has gets a
+ * slot with room to spare, and its address is rounded up inside that. So funclets and filters find
+ * every local from the one frame pointer, whatever else the function does. */
+#include "codegen/x86/select/selector.h"
+
+enum { LARGEST_SLOT = 1 << 30, LARGEST_FORCED_ALIGNMENT = PAGE_SIZE / 2 };
+
+void ehc_round_up(Selector *selector, Register result, Memory address, uint32_t alignment)
+{
+    const Register beyond = temporary(selector, selector->word);
+    load_address(selector, beyond, displaced(address, alignment - 1));
+    operate(selector, X_AND, selector->word, result, beyond, immediate(-(int64_t)alignment));
+}
+
+static SlotId padded_slot(const Selector *selector, uint32_t size, uint32_t alignment)
+{
+    const uint32_t given = MIN(alignment, selector->machine->processor->stack_alignment);
+    return ehc_new_slot(selector->machine, size + alignment - given, given);
+}
+
+Memory ehc_aligned_temporary(Selector *selector, uint32_t size, uint32_t alignment)
+{
+    const Memory slot = in_slot(padded_slot(selector, size, alignment));
+    if (alignment <= selector->machine->processor->stack_alignment)
+        return slot;
+    const Register aligned = temporary(selector, selector->word);
+    ehc_round_up(selector, aligned, slot, alignment);
+    return based(aligned, 0);
+}
+
+static uint32_t static_size(const Selector *selector, ValueId id)
+{
+    const Value *alloca = value_of(selector, id);
+    const Value *count = value_of(selector, alloca->operands[0]);
+    const uint64_t number = zero_extend(count->bits, (uint32_t)count->type);
+    const uint64_t size =
+        MIN(number, UINT32_MAX) * type_at(selector->module, alloca->allocated)->size;
+    if (size + (1U << alloca->alignment_log2) > LARGEST_SLOT)
+        FAIL_AT(selector->function, id, "this local is too large: a frame may have at most 1 GiB");
+    return MAX((uint32_t)size, 1);
+}
+
+/* Only code that sees an address can tell how it is aligned. That spares x86 most of the work of
+ * aligning its doubles. */
+static bool *find_exposed_allocas(const Selector *selector)
+{
+    const Function *function = selector->function;
+    bool *is_exposed = NEW_ARRAY(selector->machine->arena, bool, function->values.count);
+    FOR_EACH (const Value, value, &function->values) {
+        if (value->block == NO_BLOCK || value->opcode == OP_LOAD || value->opcode == OP_CATCHPAD ||
+            ehc_intrinsics[ehc_called_intrinsic(function, value)].kind == INTRINSIC_IS_HINT)
+            continue;
+        for (uint32_t i = 0; i < (value->opcode == OP_STORE ? 1 : value->operand_count); i++)
+            is_exposed[value->operands[i]] = true;
+    }
+    return is_exposed;
+}
+
+/* The runtime builds a catch object at a fixed offset, perhaps with a copy constructor that sees
+ * its address, so there the frame itself must be aligned. */
+static void place_catch_objects(Selector *selector, const bool *is_exposed)
+{
+    MachineFunction *machine = selector->machine;
+    const uint32_t stack_alignment = machine->processor->stack_alignment;
+    machine->frame.catch_objects =
+        NEW_ARRAY(machine->arena, SlotId, machine->model->handlers.count);
+    for (uint32_t i = 0; i < machine->model->handlers.count; i++) {
+        const ValueId id = machine->model->handlers.items[i].object;
+        uint32_t alignment = 1U << value_of(selector, id)->alignment_log2;
+        if (id == NO_VALUE)
+            continue;
+        if (alignment > LARGEST_FORCED_ALIGNMENT)
+            FAIL_AT(selector->function, id, "a catch object may be aligned to at most %d bytes",
+                    LARGEST_FORCED_ALIGNMENT);
+        if (alignment > stack_alignment && alignment <= 8 && !is_exposed[id])
+            alignment = stack_alignment;
+        if (alignment > stack_alignment)
+            machine->frame.forced_alignment = MAX(machine->frame.forced_alignment, alignment);
+        if (selector->facts[id].slot == NO_SLOT)
+            selector->facts[id].slot = ehc_new_slot(machine, static_size(selector, id), alignment);
+        machine->frame.catch_objects[i] = selector->facts[id].slot;
+    }
+}
+
+static uint32_t largest_static_alignment(const Selector *selector)
+{
+    uint32_t largest = 0;
+    FOR_EACH_INSTRUCTION (id, selector->function, ENTRY_BLOCK)
+        if (value_of(selector, id)->opcode == OP_ALLOCA)
+            largest = MAX(largest, value_of(selector, id)->alignment_log2);
+    return 1U << largest;
+}
+
+void ehc_assign_slots(Selector *selector)
+{
+    const Function *function = selector->function;
+    const uint32_t stack_alignment = selector->machine->processor->stack_alignment;
+    const bool *is_exposed = largest_static_alignment(selector) > stack_alignment
+                                 ? find_exposed_allocas(selector)
+                                 : NULL;
+    place_catch_objects(selector, is_exposed);
+    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {
+        const Value *value = value_at(function, id);
+        ValueFacts *facts = &selector->facts[id];
+        if (!ehc_is_static_alloca(function, value) || facts->slot != NO_SLOT ||
+            facts->use_count == 0)
+            continue;
+        const uint32_t wanted = 1U << value->alignment_log2;
+        const uint32_t alignment =
+            is_exposed && is_exposed[id] ? wanted : MIN(wanted, stack_alignment);
+        const SlotId slot = padded_slot(selector, static_size(selector, id), alignment);
+        *(alignment > stack_alignment ? ehc_padded_slot_of(selector, id) : &facts->slot) = slot;
+    }
+}
+
+/* The size, with room to align, as a multiple of the stack's alignment. */
+static Register dynamic_size(Selector *selector, const Value *alloca, uint32_t slack)
+{
+    const uint32_t word = selector->word;
+    const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
+    const uint32_t granule = selector->machine->processor->stack_alignment;
+    Register size = ehc_extended(selector, alloca->operands[0], ZERO_EXTEND, word);
+    if (unit != 1)
+        size = ehc_compute(selector, X_IMUL, word, size, immediate(unit));
+    size = ehc_compute(selector, X_SUM, word, size, immediate(slack + granule - 1));
+    return ehc_compute(selector, X_AND, word, size, immediate(-(int64_t)granule));
+}
+
+/* The probe touches each new page in turn. On x86 it also moves the stack pointer. */
+static void grow_stack(Selector *selector, Register size)
+{
+    const Processor *processor = selector->machine->processor;
+    move(selector, selector->word, RAX, in_register(size));
+    Instruction *probe = ehc_emit_call_to(
+        selector,
+        (Operand){FORM_IMMEDIATE, .memory = ehc_runtime_memory(selector, processor->stack_probe)});
+    probe->reads = ONLY(RAX);
+    probe->writes = processor->is_64_bit ? ONLY(R10) | ONLY(R11) : ONLY(RAX);
+    if (processor->is_64_bit)
+        operate(selector, X_SUB, 8, RSP, RSP, in_register(RAX));
+}
+
+/* The arguments of calls stay at the bottom of the stack, so the new block starts above them. */
+static void select_dynamic_alloca(Selector *selector, const Value *alloca, Register result)
+{
+    const uint32_t alignment = 1U << MIN(alloca->alignment_log2, 29);
+    const uint32_t given = selector->machine->processor->stack_alignment;
+    const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
+    const Value *count = value_of(selector, alloca->operands[0]);
+    const bool is_argument_block = (alloca->flags & FLAG_INALLOCA) && alignment <= given &&
+                                   count->opcode == OP_INTEGER && count->bits == 1;
+    if (is_argument_block && unit < PAGE_SIZE / 4)
+        operate(selector, X_SUB, selector->word, RSP, RSP,
+                immediate((int64_t)align_up(unit, given)));
+    else
+        grow_stack(selector,
+                   dynamic_size(selector, alloca, alignment > given ? alignment - given : 0));
+    ehc_note_stack_level(selector);
+    const Memory start = anchored(ANCHOR_OUTGOING_END, 0, 0);
+    if (alignment > given)
+        ehc_round_up(selector, result, start, alignment);
+    else
+        load_address(selector, result, start);
+}
+
+void ehc_select_alloca(Selector *selector, ValueId id)
+{
+    const Value *alloca = value_of(selector, id);
+    const Register result = ehc_result_register(selector, id);
+    if (ehc_is_static_alloca(selector->function, alloca))
+        ehc_round_up(selector, result, in_slot(*ehc_padded_slot_of(selector, id)),
+                     1U << alloca->alignment_log2);
+    else
+        select_dynamic_alloca(selector, alloca, result);
+}
+
+SlotId *ehc_padded_slot_of(Selector *selector, ValueId id)
+{
+    if (!selector->padded_slots)
+        selector->padded_slots =
+            NEW_ARRAY(selector->machine->arena, SlotId, selector->function->values.count);
+    return &selector->padded_slots[id];
+}
+
+/* A funclet runs far below its parent's stack, and must not return to a level saved there. */
+void ehc_restore_stack(Selector *selector, ValueId level)
+{
+    if (!selector->piece->moves_stack)
+        return;
+    const uint32_t word = selector->word;
+    Register wanted = ehc_in_register(selector, level, 0);
+    if (selector->piece->kind != PIECE_PARENT) {
+        const Register top = temporary(selector, word);
+        const Register chosen = temporary(selector, word);
+        const Register now = temporary(selector, word);
+        move(selector, word, top, ehc_stack_at_entry(selector));
+        move(selector, word, now, in_register(RSP));
+        operate(selector, X_CMP, word, NO_REGISTER, wanted, in_register(top));
+        ehc_move_if(selector, IF_ABOVE, chosen, now, wanted);
+        wanted = chosen;
+    }
+    move(selector, word, RSP, in_register(wanted));
+    ehc_note_stack_level(selector);
+}
