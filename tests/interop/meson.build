@@ -1,6 +1,7 @@
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [
   'cases',
+  'random',
   'round_trip',
   'runtime',
 ]
@@ -8,7 +9,7 @@ foreach name : [
     name,
     files(name + '_test.sh'),
     env: script_environment,
-    depends: ehc,
+    depends: [ehc, random_generator],
     suite: 'interop',
     is_parallel: false,
     verbose: true,
