@@ -28,6 +28,11 @@ typedef struct {
     bool is_being_read;
 } NamedType;
 
+typedef struct {
+    ValueId catchswitch;
+    uint32_t handler_count;
+} Dispatch;
+
 /* A use of `#group`. Groups are defined at the end of the file. */
 typedef struct {
     GlobalId function;
@@ -67,6 +72,7 @@ typedef struct {
     Builder builder;
     VECTOR(Local) locals; /* by key */
     VECTOR(ForwardUse) forward_uses;
+    VECTOR(Dispatch) dispatches;
     uint32_t next_number; /* for a value or block that has no name */
     ValueList operands;   /* a stack */
     BlockList targets;

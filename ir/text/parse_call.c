@@ -16,8 +16,10 @@ static void parse_arguments(Parser *parser, Signature *signature, uint32_t first
     while (!accept(lexer, ')')) {
         if (signature->count > 0)
             expect(lexer, ',');
-        if (at(lexer, TOKEN_ELLIPSIS))
-            FAIL_HERE(lexer, "forwarding '...' to a musttail call is not supported");
+        if (signature->is_variadic && accept(lexer, TOKEN_ELLIPSIS)) {
+            expect(lexer, ')'); /* a musttail call hands on the rest of its caller's arguments */
+            break;
+        }
         const Location location = token_location(lexer);
         Parameter parameter = {.type = ehc_parse_type(parser)};
         ehc_parse_parameter_attributes(parser, &parameter);

@@ -224,7 +224,6 @@ static void parse_body(Parser *parser, GlobalId id, GlobalId personality,
                          location);
     }
     ehc_parse_blocks(parser);
-    ehc_resolve_forward_uses(parser);
     ehc_reorder_blocks(draft, parser->block_order.items, parser->block_order.count);
     keep_draft(parser);
 }

@@ -220,9 +220,11 @@ static void push_pad_arguments(Parser *parser)
 static ValueId parse_funclet_instruction(Parser *parser, Opcode opcode)
 {
     const bool is_pad = opcode_has(opcode, IS_PAD);
+    uint32_t handler_count = 0;
     push_token(parser, is_pad ? WORD_WITHIN : WORD_FROM);
     if (opcode == OP_CATCHSWITCH) {
         push_label_list(parser);
+        handler_count = parser->targets.count;
         push_unwind_target(parser);
     } else if (is_pad) {
         push_pad_arguments(parser);
@@ -232,7 +234,10 @@ static ValueId parse_funclet_instruction(Parser *parser, Opcode opcode)
     } else {
         push_unwind_target(parser);
     }
-    return emit_pushed(parser, opcode, is_pad ? TYPE_TOKEN : TYPE_VOID);
+    const ValueId id = emit_pushed(parser, opcode, is_pad ? TYPE_TOKEN : TYPE_VOID);
+    if (opcode == OP_CATCHSWITCH)
+        PUSH(parser->arena, &parser->dispatches, (Dispatch){id, handler_count});
+    return id;
 }
 
 /* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
@@ -310,6 +315,20 @@ static bool block_is_ended(const Parser *parser)
     return opcode_has((Opcode)last->opcode, IS_TERMINATOR);
 }
 
+/* In the IR, only its pad tells a catchswitch's last handler from an unwind label. */
+static void check_dispatches(Parser *parser)
+{
+    FOR_EACH (const Dispatch, dispatch, &parser->dispatches) {
+        const Value *value = value_at(&parser->draft, dispatch->catchswitch);
+        const bool has_unwind_label = value->target_count > dispatch->handler_count;
+        if ((ehc_unwind_target(&parser->draft, value) != NO_BLOCK) != has_unwind_label)
+            FAIL_AT(&parser->draft, dispatch->catchswitch, "%s",
+                    has_unwind_label ? "nothing can unwind to a catchpad"
+                                     : "each handler of a catchswitch must be a catchpad");
+    }
+    parser->dispatches.count = 0;
+}
+
 void ehc_parse_blocks(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -329,4 +348,6 @@ void ehc_parse_blocks(Parser *parser)
                 parse_instruction(parser);
         } while (!block_is_ended(parser));
     } while (!accept(lexer, '}'));
+    ehc_resolve_forward_uses(parser);
+    check_dispatches(parser);
 }

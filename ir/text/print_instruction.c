@@ -158,6 +158,8 @@ static void print_call(Cursor *cursor)
         print(printer, " ");
         ehc_print_value(printer, call->operands[CALL_ARGUMENTS + i]);
     }
+    if (signature->is_variadic && (call->flags & FLAG_MUST_TAIL))
+        print(printer, signature->count > 0 ? ", ..." : "...");
     print(printer, ")");
     ehc_print_attributes(printer, call->flags);
     if (call->operands[CALL_FUNCLET] != NO_VALUE)

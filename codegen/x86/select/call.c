@@ -172,7 +172,7 @@ static void receive_result(const Call *call, ValueId id)
     const TypeId type = call->placer.signature->result.type;
     if (id == NO_VALUE || type == TYPE_VOID)
         return;
-    const bool is_used = selector->facts[id].reg != NO_REGISTER;
+    const bool is_used = selector->facts[id].use_count > 0;
     const Register first = ehc_result_register(selector, id);
     if (call->result.is_indirect)
         ehc_load_value(selector, first, type, call->result_room);

@@ -14,7 +14,7 @@ static uint32_t widest_access(uint32_t size, uint32_t most)
 /* A size such as three is read in steps, and no byte beyond it is touched. */
 static void load_integer(Selector *selector, Register result, uint32_t size, Memory memory)
 {
-    const uint32_t first = widest_access(size, 8);
+    const uint32_t first = widest_access(size, 16);
     if (first < size) {
         const uint32_t whole = size > 4 ? 8 : 4;
         const Register low = temporary(selector, whole);
