@@ -1,6 +1,7 @@
 programs += [
   ['coff_emitter', '../xdata/fields.c'],
   ['coff_writer', '../xdata/fields.c'],
+  ['compile', '../xdata/fields.c'],
 ]
 
 # For the interop suite. The generator works out its answers in the compiler's 128-bit integers.
@@ -25,3 +26,11 @@ if meson.get_compiler('c').has_type('__int128')
 else
   generator = disabler()
 endif
+
+encodings = executable(
+  'list-encodings',
+  'encodings/describe.c',
+  'encodings/listing.c',
+  'encodings/main.c',
+  dependencies: core_dependency,
+)

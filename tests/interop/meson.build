@@ -28,3 +28,5 @@ test(
   verbose: true,
   timeout: 1200,
 )
+
+test('encoder', files('encoder_test.sh'), args: encodings, suite: 'interop', verbose: true, timeout: 300)

@@ -1,0 +1,222 @@
+/* Facts about the machine code of small functions that running them would not show. */
+#include "codegen/coff/format.h"
+#include "codegen/compile.h"
+#include "tests/xdata/fields.h"
+
+#define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
+#define X86 "target triple = \"i686-pc-windows-msvc\"\n"
+
+static Buffer compile(Fixture *fixture)
+{
+    Buffer file = {.arena = &fixture->arena};
+    ehc_compile_module(&fixture->module, (CompileOptions){0}, &file);
+    return file;
+}
+
+/* The first section of code, in hexadecimal. */
+static const char *code_of(Fixture *fixture, const char *ir)
+{
+    enum { SECTION_COUNT = 2, RAW_SIZE = 16, RAW_DATA = 20 };
+    parse_ir(fixture, ir);
+    const Buffer file = compile(fixture);
+    for (size_t i = 0; i < read_little_endian(file.items + SECTION_COUNT, 2); i++) {
+        const uint8_t *header = file.items + COFF_HEADER_SIZE + i * COFF_SECTION_HEADER_SIZE;
+        const size_t size = read_little_endian(header + RAW_SIZE, 4);
+        if (memcmp(header, ".text", 5) == 0 && size > 0)
+            return hex_of(fixture, file.items + read_little_endian(header + RAW_DATA, 4), size);
+    }
+    fail_test("the object has no code");
+}
+
+/* In a pattern, ? is any digit. */
+static bool starts_with(const char *code, const char *pattern)
+{
+    for (; *pattern; pattern++, code++)
+        if (!*code || (*pattern != '?' && *pattern != *code))
+            return false;
+    return true;
+}
+
+static void assert_code_has(const char *code, const char *pattern)
+{
+    for (const char *rest = code; *rest; rest++)
+        if (starts_with(rest, pattern))
+            return;
+    fail_test("no %s in %s", pattern, code);
+}
+
+static void comparison_and_branch_are_fused(Fixture *fixture)
+{
+    const char *code = code_of(fixture, X64 "define void @f(i32 %n, ptr %p) {\n"
+                                            "  %small = icmp slt i32 %n, 5\n"
+                                            "  br i1 %small, label %clear, label %done\n"
+                                            "clear:\n"
+                                            "  store i8 0, ptr %p\n"
+                                            "  br label %done\n"
+                                            "done:\n"
+                                            "  ret void\n"
+                                            "}\n");
+    /* cmp ecx, 5; jge done; mov byte [rdx], 0; ret */
+    assert_string_equal(code, "83 F9 05 7D 03 C6 02 00 C3");
+}
+
+static void address_arithmetic_is_folded(Fixture *fixture)
+{
+    const char *code = code_of(fixture, X64 "define i32 @f(ptr %array, i64 %i) {\n"
+                                            "  %item = getelementptr i32, ptr %array, i64 %i\n"
+                                            "  %later = getelementptr i8, ptr %item, i64 8\n"
+                                            "  %value = load i32, ptr %later\n"
+                                            "  ret i32 %value\n"
+                                            "}\n");
+    assert_string_equal(code, "8B 44 91 08 C3"); /* mov eax, [rcx + rdx * 4 + 8] */
+}
+
+static void memory_is_updated_in_place(Fixture *fixture)
+{
+    const char *code = code_of(fixture, X64 "define void @f(ptr %p) {\n"
+                                            "  %old = load i64, ptr %p\n"
+                                            "  %new = add i64 %old, 3\n"
+                                            "  store i64 %new, ptr %p\n"
+                                            "  ret void\n"
+                                            "}\n");
+    assert_string_equal(code, "48 83 01 03 C3"); /* add qword [rcx], 3 */
+}
+
+/* Code of exactly that many bytes: a store to %p takes three, and one to %q four. */
+static const char *stores(Fixture *fixture, uint32_t size)
+{
+    Buffer text = {.arena = &fixture->arena};
+    ehc_put_string(&text, "  %q = getelementptr i8, ptr %p, i64 1\n");
+    for (; size > 0; size -= size % 3 ? 4 : 3)
+        ehc_put_format(&text, "  store volatile i8 0, ptr %%%c\n", size % 3 ? 'q' : 'p');
+    return ehc_buffer_string(&text);
+}
+
+static const char *branch_over(Fixture *fixture, uint32_t size, const char *before,
+                               const char *after)
+{
+    return code_of(fixture, format_string(fixture,
+                                          X64 "define void @f(i32 %%n, ptr %%p) {\n"
+                                              "  %s\n"
+                                              "body:\n"
+                                              "%s  %s\n"
+                                              "done:\n"
+                                              "  ret void\n"
+                                              "}\n",
+                                          before, stores(fixture, size), after));
+}
+
+#define CHOICE "%small = icmp slt i32 %n, 5\n  br i1 %small, label %body, label %done"
+
+static void forward_branch_is_short_up_to_127(Fixture *fixture)
+{
+    assert_code_has(branch_over(fixture, 127, CHOICE, "br label %done"), "83 F9 05 7D 7F C6");
+    assert_code_has(branch_over(fixture, 128, CHOICE, "br label %done"), "05 0F 8D 80 00 00 00 C6");
+}
+
+/* The comparison and the branch itself add five bytes to the distance. */
+static void backward_branch_is_short_up_to_128(Fixture *fixture)
+{
+    assert_code_has(branch_over(fixture, 123, "br label %body", CHOICE), "83 F9 05 7C 80 C3");
+    assert_code_has(branch_over(fixture, 124, "br label %body", CHOICE), "05 0F 8C 7B FF FF FF C3");
+}
+
+static const char *frame_with(Fixture *fixture, const char *triple, uint32_t size)
+{
+    return code_of(fixture, format_string(fixture,
+                                          "%sdeclare void @use(ptr)\n"
+                                          "define void @f() {\n"
+                                          "  %%local = alloca [%u x i8]\n"
+                                          "  call void @use(ptr %%local)\n"
+                                          "  ret void\n"
+                                          "}\n",
+                                          triple, size));
+}
+
+/* The probe is a call, and takes the size in EAX. */
+static void stack_is_probed_from_one_page(Fixture *fixture)
+{
+    assert_true(starts_with(frame_with(fixture, X64, 4048), "48 81 EC F8 0F 00 00"));
+    assert_true(starts_with(frame_with(fixture, X64, 4064), "B8 08 10 00 00 E8"));
+    assert_int_equal(count_occurrences(frame_with(fixture, X86, 4000), "E8 00 00 00 00"), 1);
+    assert_code_has(frame_with(fixture, X86, 4096), "B8 ?? 10 00 00 E8");
+}
+
+/* The unwinder runs no handler of a frame whose return address lies in its epilogue. */
+static void call_is_kept_apart_from_the_epilogue(Fixture *fixture)
+{
+    const char *code =
+        code_of(fixture, X64 "declare i32 @__CxxFrameHandler3(...)\n"
+                             "declare void @g()\n"
+                             "define void @f() personality ptr @__CxxFrameHandler3 {\n"
+                             "  invoke void @g() to label %done unwind label %cleanup\n"
+                             "done:\n"
+                             "  ret void\n"
+                             "cleanup:\n"
+                             "  %pad = cleanuppad within none []\n"
+                             "  call void @g() [\"funclet\"(token %pad)]\n"
+                             "  cleanupret from %pad unwind to caller\n"
+                             "}\n");
+    assert_int_equal(count_occurrences(code, "E8 00 00 00 00"), 2);
+    assert_int_equal(count_occurrences(code, "E8 00 00 00 00 90 48"), 2);
+}
+
+static void division_by_a_constant_multiplies(Fixture *fixture)
+{
+    const char *code = code_of(fixture, X86 "define i32 @f(i32 %n) {\n"
+                                            "  %third = udiv i32 %n, 3\n"
+                                            "  ret i32 %third\n"
+                                            "}\n");
+    assert_code_has(code, "AB AA AA AA");
+}
+
+static void output_is_reproducible(Fixture *fixture)
+{
+    Buffer files[2];
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        parse_ir_file(fixture, "../examples/try-catch.ll");
+        files[i] = compile(fixture);
+    }
+    assert_int_equal(files[0].count, files[1].count);
+    assert_memory_equal(files[0].items, files[1].items, files[0].count);
+}
+
+static void compile_step(Fixture *fixture)
+{
+    compile(fixture);
+}
+
+static void refusals_name_their_line(Fixture *fixture)
+{
+    static const struct {
+        const char *body, *message;
+    } refusals[] = {
+        {"%x = udiv i128 %n, %n\n store i128 %x, ptr %p", "udiv is not supported"},
+        {"%x = sitofp i128 %n to double\n store double %x, ptr %p", "sitofp is not supported"},
+        {"store atomic i128 %n, ptr %p seq_cst, align 16", "at most 64 bits"},
+        {"%x = alloca [1500000000 x i8]\n store ptr %x, ptr %p", "at most 1 GiB"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        const char *ir =
+            format_string(fixture, X64 "define void @f(i128 %%n, ptr %%p) {\n %s\n ret void\n}\n",
+                          refusals[i].body);
+        assert_ir_fails(fixture, ir, compile_step, 3, refusals[i].message);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(comparison_and_branch_are_fused),
+        TEST(address_arithmetic_is_folded),
+        TEST(memory_is_updated_in_place),
+        TEST(forward_branch_is_short_up_to_127),
+        TEST(backward_branch_is_short_up_to_128),
+        TEST(stack_is_probed_from_one_page),
+        TEST(call_is_kept_apart_from_the_epilogue),
+        TEST(division_by_a_constant_multiplies),
+        TEST(output_is_reproducible),
+        TEST(refusals_name_their_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,133 @@
+/* usage: list-encodings x64|x86 BYTES.s EXPECTED.txt
+ *
+ * Encodes every machine opcode in every form, and writes beside the bytes what a disassembler
+ * should make of them, in Intel syntax. */
+#include <string.h>
+
+#include "tests/codegen/encodings/listing.h"
+
+/* clang-format off */
+enum {
+    REG = 1 << FORM_REGISTER, IMM = 1 << FORM_IMMEDIATE, MEM = 1 << FORM_MEMORY,
+    TO_MEM = 1 << FORM_UPDATE_REGISTER, IMM_TO_MEM = 1 << FORM_UPDATE_IMMEDIATE,
+    READ = REG | MEM, ALL = READ | IMM | TO_MEM | IMM_TO_MEM
+};
+enum { WORDS = 4 | 8, ANY_SIZE = 1 | 2 | WORDS };
+enum {
+    SOURCE_SIZES = 1 << 1 | 1 << 2 | 1 << 4,
+    INTEGER_SIZES = 1 << 4 | 1 << 8,
+    CONDITIONS = 0xFFFF
+};
+
+static const Row rows[] = {
+    {X_MOV,         "mov",       READ | IMM, WORDS, GENERAL, NONE, .right = GENERAL},
+    {X_MOV,         "mov",       TO_MEM | IMM_TO_MEM, ANY_SIZE, GENERAL, NONE, .right = GENERAL},
+    {X_MOV,         "movaps",    REG, WORDS | 16, XMM, NONE, .right = XMM},
+    {X_MOV,         "movs?",     MEM | TO_MEM, WORDS, XMM, NONE, .right = XMM},
+    {X_MOV,         "movups",    MEM | TO_MEM, 16, XMM, NONE, .right = XMM},
+    {X_MOVABS,      "movabs",    IMM, 8, GENERAL, NONE, .right = NONE},
+    {X_ZERO,        "xor",       REG, 4, GENERAL, NONE, .right = NONE},
+    {X_ZERO,        "xorps",     REG, 4, XMM, NONE, .right = NONE},
+    {X_LEA,         "lea",       MEM, WORDS, GENERAL, NONE, .right = NONE},
+    {X_MOVZX,       "movzx",     READ, WORDS, GENERAL, NONE, GENERAL, .variants = SOURCE_SIZES},
+    {X_MOVSX,       "movsx",     READ, WORDS, GENERAL, NONE, GENERAL, .variants = SOURCE_SIZES},
+    {X_ADD,         "add",       ALL, ANY_SIZE, GENERAL, GENERAL, .right = GENERAL},
+    {X_OR,          "or",        ALL, ANY_SIZE, GENERAL, GENERAL, .right = GENERAL},
+    {X_ADC,         "adc",       ALL, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_SBB,         "sbb",       ALL, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_AND,         "and",       ALL, ANY_SIZE, GENERAL, GENERAL, .right = GENERAL},
+    {X_SUB,         "sub",       ALL, ANY_SIZE, GENERAL, GENERAL, .right = GENERAL},
+    {X_XOR,         "xor",       ALL, ANY_SIZE, GENERAL, GENERAL, .right = GENERAL},
+    {X_SUM,         "add",       ALL, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_CMP,         "cmp",       ALL, ANY_SIZE, NONE, GENERAL, .right = GENERAL},
+    {X_TEST,        "test",      ALL, ANY_SIZE, NONE, GENERAL, .right = GENERAL},
+    {X_IMUL,        "imul",      READ | IMM, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_NOT,         "not",       REG | TO_MEM, WORDS, GENERAL, GENERAL, .right = NONE},
+    {X_NEG,         "neg",       REG | TO_MEM, WORDS, GENERAL, GENERAL, .right = NONE},
+    {X_MUL_RAX,     "mul",       READ, WORDS, NONE, NONE, .right = GENERAL},
+    {X_IMUL_RAX,    "imul",      READ, WORDS, NONE, NONE, .right = GENERAL},
+    {X_DIV,         "div",       READ, WORDS, NONE, NONE, .right = GENERAL},
+    {X_IDIV,        "idiv",      READ, WORDS, NONE, NONE, .right = GENERAL},
+    {X_CDQ,         "cdq",       REG, .sizes = 4},
+    {X_CDQ,         "cqo",       REG, .sizes = 8},
+    {X_ROL,         "rol",       ALL & ~MEM, WORDS, GENERAL, GENERAL, .right = COUNT},
+    {X_ROR,         "ror",       ALL & ~MEM, WORDS, GENERAL, GENERAL, .right = COUNT},
+    {X_SHL,         "shl",       ALL & ~MEM, WORDS, GENERAL, GENERAL, .right = COUNT},
+    {X_SHR,         "shr",       ALL & ~MEM, WORDS, GENERAL, GENERAL, .right = COUNT},
+    {X_SAR,         "sar",       ALL & ~MEM, WORDS, GENERAL, GENERAL, .right = COUNT},
+    {X_SHLD,        "shld",      REG, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_SHRD,        "shrd",      REG, WORDS, GENERAL, GENERAL, .right = GENERAL},
+    {X_BSWAP,       "bswap",     REG, WORDS, GENERAL, GENERAL, .right = NONE},
+    {X_BSF,         "bsf",       READ, WORDS, GENERAL, NONE, .right = GENERAL},
+    {X_BSR,         "bsr",       READ, WORDS, GENERAL, NONE, .right = GENERAL},
+    {X_SET,         "set",       REG, 1, GENERAL, NONE, NONE, .variants = CONDITIONS},
+    {X_CMOV,        "cmov",      READ, WORDS, GENERAL, GENERAL, GENERAL, .variants = CONDITIONS},
+    {X_FADD,        "adds?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FMUL,        "muls?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FSUB,        "subs?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FMIN,        "mins?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FDIV,        "divs?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FMAX,        "maxs?",     READ, WORDS, XMM, XMM, .right = XMM},
+    {X_FSQRT,       "sqrts?",    READ, WORDS, XMM, NONE, .right = XMM},
+    {X_FRESIZE,     "cvtss2sd",  READ, 4, XMM, NONE, .right = XMM},
+    {X_FRESIZE,     "cvtsd2ss",  READ, 8, XMM, NONE, .right = XMM},
+    {X_FROM_INT,    "cvtsi2s?",  READ, WORDS, XMM, NONE, GENERAL, .variants = INTEGER_SIZES},
+    {X_TO_INT,      "cvtts?2si", READ, WORDS, GENERAL, NONE, XMM, .variants = INTEGER_SIZES},
+    {X_FCMP,        "ucomis?",   READ, WORDS, NONE, XMM, .right = XMM},
+    {X_FAND,        "andps",     READ, 4, XMM, XMM, .right = XMM},
+    {X_FXOR,        "xorps",     READ, 4, XMM, XMM, .right = XMM},
+    {X_UNPACK,      "unpcklps",  REG, 4, XMM, XMM, .right = XMM},
+    {X_TO_XMM,      "movd",      REG, 4, XMM, NONE, .right = GENERAL},
+    {X_TO_XMM,      "movq",      REG, 8, XMM, NONE, .right = GENERAL},
+    {X_FROM_XMM,    "movd",      REG, 4, GENERAL, NONE, .right = XMM},
+    {X_FROM_XMM,    "movq",      REG, 8, GENERAL, NONE, .right = XMM},
+    {X_FLD32,       "fld",       MEM, .implied_size = 4},
+    {X_FLD64,       "fld",       MEM, .implied_size = 8},
+    {X_FSTP32,      "fstp",      MEM, .implied_size = 4},
+    {X_FSTP64,      "fstp",      MEM, .implied_size = 8},
+    {X_FILD64,      "fild",      MEM, .implied_size = 8},
+    {X_FISTP64,     "fistp",     MEM, .implied_size = 8},
+    {X_FLDCW,       "fldcw",     MEM, .implied_size = 2},
+    {X_FNSTCW,      "fnstcw",    MEM, .implied_size = 2},
+    {X_PUSH,        "push",      REG, .right = GENERAL},
+    {X_POP,         "pop",       REG, .result = GENERAL},
+    {X_CALL,        "call",      READ | IMM, .right = GENERAL},
+    {X_JUMP_TO,     "jmp",       READ | IMM, .right = GENERAL},
+    {X_TAIL_CALL,   "jmp",       READ | IMM, .right = GENERAL},
+    {X_RET,         "ret",       .forms = REG},
+    {X_NOP,         "nop",       .forms = REG},
+    {X_INT3,        "int3",      .forms = REG},
+    {X_UNREACHABLE, "int3",      .forms = REG},
+    {X_UD2,         "ud2",       .forms = REG},
+    {X_MFENCE,      "mfence",    .forms = REG},
+};
+/* clang-format on */
+
+static bool is_covered(MachineOpcode opcode)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].opcode == opcode)
+            return true;
+    return false;
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 4) {
+        (void)fputs("usage: list-encodings x64|x86 BYTES.s EXPECTED.txt\n", stderr);
+        return 2;
+    }
+    for (MachineOpcode opcode = X_MOV; opcode < MACHINE_OPCODE_COUNT; opcode++) {
+        if (!is_covered(opcode)) {
+            (void)fprintf(stderr, "machine opcode %d has no row\n", (int)opcode);
+            return 1;
+        }
+    }
+    Listing listing = {fopen(arguments[2], "w"), fopen(arguments[3], "w"),
+                       .is_64_bit = strcmp(arguments[1], "x64") == 0};
+    for (size_t i = 0; i < COUNT_OF(rows) && listing.bytes && listing.text; i++)
+        list_row(&listing, &rows[i]);
+    const bool has_bytes = listing.bytes && fclose(listing.bytes) == 0;
+    const bool has_text = listing.text && fclose(listing.text) == 0;
+    return has_bytes && has_text ? 0 : 1;
+}
