@@ -45,3 +45,9 @@ any:
 done:
   ret void
 }
+
+define void @thunk(ptr %this, ...) {
+entry:
+  musttail call void (ptr, ...) %this(ptr %this, ...)
+  ret void
+}
