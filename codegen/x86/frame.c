@@ -53,7 +53,8 @@ static void lay_out_piece(MachineFunction *machine, Piece *piece)
     piece->saved = registers_to_save(machine, piece);
     const uint32_t pushed = ehc_pushed_depth(machine, piece);
     uint64_t depth = piece->kind == PIECE_PARENT ? place_all_slots(machine, pushed) : pushed;
-    depth += 16 * count_registers(piece->saved & XMM_REGISTERS) + outgoing_end(machine, piece);
+    depth += 16 * (uint64_t)count_registers(piece->saved & XMM_REGISTERS) + piece->blocks_size +
+             outgoing_end(machine, piece);
     if (depth > pushed)
         depth = align_up(depth, machine->processor->stack_alignment);
     if (depth > LARGEST_FRAME) {

@@ -11,8 +11,8 @@ MachineGraph ehc_build_machine_graph(const MachineFunction *machine)
 {
     Arena *arena = machine->arena;
     MachineGraph graph = {.blocks = NEW_ARRAY(arena, MachineBlock, machine->labels.count)};
-    RESERVE(arena, &graph.edges, 2 * machine->labels.count);
-    PUSH(arena, &graph.edges, (Edge){NO_LABEL});
+    RESERVE(arena, &graph.edges, 2 * (size_t)machine->labels.count);
+    PUSH(arena, &graph.edges, (Edge){0});
     Label current = NO_LABEL;
     for (uint32_t i = 0; i < machine->code.count; i++) {
         const Instruction *instruction = &machine->code.items[i];

@@ -148,7 +148,7 @@ Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colour
     const Loops loops = ehc_find_loops(cfg);
     const bool *is_cold = find_cold_blocks(machine, cfg);
     uint32_t *rank = NEW_UNSET(arena, uint32_t, function->blocks.count);
-    RESERVE(arena, &machine->labels, 2 * function->blocks.count);
+    RESERVE(arena, &machine->labels, 2 * (size_t)function->blocks.count);
     for (BlockId block = NO_BLOCK; block < function->blocks.count; block++) {
         const uint32_t depth = MIN(loops.depth[block], (uint32_t)DEEPEST_WEIGHED_LOOP);
         ehc_new_label(machine, (uint32_t)(is_cold[block] ? COLD_FREQUENCY : USUAL_FREQUENCY)

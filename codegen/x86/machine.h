@@ -35,7 +35,7 @@ typedef struct {
     BlockId entry;
     StateId state;          /* at its start */
     uint32_t outgoing_size; /* of the arguments of its calls */
-    bool makes_calls;
+    uint32_t blocks_size;   /* x86: of the inalloca blocks, which lie just above those */
     bool moves_stack;       /* has a dynamic alloca */
     bool has_continuations; /* a catch or __except comes back into it */
     RegisterSet written;    /* set by the allocator */

@@ -73,11 +73,12 @@ static void print_data(const Printer *printer, GlobalId id)
     print(printer, "\n");
 }
 
-static void print_header(const Printer *printer, GlobalId id)
+/* A declaration has no `arguments`. */
+static void print_header(const Printer *printer, GlobalId id, const LocalName *arguments)
 {
     const Global *global = global_at(printer->module, id);
     const Signature *signature = signature_at(printer->module, global->function.signature);
-    print_word(printer, printer->function ? "define" : "declare");
+    print_word(printer, global->function.body ? "define" : "declare");
     print_linkage(printer, global);
     ehc_print_result(printer, signature);
     ehc_print_global_name(printer, id);
@@ -85,8 +86,8 @@ static void print_header(const Printer *printer, GlobalId id)
     for (uint32_t i = 0; i < signature->count; i++) {
         print_separator(printer, i);
         ehc_print_parameter(printer, &signature->parameters[i]);
-        if (printer->function)
-            ehc_print_local_name(printer, " %", printer->names.values[FIRST_ARGUMENT + i]);
+        if (arguments)
+            ehc_print_local_name(printer, " %", arguments[i]);
     }
     if (signature->is_variadic)
         print(printer, signature->count > 0 ? ", ..." : "...");
@@ -97,17 +98,18 @@ static void print_header(const Printer *printer, GlobalId id)
 
 static void print_definition(Printer printer, const Function *function)
 {
+    const LocalNames names = ehc_name_locals(function);
     printer.function = function;
-    printer.names = ehc_name_locals(function);
-    print_header(&printer, function->global);
+    printer.names = names;
+    print_header(&printer, function->global, names.values + FIRST_ARGUMENT);
     if (function->personality != NO_GLOBAL) {
         print(&printer, " personality ptr ");
         ehc_print_global_name(&printer, function->personality);
     }
     print(&printer, " {\n");
     FOR_EACH_BLOCK (block, function) {
-        if (block != ENTRY_BLOCK || printer.names.blocks[block].name != NO_NAME) {
-            ehc_print_local_name(&printer, "", printer.names.blocks[block]);
+        if (block != ENTRY_BLOCK || names.blocks[block].name != NO_NAME) {
+            ehc_print_local_name(&printer, "", names.blocks[block]);
             print(&printer, ":\n");
         }
         FOR_EACH_INSTRUCTION (id, function, block) {
@@ -175,7 +177,7 @@ static void print_functions(const Printer *printer, const GlobalList *globals)
         if (body) {
             print_definition(*printer, body);
         } else {
-            print_header(printer, *id);
+            print_header(printer, *id, NULL);
             print(printer, "\n");
         }
     }

@@ -30,7 +30,7 @@ typedef struct {
     Segment *segments; /* ascending, and apart */
     uint32_t count;
     RegisterSet forbidden;
-    Segment only;    /* room for them, if there is just one */
+
     uint64_t weight; /* how often it is read or written */
     Register leader; /* what it was merged into, if it was */
     Register hint;   /* a register, real or virtual, that it is copied to or from */

@@ -203,8 +203,7 @@ static void collect_segments(const Finder *finder, Register reg, Range *range)
     uint32_t count = 0;
     for (uint32_t i = finder->latest[reg]; i != 0; i = stretches[i].previous)
         count++;
-    Segment *segments =
-        count == 1 ? &range->only : NEW_UNSET(finder->machine->arena, Segment, count);
+    Segment *segments = NEW_UNSET(finder->machine->arena, Segment, count);
     for (uint32_t i = finder->latest[reg], place = count; i != 0; i = stretches[i].previous)
         segments[--place] = pair_key(stretches[i].start, stretches[i].end);
     if (count > 1)

@@ -188,7 +188,7 @@ static void receive_result(const Call *call, ValueId id)
 Instruction *ehc_emit_call_to(Selector *selector, Operand target)
 {
     Piece *piece = selector->piece;
-    piece->makes_calls = true;
+
     piece->outgoing_size = MAX(piece->outgoing_size, selector->machine->processor->home_space);
     return operate(selector, X_CALL, selector->word, NO_REGISTER, NO_REGISTER, target);
 }

@@ -54,12 +54,11 @@ static void extend_into(Selector *selector, Register result, ValueId id, Extensi
     if (value->opcode == OP_INTEGER)
         ehc_load_constant(selector, result, size,
                           extension == SIGN_EXTEND ? value->bits : zero_extend(value->bits, width));
-    else if (width >= 8 * size)
-        ehc_copy_part(selector, result, id, 0);
-    else if (is_register_width(width) && ehc_can_fold_load(selector, id, width / 8))
+    else if (width < 8 * size && is_register_width(width) &&
+             ehc_can_fold_load(selector, id, width / 8))
         extend_operand(selector, result, ehc_register_or_memory(selector, id, width / 8), width,
                        extension, size);
-    else if (extension == ZERO_EXTEND && is_zero_extended(selector, id))
+    else if (width >= 8 * size || (extension == ZERO_EXTEND && is_zero_extended(selector, id)))
         ehc_copy_part(selector, result, id, 0);
     else
         extend_operand(selector, result, in_register(ehc_in_register(selector, id, 0)), width,

@@ -21,7 +21,9 @@ static bool has_effect(const Selector *selector, const Value *value)
 static void note_frame_needs(Selector *selector, const Value *value, Piece *piece)
 {
     MachineFunction *machine = selector->machine;
-    if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
+    if (value->opcode == OP_ALLOCA && ehc_is_argument_block(selector, value))
+        selector->has_argument_blocks = true;
+    else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
         piece->moves_stack = machine->frame.has_frame_pointer = true;
     if (is_call(value) &&
         (ehc_call_attributes(selector->function, value) & ATTRIBUTE_RETURNS_TWICE))
@@ -193,10 +195,11 @@ void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Lay
                          .word = machine->processor->word,
                          .is_64_bit = machine->processor->is_64_bit,
                          .facts = NEW_ARRAY(arena, ValueFacts, function->values.count),
+                         .block_depths.arena = arena,
                          .inputs_by_edge.arena = arena,
                          .next_block = NEW_ARRAY(arena, BlockId, function->blocks.count)};
     Selected selected = {.of_block = NEW_UNSET(arena, Span, function->blocks.count)};
-    RESERVE(arena, &selector.code, 2 * function->values.count);
+    RESERVE(arena, &selector.code, 2 * (size_t)function->values.count);
     RESERVE(arena, &selected.spans, function->values.count + function->blocks.count);
 
     gather_facts(&selector);

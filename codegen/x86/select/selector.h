@@ -62,6 +62,8 @@ typedef struct {
 
     ValueFacts *facts;
     SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
+    bool has_argument_blocks;
+    Map block_depths; /* inalloca block -> how far it starts below the top of its piece's blocks */
     VECTOR(PhiInput) phi_inputs;
     Map inputs_by_edge;       /* source and target block -> first of its inputs, plus one */
     BlockId *next_block;      /* in the layout */
@@ -223,6 +225,7 @@ void ehc_copy_bytes(Selector *selector, Memory to, Memory from, uint32_t size);
 bool ehc_select_short_block(Selector *selector, const Value *call, Intrinsic intrinsic);
 
 /* stack.c */
+bool ehc_is_argument_block(const Selector *selector, const Value *alloca);
 void ehc_assign_slots(Selector *selector);
 void ehc_select_alloca(Selector *selector, ValueId id);
 SlotId *ehc_padded_slot_of(Selector *selector, ValueId id);

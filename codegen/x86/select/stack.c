@@ -74,8 +74,8 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
         if (alignment > LARGEST_FORCED_ALIGNMENT)
             FAIL_AT(selector->function, id, "a catch object may be aligned to at most %d bytes",
                     LARGEST_FORCED_ALIGNMENT);
-        if (alignment > stack_alignment && alignment <= 8 && !is_exposed[id])
-            alignment = stack_alignment;
+        if (alignment <= 8 && is_exposed && !is_exposed[id])
+            alignment = MIN(alignment, stack_alignment);
         if (alignment > stack_alignment)
             machine->frame.forced_alignment = MAX(machine->frame.forced_alignment, alignment);
         if (selector->facts[id].slot == NO_SLOT)
@@ -93,6 +93,33 @@ static uint32_t largest_static_alignment(const Selector *selector)
     return 1U << largest;
 }
 
+bool ehc_is_argument_block(const Selector *selector, const Value *alloca)
+{
+    const Value *count = value_of(selector, alloca->operands[0]);
+    return (alloca->flags & FLAG_INALLOCA) && !selector->is_64_bit && alloca->alignment_log2 <= 2 &&
+           count->opcode == OP_INTEGER && count->bits == 1;
+}
+
+/* A call that takes an inalloca block overwrites all the stack below it, but by then every block
+ * made later is dead. So each can have a fixed place, the later ones lower, and an exception that
+ * skips the llvm.stackrestore leaks nothing. Beside a real alloca they must be dynamic too. */
+static void place_argument_blocks(Selector *selector)
+{
+    FOR_EACH (const BlockId, block, &selector->cfg->order) {
+        Piece *piece = &selector->machine->pieces.items[selector->layout->piece[*block]];
+        FOR_EACH_INSTRUCTION (id, selector->function, *block) {
+            const Value *value = value_of(selector, id);
+            if (value->opcode != OP_ALLOCA || piece->moves_stack ||
+                !ehc_is_argument_block(selector, value))
+                continue;
+            const uint64_t size = piece->blocks_size + align_up(static_size(selector, id), 4);
+            piece->blocks_size =
+                (uint32_t)MIN(size, LARGEST_SLOT); /* the frame refuses that much */
+            *ehc_map_slot(&selector->block_depths, id) = piece->blocks_size;
+        }
+    }
+}
+
 void ehc_assign_slots(Selector *selector)
 {
     const Function *function = selector->function;
@@ -101,6 +128,8 @@ void ehc_assign_slots(Selector *selector)
                                  ? find_exposed_allocas(selector)
                                  : NULL;
     place_catch_objects(selector, is_exposed);
+    if (selector->has_argument_blocks)
+        place_argument_blocks(selector);
     FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {
         const Value *value = value_at(function, id);
         ValueFacts *facts = &selector->facts[id];
@@ -121,11 +150,11 @@ static Register dynamic_size(Selector *selector, const Value *alloca, uint32_t s
     const uint32_t word = selector->word;
     const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
     const uint32_t granule = selector->machine->processor->stack_alignment;
-    Register size = ehc_extended(selector, alloca->operands[0], ZERO_EXTEND, word);
+    Register total = ehc_extended(selector, alloca->operands[0], ZERO_EXTEND, word);
     if (unit != 1)
-        size = ehc_compute(selector, X_IMUL, word, size, immediate(unit));
-    size = ehc_compute(selector, X_SUM, word, size, immediate(slack + granule - 1));
-    return ehc_compute(selector, X_AND, word, size, immediate(-(int64_t)granule));
+        total = ehc_compute(selector, X_IMUL, word, total, immediate(unit));
+    total = ehc_compute(selector, X_SUM, word, total, immediate(slack + granule - 1));
+    return ehc_compute(selector, X_AND, word, total, immediate(-(int64_t)granule));
 }
 
 /* The probe touches each new page in turn. On x86 it also moves the stack pointer. */
@@ -147,16 +176,7 @@ static void select_dynamic_alloca(Selector *selector, const Value *alloca, Regis
 {
     const uint32_t alignment = 1U << MIN(alloca->alignment_log2, 29);
     const uint32_t given = selector->machine->processor->stack_alignment;
-    const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
-    const Value *count = value_of(selector, alloca->operands[0]);
-    const bool is_argument_block = (alloca->flags & FLAG_INALLOCA) && alignment <= given &&
-                                   count->opcode == OP_INTEGER && count->bits == 1;
-    if (is_argument_block && unit < PAGE_SIZE / 4)
-        operate(selector, X_SUB, selector->word, RSP, RSP,
-                immediate((int64_t)align_up(unit, given)));
-    else
-        grow_stack(selector,
-                   dynamic_size(selector, alloca, alignment > given ? alignment - given : 0));
+    grow_stack(selector, dynamic_size(selector, alloca, alignment > given ? alignment - given : 0));
     ehc_note_stack_level(selector);
     const Memory start = anchored(ANCHOR_OUTGOING_END, 0, 0);
     if (alignment > given)
@@ -172,8 +192,13 @@ void ehc_select_alloca(Selector *selector, ValueId id)
     if (ehc_is_static_alloca(selector->function, alloca))
         ehc_round_up(selector, result, in_slot(*ehc_padded_slot_of(selector, id)),
                      1U << alloca->alignment_log2);
-    else
+    else if (selector->piece->moves_stack)
         select_dynamic_alloca(selector, alloca, result);
+    else
+        load_address(selector, result,
+                     anchored(ANCHOR_OUTGOING_END, 0,
+                              (int32_t)(selector->piece->blocks_size -
+                                        ehc_map_get(&selector->block_depths, id))));
 }
 
 SlotId *ehc_padded_slot_of(Selector *selector, ValueId id)

@@ -1,4 +1,6 @@
 /* Integers wider than a register, worked on a word at a time as on paper. */
+#include <assert.h>
+
 #include "codegen/x86/select/selector.h"
 
 enum { MAX_WORDS = 4 };
@@ -159,6 +161,7 @@ void ehc_select_wide(Selector *selector, ValueId id)
     const Value *value = value_of(selector, id);
     const Register result = ehc_result_register(selector, id);
     const uint32_t count = count_words(selector, id);
+    assert(count >= 2 && count <= MAX_WORDS);
     if (value->opcode == OP_MUL)
         select_product(selector, value, result, count);
     else if (value->opcode == OP_SHL || value->opcode == OP_LSHR || value->opcode == OP_ASHR)
@@ -193,7 +196,7 @@ Condition ehc_compare_wide(Selector *selector, IntegerPredicate predicate, Value
 
     const uint32_t count = count_words(selector, left);
     Register words[MAX_WORDS] = {NO_REGISTER};
-    Operand others[MAX_WORDS] = {{FORM_REGISTER}};
+    Operand others[MAX_WORDS] = {0};
     for (uint32_t i = 0; i < count; i++) { /* sign extension keeps the unsigned order too */
         words[i] = ehc_extended_part(selector, first, i, SIGN_EXTEND);
         others[i] = value_of(selector, second)->opcode == OP_INTEGER
