@@ -6,7 +6,7 @@ project(
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
 )
 
-root = include_directories('.')
+root = include_directories('.', 'include')
 
 # Each folder adds its files. A folder may include only those before it.
 library_sources = []

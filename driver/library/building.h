@@ -1,0 +1,51 @@
+/* What the public functions that build instructions share. They check handles and the shape of
+ * lists; types and all else are left to the verifier. */
+#ifndef EHC_DRIVER_LIBRARY_BUILDING_H
+#define EHC_DRIVER_LIBRARY_BUILDING_H
+
+#include "driver/library/entry.h"
+
+static inline Module *module_of(const ehc_builder *builder)
+{
+    return builder ? builder->at.function->module : NULL;
+}
+
+/* The body of a function that returns the value of `expression`, or zero if that fails. */
+#define RETURN_BUILT(builder, expression) \
+    volatile ValueId built = NO_VALUE;    \
+    GUARDED (module_of(builder)) {        \
+        ehc_check_open(builder);          \
+        built = (expression);             \
+    }                                     \
+    return (ehc_value)                    \
+    {                                     \
+        (uint32_t)built                   \
+    }
+
+/* The same for one that returns nothing. */
+#define BUILD(builder, expression) \
+    GUARDED (module_of(builder))   \
+    (ehc_check_open(builder), (void)(expression))
+
+#define FAIL_BUILDING(builder, ...) \
+    ehc_fail(module_of(builder)->context, (builder)->at.location, __VA_ARGS__)
+
+/* Fails if the function has been completed by verifying, printing or compiling its module. */
+void ehc_check_open(const ehc_builder *builder);
+
+/* Where the next instruction goes. Fails if the current block is ended. */
+const Builder *ehc_place(ehc_builder *builder);
+
+ValueId ehc_check_value(const ehc_builder *builder, ehc_value value);
+BlockId ehc_check_block(const ehc_builder *builder, ehc_block block);
+ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global);
+
+/* A call whose signature also describes the arguments beyond its fixed ones. */
+ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId callee,
+                           const ValueId *arguments, uint32_t count);
+
+/* An instruction with one operand, whose targets are `blocks` and then `last` unless it is zero. */
+ValueId ehc_emit_with_targets(ehc_builder *builder, Opcode opcode, ValueId operand,
+                              const ehc_block *blocks, uint32_t count, ehc_block last);
+
+#endif

@@ -1,0 +1,69 @@
+/* What every function of the public interface does on the way in and out. */
+#ifndef EHC_DRIVER_LIBRARY_ENTRY_H
+#define EHC_DRIVER_LIBRARY_ENTRY_H
+
+#include "ehc.h"
+#include "ir/builder.h"
+#include "support/buffer.h"
+
+struct ehc_builder {
+    Builder at;
+    ValueId funclet;
+    ValueId last_local; /* the allocas of locals stay together at the top, in order */
+    ValueId escape;     /* the call of llvm.localescape, once there is one */
+    BlockList order;    /* in which the blocks were first built in */
+    ehc_builder *older;
+};
+
+/* A public module. The internal one comes first, so that each pointer converts to the other. */
+typedef struct {
+    Module module;
+    bool is_broken;
+    Map named_types;
+    ehc_builder *builders; /* of the functions built since it was last used whole */
+} LibraryModule;
+
+static inline LibraryModule *library_module(Module *module)
+{
+    return (LibraryModule *)module;
+}
+
+/* An attempt that spans the body of one function. */
+typedef struct {
+    Module *module;
+    jmp_buf recovery;
+    jmp_buf *outer;
+    const Source *outer_source;
+    ArenaMark mark;
+} Entry;
+
+bool ehc_enter(Entry *entry, Module *module); /* false if the module is null or broken */
+void ehc_leave(Entry *entry, bool has_failed);
+
+/* Runs the statement that follows, unless the module is broken. If that fails, the module breaks,
+ * and control goes on after the statement. Results must be assigned last, and be volatile. */
+#define GUARDED(module)                                                        \
+    for (Entry entry, *once = ehc_enter(&entry, module) ? &entry : NULL; once; \
+         ehc_leave(&entry, false), once = NULL)                                \
+        if (setjmp(entry.recovery) != 0)                                       \
+            ehc_leave(&entry, true);                                           \
+        else
+
+#define MISUSE(module, ...) ehc_fail((module)->context, NO_LOCATION, __VA_ARGS__)
+
+/* Each fails on a handle that is not the module's. */
+TypeId ehc_check_type(const Module *module, ehc_type type);
+SignatureId ehc_check_signature(const Module *module, ehc_signature signature);
+GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind kind);
+GlobalId ehc_check_optional_global(const Module *module, ehc_global global);
+uint32_t ehc_check_member(const Module *module, TypeId aggregate, uint32_t member);
+Text ehc_check_name(const Module *module, const char *name);
+void ehc_check_array(const Module *module, const void *items, size_t count);
+
+/* Puts the blocks of the functions built so far in order, and verifies the module. */
+void ehc_complete_module(Module *module);
+
+/* Hands a buffer in the module's arena to the caller. */
+ehc_output ehc_output_of(Buffer *buffer);
+
+#endif

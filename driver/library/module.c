@@ -1,0 +1,219 @@
+/* The public interface: contexts, and what can be done with a whole module. */
+#include <stdlib.h>
+
+#include "analysis/verifier.h"
+#include "codegen/compile.h"
+#include "driver/library/entry.h"
+#include "ir/parser.h"
+#include "ir/printer.h"
+
+typedef struct {
+    Context context; /* first, so that each pointer converts to the other */
+    ehc_diagnostic_callback *callback;
+    void *user;
+} LibraryContext;
+
+static void forward_diagnostic(void *user, const Diagnostic *found)
+{
+    const LibraryContext *context = user;
+    const ehc_diagnostic diagnostic = {found->path,
+                                       found->line,
+                                       found->column,
+                                       found->source_line.bytes,
+                                       found->source_line.length,
+                                       found->message};
+    if (context->callback)
+        context->callback(context->user, &diagnostic);
+}
+
+ehc_context *ehc_context_create(ehc_diagnostic_callback *callback, void *user)
+{
+    LibraryContext *made = malloc(sizeof *made);
+    if (!made)
+        return NULL;
+    ehc_context_init(&made->context, forward_diagnostic, made);
+    made->callback = callback;
+    made->user = user;
+    return &made->context;
+}
+
+void ehc_context_destroy(ehc_context *context)
+{
+    if (context)
+        ehc_context_finish(context);
+    free(context);
+}
+
+static Module *allocate_module(Context *context)
+{
+    LibraryModule *made = context ? context->allocate(sizeof *made) : NULL;
+    if (made) {
+        *made = (LibraryModule){.named_types.arena = &made->module.arena};
+        ehc_module_init(&made->module, context);
+    } else if (context && context->report) {
+        context->report(context->user, &(Diagnostic){.message = "out of memory"});
+    }
+    return (Module *)made;
+}
+
+void ehc_module_destroy(ehc_module *module)
+{
+    if (module)
+        ehc_module_finish(module);
+    free(module);
+}
+
+static bool is_sound(Module *module)
+{
+    return module && !library_module(module)->is_broken;
+}
+
+static Module *unless_broken(Module *module)
+{
+    if (is_sound(module))
+        return module;
+    ehc_module_destroy(module);
+    return NULL;
+}
+
+static Target internal_target(const Module *module, ehc_target target)
+{
+    static const Target targets[] = {[EHC_TARGET_DEFAULT] = TARGET_UNSPECIFIED,
+                                     [EHC_TARGET_X64] = TARGET_X64,
+                                     [EHC_TARGET_X86] = TARGET_X86};
+    if ((size_t)target >= COUNT_OF(targets))
+        MISUSE(module, "there is no such target");
+    return targets[target];
+}
+
+ehc_module *ehc_module_create(ehc_context *context, ehc_target target)
+{
+    Module *const module = allocate_module(context);
+    GUARDED (module)
+        ehc_set_target(module,
+                       target == EHC_TARGET_DEFAULT ? TARGET_X64 : internal_target(module, target));
+    return unless_broken(module);
+}
+
+static Source copy_source(Module *module, const char *path, const char *text, size_t length)
+{
+    ehc_check_array(module, text, length);
+    if (length >= LOCATION_LIMIT)
+        MISUSE(module, "the source is too large: the limit is 2 GiB");
+    char *copy = NEW_ARRAY(&module->arena, char, length + SOURCE_PADDING);
+    if (length > 0)
+        memcpy(copy, text, length);
+    return (Source){path ? DUPLICATE(&module->arena, path, strlen(path) + 1) : NULL,
+                    {copy, length}};
+}
+
+ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char *path,
+                             const char *text, size_t length)
+{
+    Module *const module = allocate_module(context);
+    GUARDED (module)
+        ehc_parse_module(module, copy_source(module, path, text, length),
+                         internal_target(module, target));
+    return unless_broken(module);
+}
+
+ehc_target ehc_module_target(const ehc_module *module)
+{
+    if (!module)
+        return EHC_TARGET_DEFAULT;
+    return module->target == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
+}
+
+void ehc_module_set_source(ehc_module *module, const char *path, const char *text, size_t length)
+{
+    GUARDED (module)
+        module->source = copy_source(module, path, text, length);
+}
+
+void ehc_module_catch_faults(ehc_module *module)
+{
+    if (module)
+        module->catches_faults = true;
+}
+
+void ehc_module_report(ehc_module *module, size_t offset, const char *message)
+{
+    GUARDED (module)
+        ehc_fail(module->context, offset < LOCATION_LIMIT ? (Location)(offset + 1) : NO_LOCATION,
+                 "%s", message ? message : "error");
+}
+
+/* A block that something names must have been built. */
+static void check_targets(const Function *function)
+{
+    FOR_EACH (const Value, value, &function->values)
+        for (uint32_t i = 0; value->block != NO_BLOCK && i < value->target_count; i++)
+            if (block_at(function, targets_of(value)[i])->first == NO_VALUE)
+                ehc_fail(function->module->context, value->location,
+                         "in @%s, this %s names a block that is empty",
+                         global_name(function->module, function->global),
+                         ehc_opcode_spellings[value->opcode]);
+}
+
+void ehc_complete_module(Module *module)
+{
+    ehc_builder **builders = &library_module(module)->builders;
+    for (; *builders; *builders = (*builders)->older) {
+        ehc_builder *builder = *builders;
+        Function *function = builder->at.function;
+        if (block_at(function, ENTRY_BLOCK)->first == NO_VALUE)
+            MISUSE(module, "the entry block of @%s is empty",
+                   global_name(module, function->global));
+        check_targets(function);
+        ehc_reorder_blocks(function, builder->order.items, builder->order.count);
+        builder->at.block = NO_BLOCK;
+    }
+    ehc_verify_module(module);
+}
+
+bool ehc_module_verify(ehc_module *module)
+{
+    GUARDED (module)
+        ehc_complete_module(module);
+    return is_sound(module);
+}
+
+bool ehc_module_run_pass(ehc_module *module, const char *name)
+{
+    GUARDED (module) {
+        const Pass *pass = ehc_find_pass(ehc_check_name(module, name));
+        if (!pass)
+            MISUSE(module, "there is no pass named '%s'", name);
+        ehc_complete_module(module);
+        ehc_run_pass(pass, module);
+    }
+    return is_sound(module);
+}
+
+ehc_output ehc_module_print(ehc_module *module)
+{
+    volatile ehc_output output = {0};
+    GUARDED (module) {
+        Buffer text = {.arena = &module->arena};
+        ehc_complete_module(module);
+        ehc_print_module(&text, module);
+        output = ehc_output_of(&text);
+    }
+    return output;
+}
+
+ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options)
+{
+    volatile ehc_output output = {0};
+    GUARDED (module) {
+        const ehc_compile_options chosen = options ? *options : (ehc_compile_options){0};
+        if (chosen.level != 0 && chosen.level != 2)
+            MISUSE(module, "the level must be 0 or 2");
+        Buffer object = {.arena = &module->arena};
+        ehc_complete_module(module);
+        ehc_compile_module(module, (CompileOptions){.level = chosen.level ? LEVEL_O2 : LEVEL_O0},
+                           &object);
+        output = ehc_output_of(&object);
+    }
+    return output;
+}
