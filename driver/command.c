@@ -3,6 +3,7 @@
 
 #include "analysis/verifier.h"
 #include "ir/parser.h"
+#include "transforms/mend_dispatches.h"
 
 const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command, NULL};
 
@@ -19,6 +20,7 @@ Module *ehc_load_module(Session *session)
     ehc_read_input(&session->context, &session->input, session->request.input);
     session->context.source = &session->input.source;
     ehc_parse_module(&session->module, session->input.source, session->request.target);
+    ehc_mend_dispatches(&session->module);
     ehc_verify_module(&session->module);
     return &session->module;
 }

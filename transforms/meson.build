@@ -14,6 +14,7 @@ library_sources += files(
   'frontier.c',
   'isolate_continuations.c',
   'mem2reg.c',
+  'mend_dispatches.c',
   'passes.c',
   'remove_unreachable.c',
   'ssa.c',

@@ -6,6 +6,7 @@
 #include "driver/library/entry.h"
 #include "ir/parser.h"
 #include "ir/printer.h"
+#include "transforms/mend_dispatches.h"
 
 typedef struct {
     Context context; /* first, so that each pointer converts to the other */
@@ -111,9 +112,11 @@ ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char
                              const char *text, size_t length)
 {
     Module *const module = allocate_module(context);
-    GUARDED (module)
+    GUARDED (module) {
         ehc_parse_module(module, copy_source(module, path, text, length),
                          internal_target(module, target));
+        ehc_mend_dispatches(module);
+    }
     return unless_broken(module);
 }
 

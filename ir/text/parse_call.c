@@ -9,14 +9,14 @@ bool ehc_is_annotation(Text name)
 }
 
 /* Pushes the arguments, and their parameters over the `fixed_count` that a function type gave. */
-static void parse_arguments(Parser *parser, Signature *signature, uint32_t first)
+static void parse_arguments(Parser *parser, Signature *signature, uint32_t first, bool may_forward)
 {
     Lexer *lexer = &parser->lexer;
     expect(lexer, '(');
     while (!accept(lexer, ')')) {
         if (signature->count > 0)
             expect(lexer, ',');
-        if (signature->is_variadic && accept(lexer, TOKEN_ELLIPSIS)) {
+        if (may_forward && signature->is_variadic && accept(lexer, TOKEN_ELLIPSIS)) {
             expect(lexer, ')'); /* a musttail call hands on the rest of its caller's arguments */
             break;
         }
@@ -58,7 +58,8 @@ static ValueId parse_bundles(Parser *parser, bool are_hints)
 }
 
 /* Reads from the result type to the end of the arguments. Pushes the call's operands. */
-static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature)
+static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature,
+                                              bool may_forward)
 {
     const uint32_t first = parser->parameters.count;
     RESERVE(parser->arena, &parser->parameters, 1);
@@ -72,7 +73,7 @@ static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signatu
     const ValueId callee = ehc_parse_value(parser, TYPE_POINTER);
     PUSH(parser->arena, &parser->operands, callee);
     PUSH(parser->arena, &parser->operands, NO_VALUE);
-    parse_arguments(parser, signature, first);
+    parse_arguments(parser, signature, first, may_forward);
     if (!has_function_type)
         signature->fixed_count = signature->count;
     if (signature->count < signature->fixed_count ||
@@ -106,7 +107,8 @@ ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
         ehc_skip_line(lexer);
         return NO_VALUE;
     }
-    const SignatureId interned = parse_callee_and_arguments(parser, &signature);
+    const SignatureId interned =
+        parse_callee_and_arguments(parser, &signature, flags & FLAG_MUST_TAIL);
     const ValueId id =
         ehc_emit(&parser->builder, opcode, signature.result.type, parser->operands.items,
                  parser->operands.count, NULL, opcode == OP_INVOKE ? 2 : 0);
