@@ -2,7 +2,7 @@
 #include "driver/library/building.h"
 
 _Static_assert(OP_FREM - OP_ADD == EHC_FREM && OP_BITCAST - OP_TRUNC == EHC_BITCAST &&
-                   (int)ICMP_SLE == (int)EHC_SLE,
+                   ICMP_SLE - ICMP_EQ == EHC_SLE,
                "the public lists follow those of opcodes.h");
 
 static uint32_t within(const ehc_builder *builder, uint32_t choice, uint32_t last)

@@ -7,6 +7,7 @@ bool ehc_enter(Entry *entry, Module *module)
         return false;
     Context *context = module->context;
     entry->module = module;
+    entry->is_finished = false;
     entry->outer = context->recovery;
     entry->outer_source = context->source;
     entry->mark = ehc_arena_mark(&context->scratch);
@@ -15,10 +16,10 @@ bool ehc_enter(Entry *entry, Module *module)
     return true;
 }
 
-void ehc_leave(Entry *entry, bool has_failed)
+void ehc_leave(Entry *entry)
 {
     Context *context = entry->module->context;
-    library_module(entry->module)->is_broken |= has_failed;
+    library_module(entry->module)->is_broken |= !entry->is_finished;
     ehc_arena_release(&context->scratch, entry->mark);
     context->recovery = entry->outer;
     context->source = entry->outer_source;

@@ -35,19 +35,19 @@ typedef struct {
     jmp_buf *outer;
     const Source *outer_source;
     ArenaMark mark;
+    volatile bool is_finished;
 } Entry;
 
 bool ehc_enter(Entry *entry, Module *module); /* false if the module is null or broken */
-void ehc_leave(Entry *entry, bool has_failed);
+void ehc_leave(Entry *entry);
 
 /* Runs the statement that follows, unless the module is broken. If that fails, the module breaks,
  * and control goes on after the statement. Results must be assigned last, and be volatile. */
 #define GUARDED(module)                                                        \
     for (Entry entry, *once = ehc_enter(&entry, module) ? &entry : NULL; once; \
-         ehc_leave(&entry, false), once = NULL)                                \
-        if (setjmp(entry.recovery) != 0)                                       \
-            ehc_leave(&entry, true);                                           \
-        else
+         ehc_leave(&entry), once = NULL)                                       \
+        if (setjmp(entry.recovery) == 0)                                       \
+            for (; !entry.is_finished; entry.is_finished = true)
 
 #define MISUSE(module, ...) ehc_fail((module)->context, NO_LOCATION, __VA_ARGS__)
 
