@@ -2,6 +2,7 @@ library_sources += files(
   'cfg.c',
   'colours.c',
   'dominators.c',
+  'fault_states.c',
   'liveness.c',
   'loops.c',
   'pad_exits.c',

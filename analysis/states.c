@@ -14,6 +14,7 @@
  * its try, makes the body of a try one range of states and its handlers the next. */
 #include "analysis/states.h"
 
+#include "analysis/fault_states.h"
 #include "analysis/pad_exits.h"
 #include "analysis/rejection.h"
 #include "ir/printer.h"
@@ -85,10 +86,9 @@ static void place_handlers(const Numbering *numbering, ValueId dispatch, BlockId
 }
 
 /* In the graph's order a funclet comes before the pads within it, so its base is known by then. */
-static void build_tree(const Numbering *numbering)
+static void build_tree(const Numbering *numbering, const BlockId *exits)
 {
     const Function *function = numbering->function;
-    const BlockId *exits = ehc_find_pad_exits(function);
     numbering->nodes[ENTRY_BLOCK].base = ENTRY_BLOCK;
     FOR_EACH (const BlockId, block, &numbering->cfg->order) {
         const ValueId pad = ehc_pad_of(function, *block);
@@ -228,8 +228,11 @@ EhModel ehc_number_states(const Cfg *cfg, const Colours *colours)
                            .nodes = NEW_ARRAY(scratch_of(function), Node, function->blocks.count),
                            .model.personality = ehc_personality(function)};
     check_personality(function, numbering.model.personality, pad);
-    build_tree(&numbering);
+    const BlockId *exits = ehc_find_pad_exits(function);
+    build_tree(&numbering, exits);
     number_in_preorder(&numbering);
     numbering.model.of_block = find_block_states(&numbering, colours);
+    if (function->module->catches_faults)
+        ehc_find_fault_states(cfg, exits, &numbering.model);
     return numbering.model;
 }

@@ -49,6 +49,16 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     note_escaped_slots(backend, &machine);
 }
 
+static void compile_global(Backend *backend, Module *module, GlobalId id, CompileOptions options)
+{
+    if (!global_body(module, id) || !ehc_is_defined_here(global_at(module, id)))
+        return;
+    Arena *scratch = &module->context->scratch;
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    compile_function(backend, global_body(module, id), options);
+    ehc_arena_release(scratch, mark);
+}
+
 /* A filter may be compiled before the function whose locals it reads. */
 static void complete_recoveries(const Backend *backend)
 {
@@ -62,7 +72,6 @@ static void complete_recoveries(const Backend *backend)
 
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
 {
-    Arena *scratch = &module->context->scratch;
     Backend backend = {.module = module,
                        .processor = ehc_processor_of(module->target),
                        .emitter = ehc_start_object(module, out->arena),
@@ -70,13 +79,10 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                        .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
                        .escaped_offsets.arena = out->arena};
     const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
-    FOR_EACH (const GlobalId, id, &globals) {
-        if (!global_body(module, *id) || !ehc_is_defined_here(global_at(module, *id)))
-            continue;
-        const ArenaMark mark = ehc_arena_mark(scratch);
-        compile_function(&backend, global_body(module, *id), options);
-        ehc_arena_release(scratch, mark);
-    }
+    FOR_EACH (const GlobalId, id, &globals)
+        compile_global(&backend, module, *id, options);
+    for (GlobalId added = (GlobalId)(globals.count + 1); added < module->globals.count; added++)
+        compile_global(&backend, module, added, options);
     complete_recoveries(&backend);
     ehc_finish_object(backend.emitter, out);
 }

@@ -17,5 +17,7 @@ library_sources += files(
   'mend_dispatches.c',
   'passes.c',
   'remove_unreachable.c',
+  'save_exception_codes.c',
+  'split_scope_exits.c',
   'ssa.c',
 )

@@ -3,6 +3,7 @@
 
 #include "transforms/expand_intrinsics.h"
 #include "transforms/funclets.h"
+#include "transforms/seh.h"
 #include "transforms/simplify.h"
 
 static bool prepare_funclets(Function *function, Analyses *analyses)
@@ -19,6 +20,10 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
       "Turn allocas that are only loaded and stored into SSA values.") \
     X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, \
       "Rewrite most intrinsics as plain instructions or calls to the C library.") \
+    X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, \
+      "Have filters store the exception codes that __except blocks ask for.") \
+    X(SPLIT_SCOPE_EXITS, "split-scope-exits", ehc_split_scope_exits, \
+      "End a block where it may leave a scope that catches hardware faults.") \
     X(CLONE_FUNCLETS, "clone-funclets", ehc_clone_funclets, \
       "Give each funclet its own copy of the blocks that it shares.") \
     X(CUT_EXITS, "cut-exits", ehc_cut_exits, \
@@ -61,6 +66,8 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_MEM2REG], /* only when optimising */
         &passes[PASS_REMOVE_UNREACHABLE],
         &passes[PASS_EXPAND_INTRINSICS],
+        &passes[PASS_SAVE_EXCEPTION_CODES],
+        &passes[PASS_SPLIT_SCOPE_EXITS],
         &passes[PASS_CLONE_FUNCLETS],
         &passes[PASS_CUT_EXITS],
         &passes[PASS_DEMOTE],

@@ -32,7 +32,7 @@ PassList ehc_pipeline(OptimisationLevel level);
 bool ehc_run_pass(const Pass *pass, Module *module);
 
 /* Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
- * memory. Passes may declare functions, which moves the module's globals. */
+ * memory. Passes may add functions, which moves the module's globals. */
 Analyses ehc_run_passes(PassList list, Function *function);
 
 #endif
