@@ -31,15 +31,34 @@ typedef struct {
     StateId *on_entry; /* by block */
 } Flow;
 
+bool ehc_is_guarded_access(const Value *value)
+{
+    return (value->opcode == OP_LOAD || value->opcode == OP_STORE) &&
+           value->flags & FLAG_VOLATILE && value->variant == ORDER_NOT_ATOMIC;
+}
+
+static bool leads_to_return(const Function *function, BlockId block)
+{
+    const Value *last = terminator_of(function, block);
+    if (last->opcode == OP_JUMP)
+        last = terminator_of(function, targets_of(last)[0]);
+    return last->opcode == OP_RET;
+}
+
+/* In a __try clang invokes even what cannot throw, but inlining may bring such calls in. They count
+ * only on the way out of the function, after the last access that a __try could hold. */
 ValueId ehc_first_unguarded_call(const Function *function, BlockId block)
 {
-    FOR_EACH_INSTRUCTION (id, function, block) {
-        const Value *call = value_at(function, id);
-        if (call->opcode == OP_CALL && ehc_called_intrinsic(function, call) == NOT_INTRINSIC &&
-            !(ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND))
-            return id;
+    bool counts_all = leads_to_return(function, block) && is_seh(ehc_personality(function));
+    ValueId first = NO_VALUE;
+    for (ValueId id = block_at(function, block)->last; id; id = value_at(function, id)->previous) {
+        const Value *value = value_at(function, id);
+        counts_all &= !ehc_is_guarded_access(value);
+        if (value->opcode == OP_CALL && ehc_called_intrinsic(function, value) == NOT_INTRINSIC &&
+            (counts_all || !(ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND)))
+            first = id;
     }
-    return NO_VALUE;
+    return first;
 }
 
 bool ehc_follows_lone_jump(const Cfg *cfg, BlockId block)

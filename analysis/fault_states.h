@@ -9,6 +9,10 @@
  * lie in a marked scope into that scope's state. `exits` is from ehc_find_pad_exits. */
 void ehc_find_fault_states(const Cfg *cfg, const BlockId *exits, const EhModel *model);
 
+/* clang makes each load and store in a __try volatile. Those that the source calls volatile are
+ * atomic too, and so say nothing. */
+bool ehc_is_guarded_access(const Value *value);
+
 /* A call that can throw and is no invoke lies outside all the scopes of its funclet. */
 ValueId ehc_first_unguarded_call(const Function *function, BlockId block);
 

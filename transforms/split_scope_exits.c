@@ -14,18 +14,16 @@
 #include "ir/edit.h"
 #include "transforms/seh.h"
 
-/* Accesses that the source itself calls volatile are atomic too, and so say nothing. */
 static ValueId first_unguarded_access(const Function *function, ValueId outside)
 {
     ValueId first = outside;
     for (ValueId id = outside; id != NO_VALUE; id = value_at(function, id)->previous) {
         const Value *value = value_at(function, id);
-        if (value->opcode != OP_LOAD && value->opcode != OP_STORE)
-            continue;
-        if (!(value->flags & FLAG_VOLATILE))
-            first = id;
-        else if (value->variant == ORDER_NOT_ATOMIC)
+        if (ehc_is_guarded_access(value))
             break;
+        if ((value->opcode == OP_LOAD || value->opcode == OP_STORE) &&
+            !(value->flags & FLAG_VOLATILE))
+            first = id;
     }
     return first;
 }

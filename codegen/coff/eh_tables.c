@@ -13,6 +13,7 @@
  * linker may bind that to another definition, or to a stub. */
 #include <assert.h>
 
+#include "analysis/pad_exits.h"
 #include "codegen/coff/emitter_parts.h"
 #include "xdata/fh3.h"
 #include "xdata/scope_table.h"
@@ -150,11 +151,25 @@ Reference ehc_table_reference(Emitter *emitter, const Function *function)
     return (Reference){record->table, 0};
 }
 
+/* An x64 __finally funclet has no scope table. With one, the runtime would hand the funclet's frame
+ * to filters and funclets that expect the parent's. */
+static void refuse_scopes_in_funclets(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        const ValueId pad = ehc_pad_of(function, block);
+        if (pad != NO_VALUE && opcode_of(function, parent_pad(function, pad)) == OP_CLEANUPPAD)
+            FAIL_AT(function, pad,
+                    "on x64 a __finally funclet cannot hold a __try; move it into a function of "
+                    "its own");
+    }
+}
+
 static void emit_personality_table(Tables *tables)
 {
     const EhModel *model = tables->compiled->model;
     const Placement placement = place_model(tables);
     if (model->personality == PERSONALITY_SEH_X64) {
+        refuse_scopes_in_funclets(tables->compiled->function);
         ehc_put_scope_table(&tables->handler_data, model, &placement, tables->scratch);
         return;
     }

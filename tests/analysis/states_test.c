@@ -84,6 +84,31 @@ static void assert_model(Fixture *fixture, const char *ir, const char *expected)
 }
 
 /* clang-format off */
+#define MARK(marker, next, pad) \
+    " invoke void @llvm.seh." marker "() to label %" next " unwind label %" pad "\n"
+#define WITH_FAULTS                                                              \
+    "declare void @llvm.seh.try.begin() declare void @llvm.seh.try.end()\n"      \
+    "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"eh-asynch\", i32 1}\n"
+
+static void faults_see_the_scopes_that_are_open_on_every_path(Fixture *fixture)
+{
+    assert_model(fixture, WITH_FAULTS SEH(
+        "entry:" MARK("try.begin", "first", "outer")
+        "first:" MARK("try.begin", "body", "inner")
+        "body: br i1 undef, label %end, label %join\n"
+        "end:" MARK("try.end", "after", "inner")
+        "after:" CALL("join", "outer")
+        "join:" CALL("plain", "outer")
+        "plain: call void @g()\n" MARK("try.begin", "done", "outer")
+        TRY("inner", "none", "label %a", "label %outer")
+        HANDLER("a", "inner", "ptr null") END_CATCH("a", "done")
+        TRY("outer", "none", "label %b", "to caller")
+        HANDLER("b", "outer", "ptr null") END_CATCH("b", "done")),
+        "try:outer>-1 try:inner>0 \n"
+        "(0,1,1) (1,1,1) \n"
+        "entry=-1/0 first=0/1 end=1/1 after=0/0 join=0/0 plain=-1/0 ");
+}
+
 static void a_try_covers_its_body_and_then_its_catches(Fixture *fixture)
 {
     assert_model(fixture, CXX(
@@ -250,6 +275,7 @@ static void a_chain_of_cleanups_may_be_very_long(Fixture *fixture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(faults_see_the_scopes_that_are_open_on_every_path),
         TEST(a_try_covers_its_body_and_then_its_catches),
         TEST(tries_nest_in_bodies_and_in_catches),
         TEST(a_cleanup_that_never_returns_unwinds_where_its_contents_do),

@@ -37,6 +37,8 @@ GIVES(phis_may_swap, "prepare-funclets", "swapping-phis")
 GIVES(x64_calls_float_variants, "expand-intrinsics", "library-x64")
 GIVES(x86_computes_in_double, "expand-intrinsics", "library-x86")
 GIVES(intrinsics_are_not_invoked, "expand-intrinsics", "invoked-intrinsic")
+GIVES(filters_save_the_codes_that_are_read, "save-exception-codes", "exception-codes")
+GIVES(blocks_end_where_their_scope_does, "split-scope-exits", "scope-exit")
 
 static void some_variables_stay_in_memory(Fixture *fixture)
 {
@@ -181,6 +183,8 @@ int main(void)
         TEST(x64_calls_float_variants),
         TEST(x86_computes_in_double),
         TEST(intrinsics_are_not_invoked),
+        TEST(filters_save_the_codes_that_are_read),
+        TEST(blocks_end_where_their_scope_does),
         TEST(only_optimising_promotes),
         TEST(other_personalities_are_left_alone),
         TEST(a_missing_bundle_is_reported),
