@@ -1,25 +1,24 @@
 #!/bin/sh
-# Each program in tests/cases and examples prints its .out file and exits with 0 under Wine, at
-# both of clang's levels and both of ehc's.
+# Each program in tests/cases and examples prints its .out file and exits with 0 under Wine, on
+# both targets, at both of clang's levels and both of ehc's.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
 
-targets=x64
-cases=$(grep -LE '__try|-fasync-exceptions|setjmp' "$root"/tests/cases/*.cpp)
-
+# check_levels NAME IR TARGET EXPECTED_OUTPUT
 check_levels() {
     for level in O0 O2; do
-        check "$1, ehc -$level" runs_as "$2" "${EHC_BACKEND:-ehc}" "$target" "$level" "$3"
+        check "$1, $3, ehc -$level" runs_as "$2" "${EHC_BACKEND:-ehc}" "$3" "$level" "$4"
     done
 }
 
 check_case() {
-    for front in O0 O2; do
-        ir=$work/${1##*/}.$target.$front.ll
-        emit_ir "$1" "$target" "$front" "$ir"
-        check_levels "${1##*/}, $target, clang -$front" "$ir" "${1%.*}.out"
+    for target in x64 x86; do
+        for front in O0 O2; do
+            ir=$(cached_ir "$1" "$target" "$front")
+            check_levels "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out"
+        done
     done
 }
 
@@ -27,11 +26,8 @@ check_case() {
 require $windows_tools
 exit_hook=stop_wine
 start_wine
-for target in $targets; do
-    in_parallel check_case "$cases"
-done
-target=x64
+in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
 for example in "$root"/examples/*.ll; do
-    check_levels "${example##*/}" "$example" "${example%.*}.out"
+    check_levels "${example##*/}" "$example" x64 "${example%.*}.out"
 done
 finish

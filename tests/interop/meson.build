@@ -1,6 +1,8 @@
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [
   'cases',
+  'handler4',
+  'mixed',
   'random',
   'round_trip',
   'runtime',

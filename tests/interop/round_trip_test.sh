@@ -15,8 +15,7 @@ round_trips() {
 check_case() {
     for target in x64 x86; do
         for front in O0 O2; do
-            ir=$work/${1##*/}.$target.$front.ll
-            emit_ir "$1" "$target" "$front" "$ir"
+            ir=$(cached_ir "$1" "$target" "$front")
             for passes in --passes= -O0 -O2; do
                 check "${1##*/}, $target, clang -$front, ehc opt $passes" round_trips "$ir" "$passes"
             done

@@ -2,7 +2,7 @@
 # From source to a Windows program running under Wine, one function per step.
 # Source tests/harness/checks.sh first.
 #
-#   EHC_CACHE       where the link libraries are kept (default: `interop` beside that program)
+#   EHC_CACHE       where link libraries and IR are kept (default: `interop` beside that program)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
 
@@ -27,17 +27,34 @@ triple_of() {
     esac
 }
 
-# emit_ir SOURCE TARGET O0|O2 OUT.ll: a line `// flags: ...` in the source adds flags for clang.
+# clang_for TARGET O0|O2 SOURCE OPTION...: a line `// flags: ...` in the source adds options.
+clang_for() (
+    triple=$(triple_of "$1") optimisation=-$2
+    shift 2
+    # shellcheck disable=SC2046 # the flags are words
+    exec clang-22 --target="$triple" "$optimisation" -w -fno-vectorize -fno-slp-vectorize \
+        $(sed -n 's|^// flags: ||p' "$1") "$@"
+)
+
+# emit_ir SOURCE TARGET O0|O2 OUT.ll
 emit_ir() {
     case $1 in
     *.ll) cp "$1" "$4" ;;
-    *)
-        # shellcheck disable=SC2046 # the flags are words
-        clang-22 --target="$(triple_of "$2")" "-$3" -w -S -emit-llvm -fno-vectorize \
-            -fno-slp-vectorize $(sed -n 's|^// flags: ||p' "$1") "$1" -o "$4"
-        ;;
+    *) clang_for "$2" "$3" "$1" -S -emit-llvm -o "$4" ;;
     esac
 }
+
+# cached_ir SOURCE TARGET O0|O2: prints the path of the IR, which is made once for all tests. The
+# source may include no other file.
+cached_ir() (
+    version=$(cat "$1" "$root/tests/interop/windows.sh" | cksum | cut -d' ' -f1)
+    ir=$cache/ir/${1##*/}.$2.$3.$version.ll
+    if [ ! -f "$ir" ]; then
+        mkdir -p "$cache/ir" && unfinished=$(mktemp "$ir.XXXXXX") &&
+            emit_ir "$1" "$2" "$3" "$unfinished" && mv "$unfinished" "$ir" || exit
+    fi
+    printf '%s\n' "$ir"
+)
 
 # emit_object IR ehc|llc TARGET O0|O2 OUT.obj
 emit_object() {
@@ -84,11 +101,17 @@ run_program() (
     exit $status
 )
 
-# runs_as IR ehc|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
-runs_as() (
-    emit_object "$1" "$2" "$3" "$4" program.obj && link_program "$3" program.exe program.obj || exit
-    status=0
+# links_and_prints TARGET EXPECTED_OUTPUT EXPECTED_STATUS OBJECT...: works in the current directory.
+links_and_prints() (
+    machine=$1 expected_output=$2 expected_status=$3 status=0
+    shift 3
+    link_program "$machine" program.exe "$@" || exit
     run_program ./program.exe >output || status=$?
-    [ $status -eq "${6:-0}" ] || echo "exit status $status instead of ${6:-0}"
-    diff -u "$5" output && [ $status -eq "${6:-0}" ]
+    [ $status -eq "$expected_status" ] || echo "exit status $status instead of $expected_status"
+    diff -u "$expected_output" output && [ $status -eq "$expected_status" ]
 )
+
+# runs_as IR ehc|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
+runs_as() {
+    emit_object "$1" "$2" "$3" "$4" program.obj && links_and_prints "$3" "$5" "${6:-0}" program.obj
+}
