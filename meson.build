@@ -16,6 +16,7 @@ subdir('analysis')
 subdir('transforms')
 subdir('xdata')
 subdir('codegen')
+subdir('interp')
 
 core = static_library('ehc-core', library_sources, include_directories: root)
 core_dependency = declare_dependency(link_with: core, include_directories: root)

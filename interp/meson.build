@@ -1,0 +1,5 @@
+library_sources += files(
+  'memory.c',
+)
+
+subdir('library')
