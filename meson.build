@@ -18,8 +18,10 @@ subdir('xdata')
 subdir('codegen')
 subdir('interp')
 
-core = static_library('ehc-core', library_sources, include_directories: root)
-core_dependency = declare_dependency(link_with: core, include_directories: root)
+# Some systems keep the C library's mathematics apart.
+mathematics = meson.get_compiler('c').find_library('m', required: false)
+core = static_library('ehc-core', library_sources, include_directories: root, dependencies: mathematics)
+core_dependency = declare_dependency(link_with: core, include_directories: root, dependencies: mathematics)
 
 subdir('driver')
 

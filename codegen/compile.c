@@ -84,5 +84,8 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
     for (GlobalId added = (GlobalId)(globals.count + 1); added < module->globals.count; added++)
         compile_global(&backend, module, added, options);
     complete_recoveries(&backend);
-    ehc_finish_object(backend.emitter, out);
+    if (options.is_executable)
+        ehc_finish_executable(backend.emitter, out);
+    else
+        ehc_finish_object(backend.emitter, out);
 }

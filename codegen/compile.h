@@ -7,6 +7,7 @@
 
 typedef struct {
     OptimisationLevel level;
+    bool is_executable; /* an .exe file instead of an object */
 } CompileOptions;
 
 /* Runs the pipeline on each function, which changes the module, and appends the object to `out`.

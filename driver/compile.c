@@ -1,5 +1,7 @@
-/* `ehc compile`: IR to an object file. */
+/* `ehc compile`: IR to an object file or an executable. */
 #include "driver/command.h"
+
+#include <ctype.h>
 
 #include "codegen/compile.h"
 #include "driver/platform.h"
@@ -19,26 +21,34 @@ static void settle_request(Session *session)
     Request *request = &session->request;
     if (!request->output)
         request->output = default_output(&session->arena, request->input);
-    const char *extension = strrchr(request->output, '.');
-    if (extension && strcmp(extension, ".exe") == 0)
-        ehc_fail(&session->context, NO_LOCATION,
-                 "cannot make '%s': ehc writes objects, which a linker turns into a program",
-                 request->output);
     if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
         ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
                  request->output);
 }
 
+/* Windows ignores case in file names. */
+static bool names_executable(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    for (const char *wanted = ".exe"; dot && tolower((unsigned char)*dot) == *wanted;
+         dot++, wanted++)
+        if (!*wanted)
+            return true;
+    return false;
+}
+
 static void run(Session *session)
 {
-    const CompileOptions options = {.level = session->request.level};
+    const CompileOptions options = {.level = session->request.level,
+                                    .is_executable = names_executable(session->request.output)};
     ehc_compile_module(ehc_load_module(session), options, &session->output);
 }
 
 const Command ehc_compile_command = {
     .name = "compile",
-    .purpose = "compile IR to a Windows object file",
+    .purpose = "compile IR to a Windows object file or executable",
     .description = "Compiles the IR in IN to a COFF object with its exception tables.\n"
+                   "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL),
     .settle_request = settle_request,

@@ -93,10 +93,11 @@ ehc_output ehc_module_print(ehc_module *module);
 
 /* Zero is the default for every field. */
 typedef struct {
-    int level; /* 0 or 2 */
+    int level;          /* 0 or 2 */
+    bool is_executable; /* a console program that starts at main, instead of an object */
 } ehc_compile_options;
 
-/* Makes a COFF object. It runs the preparation passes, which change the module. */
+/* Makes a COFF object or an .exe. It runs the preparation passes, which change the module. */
 ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options);
 
 /* ---- Types ---- */

@@ -91,7 +91,7 @@ static void define_removed_label(Emitter *emitter, GlobalId label)
     ehc_define_symbol(emitter, symbol, record->section, record->offset);
 }
 
-void ehc_finish_object(Emitter *emitter, Buffer *out)
+void ehc_emit_data(Emitter *emitter)
 {
     const Module *module = emitter->module;
     FOR_EACH_GLOBAL (id, module) {
@@ -110,5 +110,10 @@ void ehc_finish_object(Emitter *emitter, Buffer *out)
     FOR_EACH_GLOBAL (id, module)
         if (global_at(module, id)->kind == GLOBAL_LABEL)
             define_removed_label(emitter, id);
+}
+
+void ehc_finish_object(Emitter *emitter, Buffer *out)
+{
+    ehc_emit_data(emitter);
     ehc_write_coff(&emitter->object, out);
 }

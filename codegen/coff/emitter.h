@@ -41,4 +41,7 @@ void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_
 /* Adds the variables, aliases and linker directives, and appends the COFF file to `out`. */
 void ehc_finish_object(Emitter *emitter, Buffer *out);
 
+/* The same, but links the object by itself and appends an .exe file. */
+void ehc_finish_executable(Emitter *emitter, Buffer *out);
+
 #endif

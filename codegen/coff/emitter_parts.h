@@ -32,6 +32,9 @@ struct Emitter {
 /* Reports an error about a global: its name, then the complaint. */
 _Noreturn void ehc_refuse_global(const Emitter *emitter, GlobalId global, const char *complaint);
 
+/* emitter.c: adds the variables, aliases and linker directives, once all functions are there. */
+void ehc_emit_data(Emitter *emitter);
+
 /* symbols.c */
 
 /* The pointer holds until a record is asked for after a global has been added. */

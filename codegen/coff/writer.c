@@ -186,17 +186,19 @@ static void put_section_name(Writer *writer, const Section *section)
     put_text(writer, text_of(field), COFF_SHORT_NAME_SIZE);
 }
 
+const uint32_t ehc_section_kind_flags[SECTION_KIND_COUNT] = {
+    [SECTION_CODE] = COFF_HOLDS_CODE | COFF_READABLE | COFF_EXECUTABLE,
+    [SECTION_READ_ONLY] = COFF_HOLDS_DATA | COFF_READABLE,
+    [SECTION_WRITABLE] = COFF_HOLDS_DATA | COFF_READABLE | COFF_WRITABLE,
+    [SECTION_ZEROED] = COFF_HOLDS_ZEROS | COFF_READABLE | COFF_WRITABLE,
+    [SECTION_DIRECTIVES] = COFF_LINKER_INFO | COFF_LINKER_REMOVES,
+    [SECTION_SAFE_HANDLERS] = COFF_LINKER_INFO,
+};
+
 static uint32_t section_flags(const Section *section)
 {
-    static const uint32_t of_kind[SECTION_KIND_COUNT] = {
-        [SECTION_CODE] = COFF_HOLDS_CODE | COFF_READABLE | COFF_EXECUTABLE,
-        [SECTION_READ_ONLY] = COFF_HOLDS_DATA | COFF_READABLE,
-        [SECTION_WRITABLE] = COFF_HOLDS_DATA | COFF_READABLE | COFF_WRITABLE,
-        [SECTION_ZEROED] = COFF_HOLDS_ZEROS | COFF_READABLE | COFF_WRITABLE,
-        [SECTION_DIRECTIVES] = COFF_LINKER_INFO | COFF_LINKER_REMOVES,
-        [SECTION_SAFE_HANDLERS] = COFF_LINKER_INFO,
-    };
-    return of_kind[section->kind] | (lowest_bit(section->alignment) + 1) * COFF_ALIGNMENT_UNIT |
+    return ehc_section_kind_flags[section->kind] |
+           (lowest_bit(section->alignment) + 1) * COFF_ALIGNMENT_UNIT |
            (is_comdat(section) ? COFF_COMDAT : 0) |
            (has_many_relocations(section) ? COFF_RELOCATIONS_OVERFLOW : 0);
 }

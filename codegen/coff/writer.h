@@ -8,4 +8,6 @@
  * section and the symbol that tell the linker of its safe handlers, so write it only once. */
 void ehc_write_coff(Object *object, Buffer *out);
 
+extern const uint32_t ehc_section_kind_flags[SECTION_KIND_COUNT];
+
 #endif

@@ -205,17 +205,24 @@ ehc_output ehc_module_print(ehc_module *module)
     return output;
 }
 
+static CompileOptions internal_options(const Module *module, const ehc_compile_options *options)
+{
+    if (!options)
+        return (CompileOptions){.level = LEVEL_O0};
+    if (options->level != 0 && options->level != 2)
+        MISUSE(module, "the level must be 0 or 2");
+    return (CompileOptions){.level = options->level ? LEVEL_O2 : LEVEL_O0,
+                            .is_executable = options->is_executable};
+}
+
 ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options)
 {
     volatile ehc_output output = {0};
     GUARDED (module) {
-        const ehc_compile_options chosen = options ? *options : (ehc_compile_options){0};
-        if (chosen.level != 0 && chosen.level != 2)
-            MISUSE(module, "the level must be 0 or 2");
+        const CompileOptions chosen = internal_options(module, options);
         Buffer object = {.arena = &module->arena};
         ehc_complete_module(module);
-        ehc_compile_module(module, (CompileOptions){.level = chosen.level ? LEVEL_O2 : LEVEL_O0},
-                           &object);
+        ehc_compile_module(module, chosen, &object);
         output = ehc_output_of(&object);
     }
     return output;

@@ -1,1 +1,9 @@
-library_sources += files()
+library_sources += files(
+  'format.c',
+  'library.c',
+  'mathematics.c',
+  'output.c',
+  'process.c',
+  'reals.c',
+  'strings.c',
+)

@@ -1,0 +1,42 @@
+/* Finishing a module as an executable, or saying in the module's own terms why it cannot be one. */
+#include "codegen/coff/emitter_parts.h"
+#include "codegen/coff/image.h"
+
+#define ADVICE "; compile to an object and link it with lld-link or link.exe"
+#define NOT_PROVIDED "is neither defined here nor a system function that ehc knows" ADVICE
+
+static void check_module(const Emitter *emitter)
+{
+    const Module *module = emitter->module;
+    const GlobalId id = ehc_find_global(module, text_of("main"));
+    if (!id)
+        ehc_fail(module->context, NO_LOCATION, "an executable needs a function named main" ADVICE);
+    const Global *main_global = global_at(module, id);
+    if (!ehc_is_defined_here(main_global) || is_local_linkage(main_global->linkage) ||
+        !global_body(module, ehc_resolve_alias(module, (Address){id, 0}).global))
+        ehc_refuse_global(emitter, id, "must be an external function that is defined here" ADVICE);
+    FOR_EACH_GLOBAL (other, module)
+        if (global_at(module, other)->dll_storage == DLL_EXPORT)
+            ehc_refuse_global(emitter, other, "is exported, and ehc writes no export table" ADVICE);
+}
+
+static _Noreturn void refuse_missing(Emitter *emitter, SymbolId missing)
+{
+    FOR_EACH_GLOBAL (id, emitter->module) {
+        const GlobalRecord *record = ehc_global_record(emitter, id);
+        if (record->symbol == missing || record->pointer == missing)
+            ehc_refuse_global(emitter, id, NOT_PROVIDED);
+    }
+    ehc_fail(emitter->module->context, NO_LOCATION, "the symbol '%.*s' " NOT_PROVIDED,
+             TEXT_ARGUMENTS(symbol_at(&emitter->object, missing)->name));
+}
+
+void ehc_finish_executable(Emitter *emitter, Buffer *out)
+{
+    check_module(emitter);
+    ehc_emit_data(emitter);
+    const Program program = ehc_complete_program(&emitter->object);
+    if (program.missing)
+        refuse_missing(emitter, program.missing);
+    ehc_write_image(&program, out);
+}

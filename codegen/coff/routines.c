@@ -1,0 +1,125 @@
+/* The start-up code does this, where each list is a range of sections that are sorted by name:
+ *
+ *     __getmainargs(&argc, &argv, &environment, 0, &mode);
+ *     atexit($finish);                  which runs the destructors, .CRT$XTA to .CRT$XTZ
+ *     _initterm(.CRT$XCA, .CRT$XCZ);    the constructors
+ *     exit(main(argc, argv, environment));
+ *
+ * It calls through the import pointers, so a program is free to define those names itself. */
+#include "codegen/coff/routines.h"
+
+#include "support/buffer.h"
+
+typedef struct {
+    const char *symbol, *listing;
+} Routine;
+
+/* clang-format off */
+static const Routine x64_routines[] = {
+    {ENTRY_ROUTINE, X64_ROUTINE_PROLOGUE
+        "45 31 C9 "                         /* xor r9d, r9d */
+        "48 8D 44 24 40 "                   /* lea rax, [rsp + 64]      mode */
+        "44 89 08 "                         /* mov [rax], r9d */
+        "48 89 44 24 20 "                   /* mov [rsp + 32], rax */
+        "4C 8D 44 24 38 "                   /* lea r8, [rsp + 56]       environment */
+        "48 8D 54 24 30 "                   /* lea rdx, [rsp + 48]      argv */
+        "48 8D 4C 24 28 "                   /* lea rcx, [rsp + 40]      argc */
+        "FF 15 <__imp___getmainargs "       /* call */
+        "48 8D 0D <$finish "                /* lea rcx */
+        "FF 15 <__imp_atexit "              /* call */
+        "48 8D 0D <.CRT$XCA "               /* lea rcx */
+        "48 8D 15 <.CRT$XCZ "               /* lea rdx */
+        "FF 15 <__imp__initterm "           /* call */
+        "8B 4C 24 28 "                      /* mov ecx, [rsp + 40] */
+        "48 8B 54 24 30 "                   /* mov rdx, [rsp + 48] */
+        "4C 8B 44 24 38 "                   /* mov r8, [rsp + 56] */
+        "E8 <main "                         /* call */
+        "89 C1 "                            /* mov ecx, eax */
+        "FF 15 <__imp_exit CC "},           /* call; int3 */
+    {"$finish",
+        "48 8D 0D <.CRT$XTA "               /* lea rcx */
+        "48 8D 15 <.CRT$XTZ "               /* lea rdx */
+        "FF 25 <__imp__initterm "},         /* jmp */
+    {"??2@YAPEAX_K@Z", X64_ROUTINE_PROLOGUE /* new */
+        "48 83 F9 01 48 83 D1 00 "          /* cmp rcx, 1; adc rcx, 0   at least one byte */
+        "E8 <malloc "                       /* call */
+        "48 85 C0 75 06 "                   /* test rax, rax; jnz over the next */
+        "FF 15 <__imp_abort "               /* call                     there is no bad_alloc */
+        "48 83 C4 48 C3 "},                 /* add rsp, 72; ret */
+    {"??_U@YAPEAX_K@Z", "E9 <??2@YAPEAX_K@Z "},  /* new[] */
+    {"??3@YAXPEAX@Z", "E9 <free "},              /* delete */
+    {"??3@YAXPEAX_K@Z", "E9 <??3@YAXPEAX@Z "},   /* delete, with a size */
+    {"??_V@YAXPEAX@Z", "E9 <??3@YAXPEAX@Z "},    /* delete[] */
+    {"??_V@YAXPEAX_K@Z", "E9 <??_V@YAXPEAX@Z "}, /* delete[], with a size */
+    {0},
+};
+
+static const Routine x86_routines[] = {
+    {ENTRY_ROUTINE,
+        "6A 00 6A 00 6A 00 6A 00 "          /* push 0, four times       mode, environment, argv, argc */
+        "89 E3 "                            /* mov ebx, esp */
+        "8D 43 0C 50 6A 00 "                /* lea eax, [ebx + 12]; push eax; push 0 */
+        "8D 43 08 50 "                      /* lea eax, [ebx + 8]; push eax */
+        "8D 43 04 50 53 "                   /* lea eax, [ebx + 4]; push eax; push ebx */
+        "FF 15 =__imp____getmainargs "      /* call */
+        "68 =$finish "                      /* push */
+        "FF 15 =__imp__atexit "             /* call */
+        "68 =.CRT$XCZ 68 =.CRT$XCA "        /* push; push */
+        "FF 15 =__imp___initterm "          /* call */
+        "89 DC "                            /* mov esp, ebx             main's arguments are there */
+        "E8 <_main "                        /* call */
+        "50 FF 15 =__imp__exit CC "},       /* push eax; call; int3 */
+    {"$finish",
+        "68 =.CRT$XTZ 68 =.CRT$XTA "        /* push; push */
+        "FF 15 =__imp___initterm "          /* call */
+        "83 C4 08 C3 "},                    /* add esp, 8; ret */
+    {"??2@YAPAXI@Z",                        /* new */
+        "8B 44 24 04 "                      /* mov eax, [esp + 4] */
+        "83 F8 01 83 D0 00 "                /* cmp eax, 1; adc eax, 0   at least one byte */
+        "50 E8 <_malloc 59 "                /* push eax; call; pop ecx */
+        "85 C0 75 06 "                      /* test eax, eax; jnz over the next */
+        "FF 15 =__imp__abort "              /* call                     there is no bad_alloc */
+        "C3 "},                             /* ret */
+    {"??_U@YAPAXI@Z", "E9 <??2@YAPAXI@Z "}, /* new[] */
+    {"??3@YAXPAX@Z", "E9 <_free "},         /* delete */
+    {"??3@YAXPAXI@Z", "E9 <??3@YAXPAX@Z "}, /* delete, with a size */
+    {"??_V@YAXPAX@Z", "E9 <??3@YAXPAX@Z "}, /* delete[] */
+    {"??_V@YAXPAXI@Z", "E9 <??_V@YAXPAX@Z "}, /* delete[], with a size */
+    {0},
+};
+/* clang-format on */
+
+/* The 32-bit DLLs have these functions for `double` alone. */
+static const char *x86_float_routine(Arena *arena, Text symbol)
+{
+    static const struct {
+        const char *symbol;
+        int operands;
+    } functions[] = {{"_acosf", 1},  {"_asinf", 1}, {"_atanf", 1},  {"_ceilf", 1}, {"_cosf", 1},
+                     {"_coshf", 1},  {"_expf", 1},  {"_floorf", 1}, {"_logf", 1},  {"_log10f", 1},
+                     {"_sinf", 1},   {"_sinhf", 1}, {"_sqrtf", 1},  {"_tanf", 1},  {"_tanhf", 1},
+                     {"_atan2f", 2}, {"_fmodf", 2}, {"_powf", 2}};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (!text_is(symbol, functions[i].symbol))
+            continue;
+        Buffer listing = {.arena = arena};
+        ehc_put_string(&listing, "83 EC 10 ");             /* sub esp, 16 */
+        ehc_put_string(&listing, "D9 44 24 14 DD 1C 24 "); /* widen [esp + 20] into [esp] */
+        if (functions[i].operands == 2)
+            ehc_put_string(&listing, "D9 44 24 18 DD 5C 24 08 "); /* [esp + 24] into [esp + 8] */
+        ehc_put_format(&listing, "E8 <%.*s ", (int)symbol.length - 1, symbol.bytes);
+        ehc_put_string(&listing, "D9 1C 24 D9 04 24 "); /* round the result to float */
+        ehc_put_string(&listing, "83 C4 10 C3 ");       /* add esp, 16; ret */
+        return ehc_buffer_string(&listing);
+    }
+    return NULL;
+}
+
+const char *ehc_find_routine(Arena *arena, Target target, Text symbol)
+{
+    const Routine *routine = target == TARGET_X64 ? x64_routines : x86_routines;
+    for (; routine->symbol; routine++)
+        if (text_is(symbol, routine->symbol))
+            return routine->listing;
+    return target == TARGET_X86 ? x86_float_routine(arena, symbol) : NULL;
+}
