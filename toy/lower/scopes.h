@@ -1,0 +1,82 @@
+/* The stack of scopes around the code being lowered, and the ways out of them.
+ *
+ * A scope can be left by reaching its end, by each kind of jump, and by unwinding. Each way is
+ * built once, when the scope is closed, and leads on to the same way out of the scope around it.
+ * So the IR grows with the source, however many jumps and calls cross however many scopes. */
+#ifndef EHC_TOY_LOWER_SCOPES_H
+#define EHC_TOY_LOWER_SCOPES_H
+
+#include "toy/lower/lowering.h"
+
+typedef enum {
+    SCOPE_TARGET,  /* where jumps arrive: a function, a loop, or the block of a __try */
+    SCOPE_HANDLER, /* the inside of a catch, or of a cleanup */
+
+    /* These have pads. */
+    SCOPE_TRY,      /* with catches, or with an __except */
+    SCOPE_OBJECT,   /* the life of a local that needs destruction */
+    SCOPE_FINALLY,  /* a __try with a __finally */
+    SCOPE_NOEXCEPT, /* a function that terminates the program rather than throw */
+} ScopeKind;
+
+typedef enum { JUMP_RETURN, JUMP_BREAK, JUMP_CONTINUE, JUMP_LEAVE, JUMP_KINDS } Jump;
+
+struct Scope {
+    ScopeKind kind;
+    Scope *parent;
+    Label *targets[JUMP_KINDS]; /* of a SCOPE_TARGET; null for jumps that pass through */
+    Label exits[JUMP_KINDS];    /* of the others: where a jump starts to leave them */
+
+    const Variable *object;
+    ehc_global finally;
+    const ehc_catch *clauses; /* of a SCOPE_TRY */
+    uint32_t clause_count;
+
+    /* The form's own. */
+    Label pad;           /* has a block only if something unwinds to it */
+    ehc_value token;     /* of the instruction that dispatches to a try's handlers */
+    ehc_block *handlers; /* by clause */
+    ehc_value funclet;   /* the pad that calls in this scope name; inherited */
+};
+
+/* Everything that depends on how the IR spells exception handling. */
+struct ExceptionForm {
+    /* Where a call in the current scope unwinds to; zero for the caller. */
+    ehc_block (*unwind_destination)(Body *body);
+
+    /* Builds the pad of a scope that has just been closed, if its label has a block. That of a try
+     * dispatches to the handlers; any other calls ehc_toy_run_cleanup. */
+    void (*build_pad)(Body *body, Scope *scope);
+
+    /* Starts a handler of a try that has a pad. The current scope is the new SCOPE_HANDLER. */
+    void (*enter_catch)(Body *body, const Scope *try_scope, uint32_t clause);
+
+    /* Ends a handler, and goes on in the code around it. */
+    void (*leave_catch)(Body *body, const Scope *handler);
+};
+
+const ExceptionForm *ehc_toy_funclet_form(void);
+
+static inline bool has_pad(const Scope *scope)
+{
+    return scope->kind >= SCOPE_TRY;
+}
+
+/* Enters a scope made from the description. */
+Scope *ehc_toy_open_scope(Body *body, Scope description);
+void ehc_toy_open_object_scope(Body *body, const Variable *variable); /* if it needs one */
+
+/* Closes every scope within `outer`. */
+void ehc_toy_close_scopes(Body *body, const Scope *outer);
+
+void ehc_toy_jump(Body *body, Jump jump);
+bool ehc_toy_returns_at_once(const Body *body); /* no scope has anything to do on the way */
+
+/* For the forms. */
+void ehc_toy_set_scope(Body *body, Scope *scope);
+void ehc_toy_use_personality(const Body *body);
+
+/* What a scope does when it is left. That of a SCOPE_NOEXCEPT ends the block. */
+void ehc_toy_run_cleanup(Body *body, const Scope *scope, bool is_abnormal);
+
+#endif
