@@ -41,10 +41,10 @@ static ehc_catch clause_for(Body *body, const Variable *variable)
 /* Lowers the block of a try or a __try, in a scope made from the description. */
 static const Scope *lower_guarded(Body *body, Scope description, const Statement *statement)
 {
-    const Scope *scope = ehc_toy_open_scope(body, description);
+    const Scope *scope = ehc_toy_enter_scope(body, description);
     Label end = {.name = "leave"};
     if (statement->kind != STATEMENT_TRY)
-        ehc_toy_open_scope(body, (Scope){.kind = SCOPE_TARGET, .targets[JUMP_LEAVE] = &end});
+        ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_TARGET, .targets[JUMP_LEAVE] = &end});
     ehc_toy_lower_statement(body, statement->body);
     ehc_toy_close_scopes(body, scope);
     ehc_toy_place(body, &end);
@@ -60,7 +60,7 @@ static Scope try_with(const ehc_catch *clauses, uint32_t count)
 
 static void open_handler(Body *body, const Scope *try_scope, uint32_t clause)
 {
-    ehc_toy_open_scope(body, (Scope){.kind = SCOPE_HANDLER});
+    ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_HANDLER});
     body->lowering->form->enter_catch(body, try_scope, clause);
 }
 
@@ -81,7 +81,7 @@ void ehc_toy_lower_try(Body *body, const Statement *statement)
         ehc_set_location(body->builder, handler->offset);
         open_handler(body, scope, i);
         if (handler->variable)
-            ehc_toy_open_object_scope(body, handler->variable);
+            ehc_toy_enter_object_scope(body, handler->variable);
         ehc_toy_lower_statement(body, handler->body);
         ehc_toy_close_scopes(body, scope->parent);
     }

@@ -39,7 +39,7 @@ static void build_cleanup(Body *body, const Scope *scope)
     ehc_builder *builder = body->builder;
     const ehc_value pad =
         ehc_named(builder, "cleanup", ehc_build_cleanuppad(builder, scope->funclet));
-    ehc_toy_open_scope(body, (Scope){.kind = SCOPE_HANDLER, .funclet = pad});
+    ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_HANDLER, .funclet = pad});
     ehc_toy_run_cleanup(body, scope, true);
     ehc_toy_set_scope(body, scope->parent);
     if (is_reachable(body))

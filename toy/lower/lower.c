@@ -94,9 +94,9 @@ static void define_function(Lowering *lowering, const Function *function)
         receive(&body, function->parameters.items[i], ehc_argument(builder, i));
 
     Label returned = {.name = "return"};
-    ehc_toy_open_scope(&body, (Scope){.kind = SCOPE_TARGET, .targets[JUMP_RETURN] = &returned});
+    ehc_toy_enter_scope(&body, (Scope){.kind = SCOPE_TARGET, .targets[JUMP_RETURN] = &returned});
     if (never_unwinds(lowering, function))
-        ehc_toy_open_scope(&body, (Scope){.kind = SCOPE_NOEXCEPT, .pad.name = "terminate"});
+        ehc_toy_enter_scope(&body, (Scope){.kind = SCOPE_NOEXCEPT, .pad.name = "terminate"});
     ehc_toy_lower_statement(&body, function->body);
     ehc_toy_close_scopes(&body, NULL);
     if (is_reachable(&body))

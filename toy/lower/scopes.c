@@ -33,7 +33,7 @@ static void mark(Body *body, bool is_start)
                  0);
 }
 
-Scope *ehc_toy_open_scope(Body *body, Scope description)
+Scope *ehc_toy_enter_scope(Body *body, Scope description)
 {
     static const char *const exit_names[] = {[JUMP_RETURN] = "returning",
                                              [JUMP_BREAK] = "breaking",
@@ -50,13 +50,13 @@ Scope *ehc_toy_open_scope(Body *body, Scope description)
     return scope;
 }
 
-void ehc_toy_open_object_scope(Body *body, const Variable *variable)
+void ehc_toy_enter_object_scope(Body *body, const Variable *variable)
 {
     if (variable->is_reference || !variable->type->needs_destruction)
         return;
     const char *name =
         ehc_toy_join(body->lowering, "cleanup.", body->variables[variable->index].name);
-    ehc_toy_open_scope(body, (Scope){.kind = SCOPE_OBJECT, .object = variable, .pad.name = name});
+    ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_OBJECT, .object = variable, .pad.name = name});
 }
 
 static void terminate(const Body *body)

@@ -63,8 +63,8 @@ static inline bool has_pad(const Scope *scope)
 }
 
 /* Enters a scope made from the description. */
-Scope *ehc_toy_open_scope(Body *body, Scope description);
-void ehc_toy_open_object_scope(Body *body, const Variable *variable); /* if it needs one */
+Scope *ehc_toy_enter_scope(Body *body, Scope description);
+void ehc_toy_enter_object_scope(Body *body, const Variable *variable); /* if it needs one */
 
 /* Closes every scope within `outer`. */
 void ehc_toy_close_scopes(Body *body, const Scope *outer);

@@ -17,7 +17,7 @@ static void lower_declaration(Body *body, const Variable *variable)
     const ehc_value address = ehc_toy_add_variable(body, variable);
     ehc_toy_initialise(body, variable->is_reference ? variable->initialiser->type : variable->type,
                        variable->initialiser, address);
-    ehc_toy_open_object_scope(body, variable);
+    ehc_toy_enter_object_scope(body, variable);
 }
 
 static void lower_block(Body *body, const Statement *block)
@@ -108,7 +108,7 @@ static void lower_loop(Body *body, const Statement *statement)
         ehc_toy_place(body, &inside);
     }
 
-    const Scope *loop = ehc_toy_open_scope(
+    const Scope *loop = ehc_toy_enter_scope(
         body,
         (Scope){.kind = SCOPE_TARGET, .targets = {[JUMP_BREAK] = &end, [JUMP_CONTINUE] = &next}});
     ehc_toy_lower_statement(body, statement->body);

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Toy code and C++ call each other, and each catches what the other throws. llc compiles the C++.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+. "$root/tests/interop/windows.sh"
+
+programs=$root/tests/interop/programs
+
+runs_with_cxx() {
+    emit_object "$programs/toy_side.toy" ehc "$1" "$2" toy.obj &&
+        link_program "$1" program.exe toy.obj "$work/$1.obj" &&
+        run_program ./program.exe >output &&
+        diff -u "$programs/toy_side.out" output
+}
+
+# shellcheck disable=SC2086 # a list of words
+require $windows_tools
+exit_hook=stop_wine
+start_wine
+for target in x64 x86; do
+    emit_ir "$programs/cxx_side.cpp" "$target" O0 "$work/$target.ll"
+    emit_object "$work/$target.ll" llc "$target" O0 "$work/$target.obj"
+    for level in O0 O2; do
+        check "$target $level" runs_with_cxx "$target" "$level"
+    done
+done
+finish
