@@ -99,7 +99,7 @@ static ehc_cast cast_between(TypeKind from, TypeKind to)
     return from == TYPE_INT ? EHC_SEXT : EHC_TRUNC;
 }
 
-ehc_value ehc_toy_cast(const Body *body, ehc_value value, const Type *from, const Type *to)
+ehc_value ehc_toy_convert_value(const Body *body, ehc_value value, const Type *from, const Type *to)
 {
     ehc_builder *builder = body->builder;
     if (from == to)

@@ -221,7 +221,7 @@ ehc_value ehc_toy_value(Body *body, const Expression *expression)
     case EXPRESSION_UPCAST:
         return ehc_toy_value(body, left);
     case EXPRESSION_CONVERT:
-        return ehc_toy_cast(body, ehc_toy_value(body, left), left->type, type);
+        return ehc_toy_convert_value(body, ehc_toy_value(body, left), left->type, type);
     case EXPRESSION_NEGATE:
     case EXPRESSION_NOT:
     case EXPRESSION_COMPLEMENT:

@@ -179,7 +179,8 @@ void ehc_toy_initialise(Body *body, const Type *type, const Expression *initiali
 /* `right` is the value of `right_source`, whose type both operands have. */
 ehc_value ehc_toy_operate(const Body *body, Operator operation, ehc_value left, ehc_value right,
                           const Expression *right_source);
-ehc_value ehc_toy_cast(const Body *body, ehc_value value, const Type *from, const Type *to);
+ehc_value ehc_toy_convert_value(const Body *body, ehc_value value, const Type *from,
+                                const Type *to);
 
 /* ---- statements.c and exceptions.c ---- */
 
