@@ -5,7 +5,8 @@
 #include "ir/parser.h"
 #include "transforms/mend_dispatches.h"
 
-const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command, NULL};
+const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command, &ehc_run_command,
+                                       NULL};
 
 const Command *ehc_find_command(const char *name)
 {

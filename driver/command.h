@@ -13,6 +13,7 @@ typedef struct {
     Input input;
     Module module;
     Buffer output; /* written to request.output, or standard output, if the command succeeds */
+    int status;    /* to end with, if it does */
 } Session;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 
 extern const Command ehc_compile_command;
 extern const Command ehc_opt_command;
+extern const Command ehc_run_command;
 
 /* Ends with a null pointer. */
 extern const Command *const ehc_commands[];

@@ -80,5 +80,5 @@ int main(int argc, char **argv)
     ehc_module_finish(&session->module);
     ehc_arena_free(&session->arena);
     ehc_context_finish(&session->context);
-    return (int)status;
+    return status == STATUS_SUCCESS ? session->status : (int)status;
 }

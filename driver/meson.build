@@ -14,6 +14,7 @@ driver_sources = files(
   'options.c',
   'platform.c',
   'report.c',
+  'run.c',
 )
 driver_arguments = [
   '-DEHC_VERSION="@0@"'.format(meson.project_version()),

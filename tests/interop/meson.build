@@ -4,6 +4,7 @@ foreach name : [
   'executable',
   'handler4',
   'mixed',
+  'interpreter',
   'random',
   'round_trip',
   'runtime',

@@ -1,0 +1,234 @@
+/* The two phases of an exception.
+ *
+ * The search walks outwards and asks each handler, changing nothing; only SEH filters run. The
+ * unwind then walks the same way again, runs the cleanups, and enters the handler that was found.
+ *
+ * A dispatch never waits for the program's code. It pushes the filter, destructor or handler and
+ * returns; the main loop comes back to it when it is on top again. */
+#include <assert.h>
+
+#include "interp/exceptions.h"
+
+enum { X86_POINTERS_BELOW_FRAME = 20 };
+
+Cursor ehc_cursor_at(Machine *machine, ActivationId id)
+{
+    if (id == NO_ACTIVATION || activation_at(machine, id)->kind == ACTIVATION_DISPATCH)
+        return (Cursor){.activation = id};
+    const Activation *activation = activation_at(machine, id);
+    return (Cursor){id, activation->is_in_handler
+                            ? activation->past_handler
+                            : ehc_position_of(machine, &activation->frame, activation->at)};
+}
+
+/* An edge that leaves a handler goes on in the code around it, which has the same frame. */
+static void move_outwards(Machine *machine, Cursor *cursor)
+{
+    const Activation *left = activation_at(machine, cursor->activation);
+    if (left->kind != ACTIVATION_FUNCTION && cursor->position.to != NO_BLOCK)
+        cursor->activation = left->outer;
+    else
+        *cursor = ehc_cursor_at(machine, left->outer);
+}
+
+static bool is_cxx(const Activation *activation)
+{
+    return activation->frame.code->personality == PERSONALITY_CXX;
+}
+
+/* Unless the module catches faults, C++ frames are blind to all but throws and longjmp. */
+static Action action_for(Machine *machine, const Dispatch *dispatch)
+{
+    const Activation *activation = activation_at(machine, dispatch->cursor.activation);
+    if (dispatch->cursor.position.to == NO_BLOCK ||
+        (is_cxx(activation) && !machine->module->catches_faults &&
+         dispatch->exception->throw_info == 0 && dispatch->setjmp_call == NO_VALUE))
+        return (Action){.kind = ACTION_NONE};
+    return ehc_action_at(machine, activation, dispatch->cursor.position);
+}
+
+/* The catch object is made before any cleanup runs. */
+static void choose_handler(Machine *machine, Dispatch *dispatch)
+{
+    dispatch->target = dispatch->cursor.activation;
+    dispatch->phase = PHASE_UNWIND;
+    dispatch->cursor = ehc_cursor_at(machine, top_of(machine)->outer);
+    dispatch->forbids_exceptions = true;
+    ehc_make_catch_object(machine, dispatch->exception, &dispatch->handler);
+}
+
+static void start_filter(Machine *machine, Dispatch *dispatch, uint64_t frame_address)
+{
+    const uint64_t arguments[] = {dispatch->pointers, frame_address};
+    if (machine->module->target == TARGET_X86)
+        store_pointer(&machine->memory, frame_address - X86_POINTERS_BELOW_FRAME,
+                      dispatch->pointers);
+    dispatch->phase = PHASE_VERDICT;
+    ehc_start_call(machine, dispatch->handler.selector, arguments, 2, frame_address);
+}
+
+static void check_may_leave(Machine *machine, const Exception *exception, const Activation *left)
+{
+    if (exception->throw_info == 0)
+        return;
+    if (left->kind == ACTIVATION_CLEANUP && is_cxx(left))
+        ehc_fail_unhandled(machine, exception, "leaves a cleanup during unwinding");
+    if (left->kind == ACTIVATION_DISPATCH && left->dispatch->forbids_exceptions)
+        ehc_fail_unhandled(machine, exception,
+                           "leaves the copy constructor or destructor of another exception");
+}
+
+static void search(Machine *machine, Dispatch *dispatch)
+{
+    Cursor *cursor = &dispatch->cursor;
+    if (cursor->activation == NO_ACTIVATION)
+        ehc_fail_unhandled(machine, dispatch->exception, "is not caught");
+    const Activation *activation = activation_at(machine, cursor->activation);
+    const Action action = action_for(machine, dispatch);
+    if (action.kind == ACTION_NONE) {
+        check_may_leave(machine, dispatch->exception, activation);
+        move_outwards(machine, cursor);
+        return;
+    }
+    cursor->position = action.next;
+    if (action.kind == ACTION_CLEANUP)
+        return;
+    dispatch->handler = action;
+    if (!is_cxx(activation) && action.selector != 0)
+        start_filter(machine, dispatch, activation->frame.address);
+    else if (ehc_catch_matches(machine, dispatch->exception, &action))
+        choose_handler(machine, dispatch);
+}
+
+static void resume_at_origin(Machine *machine, const Dispatch *dispatch)
+{
+    if (dispatch->exception->flags & FLAG_NONCONTINUABLE)
+        ehc_fail_unhandled(machine, dispatch->exception, "cannot be resumed, as a filter asks");
+    const bool is_fault = dispatch->is_fault;
+    dispatch->exception->holders--;
+    ehc_pop_above(machine, top_id(machine) - 1);
+    if (!is_fault)
+        ehc_complete_call(machine, 0);
+}
+
+static void obey_filter(Machine *machine, Dispatch *dispatch)
+{
+    const int64_t verdict = sign_extend(machine->returned, 32);
+    if (verdict > 0)
+        choose_handler(machine, dispatch);
+    else if (verdict == 0)
+        dispatch->phase = PHASE_SEARCH;
+    else
+        resume_at_origin(machine, dispatch);
+}
+
+static void start_handler(Machine *machine, Dispatch *dispatch, const Action *action)
+{
+    const ActivationId owner = dispatch->cursor.activation;
+    activation_at(machine, owner)->is_in_handler = true;
+    activation_at(machine, owner)->past_handler = action->outside;
+    Activation *handler = ehc_push_activation(
+        machine, action->kind == ACTION_CATCH ? ACTIVATION_CATCH : ACTIVATION_CLEANUP);
+    handler->outer = owner;
+    handler->dispatch = dispatch;
+    ehc_enter_handler(machine, owner, action);
+}
+
+/* Whether a longjmp has left all the scopes that do not also lie around its setjmp. */
+static bool has_reached_setjmp(Machine *machine, const Dispatch *dispatch, const Action *action)
+{
+    const Activation *target = activation_at(machine, dispatch->target);
+    Position around = ehc_position_of(machine, &target->frame, dispatch->setjmp_call);
+    while (around.to != NO_BLOCK && around.to != dispatch->cursor.position.to)
+        around = ehc_action_at(machine, target, around).outside;
+    return action->kind == ACTION_NONE || around.to != NO_BLOCK;
+}
+
+/* Only now do the frames of the throw go. */
+static void return_to_target(Machine *machine, const Dispatch *dispatch)
+{
+    const Dispatch ended = *dispatch;
+    ehc_pop_above(machine, ended.target);
+    top_of(machine)->is_in_handler = false;
+    if (ended.setjmp_call == NO_VALUE) {
+        ehc_follow_edge(machine, ended.continuation.from, ended.continuation.to);
+    } else {
+        top_of(machine)->at = ended.setjmp_call;
+        ehc_complete_call(machine, ended.setjmp_result);
+    }
+}
+
+static void unwind_activation(Machine *machine, Dispatch *dispatch)
+{
+    if (dispatch->cursor.activation == dispatch->target)
+        FAIL(machine, "unwinding has missed the handler that the search found");
+    const Activation *left = activation_at(machine, dispatch->cursor.activation);
+    move_outwards(machine, &dispatch->cursor);
+    if (left->kind == ACTIVATION_CATCH && is_cxx(left)) {
+        dispatch->forbids_exceptions = true;
+        ehc_release_exception(machine, left->dispatch->exception);
+    }
+}
+
+static void unwind(Machine *machine, Dispatch *dispatch)
+{
+    Cursor *cursor = &dispatch->cursor;
+    dispatch->forbids_exceptions = false;
+    if (cursor->activation < dispatch->target)
+        FAIL(machine, "the frame to go to has been unwound already");
+    const bool is_target = cursor->activation == dispatch->target;
+    const Action action = action_for(machine, dispatch);
+    if (is_target && dispatch->setjmp_call && has_reached_setjmp(machine, dispatch, &action)) {
+        return_to_target(machine, dispatch);
+    } else if (action.kind == ACTION_NONE) {
+        unwind_activation(machine, dispatch);
+    } else {
+        ehc_arrive_at(machine, activation_at(machine, cursor->activation), cursor->position);
+        cursor->position = action.next;
+        if (action.kind == ACTION_CLEANUP || (is_target && action.block == dispatch->handler.block))
+            start_handler(machine, dispatch, &action);
+    }
+}
+
+void ehc_continue_dispatch(Machine *machine)
+{
+    Dispatch *dispatch = top_of(machine)->dispatch;
+    machine->memory.location = dispatch->location;
+    switch (dispatch->phase) {
+    case PHASE_SEARCH:
+        search(machine, dispatch);
+        break;
+    case PHASE_VERDICT:
+        obey_filter(machine, dispatch);
+        break;
+    case PHASE_UNWIND:
+        unwind(machine, dispatch);
+        break;
+    case PHASE_RESUME:
+        return_to_target(machine, dispatch);
+        break;
+    }
+}
+
+void ehc_end_cleanup(Machine *machine, Position next)
+{
+    assert(top_of(machine)->kind == ACTIVATION_CLEANUP);
+    top_of(machine)->dispatch->cursor.position = next;
+    ehc_pop_above(machine, top_id(machine) - 1);
+}
+
+/* An __except block that takes a C++ exception does not destroy its object. */
+void ehc_end_catch(Machine *machine, Position continuation)
+{
+    assert(top_of(machine)->kind == ACTIVATION_CATCH);
+    Dispatch *dispatch = top_of(machine)->dispatch;
+    const bool owns_object = is_cxx(top_of(machine));
+    dispatch->phase = PHASE_RESUME;
+    dispatch->continuation = continuation;
+    ehc_pop_above(machine, top_id(machine) - 1);
+    top_of(machine)->outer = dispatch->target; /* for what the destructor may throw */
+    if (owns_object)
+        ehc_release_exception(machine, dispatch->exception);
+    else
+        dispatch->exception->holders--;
+}

@@ -1,0 +1,92 @@
+/* Exceptions in the interpreter, in four parts:
+ *
+ *   raising.c    starts one, and writes the record that filters read
+ *   dispatch.c   the two phases; knows nothing of how the IR spells a handler
+ *   handlers.c   what applies at a point of a frame, and entering it; knows nothing of the phases
+ *   thrown.c     C++ objects: matching their types, copying and destroying them */
+#ifndef EHC_INTERP_EXCEPTIONS_H
+#define EHC_INTERP_EXCEPTIONS_H
+
+#include "interp/machine.h"
+
+#define CODE_BREAKPOINT UINT32_C(0x80000003)
+#define CODE_LONG_JUMP UINT32_C(0x80000026)
+#define CODE_ACCESS_VIOLATION UINT32_C(0xC0000005)
+#define CODE_ILLEGAL_INSTRUCTION UINT32_C(0xC000001D)
+#define CODE_DIVISION_BY_ZERO UINT32_C(0xC0000094)
+#define CODE_INTEGER_OVERFLOW UINT32_C(0xC0000095)
+#define CODE_CXX UINT32_C(0xE06D7363)
+
+enum { FLAG_NONCONTINUABLE = 1, MAX_EXCEPTION_PARAMETERS = 15 };
+typedef enum { ACCESS_READ = 0, ACCESS_WRITE = 1, ACCESS_EXECUTE = 8 } Access;
+
+/* It lives on the stack of the first throw, and is shared with every rethrow. */
+typedef struct {
+    uint32_t code, flags;
+    uint32_t parameter_count;
+    uint64_t parameters[MAX_EXCEPTION_PARAMETERS];
+    uint64_t object, throw_info; /* of a C++ exception; otherwise 0 */
+    uint32_t holders;            /* throws of it whose catch has not ended */
+} Exception;
+
+typedef enum { ACTION_NONE, ACTION_CLEANUP, ACTION_CATCH } ActionKind;
+
+typedef struct {
+    ActionKind kind;
+    BlockId block;
+    uint64_t selector; /* the type descriptor or filter; 0 takes everything */
+    uint32_t adjectives;
+    uint64_t object;  /* where the catch wants its copy, or 0 */
+    Position next;    /* for an exception that passes it by */
+    Position outside; /* for one that comes out of it */
+} Action;
+
+typedef struct {
+    ActivationId activation;
+    Position position;
+} Cursor;
+
+typedef enum { PHASE_SEARCH, PHASE_VERDICT, PHASE_UNWIND, PHASE_RESUME } Phase;
+
+struct Dispatch {
+    Exception *exception;
+    Location location;
+    bool is_fault;     /* resuming runs the instruction again */
+    uint64_t pointers; /* EXCEPTION_POINTERS */
+    Phase phase;
+    bool forbids_exceptions; /* in the copy constructor or destructor that it is calling */
+    Cursor cursor;
+    ActivationId target;
+    Action handler;
+    Position continuation; /* the edge by which the catch ended */
+    ValueId setjmp_call;   /* for a longjmp, which has no handler */
+    uint64_t setjmp_result;
+};
+
+/* raising.c. Each pushes a dispatch, which the main loop then carries on. */
+Dispatch *ehc_raise(Machine *machine, const Exception *exception);
+void ehc_raise_fault(Machine *machine, uint32_t code);
+void ehc_raise_access_violation(Machine *machine, uint64_t address, Access access);
+void ehc_rethrow(Machine *machine);
+_Noreturn void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char *fate);
+
+/* dispatch.c */
+Cursor ehc_cursor_at(Machine *machine, ActivationId id);
+void ehc_continue_dispatch(Machine *machine);
+void ehc_end_cleanup(Machine *machine, Position next);
+void ehc_end_catch(Machine *machine, Position continuation);
+
+/* handlers.c. A position whose action is ACTION_NONE lies outside the activation. */
+Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instruction);
+Action ehc_action_at(Machine *machine, const Activation *activation, Position position);
+void ehc_arrive_at(Machine *machine, const Activation *activation, Position position);
+void ehc_enter_handler(Machine *machine, ActivationId owner, const Action *action);
+void ehc_execute_handler_exit(Machine *machine, const Value *instruction);
+
+/* thrown.c. The last two may start a call. */
+bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler);
+Text ehc_thrown_type_name(Machine *machine, const Exception *exception);
+void ehc_make_catch_object(Machine *machine, const Exception *exception, const Action *handler);
+void ehc_release_exception(Machine *machine, Exception *exception);
+
+#endif

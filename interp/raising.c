@@ -1,0 +1,103 @@
+/* Starting an exception, and reporting one that ends the program. */
+#include <inttypes.h>
+
+#include "interp/exceptions.h"
+
+enum { CONTEXT_SIZE_X64 = 1232, CONTEXT_SIZE_X86 = 716 };
+
+/* An EXCEPTION_RECORD is the code and the flags, then these words: the record before it, the
+ * faulting address, the number of parameters, the parameters. There are no registers to show, so
+ * the address and the CONTEXT are zero. */
+static uint64_t write_pointers(Memory *memory, const Exception *exception)
+{
+    const uint64_t word = pointer_size(memory->module);
+    const uint64_t record =
+        ehc_stack_allocate(memory, 8 + (3 + MAX_EXCEPTION_PARAMETERS) * word, 1);
+    ehc_store(memory, record, exception->code, 4);
+    ehc_store(memory, record + 4, exception->flags, 4);
+    ehc_store(memory, record + 8 + 2 * word, exception->parameter_count, 4);
+    for (uint32_t i = 0; i < exception->parameter_count; i++)
+        store_pointer(memory, record + 8 + (3 + i) * word, exception->parameters[i]);
+    const uint64_t pointers = ehc_stack_allocate(memory, 2 * word, 1);
+    store_pointer(memory, pointers, record);
+    store_pointer(memory, pointers + word,
+                  ehc_stack_allocate(memory, word == 8 ? CONTEXT_SIZE_X64 : CONTEXT_SIZE_X86, 1));
+    return pointers;
+}
+
+/* What is taken from the stack's arena after a region goes when that region does. */
+static Dispatch *push_dispatch(Machine *machine, const Exception *exception)
+{
+    const Cursor start = ehc_cursor_at(machine, top_id(machine));
+    Activation *activation = ehc_push_activation(machine, ACTIVATION_DISPATCH);
+    const uint64_t pointers = write_pointers(&machine->memory, exception);
+    activation->dispatch = NEW(&machine->memory.stack_arena, Dispatch);
+    *activation->dispatch = (Dispatch){.location = machine->memory.location,
+                                       .pointers = pointers,
+                                       .phase = PHASE_SEARCH,
+                                       .cursor = start};
+    return activation->dispatch;
+}
+
+Dispatch *ehc_raise(Machine *machine, const Exception *exception)
+{
+    Dispatch *dispatch = push_dispatch(machine, exception);
+    dispatch->exception = DUPLICATE(&machine->memory.stack_arena, exception, 1);
+    dispatch->exception->holders = 1;
+    return dispatch;
+}
+
+void ehc_raise_fault(Machine *machine, uint32_t code)
+{
+    ehc_raise(machine, &(Exception){.code = code})->is_fault = true;
+}
+
+void ehc_raise_access_violation(Machine *machine, uint64_t address, Access access)
+{
+    const Exception exception = {
+        .code = CODE_ACCESS_VIOLATION, .parameter_count = 2, .parameters = {access, address}};
+    ehc_raise(machine, &exception)->is_fault = true;
+}
+
+void ehc_rethrow(Machine *machine)
+{
+    for (ActivationId id = top_id(machine); id != NO_ACTIVATION;) {
+        const Activation *activation = activation_at(machine, id);
+        if (activation->kind == ACTIVATION_CATCH &&
+            activation->frame.code->personality == PERSONALITY_CXX) {
+            Exception *exception = activation->dispatch->exception;
+            exception->holders++;
+            push_dispatch(machine, exception)->exception = exception;
+            return;
+        }
+        id = activation->outer;
+    }
+    FAIL(machine, "terminate: there is no exception to rethrow");
+}
+
+static const char *meaning_of(uint32_t code)
+{
+    switch (code) {
+    case CODE_ACCESS_VIOLATION:
+        return " (access through a null pointer)";
+    case CODE_DIVISION_BY_ZERO:
+        return " (division by zero)";
+    case CODE_INTEGER_OVERFLOW:
+        return " (overflow in a division)";
+    case CODE_ILLEGAL_INSTRUCTION:
+        return " (trap)";
+    case CODE_BREAKPOINT:
+        return " (breakpoint)";
+    default:
+        return "";
+    }
+}
+
+void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char *fate)
+{
+    if (exception->throw_info == 0)
+        FAIL(machine, "exception 0x%08" PRIX32 "%s %s", exception->code,
+             meaning_of(exception->code), fate);
+    const Text name = ehc_thrown_type_name(machine, exception);
+    FAIL(machine, "terminate: an exception of type %.*s %s", TEXT_ARGUMENTS(name), fate);
+}

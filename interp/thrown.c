@@ -1,0 +1,138 @@
+/* Thrown C++ objects, handled through the same tables in memory that Microsoft's runtime reads.
+ *
+ * A ThrowInfo lists the types that can catch the object. Each of these CatchableTypes names a type
+ * descriptor, and says where that base class lies in the object and how to copy it. */
+#include "interp/exceptions.h"
+
+/* Offsets of fields, each of 4 bytes. */
+enum { INFO_QUALIFIERS = 0, INFO_DESTRUCTOR = 4, INFO_TYPES = 12 };
+enum {
+    CATCHABLE_PROPERTIES = 0,
+    CATCHABLE_DESCRIPTOR = 4,
+    CATCHABLE_OFFSET = 8,
+    CATCHABLE_BASE_TABLE = 12, /* where the pointer to the table of virtual bases is, or -1 */
+    CATCHABLE_BASE_ENTRY = 16,
+    CATCHABLE_SIZE = 20,
+    CATCHABLE_COPY_CONSTRUCTOR = 24
+};
+
+enum { IS_SCALAR = 1, ONLY_BY_REFERENCE = 2, HAS_VIRTUAL_BASES = 4 };
+enum { QUALIFIERS = 7, BY_REFERENCE = 8, TAKES_ONLY_CXX = 0x40 };
+
+static int64_t load_signed(Memory *memory, uint64_t address)
+{
+    return sign_extend(ehc_load(memory, address, 4), 32);
+}
+
+/* On x64 the tables refer to things by their distance from the start of the image. */
+static uint64_t load_reference(Memory *memory, uint64_t address)
+{
+    const uint64_t value = ehc_load(memory, address, 4);
+    return value != 0 && memory->module->target == TARGET_X64 ? image_base(memory) + value : value;
+}
+
+static Text descriptor_name(Memory *memory, uint64_t descriptor)
+{
+    return ehc_load_string(memory, descriptor + UINT64_C(2) * pointer_size(memory->module),
+                           UINT64_MAX);
+}
+
+static Text catchable_name(Memory *memory, uint64_t catchable)
+{
+    return descriptor_name(memory, load_reference(memory, catchable + CATCHABLE_DESCRIPTOR));
+}
+
+Text ehc_thrown_type_name(Machine *machine, const Exception *exception)
+{
+    Memory *memory = &machine->memory;
+    const uint64_t types = load_reference(memory, exception->throw_info + INFO_TYPES);
+    return catchable_name(memory, load_reference(memory, types + 4));
+}
+
+/* The CatchableType by which a typed handler takes the exception, or 0. */
+static uint64_t find_catchable(Memory *memory, const Exception *exception, const Action *handler)
+{
+    if (exception->throw_info == 0)
+        return 0;
+    const uint64_t qualifiers = ehc_load(memory, exception->throw_info + INFO_QUALIFIERS, 4);
+    if (qualifiers & QUALIFIERS & ~handler->adjectives)
+        return 0;
+    const Text wanted = descriptor_name(memory, handler->selector);
+    const uint64_t types = load_reference(memory, exception->throw_info + INFO_TYPES);
+    const uint64_t count = ehc_load(memory, types, 4);
+    for (uint64_t i = 1; i <= count; i++) {
+        const uint64_t catchable = load_reference(memory, types + 4 * i);
+        const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
+        if (text_equals(catchable_name(memory, catchable), wanted) &&
+            (handler->adjectives & BY_REFERENCE || !(properties & ONLY_BY_REFERENCE)))
+            return catchable;
+    }
+    return 0;
+}
+
+bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler)
+{
+    if (handler->selector == 0)
+        return exception->throw_info != 0 || !(handler->adjectives & TAKES_ONLY_CXX);
+    return find_catchable(&machine->memory, exception, handler) != 0;
+}
+
+static uint64_t base_within(Memory *memory, uint64_t object, uint64_t catchable)
+{
+    const int64_t table_offset = load_signed(memory, catchable + CATCHABLE_BASE_TABLE);
+    int64_t offset = load_signed(memory, catchable + CATCHABLE_OFFSET);
+    if (table_offset >= 0) {
+        const uint64_t table = load_pointer(memory, object + (uint64_t)table_offset);
+        const uint64_t entry = table + ehc_load(memory, catchable + CATCHABLE_BASE_ENTRY, 4);
+        offset += table_offset + load_signed(memory, entry);
+    }
+    return object + (uint64_t)offset;
+}
+
+static void copy_bytes(Memory *memory, uint64_t target, uint64_t source, uint64_t size)
+{
+    const uint8_t *bytes = ehc_readable(memory, source, size);
+    memmove(ehc_writable(memory, target, size), bytes, (size_t)size);
+}
+
+/* A scalar as wide as a pointer may be one, and then has to point to the base class. */
+static void copy_scalar(Memory *memory, uint64_t target, uint64_t source, uint64_t catchable)
+{
+    const uint64_t size = ehc_load(memory, catchable + CATCHABLE_SIZE, 4);
+    copy_bytes(memory, target, source, size);
+    if (size == pointer_size(memory->module) && load_pointer(memory, target) != 0)
+        store_pointer(memory, target, base_within(memory, load_pointer(memory, target), catchable));
+}
+
+void ehc_make_catch_object(Machine *machine, const Exception *exception, const Action *handler)
+{
+    if (handler->selector == 0 || handler->object == 0)
+        return;
+    Memory *memory = &machine->memory;
+    const uint64_t catchable = find_catchable(memory, exception, handler);
+    const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
+    if (properties & IS_SCALAR && !(handler->adjectives & BY_REFERENCE)) {
+        copy_scalar(memory, handler->object, exception->object, catchable);
+        return;
+    }
+    const uint64_t source = base_within(memory, exception->object, catchable);
+    const uint64_t constructor = load_reference(memory, catchable + CATCHABLE_COPY_CONSTRUCTOR);
+    const uint64_t arguments[] = {handler->object, source, 1}; /* 1: make the virtual bases too */
+    if (handler->adjectives & BY_REFERENCE)
+        store_pointer(memory, handler->object, source);
+    else if (constructor != 0)
+        ehc_start_call(machine, constructor, arguments, properties & HAS_VIRTUAL_BASES ? 3 : 2, 0);
+    else
+        copy_bytes(memory, handler->object, source,
+                   ehc_load(memory, catchable + CATCHABLE_SIZE, 4));
+}
+
+void ehc_release_exception(Machine *machine, Exception *exception)
+{
+    if (--exception->holders > 0 || exception->throw_info == 0)
+        return;
+    const uint64_t destructor =
+        load_reference(&machine->memory, exception->throw_info + INFO_DESTRUCTOR);
+    if (destructor != 0)
+        ehc_start_call(machine, destructor, &exception->object, 1, 0);
+}

@@ -1,0 +1,1 @@
+programs += [['errors', 'running.c'], ['phases', 'running.c'], ['execution', 'running.c']]
