@@ -8,6 +8,7 @@ foreach name : [
   'random',
   'round_trip',
   'runtime',
+  'toy_lowering',
 ]
   test(
     name,

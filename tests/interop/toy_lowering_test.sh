@@ -1,5 +1,6 @@
 #!/bin/sh
 # Toy code and C++ call each other, and each catches what the other throws. llc compiles the C++.
+# A second program holds corners of the lowering that the examples do not reach.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -23,6 +24,8 @@ for target in x64 x86; do
     emit_object "$work/$target.ll" llc "$target" O0 "$work/$target.obj"
     for level in O0 O2; do
         check "$target $level" runs_with_cxx "$target" "$level"
+        check "$target $level: corners" runs_as "$programs/toy_corners.toy" ehc "$target" "$level" \
+            "$programs/toy_corners.out"
     done
 done
 finish
