@@ -165,6 +165,7 @@ static void unwind_activation(Machine *machine, Dispatch *dispatch)
     const Activation *left = activation_at(machine, dispatch->cursor.activation);
     move_outwards(machine, &dispatch->cursor);
     if (left->kind == ACTIVATION_CATCH && is_cxx(left)) {
+        top_of(machine)->outer = left->outer; /* the destructor sees only what is still alive */
         dispatch->forbids_exceptions = true;
         ehc_release_exception(machine, left->dispatch->exception);
     }

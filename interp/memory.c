@@ -146,7 +146,7 @@ uint64_t ehc_heap_allocate(Memory *memory, uint64_t size)
     const uint32_t log2 = size_class(region->size);
     region->bytes = memory->spare_blocks[log2];
     if (region->bytes)
-        memcpy((void *)&memory->spare_blocks[log2], region->bytes, sizeof region->bytes);
+        memcpy((void *)&memory->spare_blocks[log2], region->bytes, sizeof(void *));
     else
         region->bytes = NEW_UNSET(&memory->arena, uint8_t, (size_t)1 << log2);
     memset(region->bytes, 0, region->size);

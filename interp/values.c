@@ -46,7 +46,7 @@ static void compute_wide(Machine *machine, const Frame *frame, const Value *valu
 {
     Function *calculator = &machine->calculator;
     const ArenaMark mark = ehc_arena_mark(&machine->module->arena);
-    ValueId operands[2];
+    ValueId *operands = NEW_UNSET(&machine->module->arena, ValueId, value->operand_count);
     calculator->values.count = FIRST_ARGUMENT;
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const TypeId type = type_of(frame->code->function, value->operands[i]);
