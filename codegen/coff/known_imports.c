@@ -49,7 +49,7 @@ static const struct {
      "strtoll strtoull trunc truncf "},
     {DLL_UCRTBASE, TARGET_UNSPECIFIED,
      "__CxxFrameHandler3 __RTCastToVoid __RTDynamicCast __RTtypeid __std_terminate "
-     "__std_type_info_compare __std_type_info_name __uncaught_exceptions _purecall "
+     "__std_type_info_compare __std_type_info_name _purecall "
      "_CxxThrowException@8 "},
     {DLL_UCRTBASE, TARGET_X64, "__C_specific_handler "},
 };

@@ -2,6 +2,7 @@ programs += [
   ['coff_emitter', '../xdata/fields.c'],
   ['coff_writer', '../xdata/fields.c'],
   ['compile', '../xdata/fields.c'],
+  'image',
 ]
 
 # For the interop suite. The generator works out its answers in the compiler's 128-bit integers.

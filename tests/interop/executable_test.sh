@@ -23,6 +23,19 @@ runs_as_executable() {
     diff -u "$2" output && { [ $status -eq "$3" ] || fail "exit status $status instead of $3"; }
 }
 
+# Whatever the library in runtime/ imports, an executable can, except the handler for FH4 tables and
+# one function that Wine's ucrtbase.dll lacks.
+imports_as_the_runtime_does() {
+    prefix=
+    [ "$target" = x64 ] || prefix=_
+    cat "$root"/runtime/*.def "$root/runtime/$target"/*.def |
+        sed -E '/^(;|LIBRARY|EXPORTS|__CxxFrameHandler4|__uncaught_exceptions)/d
+            s/.*/declare void @"\\01'"$prefix"'&"()\n@"to &" = global ptr @"\\01'"$prefix"'&"/' >all.ll
+    printf 'define i32 @main() {\n  ret i32 0\n}\n' >>all.ll
+    "$EHC" compile --target="$target" all.ll -o all.exe &&
+        (WINEDEBUG=warn+module && run_program ./all.exe 2>log) && ! grep 'No implementation.*all.exe' log
+}
+
 check_case() {
     check "${1##*/}, $target" runs_as_executable "$1" "${1%.*}.out" 0 O2
 }
@@ -35,6 +48,7 @@ programs=$root/tests/interop/programs
 for target in x64 x86; do
     check "start-up code, $target" \
         runs_as_executable "$programs/runtime.cpp" "$programs/runtime.out" 7 O0
+    check "imports, $target" imports_as_the_runtime_does
     in_parallel check_case "$(find "$root/tests/cases" -name '*.c' -o -name '*.cpp' | sort)"
 done
 finish

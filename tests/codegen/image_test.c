@@ -1,0 +1,160 @@
+/* What Windows asks of an executable, though Wine would run one without it. */
+#include "codegen/compile.h"
+#include "tests/harness/harness.h"
+
+#define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
+#define X86 "target triple = \"i686-pc-windows-msvc\"\n"
+#define MAIN "define i32 @main() {\n  ret i32 0\n}\n"
+
+/* The linker's order puts @early's code before @late's, but not its records. */
+#define GUARDED(name, section)                                                                \
+    "define void @" name "() section \"" section "\" personality ptr @__CxxFrameHandler3 {\n" \
+    "  invoke i32 @main() to label %done unwind label %cleanup\n"                             \
+    "done:\n  ret void\n"                                                                     \
+    "cleanup:\n  %pad = cleanuppad within none []\n"                                          \
+    "  call i32 @main() [\"funclet\"(token %pad)]\n"                                          \
+    "  cleanupret from %pad unwind to caller\n}\n"
+#define TWO_GUARDED                                                           \
+    "declare i32 @__CxxFrameHandler3(...)\n" MAIN GUARDED ("late", ".text$z") \
+        GUARDED ("early", ".text$a")
+
+enum { OPTIONAL_HEADER = 88, ENTRY = 104, PROTECTIONS = 158 };
+enum { EXCEPTIONS = 3, BASE_RELOCATIONS = 5, LOAD_CONFIGURATION = 10 };
+
+static Buffer link_module(Fixture *fixture)
+{
+    Buffer file = {.arena = &fixture->arena};
+    ehc_compile_module(&fixture->module, (CompileOptions){.is_executable = true}, &file);
+    return file;
+}
+
+static Buffer image_of(Fixture *fixture, const char *ir)
+{
+    parse_ir(fixture, ir);
+    return link_module(fixture);
+}
+
+static uint32_t in_file(const Buffer *file, uint32_t offset, uint32_t size)
+{
+    assert_true(offset + size <= file->count);
+    return (uint32_t)read_little_endian(file->items + offset, size);
+}
+
+static uint32_t section_headers(const Buffer *file)
+{
+    return OPTIONAL_HEADER + in_file(file, OPTIONAL_HEADER - 4, 2);
+}
+
+static uint32_t at_rva(const Buffer *file, uint32_t rva, uint32_t size)
+{
+    for (uint32_t i = 0; i < in_file(file, 70, 2); i++) {
+        const uint32_t header = section_headers(file) + 40 * i;
+        const uint32_t offset = rva - in_file(file, header + 12, 4);
+        if (offset < in_file(file, header + 16, 4))
+            return in_file(file, in_file(file, header + 20, 4) + offset, size);
+    }
+    fail_test("nothing is at RVA %u", (unsigned)rva);
+}
+
+static uint32_t directory_rva(const Buffer *file, uint32_t index)
+{
+    return in_file(file, section_headers(file) - 8 * (16 - index), 4);
+}
+
+static uint32_t directory_size(const Buffer *file, uint32_t index)
+{
+    return in_file(file, section_headers(file) - 8 * (16 - index) + 4, 4);
+}
+
+static void sections_are_merged_and_leave_no_gap(Fixture *fixture)
+{
+    const Buffer file =
+        image_of(fixture, X64 TWO_GUARDED "@zeros = global [9000 x i8] zeroinitializer\n");
+    Buffer names = {.arena = &fixture->arena};
+    uint64_t next = 4096;
+    for (uint32_t i = 0; i < in_file(&file, 70, 2); i++) {
+        const uint32_t header = section_headers(&file) + 40 * i;
+        ehc_put_format(&names, "%.8s ", (const char *)file.items + header);
+        assert_int_equal(in_file(&file, header + 12, 4), next);
+        next += align_up(in_file(&file, header + 8, 4), 4096);
+    }
+    assert_string_equal(ehc_buffer_string(&names), ".bss .idata .pdata .text .xdata .reloc ");
+    assert_int_equal(in_file(&file, OPTIONAL_HEADER + 56, 4), next);
+    assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8160); /* high-entropy ASLR, and NX */
+}
+
+static void exception_directory_is_sorted(Fixture *fixture)
+{
+    const Buffer file = image_of(fixture, X64 TWO_GUARDED);
+    const uint32_t records = directory_rva(&file, EXCEPTIONS);
+    assert_int_equal(directory_size(&file, EXCEPTIONS), 5 * 12); /* with funclets and start-up */
+    assert_int_equal(at_rva(&file, records, 4), in_file(&file, ENTRY, 4));
+    for (uint32_t i = 1; i < 5; i++)
+        assert_true(at_rva(&file, records + 12 * i - 8, 4) <= at_rva(&file, records + 12 * i, 4));
+}
+
+static void safe_handlers_are_listed_in_order(Fixture *fixture)
+{
+    Buffer file = image_of(fixture, X86 TWO_GUARDED);
+    const uint32_t configuration = directory_rva(&file, LOAD_CONFIGURATION);
+    const uint32_t table = at_rva(&file, configuration + 64, 4) - 0x400000;
+    assert_int_equal(at_rva(&file, configuration + 68, 4), 2);
+    assert_true(at_rva(&file, table, 4) < at_rva(&file, table + 4, 4));
+    for (uint32_t i = 0; i < 2; i++) /* a thunk starts with mov eax */
+        assert_int_equal(at_rva(&file, at_rva(&file, table + 4 * i, 4), 1), 0xB8);
+    assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8140);
+
+    file = image_of(fixture, X86 MAIN);
+    assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8540); /* it has no handlers */
+}
+
+static void addresses_are_rebased_unless_null(Fixture *fixture)
+{
+    const Buffer file = image_of(
+        fixture, X64 MAIN "declare extern_weak void @absent()\n"
+                          "@table = global [3 x ptr] [ptr @absent, ptr @table, ptr @main]\n");
+    const uint32_t block = directory_rva(&file, BASE_RELOCATIONS);
+    const uint32_t page = at_rva(&file, block, 4);
+    assert_int_equal(directory_size(&file, BASE_RELOCATIONS), 12);
+    assert_int_equal(at_rva(&file, block + 4, 4), 12);
+    assert_int_equal(at_rva(&file, block + 8, 4), 0xA010A008);
+    assert_int_equal(at_rva(&file, page, 4), 0);
+    assert_int_equal(at_rva(&file, page + 8, 4), 0x40000000 + page);
+    assert_int_equal(at_rva(&file, page + 12, 4), 1);
+}
+
+static void bytes_are_reproducible(Fixture *fixture)
+{
+    const Buffer first = image_of(fixture, X86 TWO_GUARDED);
+    const Buffer second = image_of(fixture, X86 TWO_GUARDED);
+    assert_int_equal(first.count, second.count);
+    assert_memory_equal(first.items, second.items, first.count);
+}
+
+static void link_step(Fixture *fixture)
+{
+    link_module(fixture);
+}
+
+static void what_needs_a_linker_is_refused(Fixture *fixture)
+{
+    assert_ir_fails(fixture, X64, link_step, 0, "needs a function named main");
+    assert_ir_fails(fixture, X64 "@main = global i32 0\n", link_step, 2, "@main must be");
+    assert_ir_fails(fixture, X64 "@n = dllexport global i32 0\n" MAIN, link_step, 2,
+                    "no export table");
+    assert_ir_fails(fixture, X86 "declare void @other()\n@p = global ptr @other\n" MAIN, link_step,
+                    2, "link it with lld-link or link.exe");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(sections_are_merged_and_leave_no_gap),
+        TEST(exception_directory_is_sorted),
+        TEST(safe_handlers_are_listed_in_order),
+        TEST(addresses_are_rebased_unless_null),
+        TEST(bytes_are_reproducible),
+        TEST(what_needs_a_linker_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
