@@ -88,9 +88,11 @@ static int compare_sections(const void *first, const void *second)
 
 static void sort_sections(Image *image)
 {
+    image->sections.items =
+        NEW_UNSET(image->scratch, const Section *, image->object->sections.count);
     for (uint32_t i = 0; i < image->object->sections.count; i++)
         if (image->object->sections.items[i]->kind != SECTION_DIRECTIVES)
-            PUSH(image->scratch, &image->sections, image->object->sections.items[i]);
+            image->sections.items[image->sections.count++] = image->object->sections.items[i];
     qsort((void *)image->sections.items, image->sections.count, sizeof(const Section *),
           compare_sections);
 }
