@@ -43,7 +43,10 @@ static void verify_body(const Function *function, EscapeCount *escapes)
     const Cfg cfg = ehc_build_cfg(function);
     ehc_verify_ssa(&cfg);
     ehc_verify_types(function, escapes);
-    ehc_verify_pads(function);
+    if (function->form == EH_LANDING_PADS || function->form == EH_ACTIONS)
+        ehc_verify_landing_pads(function);
+    else
+        ehc_verify_pads(function);
     ehc_arena_release(scratch_of(function), mark);
 }
 

@@ -143,8 +143,14 @@ static const char *recovery_fault(const Function *function, const Value *call, E
 /* The token need only dominate the call, which may well come after the catchret. */
 static const char *exception_code_fault(const Function *function, const Value *call)
 {
-    if (argument_count(call) != 1 || opcode_of(function, argument_of(call, 0)) != OP_CATCHPAD)
+    const Opcode pad =
+        argument_count(call) == 1 ? opcode_of(function, argument_of(call, 0)) : OP_NONE;
+    if (function->form == EH_LANDING_PADS || function->form == EH_ACTIONS) {
+        if (argument_count(call) != 0)
+            return "takes no argument in a function with landing pads";
+    } else if (pad != OP_CATCHPAD && pad != OP_CATCHTEST) {
         return "takes the token of a catchpad";
+    }
     return ehc_personality(function) == PERSONALITY_CXX ? "needs an SEH personality" : NULL;
 }
 
@@ -174,6 +180,11 @@ static const char *argument_fault(const Function *function, const Value *call, I
     case INTRINSIC_LOCAL_RECOVER:
     case INTRINSIC_RECOVER_FRAME:
         return recovery_fault(function, call, escapes);
+    case INTRINSIC_TYPE_ID:
+        return is_constant(function, argument_of(call, 0)) ? NULL : "takes a constant selector";
+    case INTRINSIC_ACTIONS:
+        return opcode_of(function, call->previous) == OP_LANDINGPAD ? NULL
+                                                                    : "must follow a landingpad";
     case INTRINSIC_EXCEPTION_CODE:
         return exception_code_fault(function, call);
     default:

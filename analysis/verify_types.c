@@ -280,6 +280,7 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
         require_operand(subject, 0, "the address", TYPE_POINTER);
         break;
     case OP_CATCHSWITCH:
+    case OP_CATCHTEST:
     case OP_CATCHPAD:
     case OP_CLEANUPPAD:
         require_result(subject, TYPE_TOKEN);
@@ -288,6 +289,11 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
     case OP_UNREACHABLE:
     case OP_CATCHRET:
     case OP_CLEANUPRET:
+    case OP_CATCHENDPAD:
+    case OP_CLEANUPENDPAD:
+    case OP_TERMINATEPAD:
+    case OP_LANDINGPAD:
+    case OP_RESUME:
         break;
     default:
         check_arithmetic(subject);

@@ -3,6 +3,7 @@
 
 #include "analysis/states.h"
 #include "codegen/x86/frame.h"
+#include "transforms/landing/landing.h"
 
 static MachineFunction start_machine_function(Backend *backend, const Function *function,
                                               const EhModel *model)
@@ -30,6 +31,9 @@ static void compile_function(Backend *backend, Function *function, CompileOption
 {
     Analyses analyses = ehc_run_passes(ehc_pipeline(options.level), function);
     ehc_legalise(function);
+    if (backend->needs_catch_unwinder && ehc_personality(function) == PERSONALITY_CXX &&
+        backend->catch_unwinder == NO_GLOBAL)
+        backend->catch_unwinder = ehc_add_catch_unwinder(backend->module);
     if (ehc_isolate_invokes(function))
         forget_analyses(&analyses);
     const Cfg *cfg = ehc_cfg_of(&analyses);
@@ -70,13 +74,33 @@ static void complete_recoveries(const Backend *backend)
     }
 }
 
+/* A handler belongs to its parent's code and tables, so this is done before anything is compiled.
+ */
+static void settle_landing_pads(Module *module, CompileOptions options)
+{
+    Arena *scratch = &module->context->scratch;
+    FOR_EACH_GLOBAL (id, module) {
+        Function *function = global_body(module, id);
+        const ArenaMark mark = ehc_arena_mark(scratch);
+        if (function && function->form == EH_LANDING_PADS &&
+            ehc_is_defined_here(global_at(module, id)))
+            ehc_run_passes(ehc_pipeline(options.level), function);
+        ehc_arena_release(scratch, mark);
+    }
+    ehc_adopt_handlers(module);
+}
+
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
 {
+    settle_landing_pads(module, options);
     Backend backend = {.module = module,
                        .processor = ehc_processor_of(module->target),
                        .emitter = ehc_start_object(module, out->arena),
                        .arena = out->arena,
                        .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
+                       .needs_catch_unwinder =
+                           module->target == TARGET_X86 &&
+                           ehc_find_global(module, text_of("_setjmp3")) != NO_GLOBAL,
                        .escaped_offsets.arena = out->arena};
     const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
     FOR_EACH (const GlobalId, id, &globals)

@@ -8,6 +8,7 @@ void ehc_start_body(Function *function)
     const Signature *signature = signature_of(function);
     function->values.count = 0;
     function->blocks.count = 0;
+    function->form = EH_FUNCLETS;
     function->argument_count = signature->count;
     ehc_add_block(function, NO_NAME);
     ehc_add_value(function, OP_NONE, TYPE_TOKEN, 0, 0);

@@ -56,7 +56,9 @@ BlockId ehc_unwind_target(const Function *function, const Value *terminator)
     const BlockId last = targets_of(terminator)[terminator->target_count - 1];
     if (terminator->opcode == OP_CATCHSWITCH)
         return opcode_of(function, ehc_pad_of(function, last)) == OP_CATCHPAD ? NO_BLOCK : last;
-    return terminator->opcode == OP_INVOKE || terminator->opcode == OP_CLEANUPRET ? last : NO_BLOCK;
+    const bool unwinds = terminator->opcode == OP_INVOKE || terminator->opcode == OP_CLEANUPRET ||
+                         opcode_has((Opcode)terminator->opcode, IS_PAD);
+    return unwinds ? last : NO_BLOCK;
 }
 
 GlobalId ehc_global_of(const Function *function, ValueId value)

@@ -19,6 +19,7 @@ typedef enum {
     FLAG_VOLATILE = 1 << 3,
     FLAG_MUST_TAIL = 1 << 4,
     FLAG_INALLOCA = 1 << 5,
+    FLAG_CLEANUP = 1 << 6, /* a landingpad that is entered whether or not a clause matches */
 } ValueFlag;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
                 SignatureId signature;
                 TypeId allocated;
                 uint32_t field;
+                GlobalId handler; /* of a pad made from an outlined handler, whose name it keeps */
             };
         };
     };
@@ -56,10 +58,19 @@ typedef struct {
     GlobalId label; /* its `blockaddress`, if that is taken */
 } Block;
 
+/* How a function writes its exception handling. One with no pads counts as having funclets. */
+typedef enum {
+    EH_FUNCLETS,
+    EH_END_PADS,
+    EH_LANDING_PADS,
+    EH_ACTIONS /* landing pads whose handlers have been outlined */
+} EhForm;
+
 struct ehc_function {
     Module *module;
     GlobalId global;
     GlobalId personality;
+    EhForm form;
     uint32_t argument_count; /* the arguments are the values from FIRST_ARGUMENT on */
     VECTOR(Value) values;
     VECTOR(Block) blocks; /* in the order they are printed; element 0 is unused */

@@ -16,6 +16,8 @@ Intrinsic ehc_find_intrinsic(Text name)
     const size_t prefix = strlen("llvm.");
     if (!text_starts_with(name, "llvm."))
         return NOT_INTRINSIC;
+    if (text_is(name, "llvm.x86.seh.recoverfp")) /* its name in 2015 */
+        return INTRINSIC_RECOVER_FRAME;
     const Text stem = {name.bytes + prefix, name.length - prefix};
     for (Intrinsic intrinsic = NOT_INTRINSIC + 1; intrinsic < INTRINSIC_COUNT; intrinsic++) {
         const char *known = ehc_intrinsics[intrinsic].name;

@@ -38,6 +38,10 @@ typedef enum {
     X(LOCAL_RECOVER,   "localrecover",       "pppw",   IS_PURE) \
     X(RECOVER_FRAME,   "eh.recoverfp",       "ppp",    IS_PURE) \
     X(EXCEPTION_CODE,  "eh.exceptioncode",   "w*",     HAS_EFFECT) \
+    X(TYPE_ID,         "eh.typeid.for",      "wp",     HAS_EFFECT) \
+    X(BEGIN_CATCH,     "eh.begincatch",      "vpp",    HAS_EFFECT) \
+    X(END_CATCH,       "eh.endcatch",        "v",      HAS_EFFECT) \
+    X(ACTIONS,         "eh.actions",         "p*",     HAS_EFFECT) \
     X(SEH_TRY_BEGIN,   "seh.try.begin",      "v",      HAS_EFFECT) \
     X(SEH_TRY_END,     "seh.try.end",        "v",      HAS_EFFECT) \
     X(SEH_SCOPE_BEGIN, "seh.scope.begin",    "v",      HAS_EFFECT) \

@@ -16,6 +16,7 @@ library_sources += files(
   'text/parse_metadata.c',
   'text/parse_module.c',
   'text/parse_number.c',
+  'text/parse_pads.c',
   'text/parse_type.c',
   'text/print_constant.c',
   'text/print_instruction.c',

@@ -88,7 +88,17 @@ typedef enum {
     X(CATCHPAD,      "catchpad",       IS_PAD)        /* catchswitch, arguments */ \
     X(CLEANUPPAD,    "cleanuppad",     IS_PAD)        /* parent, arguments */ \
     X(CATCHRET,      "catchret",       IS_TERMINATOR) /* catchpad | continuation */ \
-    X(CLEANUPRET,    "cleanupret",     IS_TERMINATOR) /* cleanuppad | unwind */
+    X(CLEANUPRET,    "cleanupret",     IS_TERMINATOR) /* cleanuppad | unwind */ \
+    \
+    /* End-pad form. It shares cleanuppad, catchret and cleanupret, and no pad names a parent. */ \
+    X(CATCHTEST,     "catchpad",       IS_PAD | IS_TERMINATOR) /* none, arguments | body, unwind */ \
+    X(CATCHENDPAD,   "catchendpad",    IS_PAD | IS_TERMINATOR) /* | unwind */ \
+    X(CLEANUPENDPAD, "cleanupendpad",  IS_PAD | IS_TERMINATOR) /* cleanuppad | unwind */ \
+    X(TERMINATEPAD,  "terminatepad",   IS_PAD | IS_TERMINATOR) /* none, callee, arguments | unwind */ \
+    \
+    /* Landing-pad form. */ \
+    X(LANDINGPAD,    "landingpad",     IS_PAD)        /* clauses: a pointer catches, an array filters */ \
+    X(RESUME,        "resume",         IS_TERMINATOR) /* what a landingpad gave */
 
 /* Equality, then each order in its unsigned and its signed form. */
 #define EHC_INTEGER_PREDICATES(X) \

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     Function *function;
+    const bool *is_chosen; /* by value; null for every alloca */
     VECTOR(Candidate) candidates;
     Candidate **candidate_of; /* by value; null once it is known to escape */
     uint32_t remaining;
@@ -46,17 +47,20 @@ static void find_candidates(Promotion *promotion)
     FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {
         const Value *value = value_at(function, id);
         if (value->opcode == OP_ALLOCA && ehc_is_static_alloca(function, value) &&
-            value_at(function, value->operands[0])->bits == 1)
+            value_at(function, value->operands[0])->bits == 1 &&
+            (!promotion->is_chosen || promotion->is_chosen[id]))
             PUSH(scratch_of(function), &promotion->candidates,
                  (Candidate){.alloca = id, .ssa.name = value->name});
     }
     promotion->remaining = promotion->candidates.count;
 }
 
-/* Whether an operand is the address of a plain access, of the same scalar type as the others. */
-static bool is_plain_use(const Function *function, Candidate *candidate, const Value *user,
+/* Whether an operand is the address of a plain access, of the same type as the others. Aggregates
+ * are better left in memory, unless they were asked for. */
+static bool is_plain_use(const Promotion *promotion, Candidate *candidate, const Value *user,
                          uint32_t index)
 {
+    const Function *function = promotion->function;
     if (index + 1 != user->operand_count)
         return false;
     if (user->opcode != OP_LOAD && user->opcode != OP_STORE)
@@ -64,18 +68,19 @@ static bool is_plain_use(const Function *function, Candidate *candidate, const V
     const TypeId type = user->opcode == OP_LOAD ? user->type : type_of(function, user->operands[0]);
     if (candidate->ssa.type == TYPE_VOID)
         candidate->ssa.type = type;
-    return type == candidate->ssa.type && !is_aggregate_type(type) &&
+    return type == candidate->ssa.type && (!is_aggregate_type(type) || promotion->is_chosen) &&
            !(user->flags & FLAG_VOLATILE) && user->variant == ORDER_NOT_ATOMIC;
 }
 
 static void rule_out(Promotion *promotion, const Value *user)
 {
     const Function *function = promotion->function;
-    if (is_call(user) && ehc_call_attributes(function, user) & ATTRIBUTE_RETURNS_TWICE)
+    if (!promotion->is_chosen && is_call(user) &&
+        ehc_call_attributes(function, user) & ATTRIBUTE_RETURNS_TWICE)
         promotion->remaining = 0;
     for (uint32_t i = 0; i < user->operand_count && promotion->remaining > 0; i++) {
         Candidate **candidate = &promotion->candidate_of[user->operands[i]];
-        if (*candidate && !is_plain_use(function, *candidate, user, i)) {
+        if (*candidate && !is_plain_use(promotion, *candidate, user, i)) {
             *candidate = NULL;
             promotion->remaining--;
         }
@@ -144,9 +149,9 @@ static void promote(Promotion *promotion, Analyses *analyses)
 
 /* Promotes what it can. Says whether that may have exposed more: an address that was only kept in a
  * promoted variable no longer escapes. */
-static bool run_round(Function *function, Analyses *analyses, bool *changed)
+static bool run_round(Function *function, Analyses *analyses, const bool *is_chosen, bool *changed)
 {
-    Promotion promotion = {.function = function};
+    Promotion promotion = {.function = function, .is_chosen = is_chosen};
     find_candidates(&promotion);
     if (promotion.remaining == 0)
         return false;
@@ -169,6 +174,12 @@ bool ehc_promote_allocas(Function *function, Analyses *analyses)
     bool changed = false;
     bool may_continue = !(function->module->catches_faults && ehc_has_pads(function));
     while (may_continue)
-        may_continue = run_round(function, analyses, &changed);
+        may_continue = run_round(function, analyses, NULL, &changed);
     return changed;
+}
+
+bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen)
+{
+    bool changed = false;
+    return run_round(function, analyses, is_chosen, &changed);
 }

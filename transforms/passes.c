@@ -3,8 +3,17 @@
 
 #include "transforms/expand_intrinsics.h"
 #include "transforms/funclets.h"
+#include "transforms/landing/landing.h"
 #include "transforms/seh.h"
 #include "transforms/simplify.h"
+
+enum {
+    FUNCLETS = 1 << EH_FUNCLETS,
+    END_PADS = 1 << EH_END_PADS,
+    LANDING_PADS = 1 << EH_LANDING_PADS,
+    UNTIL_OUTLINED = FUNCLETS | END_PADS | LANDING_PADS,
+    ANY_FORM = UNTIL_OUTLINED | 1 << EH_ACTIONS
+};
 
 static bool prepare_funclets(Function *function, Analyses *analyses)
 {
@@ -14,34 +23,50 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
 
 /* clang-format off */
 #define PASSES(X) \
-    X(REMOVE_UNREACHABLE, "remove-unreachable", ehc_remove_unreachable, \
+    X(REMOVE_UNREACHABLE, "remove-unreachable", ehc_remove_unreachable, ANY_FORM, \
       "Drop the blocks that cannot be reached.") \
-    X(MEM2REG, "mem2reg", ehc_promote_allocas, \
+    X(MEM2REG, "mem2reg", ehc_promote_allocas, UNTIL_OUTLINED, \
       "Turn allocas that are only loaded and stored into SSA values.") \
-    X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, \
+    X(SIMPLIFY, "simplify", ehc_simplify, UNTIL_OUTLINED, \
+      "Fold constants, drop dead code and merge blocks.") \
+    X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, ANY_FORM, \
       "Rewrite most intrinsics as plain instructions or calls to the C library.") \
-    X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, \
+    X(PROMOTE_PAD_VALUES, "promote-pad-values", ehc_promote_pad_values, LANDING_PADS, \
+      "Take a landing pad's exception and selector out of their allocas.") \
+    X(CLASSIFY_BLOCKS, "classify-blocks", ehc_split_for_outlining, LANDING_PADS, \
+      "Split blocks where normal code, cleanups, selector tests and catches meet.") \
+    X(ASK_FOR_CODES, "ask-for-codes", ehc_ask_for_exception_codes, LANDING_PADS, \
+      "Have __except blocks ask for the exception code, not take it from the pad.") \
+    X(LIFT_FROM_TESTS, "lift-from-tests", ehc_lift_from_tests, LANDING_PADS, \
+      "Move harmless instructions out from among the selector tests.") \
+    X(DEMOTE_FOR_HANDLERS, "demote-for-handlers", ehc_demote_for_handlers, LANDING_PADS, \
+      "Pass through the frame every value that goes into or out of a handler.") \
+    X(OUTLINE_HANDLERS, "outline-handlers", ehc_outline_handlers, LANDING_PADS, \
+      "Copy each cleanup and catch into a function, and list them in the pads.") \
+    X(REPLACE_PADS, "replace-pads", ehc_replace_pads, LANDING_PADS, \
+      "Drop the outlined code, leaving each pad its actions and an indirectbr.") \
+    X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, FUNCLETS, \
       "Have filters store the exception codes that __except blocks ask for.") \
-    X(SPLIT_SCOPE_EXITS, "split-scope-exits", ehc_split_scope_exits, \
+    X(SPLIT_SCOPE_EXITS, "split-scope-exits", ehc_split_scope_exits, FUNCLETS, \
       "End a block where it may leave a scope that catches hardware faults.") \
-    X(CLONE_FUNCLETS, "clone-funclets", ehc_clone_funclets, \
+    X(CLONE_FUNCLETS, "clone-funclets", ehc_clone_funclets, FUNCLETS, \
       "Give each funclet its own copy of the blocks that it shares.") \
-    X(CUT_EXITS, "cut-exits", ehc_cut_exits, \
+    X(CUT_EXITS, "cut-exits", ehc_cut_exits, FUNCLETS, \
       "Make unreachable the exits and calls that belong to another funclet.") \
-    X(ISOLATE_CONTINUATIONS, "isolate-continuations", ehc_isolate_continuations, \
+    X(ISOLATE_CONTINUATIONS, "isolate-continuations", ehc_isolate_continuations, FUNCLETS, \
       "Give each catchret a target of its own, without phis.") \
-    X(CONFINE_PHIS, "confine-phis", ehc_confine_phis, \
+    X(CONFINE_PHIS, "confine-phis", ehc_confine_phis, FUNCLETS, \
       "Let the phis of a catchswitch be used only by phis of its successors.") \
-    X(DEMOTE_PAD_PHIS, "demote-pad-phis", ehc_demote_pad_phis, \
+    X(DEMOTE_PAD_PHIS, "demote-pad-phis", ehc_demote_pad_phis, FUNCLETS, \
       "Carry the phis of pads through frame slots.") \
-    X(DEMOTE, "demote", ehc_demote, \
+    X(DEMOTE, "demote", ehc_demote, FUNCLETS, \
       "Pass through the frame every value that crosses the edge of a funclet.") \
-    X(PREPARE_FUNCLETS, "prepare-funclets", prepare_funclets, \
+    X(PREPARE_FUNCLETS, "prepare-funclets", prepare_funclets, FUNCLETS, \
       "Run everything from clone-funclets to demote.")
 
-#define AS_ID(id, name, run, purpose) PASS_##id,
-#define AS_PASS(id, name, run, purpose) {name, purpose, run},
-#define AS_POINTER(id, name, run, purpose) &passes[PASS_##id],
+#define AS_ID(id, name, run, forms, purpose) PASS_##id,
+#define AS_PASS(id, name, run, forms, purpose) {name, purpose, run, forms},
+#define AS_POINTER(id, name, run, forms, purpose) &passes[PASS_##id],
 enum { PASSES(AS_ID) PASS_COUNT };
 static const Pass passes[PASS_COUNT] = {PASSES(AS_PASS)};
 /* clang-format on */
@@ -62,23 +87,35 @@ const Pass *ehc_find_pass(Text name)
 
 PassList ehc_pipeline(OptimisationLevel level)
 {
+    enum { OPTIMISATIONS = 2 };
     static const Pass *const pipeline[] = {
-        &passes[PASS_MEM2REG], /* only when optimising */
+        &passes[PASS_MEM2REG],
+        &passes[PASS_SIMPLIFY],
+
         &passes[PASS_REMOVE_UNREACHABLE],
         &passes[PASS_EXPAND_INTRINSICS],
+
+        &passes[PASS_PROMOTE_PAD_VALUES],
+        &passes[PASS_CLASSIFY_BLOCKS],
+        &passes[PASS_ASK_FOR_CODES],
+        &passes[PASS_LIFT_FROM_TESTS],
+        &passes[PASS_DEMOTE_FOR_HANDLERS],
+        &passes[PASS_OUTLINE_HANDLERS],
+        &passes[PASS_REPLACE_PADS],
+
         &passes[PASS_SAVE_EXCEPTION_CODES],
         &passes[PASS_SPLIT_SCOPE_EXITS],
         &passes[PASS_CLONE_FUNCLETS],
         &passes[PASS_CUT_EXITS],
         &passes[PASS_DEMOTE],
     };
-    const uint32_t skipped = level == LEVEL_O0 ? 1 : 0;
+    const uint32_t skipped = level == LEVEL_O0 ? OPTIMISATIONS : 0;
     return (PassList){pipeline + skipped, (uint32_t)COUNT_OF(pipeline) - skipped};
 }
 
-static bool run(const Pass *pass, Function *function, Analyses *analyses)
+static bool suits(const Pass *pass, const Function *function)
 {
-    return ehc_personality(function) != PERSONALITY_FOREIGN && pass->run(function, analyses);
+    return (pass->forms >> function->form & 1) != 0;
 }
 
 bool ehc_run_pass(const Pass *pass, Module *module)
@@ -86,10 +123,10 @@ bool ehc_run_pass(const Pass *pass, Module *module)
     bool changed = false;
     FOR_EACH_GLOBAL (id, module) {
         Function *function = global_body(module, id);
-        if (!function)
+        if (!function || !suits(pass, function) || ehc_personality(function) == PERSONALITY_FOREIGN)
             continue;
         const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-        changed |= run(pass, function, &(Analyses){.function = function});
+        changed |= pass->run(function, &(Analyses){.function = function});
         ehc_arena_release(scratch_of(function), mark);
     }
     return changed;
@@ -100,6 +137,7 @@ Analyses ehc_run_passes(PassList list, Function *function)
     Analyses analyses = {.function = function};
     if (ehc_personality(function) != PERSONALITY_FOREIGN)
         for (uint32_t i = 0; i < list.count; i++)
-            list.items[i]->run(function, &analyses);
+            if (suits(list.items[i], function))
+                list.items[i]->run(function, &analyses);
     return analyses;
 }

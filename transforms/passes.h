@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     const char *purpose;                                 /* one sentence, for --list-passes */
     bool (*run)(Function *function, Analyses *analyses); /* says whether it changed anything */
+    unsigned forms; /* a bit for each EhForm that it works on; it leaves the others alone */
 } Pass;
 
 typedef struct {

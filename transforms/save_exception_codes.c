@@ -14,89 +14,24 @@
  *
  * The tail call lets the old filter start just as if the runtime had called it. That matters on
  * x86, where it finds the parent's frame in EBP. */
-#include "ir/builder.h"
-#include "support/buffer.h"
+#include "transforms/parent_frame.h"
 #include "transforms/seh.h"
 
 enum { X86_POINTERS_OFFSET = -20, EXECUTE_HANDLER = 1 };
 
-static ValueId call_intrinsic(const Builder *builder, const char *name, TypeId result,
-                              const ValueId *arguments, uint32_t count)
-{
-    Function *function = builder->function;
-    TypeId types[3];
-    for (uint32_t i = 0; i < count; i++)
-        types[i] = type_of(function, arguments[i]);
-    const SignatureId signature = ehc_plain_signature(function->module, result, types, count);
-    const GlobalId callee = ehc_declare_function(function->module, text_of(name), signature);
-    return ehc_emit_call(builder, signature, ehc_address(function, callee, 0), NO_VALUE, arguments);
-}
-
-static ValueId find_or_add_escape(Function *function)
-{
-    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK)
-        if (ehc_called_intrinsic(function, value_at(function, id)) == INTRINSIC_LOCAL_ESCAPE)
-            return id;
-    const SignatureId signature = ehc_intern_signature(
-        function->module, &(Signature){.result.type = TYPE_VOID, .is_variadic = true});
-    const GlobalId callee =
-        ehc_declare_function(function->module, text_of("llvm.localescape"), signature);
-    const Builder builder = ehc_builder_before(function, block_at(function, ENTRY_BLOCK)->last);
-    return ehc_emit_call(&builder, signature, ehc_address(function, callee, 0), NO_VALUE, NULL);
-}
-
-/* The new slots go last, so the indices that other filters use still hold. */
-static void add_escapes(Function *function, ValueId escape, const ValueList *slots)
-{
-    const uint32_t known = value_at(function, escape)->operand_count - CALL_ARGUMENTS;
-    Signature signature = *signature_at(function->module, value_at(function, escape)->signature);
-    signature.count = known + slots->count;
-    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, signature.count);
-    for (uint32_t i = 0; i < signature.count; i++)
-        parameters[i].type = TYPE_POINTER;
-    signature.parameters = parameters;
-
-    ehc_resize(function, escape, CALL_ARGUMENTS + signature.count, 0);
-    Value *call = value_at(function, escape);
-    call->signature = ehc_intern_signature(function->module, &signature);
-    for (uint32_t i = 0; i < slots->count; i++)
-        call->operands[CALL_ARGUMENTS + known + i] = slots->items[i];
-}
-
-/* On x64 a filter is given the EXCEPTION_POINTERS and the frame; on x86, no arguments. */
-static Function *start_filter(const Function *parent)
-{
-    static const TypeId parameters[] = {TYPE_POINTER, TYPE_POINTER};
-    Module *module = parent->module;
-    Buffer name = {.arena = scratch_of(parent)};
-    ehc_put_format(&name, "%s.filter", global_name(module, parent->global));
-    const GlobalId id = ehc_add_global(module, GLOBAL_FUNCTION, buffer_text(&name), NO_LOCATION);
-    Global *global = global_at(module, id);
-    global->linkage = LINKAGE_INTERNAL;
-    global->comdat = global_at(module, parent->global)->comdat;
-    global->function.signature =
-        ehc_plain_signature(module, TYPE_I32, parameters, module->target == TARGET_X64 ? 2 : 0);
-    return ehc_define_function(module, id);
-}
-
+/* On x64 a filter is given the EXCEPTION_POINTERS; on x86 they are in the registration node. */
 static void store_code(const Builder *builder, GlobalId parent, uint32_t index)
 {
     Function *filter = builder->function;
+    const ValueId given = ehc_emit_given_frame(builder);
     ValueId pointers = FIRST_ARGUMENT;
-    ValueId frame = FIRST_ARGUMENT + 1;
     if (filter->module->target == TARGET_X86) {
-        const ValueId caller = ehc_integer(filter, TYPE_I32, 1);
-        frame = call_intrinsic(builder, "llvm.frameaddress.p0", TYPE_POINTER, &caller, 1);
         const ValueId offset = ehc_integer(filter, TYPE_I32, X86_POINTERS_OFFSET);
         pointers = ehc_emit_load(builder, TYPE_POINTER,
-                                 ehc_emit_binary(builder, OP_PTRADD, frame, offset));
+                                 ehc_emit_binary(builder, OP_PTRADD, given, offset));
     }
-    const ValueId owner = ehc_address(filter, parent, 0);
-    frame =
-        call_intrinsic(builder, "llvm.eh.recoverfp", TYPE_POINTER, (ValueId[]){owner, frame}, 2);
     const ValueId slot =
-        call_intrinsic(builder, "llvm.localrecover", TYPE_POINTER,
-                       (ValueId[]){owner, frame, ehc_integer(filter, TYPE_I32, index)}, 3);
+        ehc_emit_recover(builder, parent, ehc_emit_parent_frame(builder, parent, given), index);
     const ValueId record = ehc_emit_load(builder, TYPE_POINTER, pointers);
     ehc_emit_store(builder, ehc_emit_load(builder, TYPE_I32, record), slot);
 }
@@ -117,7 +52,7 @@ static ValueId verdict_of(const Builder *builder, GlobalId old_filter)
 static void wrap_filter(Function *function, ValueId pad, uint32_t index)
 {
     ValueId *selector = &value_at(function, pad)->operands[CATCH_SELECTOR];
-    Function *filter = start_filter(function);
+    Function *filter = ehc_add_helper(function, "filter", TYPE_I32);
     const Builder builder = {filter, ehc_add_block(filter, NO_NAME), NO_VALUE,
                              value_at(function, pad)->location};
     store_code(&builder, function->global, index);
@@ -185,11 +120,11 @@ static ValueId load_code(Function *function, SavedCodes *saved, ValueId request)
 
 static void add_filters(Function *function, const SavedCodes *saved)
 {
-    const ValueId escape = find_or_add_escape(function);
-    const uint32_t first = value_at(function, escape)->operand_count - CALL_ARGUMENTS;
-    add_escapes(function, escape, &saved->slots);
+    Escapes escapes = ehc_read_escapes(function);
     for (uint32_t i = 0; i < saved->pads.count; i++)
-        wrap_filter(function, saved->pads.items[i], first + i);
+        wrap_filter(function, saved->pads.items[i],
+                    ehc_escape_index(&escapes, saved->slots.items[i]));
+    ehc_write_escapes(&escapes);
 }
 
 bool ehc_save_exception_codes(Function *function, Analyses *analyses)

@@ -241,15 +241,17 @@ SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId globa
     return ehc_add_symbol(&emitter->object, (Symbol){.name = name});
 }
 
-/* The name is that of a local variable of the function, as C++ mangles it, so debuggers show it. */
+/* The name is that of a local variable of the function, as C++ mangles it, so debuggers show it.
+ * An outlined handler keeps its own. */
 void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piece)
 {
     Digits digits;
     const Text number = decimal(&digits, piece->entry);
     const Text kind = text_of(piece->kind == PIECE_CATCH ? "?catch$" : "?dtor$");
     const GlobalRecord *parent = ehc_global_record(emitter, function);
-    const Text name = JOIN(emitter, kind, number, text_of("@?0?"),
-                           bare_name(emitter->module, function), text_of("@4HA"));
+    const Text name = piece->handler ? bare_name(emitter->module, piece->handler)
+                                     : JOIN(emitter, kind, number, text_of("@?0?"),
+                                            bare_name(emitter->module, function), text_of("@4HA"));
     ehc_add_symbol(&emitter->object, (Symbol){.name = name,
                                               .kind = SYMBOL_DEFINED,
                                               .section = parent->section,

@@ -124,15 +124,18 @@ static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *p
 
 static void put_prologue(Assembler *assembler, const Piece *piece)
 {
+    const Function *function = assembler->machine->function;
     Sequence prologue;
     ehc_make_prologue(assembler->machine, piece, &prologue);
     assembler->piece = piece;
     PUSH(assembler->arena, &assembler->states, (StateMark){here(assembler), piece->state});
-    start_piece(assembler,
-                (CodePiece){.kind = piece->kind,
-                            .entry = piece->entry,
-                            .parent_frame_slot = ehc_parent_frame_slot(assembler->machine, piece)},
-                &prologue);
+    start_piece(
+        assembler,
+        (CodePiece){.kind = piece->kind,
+                    .entry = piece->entry,
+                    .handler = value_at(function, ehc_pad_of(function, piece->entry))->handler,
+                    .parent_frame_slot = ehc_parent_frame_slot(assembler->machine, piece)},
+        &prologue);
 }
 
 static void put_epilogue(Assembler *assembler)

@@ -63,6 +63,8 @@ typedef struct {
     Emitter *emitter;
     Arena *arena;
     bool mentions_longjmp;
+    bool needs_catch_unwinder;
+    GlobalId catch_unwinder; /* see longjmp.c */
     VECTOR(Recovery) recoveries;
     Map escaped_offsets; /* function and index -> offset from the establisher frame */
 } Backend;
@@ -134,6 +136,8 @@ SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment)
 
 /* Rewrites the few operations that the selector has no instructions for. */
 void ehc_legalise(Function *function);
+
+GlobalId ehc_add_catch_unwinder(Module *module);
 
 /* Splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
 bool ehc_isolate_invokes(Function *function);

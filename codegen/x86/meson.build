@@ -12,6 +12,7 @@ library_sources += files(
   'jumps.c',
   'layout.c',
   'legalise.c',
+  'longjmp.c',
   'machine.c',
   'prologue.c',
   'select/address.c',

@@ -215,15 +215,18 @@ static CompileOptions internal_options(const Module *module, const ehc_compile_o
                             .is_executable = options->is_executable};
 }
 
+static ehc_output compile(Module *module, const ehc_compile_options *options)
+{
+    Buffer object = {.arena = &module->arena};
+    ehc_complete_module(module);
+    ehc_compile_module(module, internal_options(module, options), &object);
+    return ehc_output_of(&object);
+}
+
 ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options)
 {
     volatile ehc_output output = {0};
-    GUARDED (module) {
-        const CompileOptions chosen = internal_options(module, options);
-        Buffer object = {.arena = &module->arena};
-        ehc_complete_module(module);
-        ehc_compile_module(module, chosen, &object);
-        output = ehc_output_of(&object);
-    }
+    GUARDED (module)
+        output = compile(module, options);
     return output;
 }

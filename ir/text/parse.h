@@ -73,8 +73,9 @@ typedef struct {
     VECTOR(Local) locals; /* by key */
     VECTOR(ForwardUse) forward_uses;
     VECTOR(Dispatch) dispatches;
-    uint32_t next_number; /* for a value or block that has no name */
-    ValueList operands;   /* a stack */
+    GlobalId form_known_in; /* the last function in which an instruction has shown its form */
+    uint32_t next_number;   /* for a value or block that has no name */
+    ValueList operands;     /* a stack */
     BlockList targets;
     BlockList block_order;
     VECTOR(LocalKey) ordered_keys;
@@ -141,6 +142,24 @@ void ehc_resolve_labels(Parser *parser);
 void ehc_parse_blocks(Parser *parser);
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);
 BlockId ehc_parse_label(Parser *parser);
+void ehc_push_label_list(Parser *parser);
+
+/* Makes an instruction from the operands and targets that have been pushed. */
+ValueId ehc_emit_pushed(Parser *parser, Opcode opcode, TypeId type);
+
+static inline void push_operand(Parser *parser, ValueId operand)
+{
+    PUSH(parser->arena, &parser->operands, operand);
+}
+
+static inline void push_target(Parser *parser, BlockId target)
+{
+    PUSH(parser->arena, &parser->targets, target);
+}
+
+/* parse_pads.c: the instructions of all three exception forms. */
+ValueId ehc_parse_eh_instruction(Parser *parser, Opcode opcode);
+void ehc_check_dispatches(Parser *parser);
 
 /* Whether a global is an intrinsic that takes metadata, and so is dropped with its calls. */
 bool ehc_is_annotation(Text name);

@@ -8,18 +8,7 @@ BlockId ehc_parse_label(Parser *parser)
     return ehc_parse_block_name(parser);
 }
 
-static void push_operand(Parser *parser, ValueId operand)
-{
-    PUSH(parser->arena, &parser->operands, operand);
-}
-
-static void push_target(Parser *parser, BlockId target)
-{
-    PUSH(parser->arena, &parser->targets, target);
-}
-
-/* Makes an instruction from all that has been pushed. */
-static ValueId emit_pushed(Parser *parser, Opcode opcode, TypeId type)
+ValueId ehc_emit_pushed(Parser *parser, Opcode opcode, TypeId type)
 {
     const ValueId id =
         ehc_emit(&parser->builder, opcode, type, parser->operands.items, parser->operands.count,
@@ -53,7 +42,7 @@ static ValueId parse_phi(Parser *parser)
         push_target(parser, ehc_parse_block_name(parser));
         expect(lexer, ']');
     }
-    return emit_pushed(parser, OP_PHI, type);
+    return ehc_emit_pushed(parser, OP_PHI, type);
 }
 
 static uint32_t parse_field(Parser *parser, ValueId aggregate)
@@ -152,7 +141,7 @@ static ValueId parse_return(Parser *parser)
     const TypeId type = ehc_parse_type(parser);
     if (type != TYPE_VOID)
         push_operand(parser, ehc_parse_value(parser, type));
-    return emit_pushed(parser, OP_RET, TYPE_VOID);
+    return ehc_emit_pushed(parser, OP_RET, TYPE_VOID);
 }
 
 static ValueId parse_branch(Parser *parser)
@@ -164,7 +153,7 @@ static ValueId parse_branch(Parser *parser)
         expect(&parser->lexer, ',');
         push_target(parser, ehc_parse_label(parser));
     }
-    return emit_pushed(parser, OP_BRANCH, TYPE_VOID);
+    return ehc_emit_pushed(parser, OP_BRANCH, TYPE_VOID);
 }
 
 static ValueId parse_switch(Parser *parser)
@@ -179,10 +168,10 @@ static ValueId parse_switch(Parser *parser)
             expect(lexer, '[');
         is_default = false;
     } while (!accept(lexer, ']'));
-    return emit_pushed(parser, OP_SWITCH, TYPE_VOID);
+    return ehc_emit_pushed(parser, OP_SWITCH, TYPE_VOID);
 }
 
-static void push_label_list(Parser *parser)
+void ehc_push_label_list(Parser *parser)
 {
     expect(&parser->lexer, '[');
     for (bool is_first = true; !accept(&parser->lexer, ']'); is_first = false) {
@@ -190,54 +179,6 @@ static void push_label_list(Parser *parser)
             expect(&parser->lexer, ',');
         push_target(parser, ehc_parse_label(parser));
     }
-}
-
-static void push_unwind_target(Parser *parser)
-{
-    expect_word(&parser->lexer, WORD_UNWIND);
-    if (accept_word(&parser->lexer, WORD_TO))
-        expect_word(&parser->lexer, WORD_CALLER);
-    else
-        push_target(parser, ehc_parse_label(parser));
-}
-
-static void push_token(Parser *parser, Keyword introduction)
-{
-    expect_word(&parser->lexer, introduction);
-    push_operand(parser, ehc_parse_value(parser, TYPE_TOKEN));
-}
-
-static void push_pad_arguments(Parser *parser)
-{
-    expect(&parser->lexer, '[');
-    for (bool is_first = true; !accept(&parser->lexer, ']'); is_first = false) {
-        if (!is_first)
-            expect(&parser->lexer, ',');
-        push_operand(parser, ehc_parse_typed_value(parser));
-    }
-}
-
-static ValueId parse_funclet_instruction(Parser *parser, Opcode opcode)
-{
-    const bool is_pad = opcode_has(opcode, IS_PAD);
-    uint32_t handler_count = 0;
-    push_token(parser, is_pad ? WORD_WITHIN : WORD_FROM);
-    if (opcode == OP_CATCHSWITCH) {
-        push_label_list(parser);
-        handler_count = parser->targets.count;
-        push_unwind_target(parser);
-    } else if (is_pad) {
-        push_pad_arguments(parser);
-    } else if (opcode == OP_CATCHRET) {
-        expect_word(&parser->lexer, WORD_TO);
-        push_target(parser, ehc_parse_label(parser));
-    } else {
-        push_unwind_target(parser);
-    }
-    const ValueId id = emit_pushed(parser, opcode, is_pad ? TYPE_TOKEN : TYPE_VOID);
-    if (opcode == OP_CATCHSWITCH)
-        PUSH(parser->arena, &parser->dispatches, (Dispatch){id, handler_count});
-    return id;
 }
 
 /* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
@@ -282,13 +223,13 @@ static ValueId parse_operation(Parser *parser)
     case OP_INDIRECTBR:
         push_operand(parser, ehc_parse_typed_value(parser));
         expect(lexer, ',');
-        push_label_list(parser);
-        return emit_pushed(parser, opcode, TYPE_VOID);
+        ehc_push_label_list(parser);
+        return ehc_emit_pushed(parser, opcode, TYPE_VOID);
     case OP_UNREACHABLE:
-        return emit_pushed(parser, opcode, TYPE_VOID);
+        return ehc_emit_pushed(parser, opcode, TYPE_VOID);
     default:
         return ehc_is_expression(opcode) ? ehc_parse_expression(parser, opcode, false)
-                                         : parse_funclet_instruction(parser, opcode);
+                                         : ehc_parse_eh_instruction(parser, opcode);
     }
 }
 
@@ -315,20 +256,6 @@ static bool block_is_ended(const Parser *parser)
     return opcode_has((Opcode)last->opcode, IS_TERMINATOR);
 }
 
-/* In the IR, only its pad tells a catchswitch's last handler from an unwind label. */
-static void check_dispatches(Parser *parser)
-{
-    FOR_EACH (const Dispatch, dispatch, &parser->dispatches) {
-        const Value *value = value_at(&parser->draft, dispatch->catchswitch);
-        const bool has_unwind_label = value->target_count > dispatch->handler_count;
-        if ((ehc_unwind_target(&parser->draft, value) != NO_BLOCK) != has_unwind_label)
-            FAIL_AT(&parser->draft, dispatch->catchswitch, "%s",
-                    has_unwind_label ? "nothing can unwind to a catchpad"
-                                     : "each handler of a catchswitch must be a catchpad");
-    }
-    parser->dispatches.count = 0;
-}
-
 void ehc_parse_blocks(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -349,5 +276,5 @@ void ehc_parse_blocks(Parser *parser)
         } while (!block_is_ended(parser));
     } while (!accept(lexer, '}'));
     ehc_resolve_forward_uses(parser);
-    check_dispatches(parser);
+    ehc_check_dispatches(parser);
 }

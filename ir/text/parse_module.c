@@ -99,6 +99,21 @@ static void check_all_declared(const Parser *parser)
     }
 }
 
+/* Only now is it known which callees are intrinsics. */
+static void find_outlined_functions(const Module *module)
+{
+    FOR_EACH_GLOBAL (id, module) {
+        Function *function = global_body(module, id);
+        if (!function || function->form != EH_LANDING_PADS)
+            continue;
+        FOR_EACH (const Value, value, &function->values)
+            if (value->opcode == OP_INDIRECTBR &&
+                ehc_called_intrinsic(function, value_at(function, value->operands[0])) ==
+                    INTRINSIC_ACTIONS)
+                function->form = EH_ACTIONS;
+    }
+}
+
 static void parse_all(void *argument)
 {
     Job *job = argument;
@@ -119,6 +134,7 @@ static void parse_all(void *argument)
     ehc_apply_attribute_groups(parser);
     ehc_resolve_labels(parser);
     ehc_apply_metadata(parser);
+    find_outlined_functions(module);
 }
 
 void ehc_parse_module(Module *module, Source source, Target target)

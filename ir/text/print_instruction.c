@@ -2,7 +2,7 @@
  *
  *   $t  is the result type           $v  the next operand         $o  the same, with its type
  *   $l  the next target, as a label  $u  where it unwinds         $f  the field
- *   $b  the next target, bare
+ *   $b  the next target, bare        $_  skips an operand
  *   $O  the remaining operands       $L  the remaining targets, but for an unwind label */
 #include "ir/text/print.h"
 
@@ -23,6 +23,14 @@ static const char *const templates[OPCODE_COUNT] = {
     [OP_CLEANUPPAD] = "within $v [$O]",
     [OP_CATCHRET] = "from $v to $l",
     [OP_CLEANUPRET] = "from $v $u",
+    [OP_RESUME] = "$o",
+};
+
+/* These take their place in a function with end pads. */
+static const char *const end_pad_templates[OPCODE_COUNT] = {
+    [OP_CATCHTEST] = "$_[$O] to $l $u", [OP_CATCHENDPAD] = "$u",         [OP_CLEANUPPAD] = "$_[$O]",
+    [OP_CLEANUPENDPAD] = "$v $u",       [OP_TERMINATEPAD] = "$_[$O] $u", [OP_CATCHRET] = "$v to $l",
+    [OP_CLEANUPRET] = "$v $u",
 };
 
 typedef struct {
@@ -57,6 +65,9 @@ static void fill_in(Cursor *cursor, char field)
     case 'b':
         ehc_print_local_name(printer, "%",
                              printer->names.blocks[targets_of(value)[cursor->targets_done++]]);
+        break;
+    case '_':
+        cursor->operands_done++;
         break;
     case 'f':
         ehc_put_format(printer->out, "%u", value->field);
@@ -191,6 +202,7 @@ static void print_access(Cursor *cursor)
 static void print_operands(Cursor *cursor)
 {
     const Value *value = cursor->value;
+    const Function *function = cursor->printer->function;
     const Opcode opcode = (Opcode)value->opcode;
     if (is_call(value)) {
         print_call(cursor);
@@ -209,6 +221,13 @@ static void print_operands(Cursor *cursor)
         expand(cursor, "  ]");
     } else if (opcode == OP_RET) {
         expand(cursor, value->operand_count > 0 ? "$o" : "void");
+    } else if (opcode == OP_LANDINGPAD) {
+        expand(cursor, value->flags & FLAG_CLEANUP ? "$t cleanup" : "$t");
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            expand(cursor, type_of(function, value->operands[i]) == TYPE_POINTER ? " catch $o"
+                                                                                 : " filter $o");
+    } else if (function->form == EH_END_PADS && end_pad_templates[opcode]) {
+        expand(cursor, end_pad_templates[opcode]);
     } else if (templates[opcode]) {
         expand(cursor, templates[opcode]);
     } else {

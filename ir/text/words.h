@@ -8,7 +8,8 @@
 #define EHC_KEYWORDS(X) \
     X(ADDRSPACE, "addrspace") X(ALIAS, "alias") X(ALIGN, "align") X(ASM, "asm") \
     X(ATOMIC, "atomic") X(ATTRIBUTES, "attributes") X(BLOCKADDRESS, "blockaddress") \
-    X(C, "c") X(CALLER, "caller") X(COMDAT, "comdat") X(CONSTANT, "constant") \
+    X(C, "c") X(CALLER, "caller") X(CATCH, "catch") X(CLEANUP, "cleanup") X(FILTER, "filter") \
+    X(COMDAT, "comdat") X(CONSTANT, "constant") \
     X(DATALAYOUT, "datalayout") X(DECLARE, "declare") X(DEFINE, "define") \
     X(DISTINCT, "distinct") X(DLLEXPORT, "dllexport") X(DLLIMPORT, "dllimport") \
     X(FALSE, "false") X(FROM, "from") X(GLOBAL, "global") X(INREG, "inreg") X(LABEL, "label") \

@@ -240,7 +240,11 @@ uint32_t ehc_pass_longjmp_data(Selector *selector, const Value *call)
         return 0;
     const uint32_t count = personality == PERSONALITY_SEH_HANDLER3 ? 2 : 3;
     ehc_update(selector, X_MOV, 4, based(RSP, 4), immediate(count));
-    store_address(selector, based(RSP, 8), ehc_runtime_memory(selector, unwinders[personality]));
+    store_address(
+        selector, based(RSP, 8),
+        selector->piece->kind == PIECE_CATCH
+            ? ehc_global_memory(selector, (Address){selector->machine->backend->catch_unwinder, 0})
+            : ehc_runtime_memory(selector, unwinders[personality]));
     ehc_update(selector, X_MOV, 4, based(RSP, 12),
                immediate(node_state(selector->machine->model, state_of_call(selector, call))));
     if (count == 3)

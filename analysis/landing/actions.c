@@ -1,0 +1,219 @@
+/* Reading a pad's actions: follow its code as if no clause had matched, and at each test note the
+ * clauses that would have gone the other way. */
+#include "analysis/landing/actions.h"
+
+#include "ir/printer.h"
+
+/* Each pad lists all its actions, so n nested scopes make n * n / 2 entries. */
+enum { MOST_STEPS = 20000000 };
+
+typedef struct {
+    GlobalId selector;
+    bool is_tested;
+} Clause;
+
+typedef struct {
+    ActionMap *map;
+    BlockId pad;
+    VECTOR(Clause) clauses; /* without filters and repeats, and up to the catch-all */
+    StepList steps;
+} Walk;
+
+void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule)
+{
+    const Function *function = map->classes.function;
+    FAIL_AT(function, block_at(function, block)->first,
+            "Microsoft's tables cannot express block %s of @%s: %s",
+            ehc_describe_block(function, block), global_name(function->module, function->global),
+            rule);
+}
+
+static uint32_t clause_index(const Walk *walk, GlobalId selector)
+{
+    uint32_t index = 0;
+    while (index < walk->clauses.count && walk->clauses.items[index].selector != selector)
+        index++;
+    return index;
+}
+
+static void read_clauses(Walk *walk)
+{
+    const Function *function = walk->map->classes.function;
+    const Value *pad = value_at(function, ehc_pad_of(function, walk->pad));
+    for (uint32_t i = 0; i < pad->operand_count; i++) {
+        const GlobalId selector = ehc_global_of(function, pad->operands[i]);
+        if (type_of(function, pad->operands[i]) != TYPE_POINTER ||
+            clause_index(walk, selector) < walk->clauses.count)
+            continue;
+        PUSH(scratch_of(function), &walk->clauses, (Clause){selector, false});
+        if (selector == NO_GLOBAL)
+            break;
+    }
+}
+
+static void add_step(Walk *walk, Step step)
+{
+    if (++walk->map->step_count > MOST_STEPS)
+        ehc_refuse_shape(walk->map, walk->pad,
+                         "the lists of actions in one function may have 20,000,000 entries in all");
+    PUSH(scratch_of(walk->map->classes.function), &walk->steps, step);
+}
+
+static bool is_first_of_its_type(const Walk *walk, uint32_t index)
+{
+    for (uint32_t i = 0; i < index; i++)
+        if (walk->steps.items[i].catch &&
+            walk->steps.items[i].catch->selector == walk->steps.items[index].catch->selector)
+            return false;
+    return true;
+}
+
+/* The clauses decide which catch gets an exception, whatever the order of the tests. */
+static void follow_clause_order(Walk *walk)
+{
+    Step *steps = walk->steps.items;
+    uint32_t place = walk->steps.count - 1;
+    const uint32_t rank = clause_index(walk, steps[place].catch->selector);
+    for (uint32_t i = place; i-- > 0;) {
+        if (!steps[i].catch || clause_index(walk, steps[i].catch->selector) <= rank ||
+            !is_first_of_its_type(walk, i))
+            continue;
+        if (i + 1 != place)
+            ehc_refuse_shape(
+                walk->map, walk->pad,
+                "tests with a cleanup between them must come in the order of the clauses");
+        const Step later = steps[place];
+        steps[place] = steps[i];
+        steps[place = i] = later;
+    }
+}
+
+static void add_catch(Walk *walk, Clause *clause, BlockId start)
+{
+    CatchBody *body = ehc_find_catch(walk->map, start, clause->selector);
+    add_step(walk, (Step){.catch = body});
+    if (!clause->is_tested) {
+        body->can_match = clause->is_tested = true;
+        follow_clause_order(walk);
+    }
+}
+
+/* The clauses that no test has taken all end up at `start`. A catch-all there does for them all,
+ * unless its code tells them apart later. */
+static void add_remaining_catches(Walk *walk, BlockId start)
+{
+    const bool has_catch_all =
+        walk->clauses.count > 0 && LAST(&walk->clauses).selector == NO_GLOBAL;
+    const bool is_merged = has_catch_all && !walk->map->classes.is_seh &&
+                           !ehc_find_catch(walk->map, start, NO_GLOBAL)->has_tests;
+    FOR_EACH (Clause, clause, &walk->clauses)
+        if (!clause->is_tested && (!is_merged || clause->selector == NO_GLOBAL))
+            add_catch(walk, clause, start);
+}
+
+static BlockId pass_test(Walk *walk, BlockId block)
+{
+    const PadValues *values = &walk->map->classes.values;
+    const BlockId onwards = side_taken(values, block, NO_MATCH);
+    FOR_EACH (Clause, clause, &walk->clauses)
+        if (side_taken(values, block, clause->selector) != onwards)
+            add_catch(walk, clause, side_taken(values, block, clause->selector));
+    return onwards;
+}
+
+/* Code that never goes on, such as a call to terminate, also serves the clauses that are left. */
+static BlockId pass_cleanup(Walk *walk, BlockId block)
+{
+    const Cleanup *cleanup = ehc_find_cleanup(walk->map, block);
+    if (cleanup->has_effect && !cleanup->has_exit && !walk->map->classes.is_seh)
+        add_remaining_catches(walk, block);
+    if (walk->steps.count > 0 && is_catch_all(LAST(&walk->steps)))
+        return NO_BLOCK;
+    if (cleanup->has_effect)
+        add_step(walk, (Step){.cleanup = cleanup});
+    if (cleanup->ends_catch)
+        add_step(walk, (Step){0});
+    return cleanup->next;
+}
+
+static StepList read_steps(ActionMap *map, BlockId pad)
+{
+    const Classes *classes = &map->classes;
+    Walk walk = {.map = map, .pad = pad};
+    read_clauses(&walk);
+    BlockId block = pad;
+    for (uint32_t passed = 0; block != NO_BLOCK; passed++) {
+        if (passed > classes->function->blocks.count)
+            ehc_refuse_shape(map, pad, "its selector tests must not form a loop");
+        if (walk.steps.count > 0 && is_catch_all(LAST(&walk.steps)))
+            break;
+        if (begins_catch(classes->function, block) ||
+            !has_class(classes, block, BLOCK_IS_EXCEPTIONAL)) {
+            if (walk.clauses.count == 0)
+                ehc_refuse_shape(map, pad, "a pad that leads into a catch needs a clause for it");
+            add_remaining_catches(&walk, block);
+            break;
+        }
+        block = ends_in_test(&classes->values, block) ? pass_test(&walk, block)
+                                                      : pass_cleanup(&walk, block);
+    }
+    return walk.steps;
+}
+
+/* A repeated test stays only if its catch matters elsewhere, so that all lists agree on it. */
+static void drop_repeated_tests(StepList *steps)
+{
+    uint32_t kept = 0;
+    FOR_EACH (const Step, step, steps)
+        if (!step->catch || step->catch->can_match)
+            steps->items[kept++] = *step;
+    steps->count = kept;
+}
+
+static bool follows(const ActionMap *map, Step step, StepList steps, uint32_t index)
+{
+    for (uint32_t i = index + 1; i < steps.count; i++)
+        if (same_step(step, steps.items[i]) ||
+            (map->classes.is_seh && step.catch && steps.items[i].catch &&
+             step.catch->selector == steps.items[i].catch->selector))
+            return true;
+    return false;
+}
+
+/* A cleanup's invokes become calls. An exception from one then ends a C++ program, and under SEH
+ * goes on with the next action. Its pad must ask for no more than that. */
+static void check_invokes_in_cleanups(const ActionMap *map, StepList steps)
+{
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const Cleanup *cleanup = steps.items[i].cleanup;
+        for (uint32_t j = 0; cleanup && j < cleanup->pads.count; j++)
+            FOR_EACH (const Step, step, &map->of_pad[cleanup->pads.items[j]])
+                if ((map->classes.is_seh ||
+                     (step->catch && step->catch->continuations.count > 0)) &&
+                    !follows(map, *step, steps, i))
+                    ehc_refuse_shape(
+                        map, cleanup->start,
+                        "a cleanup cannot hold a try; move it into a function of its own");
+    }
+}
+
+ActionMap *ehc_map_actions(Classes classes)
+{
+    const Function *function = classes.function;
+    Arena *scratch = scratch_of(function);
+    ActionMap *map = NEW(scratch, ActionMap);
+    *map = (ActionMap){.classes = classes,
+                       .cleanups = NEW_ARRAY(scratch, Cleanup *, function->blocks.count),
+                       .of_pad = NEW_ARRAY(scratch, StepList, function->blocks.count),
+                       .catch_numbers.arena = scratch,
+                       .in_body.arena = scratch,
+                       .identities.arena = scratch};
+    FOR_EACH (const BlockId, block, &classes.cfg->order)
+        if (ehc_pad_of(function, *block) != NO_VALUE)
+            map->of_pad[*block] = read_steps(map, *block);
+    FOR_EACH (const BlockId, block, &classes.cfg->order)
+        drop_repeated_tests(&map->of_pad[*block]);
+    FOR_EACH (const BlockId, block, &classes.cfg->order)
+        check_invokes_in_cleanups(map, map->of_pad[*block]);
+    return map;
+}

@@ -1,0 +1,88 @@
+/* Finding the body of a catch: all from where its test leads up to its endcatches. */
+#include "analysis/landing/actions.h"
+
+static void add_once(ActionMap *map, CatchBody *body, BlockList *list, BlockId block)
+{
+    if ((*ehc_map_slot(&map->in_body, pair_key(body->number, (uint32_t)block)))++ == 0)
+        PUSH(map->in_body.arena, list, block);
+}
+
+static void note_object(const ActionMap *map, CatchBody *body, BlockId block)
+{
+    const Function *function = map->classes.function;
+    const ValueId slot =
+        value_at(function, block_at(function, block)->first)->operands[CALL_ARGUMENTS + 1];
+    if (opcode_of(function, slot) == OP_INTEGER || body->selector == NO_GLOBAL)
+        return;
+    if (!ehc_is_static_alloca(function, value_at(function, slot)) ||
+        (body->object != NO_VALUE && body->object != slot))
+        ehc_refuse_shape(map, block, "a catch has one object, at a fixed place in the frame");
+    body->object = slot;
+}
+
+static void check_block(const ActionMap *map, BlockId block)
+{
+    const Opcode last = (Opcode)terminator_of(map->classes.function, block)->opcode;
+    if (last == OP_RET || !has_class(&map->classes, block, BLOCK_IS_EXCEPTIONAL))
+        ehc_refuse_shape(
+            map, block,
+            "a catch must call llvm.eh.endcatch before it returns or rejoins normal code");
+    if (last == OP_RESUME)
+        ehc_refuse_shape(map, block,
+                         "once a catch has been chosen it cannot resume; rethrow instead");
+}
+
+void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from)
+{
+    const Classes *classes = &map->classes;
+    const Function *function = classes->function;
+    BlockList pending = {0};
+    add_once(map, body, &pending, from);
+    while (pending.count > 0) {
+        const BlockId block = POP(&pending);
+        const BlockSpan successors = normal_successors(function, block);
+        check_block(map, block);
+        if (begins_catch(function, block))
+            note_object(map, body, block);
+        if (terminator_of(function, block)->opcode == OP_INVOKE)
+            add_once(map, body, &body->pads,
+                     ehc_unwind_target(function, terminator_of(function, block)));
+        if (ends_in_test(&classes->values, block)) {
+            body->has_tests = true;
+            add_once(map, body, &pending, side_taken(&classes->values, block, body->selector));
+            continue;
+        }
+        FOR_EACH (const BlockId, next, &successors)
+            add_once(map, body, ends_catch(function, block) ? &body->continuations : &pending,
+                     *next);
+    }
+}
+
+/* Tests in different places may lead to one catch, each through an empty block of its own. */
+static BlockId skip_empty_blocks(const Function *function, BlockId block)
+{
+    for (int i = 0; i < 4 && opcode_of(function, block_at(function, block)->first) == OP_JUMP; i++)
+        block = successors_of(function, block).items[0];
+    return block;
+}
+
+CatchBody *ehc_find_catch(ActionMap *map, BlockId start, GlobalId selector)
+{
+    const Function *function = map->classes.function;
+    Arena *scratch = scratch_of(function);
+    if (!map->classes.is_seh)
+        start = skip_empty_blocks(function, start);
+    uint32_t *number =
+        ehc_map_slot(&map->catch_numbers, pair_key((uint32_t)start, (uint32_t)selector));
+    if (*number != 0)
+        return map->catches.items[*number - 1];
+
+    CatchBody *body = NEW(scratch, CatchBody);
+    *number = 1 + PUSH(scratch, &map->catches, body);
+    *body = (CatchBody){.number = *number, .start = start, .selector = selector};
+    if (map->classes.is_seh)
+        PUSH(scratch, &body->continuations, start);
+    else
+        ehc_extend_catch(map, body, start);
+    return body;
+}

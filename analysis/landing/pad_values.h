@@ -1,0 +1,62 @@
+/* The values that come from a landingpad, and the tests made on them.
+ *
+ *   %pair = landingpad { ptr, i32 } ...          a pair
+ *   %exception = extractvalue %pair, 0           the exception; under SEH, its code
+ *   %selector = extractvalue %pair, 1            the selector: which clause matched
+ *   %id = call @llvm.eh.typeid.for(@int)         a type id
+ *   %is.int = icmp eq i32 %selector, %id         a test
+ *
+ * Microsoft's runtime has none of them: it picks the handler itself. They all vanish in outlining.
+ */
+#ifndef EHC_ANALYSIS_LANDING_PAD_VALUES_H
+#define EHC_ANALYSIS_LANDING_PAD_VALUES_H
+
+#include "analysis/cfg.h"
+
+typedef enum {
+    PAD_UNRELATED,
+    PAD_PAIR,
+    PAD_EXCEPTION,
+    PAD_SELECTOR,
+    PAD_TYPE_ID,
+    PAD_TEST
+} PadValueKind;
+
+typedef struct {
+    uint8_t kind; /* a PadValueKind */
+    uint8_t size; /* of a test: how many comparisons and operators make it up */
+} PadValue;
+
+typedef struct {
+    const Function *function;
+    PadValue *items; /* by value; those added later are unrelated */
+    uint32_t count;
+} PadValues;
+
+/* Stands for "no clause matched", where NO_GLOBAL is the catch-all. */
+#define NO_MATCH GLOBAL_LIMIT
+
+PadValues ehc_find_pad_values(const Cfg *cfg);
+
+/* The outcome of a test, when the clause that matched has this selector. */
+bool ehc_test_outcome(const PadValues *values, ValueId test, GlobalId selector);
+
+static inline PadValueKind pad_kind(const PadValues *values, ValueId id)
+{
+    return (uint32_t)id < values->count ? (PadValueKind)values->items[id].kind : PAD_UNRELATED;
+}
+
+static inline bool ends_in_test(const PadValues *values, BlockId block)
+{
+    const Value *last = terminator_of(values->function, block);
+    return last->opcode == OP_BRANCH && pad_kind(values, last->operands[0]) == PAD_TEST;
+}
+
+/* Where a block that ends in a test goes. */
+static inline BlockId side_taken(const PadValues *values, BlockId block, GlobalId selector)
+{
+    const Value *last = terminator_of(values->function, block);
+    return targets_of(last)[ehc_test_outcome(values, last->operands[0], selector) ? 0 : 1];
+}
+
+#endif

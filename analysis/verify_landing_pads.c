@@ -1,0 +1,78 @@
+/* The rules for landing pads, before and after outlining. */
+#include "analysis/landing/action_lists.h"
+#include "analysis/verifier_parts.h"
+
+static void check_pair(const Function *function, ValueId id, TypeId type)
+{
+    const Type *pair = type_at(function->module, type);
+    if (!pair->fields || pair->count != 2 || pair->fields[0].type != TYPE_POINTER ||
+        pair->fields[1].type != TYPE_I32)
+        ehc_reject_type(function, id, "the exception and its selector", "{ ptr, i32 }", type);
+}
+
+static void check_clauses(const Function *function, ValueId id)
+{
+    const Value *pad = value_at(function, id);
+    const Personality personality = ehc_personality(function);
+    if (personality == PERSONALITY_NONE)
+        ehc_reject(function, id, "landingpad needs a function with a personality");
+    if (pad->operand_count == 0 && !(pad->flags & FLAG_CLEANUP))
+        ehc_reject(function, id, "landingpad needs a clause, or the word cleanup");
+    for (uint32_t i = 0; i < pad->operand_count && personality != PERSONALITY_FOREIGN; i++) {
+        const Value *clause = value_at(function, pad->operands[i]);
+        const GlobalKind kind =
+            global_at(function->module, ehc_global_of(function, pad->operands[i]))->kind;
+        if (clause->type == TYPE_POINTER && !(clause->opcode == OP_INTEGER && clause->bits == 0) &&
+            kind != (is_seh(personality) ? GLOBAL_FUNCTION : GLOBAL_VARIABLE))
+            ehc_reject(function, id, "the selector of a catch clause must be null or a %s",
+                       is_seh(personality) ? "filter function" : "variable");
+    }
+}
+
+static void check_actions(const Function *function, BlockId block)
+{
+    const ValueId call = ehc_actions_call(function, block);
+    if (call != NO_VALUE)
+        ehc_read_actions(function, call);
+    if (function->form != EH_ACTIONS)
+        return;
+    const Value *last = terminator_of(function, block);
+    if (call == NO_VALUE || last->opcode != OP_INDIRECTBR || last->previous != call ||
+        last->operands[0] != call ||
+        opcode_of(function, block_at(function, block)->first) == OP_PHI)
+        ehc_reject(function, block_at(function, block)->last,
+                   "once handlers are outlined, a pad holds only landingpad, llvm.eh.actions and "
+                   "indirectbr");
+}
+
+static void check_edges(const Function *function, BlockId block)
+{
+    const Value *last = terminator_of(function, block);
+    for (uint32_t i = 0; i < last->target_count; i++) {
+        const bool unwinds = last->opcode == OP_INVOKE && i == 1;
+        if ((ehc_pad_of(function, targets_of(last)[i]) != NO_VALUE) != unwinds)
+            ehc_reject(function, block_at(function, block)->last,
+                       unwinds ? "cannot unwind to %s, which starts with no landingpad"
+                               : "%s is a pad, which only unwinding may enter",
+                       ehc_describe_block(function, targets_of(last)[i]));
+    }
+}
+
+void ehc_verify_landing_pads(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        const ValueId pad = ehc_pad_of(function, block);
+        const Value *last = terminator_of(function, block);
+        check_edges(function, block);
+        if (last->opcode == OP_RESUME)
+            check_pair(function, block_at(function, block)->last,
+                       type_of(function, last->operands[0]));
+        if (pad == NO_VALUE)
+            continue;
+        if (block == ENTRY_BLOCK)
+            ehc_reject(function, pad, "landingpad cannot be in the entry block");
+        check_pair(function, pad, type_of(function, pad));
+        check_clauses(function, pad);
+        check_actions(function, block);
+    }
+}

@@ -1,0 +1,53 @@
+/* From action lists to the state tree.
+ *
+ * Read from its outermost action inwards, each list is a path from the root, and lists that start
+ * alike share their states. The catches of one try are one step of that path.
+ *
+ *   pad 1:  ~A                          ~A
+ *   pad 2:  ~B, catch X, catch Y, ~A     └─ try { X, Y }
+ *   pad 3:  catch X, catch Y, ~A             └─ ~B
+ *
+ * A handler shares its parent's frame, FuncInfo and IP map, which makes it a funclet in all but
+ * name. So each step of the tree becomes a pad of the parent, with the handler's code behind it,
+ * and one numbering and one code generator serve every form. The funclet keeps the handler's name.
+ */
+#ifndef EHC_TRANSFORMS_LANDING_ACTION_TREE_H
+#define EHC_TRANSFORMS_LANDING_ACTION_TREE_H
+
+#include "analysis/landing/action_lists.h"
+#include "transforms/clone.h"
+#include "transforms/parent_frame.h"
+
+typedef struct Scope Scope;
+
+typedef struct {
+    Function *parent;
+    Escapes escapes;
+    VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
+    NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
+    NameTable whole_lists;
+    ValueId code_slot; /* SEH: holds the latest exception code, if anything asks for it */
+    uint64_t copied;
+} ActionTree;
+
+/* The parent, or one use of a handler. */
+struct Scope {
+    ActionTree *tree;
+    Scope *owner;
+    const Function *source;
+    ValueId pad;      /* NO_VALUE for the parent */
+    ActionList outer; /* the actions that follow its try */
+    BlockId exit;     /* the pad of the first of them, or NO_BLOCK */
+    Cloner cloner;
+    ValueId frame;
+    Map children;     /* outer pad and step -> pad */
+    Map destinations; /* landing pad of the source -> pad, plus one */
+};
+
+/* The pad that stands for a landing pad of the scope's source; NO_BLOCK unwinds to the caller. */
+BlockId ehc_pad_for(Scope *scope, BlockId landing_pad);
+
+/* The block of the parent that a label stands for, as seen from a scope. */
+BlockId ehc_block_for_label(Scope *scope, GlobalId label, Location location);
+
+#endif

@@ -1,0 +1,236 @@
+/* Bringing the code of outlined handlers behind the pads of the action tree.
+ *
+ *   @f.catch:                                   %p = catchpad within %try [@int, 0, %e]
+ *     %e = llvm.localrecover(@f, %frame, 1)
+ *     call @show(%e)                            call @show(%e) [ "funclet"(%p) ]
+ *     ret blockaddress(@f, %after)              catchret from %p to %after */
+#include "analysis/rejection.h"
+#include "transforms/landing/action_tree.h"
+#include "transforms/landing/landing.h"
+#include "transforms/simplify.h"
+
+enum { MOST_COPIED_INSTRUCTIONS = 10000000, DEEPEST_SCOPE = 1024 };
+
+static ValueId import_frame(Cloner *cloner, ValueId argument)
+{
+    (void)argument; /* the first means nothing, and the second is the frame */
+    return ((const Scope *)cloner->user)->frame;
+}
+
+/* What a handler's way of reaching its parent's frame comes to, or NO_VALUE. */
+static ValueId frame_value(const Scope *scope, const Value *call)
+{
+    const Intrinsic intrinsic = ehc_called_intrinsic(scope->source, call);
+    const ValueId *arguments = call->operands + (intrinsic ? CALL_ARGUMENTS : 0);
+    if (intrinsic == INTRINSIC_FRAME_ADDRESS && value_at(scope->source, arguments[0])->bits == 1)
+        return scope->frame;
+    if (intrinsic == INTRINSIC_LOCAL_RECOVER &&
+        ehc_global_of(scope->source, arguments[0]) == scope->tree->parent->global)
+        return scope->tree->escapes.locals.items[value_at(scope->source, arguments[2])->bits];
+    return NO_VALUE;
+}
+
+static void leave_funclet(Scope *scope, const Value *ret)
+{
+    const Builder *builder = &scope->cloner.builder;
+    if (opcode_of(builder->function, scope->pad) == OP_CLEANUPPAD) {
+        ehc_emit(builder, OP_CLEANUPRET, TYPE_VOID, &scope->pad, 1, &scope->exit,
+                 scope->exit != NO_BLOCK);
+        return;
+    }
+    const GlobalId label =
+        ret->operand_count > 0 ? ehc_global_of(scope->source, ret->operands[0]) : NO_GLOBAL;
+    const BlockId continuation = ehc_block_for_label(scope->owner, label, ret->location);
+    ehc_emit(builder, OP_CATCHRET, TYPE_VOID, &scope->pad, 1, &continuation, 1);
+}
+
+static ValueId move_to_parents_entry(Cloner *cloner, ValueId alloca)
+{
+    Function *parent = cloner->builder.function;
+    const ValueId moved = ehc_copy_value(parent, cloner->from, alloca);
+    const ValueId count = ehc_cloned_value(cloner, value_at(cloner->from, alloca)->operands[0]);
+    value_at(parent, moved)->operands[0] = count;
+    ehc_insert(parent, moved, ENTRY_BLOCK, block_at(parent, ENTRY_BLOCK)->first);
+    return moved;
+}
+
+/* The IR sends such a throw to the caller, but the tables would run the outer actions. */
+static void check_instruction(const Scope *scope, ValueId id)
+{
+    const Function *source = scope->source;
+    const Value *value = value_at(source, id);
+    const Intrinsic intrinsic = ehc_called_intrinsic(source, value);
+    if (value->opcode == OP_CALL && scope->outer.count > 0 &&
+        strcmp(global_name(source->module, ehc_global_of(source, value->operands[CALL_CALLEE])),
+               "_CxxThrowException") == 0)
+        ehc_reject(source, id,
+                   "Microsoft's tables cannot express this: a throw in a catch cannot pass over "
+                   "the actions "
+                   "that follow its try, so it must be an invoke");
+    if (value->opcode == OP_INDIRECTBR || intrinsic == INTRINSIC_LOCAL_ESCAPE ||
+        (value->flags & FLAG_MUST_TAIL) ||
+        (source->form != EH_ACTIONS && opcode_has((Opcode)value->opcode, IS_PAD)))
+        ehc_reject(source, id, "a handler cannot hold this instruction");
+    if (++scope->tree->copied > MOST_COPIED_INSTRUCTIONS)
+        ehc_reject(source, id,
+                   "the handlers of one function may have 10,000,000 instructions in all, counting "
+                   "each use");
+}
+
+/* A landing pad is left as a dead end. Only its continuations are needed. */
+static Direction direct(Cloner *cloner, ValueId id)
+{
+    Scope *scope = cloner->user;
+    const Value *value = value_at(cloner->from, id);
+    check_instruction(scope, id);
+    if (value->opcode == OP_RET) {
+        leave_funclet(scope, value);
+    } else if (value->opcode == OP_LANDINGPAD) {
+        const BlockSpan continuations = successors_of(cloner->from, value->block);
+        FOR_EACH (const BlockId, continuation, &continuations)
+            ehc_cloned_block(cloner, (BlockVersion){*continuation, ORIGINAL + 1});
+        ehc_emit(&cloner->builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
+    } else {
+        const ValueId replacement = ehc_is_static_alloca(cloner->from, value)
+                                        ? move_to_parents_entry(cloner, id)
+                                        : frame_value(scope, value);
+        return (Direction){replacement ? CLONE_REPLACE : CLONE_COPY, replacement};
+    }
+    return (Direction){CLONE_STOP, NO_VALUE};
+}
+
+/* Gives a block of the parent, which came from a block of the scope's source, its bundles and its
+ * unwind edge. */
+static void connect(Scope *scope, BlockId original, BlockId block)
+{
+    Function *parent = scope->tree->parent;
+    FOR_EACH_INSTRUCTION (id, parent, block)
+        if (is_call(value_at(parent, id)))
+            value_at(parent, id)->operands[CALL_FUNCLET] = scope->pad;
+    const ValueId last = block_at(parent, block)->last;
+    if (opcode_of(parent, last) != OP_INVOKE)
+        return;
+    const BlockId pad = ehc_pad_for(
+        scope, ehc_unwind_target(scope->source, terminator_of(scope->source, original)));
+    Value *invoke = value_at(parent, last);
+    const BlockId normal = targets_of(invoke)[0];
+    targets_of(invoke)[1] = pad;
+    if (pad != NO_BLOCK)
+        return;
+    const Builder end = {parent, block, NO_VALUE, invoke->location};
+    invoke->opcode = OP_CALL;
+    ehc_resize(parent, last, invoke->operand_count, 0);
+    ehc_emit_jump(&end, normal);
+}
+
+static void note_whole_lists(const Scope *scope)
+{
+    FOR_EACH_BLOCK (block, scope->source) {
+        const ValueId call = ehc_actions_call(scope->source, block);
+        if (call != NO_VALUE && scope->source->module->catches_faults) {
+            const ActionList actions = ehc_read_actions(scope->source, call);
+            ehc_intern(&scope->tree->whole_lists,
+                       (Text){(const char *)actions.items, actions.count * sizeof(Action)});
+        }
+    }
+}
+
+static void adopt(Scope *scope)
+{
+    static const Director director = {.direct = direct, .import = import_frame};
+    Function *parent = scope->tree->parent;
+    uint32_t depth = 0;
+    for (const Scope *outer = scope->owner; outer; outer = outer->owner)
+        if (outer->source == scope->source || ++depth > DEEPEST_SCOPE)
+            ehc_reject(parent, scope->pad,
+                       "a handler cannot lie inside itself, or more than 1,024 deep");
+    Cloner *cloner = &scope->cloner;
+    *cloner = ehc_start_cloning(parent, scope->source, &director, scope);
+    cloner->builder.block = value_at(parent, scope->pad)->block;
+    cloner->builder.location = value_at(parent, scope->pad)->location;
+    scope->frame =
+        ehc_emit_intrinsic(&cloner->builder, "llvm.localaddress", TYPE_POINTER, NULL, 0, false);
+    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, ENTRY_BLOCK));
+    ehc_finish_cloning(cloner);
+    note_whole_lists(scope);
+    for (uint32_t i = 0; i < cloner->copies.count; i++)
+        connect(scope, cloner->copies.items[i].block,
+                ehc_cloned_block(cloner, cloner->copies.items[i]));
+}
+
+/* Each __except stores its code in one slot, from which llvm.eh.exceptioncode() is then loaded. */
+static void load_exception_codes(ActionTree *tree)
+{
+    Function *parent = tree->parent;
+    const uint32_t count = parent->values.count;
+    ValueId *replacements = NEW_ARRAY(scratch_of(parent), ValueId, count);
+    for (ValueId id = NO_VALUE; id < count; id++) {
+        if (value_at(parent, id)->block == NO_BLOCK ||
+            !calls_intrinsic(parent, id, INTRINSIC_EXCEPTION_CODE))
+            continue;
+        if (tree->code_slot == NO_VALUE)
+            tree->code_slot = ehc_add_slot(parent, TYPE_I32, NO_NAME);
+        const Builder builder = ehc_builder_before(parent, id);
+        replacements[id] = ehc_emit_load(&builder, TYPE_I32, tree->code_slot);
+        ehc_remove(parent, id);
+    }
+    ehc_replace_uses(parent, replacements, count);
+}
+
+static void adopt_all(Function *parent, bool *is_adopted)
+{
+    Arena *scratch = scratch_of(parent);
+    ActionTree tree = {.parent = parent,
+                       .escapes = ehc_read_escapes(parent),
+                       .steps.arena = scratch,
+                       .whole_lists.arena = scratch};
+    Scope root = {
+        .tree = &tree, .source = parent, .children.arena = scratch, .destinations.arena = scratch};
+    load_exception_codes(&tree);
+    note_whole_lists(&root);
+    const uint32_t count = parent->blocks.count;
+    for (BlockId block = next_block(parent, NO_BLOCK); block != NO_BLOCK && block < count;
+         block = next_block(parent, block))
+        connect(&root, block, block);
+    for (uint32_t i = 0; i < tree.scopes.count; i++) {
+        adopt(tree.scopes.items[i]);
+        is_adopted[tree.scopes.items[i]->source->global] = true;
+    }
+    parent->form = EH_FUNCLETS;
+    ehc_remove_unreachable(parent, &(Analyses){.function = parent});
+}
+
+static void mark_handlers(const Function *function, bool *is_handler)
+{
+    FOR_EACH_BLOCK (block, function) {
+        const Value *call = value_at(function, ehc_actions_call(function, block));
+        for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
+            is_handler[ehc_global_of(function, call->operands[i])] = true;
+    }
+}
+
+static Function *outlined_body(const Module *module, GlobalId id)
+{
+    Function *body = global_body(module, id);
+    return body && body->form == EH_ACTIONS ? body : NULL;
+}
+
+void ehc_adopt_handlers(Module *module)
+{
+    Arena *scratch = &module->context->scratch;
+    const uint32_t count = module->globals.count;
+    bool *is_handler = NEW_ARRAY(scratch, bool, count);
+    bool *is_adopted = NEW_ARRAY(scratch, bool, count);
+    FOR_EACH_GLOBAL (id, module)
+        if (outlined_body(module, id))
+            mark_handlers(outlined_body(module, id), is_handler);
+    for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
+        const ArenaMark mark = ehc_arena_mark(scratch);
+        if (outlined_body(module, id) && !is_handler[id])
+            adopt_all(outlined_body(module, id), is_adopted);
+        ehc_arena_release(scratch, mark);
+    }
+    for (GlobalId id = NO_GLOBAL + 1; id < count; id++)
+        if (is_adopted[id] || outlined_body(module, id))
+            global_at(module, id)->function.body = NULL;
+}

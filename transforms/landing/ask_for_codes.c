@@ -1,0 +1,77 @@
+/* ask-for-codes: under SEH a pad's first field is the exception code. The pad will not run, so an
+ * __except block asks for the code itself.
+ *
+ *   before                                  after
+ *   pad:    %e = extractvalue %pair, 0      pad:    ...
+ *   except: call @show(ptr %e)              except: %c = llvm.eh.exceptioncode()
+ *                                                   call @show(ptr inttoptr %c) */
+#include "transforms/landing/landing.h"
+#include "transforms/parent_frame.h"
+#include "transforms/ssa.h"
+
+typedef struct {
+    Function *function;
+    Classes classes;
+    ValueId *code_in; /* by block */
+} Asker;
+
+/* The first normal block on the way from a value to its use, before another exception can come. */
+static BlockId first_normal_block(const Classes *classes, BlockId definition, BlockId use)
+{
+    BlockId first = use;
+    for (BlockId block = use; block != NO_BLOCK; block = classes->dominators->nodes[block].parent) {
+        if (!has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
+            first = block;
+        if (block == definition)
+            break;
+    }
+    return first;
+}
+
+static ValueId code_as(Asker *asker, BlockId block, TypeId type)
+{
+    Function *function = asker->function;
+    if (asker->code_in[block] == NO_VALUE) {
+        const Builder top = ehc_builder_before(function, ehc_first_non_phi(function, block));
+        asker->code_in[block] =
+            ehc_emit_intrinsic(&top, "llvm.eh.exceptioncode", TYPE_I32, NULL, 0, false);
+    }
+    const ValueId code = asker->code_in[block];
+    const Builder after = ehc_builder_before(function, value_at(function, code)->next);
+    return type == TYPE_POINTER ? ehc_emit_unary(&after, OP_INTTOPTR, type, code)
+                                : ehc_emit_resize(&after, OP_ZEXT, type, code);
+}
+
+/* What normal code works out from the field is then plain, and needs no replacing itself. */
+static bool replace_operands(Asker *asker, ValueId id)
+{
+    const Function *function = asker->function;
+    const Classes *classes = &asker->classes;
+    bool changed = false;
+    for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
+        const SsaUse use = use_of_operand(value_at(function, id), i);
+        const Value source = *value_at(function, *use.answer);
+        if (pad_kind(&classes->values, *use.answer) != PAD_EXCEPTION ||
+            has_class(classes, use.block, BLOCK_IS_EXCEPTIONAL) ||
+            (source.opcode != OP_EXTRACTVALUE &&
+             !has_class(classes, source.block, BLOCK_IS_EXCEPTIONAL)))
+            continue;
+        *use.answer =
+            code_as(asker, first_normal_block(classes, source.block, use.block), source.type);
+        changed = true;
+    }
+    return changed;
+}
+
+bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
+{
+    bool changed = ehc_split_for_outlining(function, analyses);
+    if (!is_seh(ehc_personality(function)) || ehc_has_action_lists(function))
+        return changed;
+    Asker asker = {function, classes_of(analyses),
+                   NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
+    for (ValueId id = NO_VALUE; id < asker.classes.values.count; id++)
+        if (value_at(function, id)->block != NO_BLOCK)
+            changed |= replace_operands(&asker, id);
+    return changed;
+}

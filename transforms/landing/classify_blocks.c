@@ -1,0 +1,173 @@
+/* classify-blocks: split blocks until each is wholly normal or wholly exceptional, and until every
+ * place where an action may start or end is the edge of a block.
+ *
+ *   before                          after
+ *   pad:  landingpad                pad:   landingpad
+ *         call @drop()                     call @drop()
+ *         br %test, %on, %on.not           br %ask
+ *   on:   begincatch                ask:   br %test, %on, %on.not
+ *         endcatch                  on:    begincatch
+ *         call @next()                     endcatch
+ *                                          br %after
+ *                                   after: call @next()
+ *
+ * A block that both kinds of code reach is left shared, and outlining copies it. If it branches on
+ * which way it was entered, it is copied here, so that the branch folds. */
+#include "transforms/clone.h"
+#include "transforms/landing/landing.h"
+#include "transforms/simplify.h"
+
+typedef struct {
+    Function *function;
+    Analyses *analyses;
+    bool changed;
+} Splitter;
+
+static Name name_for(const Splitter *splitter, const char *name)
+{
+    return ehc_intern(&splitter->function->module->names, text_of(name));
+}
+
+static void split_before(Splitter *splitter, ValueId id, const char *name)
+{
+    ehc_split_block(splitter->function, id, name_for(splitter, name));
+    splitter->changed = true;
+}
+
+/* Makes the target of an edge a block that has no other way in, and no phi. */
+static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t index,
+                     const char *name)
+{
+    const Function *function = splitter->function;
+    const BlockId target = successors_of(function, from).items[index];
+    if (predecessors_of(cfg, target).count == 1 &&
+        opcode_of(function, block_at(function, target)->first) != OP_PHI)
+        return;
+    ehc_split_edge(splitter->function, from, index, name_for(splitter, name));
+    splitter->changed = true;
+}
+
+static void split_instructions(Splitter *splitter)
+{
+    const Function *function = splitter->function;
+    const Cfg *cfg = ehc_cfg_of(splitter->analyses);
+    const PadValues values = ehc_find_pad_values(cfg);
+    const bool has_except_blocks = is_seh(ehc_personality(function));
+    for (ValueId id = NO_VALUE; id < values.count; id++) {
+        const Value value = *value_at(function, id);
+        if (value.block == NO_BLOCK)
+            continue;
+        const Intrinsic intrinsic = ehc_called_intrinsic(function, &value);
+        const bool ends_part = intrinsic == INTRINSIC_END_CATCH ||
+                               (has_except_blocks && value.opcode == OP_LANDINGPAD);
+        if (intrinsic == INTRINSIC_BEGIN_CATCH && value.previous != NO_VALUE)
+            split_before(splitter, id, "catch.begin");
+        else if (ends_part && opcode_of(function, value.next) != OP_JUMP)
+            split_before(splitter, value.next, intrinsic ? "catch.end" : "landed");
+        else if (value.next == NO_VALUE && value.previous != NO_VALUE &&
+                 ends_in_test(&values, value.block))
+            split_before(splitter, id, "test");
+    }
+    forget_analyses(splitter->analyses);
+}
+
+/* A test gets a block above it, and an invoke one after it, in which stores can go. */
+static void split_edges(Splitter *splitter)
+{
+    const Function *function = splitter->function;
+    const Cfg *cfg = ehc_cfg_of(splitter->analyses);
+    const PadValues values = ehc_find_pad_values(cfg);
+    BlockList joined_tests = {0};
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        const Value last = *terminator_of(function, *block);
+        const BlockSpan predecessors = predecessors_of(cfg, *block);
+        if (ends_catch(function, *block)) {
+            own_edge(splitter, cfg, *block, 0, "catch.end");
+        } else if (ends_in_test(&values, *block)) {
+            own_edge(splitter, cfg, *block, 0, "test.true");
+            own_edge(splitter, cfg, *block, 1, "test.false");
+            if (predecessors.count != 1 ||
+                terminator_of(function, predecessors.items[0])->opcode != OP_JUMP ||
+                ends_catch(function, predecessors.items[0]))
+                PUSH(scratch_of(function), &joined_tests, *block);
+        } else if (last.opcode == OP_INVOKE && last.type != TYPE_VOID &&
+                   begins_catch(function, targets_of(&last)[0])) {
+            ehc_split_edge(splitter->function, *block, 0, name_for(splitter, "returned"));
+            splitter->changed = true;
+        } else if (last.opcode == OP_INVOKE && last.type != TYPE_VOID) {
+            own_edge(splitter, cfg, *block, 0, "returned");
+        }
+    }
+    FOR_EACH (const BlockId, block, &joined_tests)
+        split_before(splitter, block_at(function, *block)->last, "test");
+    forget_analyses(splitter->analyses);
+}
+
+/* The runtime jumps to an __except block, so it can have no phi. */
+static void split_except_entries(Splitter *splitter, const Classes *classes)
+{
+    FOR_EACH (const BlockId, block, &classes->cfg->order) {
+        const BlockSpan successors = normal_successors(splitter->function, *block);
+        for (uint32_t i = 0;
+             has_class(classes, *block, BLOCK_IS_EXCEPTIONAL) && i < successors.count; i++)
+            if (!has_class(classes, successors.items[i], BLOCK_IS_EXCEPTIONAL))
+                own_edge(splitter, classes->cfg, *block, i, "except");
+    }
+    forget_analyses(splitter->analyses);
+}
+
+static bool is_shared(const Classes *classes, BlockId block)
+{
+    return has_class(classes, block, BLOCK_IS_NORMAL) &&
+           has_class(classes, block, BLOCK_IS_EXCEPTIONAL);
+}
+
+static bool shares_a_return(const Classes *classes)
+{
+    FOR_EACH (const BlockId, block, &classes->cfg->order)
+        if (is_shared(classes, *block) &&
+            terminator_of(classes->function, *block)->opcode == OP_RET)
+            return true;
+    return false;
+}
+
+static Version route_to_copy(Cloner *cloner, BlockId target)
+{
+    return is_shared(cloner->user, target) ? ORIGINAL + 1 : ORIGINAL;
+}
+
+static void unshare(Splitter *splitter, Classes *classes)
+{
+    static const Director director = {.route = route_to_copy};
+    Function *function = splitter->function;
+    Cloner cloner = ehc_start_cloning(function, function, &director, classes);
+    FOR_EACH (const BlockId, block, &classes->cfg->order)
+        if (!has_class(classes, *block, BLOCK_IS_NORMAL))
+            ehc_redirect_edges(&cloner, *block);
+    ehc_finish_cloning(&cloner);
+    forget_analyses(splitter->analyses);
+    ehc_remove_unreachable(function, splitter->analyses);
+    ehc_repair_ssa(function, splitter->analyses, &cloner.twins);
+    ehc_promote_allocas(function, splitter->analyses);
+    ehc_simplify(function, splitter->analyses);
+    splitter->changed = true;
+}
+
+bool ehc_split_for_outlining(Function *function, Analyses *analyses)
+{
+    if (ehc_has_action_lists(function))
+        return false;
+    Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses)};
+    split_instructions(&splitter);
+    split_edges(&splitter);
+    Classes classes = classes_of(analyses);
+    if (shares_a_return(&classes)) {
+        unshare(&splitter, &classes);
+        split_instructions(&splitter);
+        split_edges(&splitter);
+        classes = classes_of(analyses);
+    }
+    if (classes.is_seh)
+        split_except_entries(&splitter, &classes);
+    return splitter.changed;
+}

@@ -1,0 +1,179 @@
+/* demote-for-handlers: pass through the frame each value that may end up in another function than
+ * its definition: from normal code to a handler, back, or from one handler to another.
+ *
+ * A value is stored once, where it is defined, and loaded once in each segment that uses it.
+ *
+ *   before                                 after
+ *   a:     invoke @f() unwind pad          a:     store 1, %x.slot
+ *                                                 invoke @f() unwind pad
+ *   pad:   %x = phi [1, a], ...            pad:   %x = load %x.slot
+ *          %y = call @drop(%x)                    %y = call @drop(%x)
+ *                                                 store %y, %y.slot
+ *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
+ *                                                 call @use(%y.1, %y.1) */
+#include "ir/builder.h"
+#include "support/buffer.h"
+#include "transforms/landing/landing.h"
+#include "transforms/ssa.h"
+
+typedef struct {
+    Function *function;
+    Classes classes;
+    const BlockId *anchors;
+    Map slots;   /* value -> its slot */
+    Map reloads; /* value and block -> the load there */
+    bool changed;
+} Demoter;
+
+static ValueId add_slot(Demoter *demoter, ValueId id)
+{
+    Function *function = demoter->function;
+    NameTable *names = &function->module->names;
+    const Name name = value_at(function, id)->name;
+    Buffer text = {.arena = scratch_of(function)};
+    ehc_put_format(&text, "%s.slot", name ? name_text(names, name).bytes : "value");
+    demoter->changed = true;
+    return ehc_add_slot(function, type_of(function, id), ehc_intern(names, buffer_text(&text)));
+}
+
+/* Where code can first go in a block. */
+static Builder at_top(Function *function, BlockId block)
+{
+    ValueId first = ehc_first_non_phi(function, block);
+    if (opcode_of(function, first) == OP_LANDINGPAD || begins_catch(function, block))
+        first = value_at(function, first)->next;
+    return ehc_builder_before(function, first);
+}
+
+/* A store on the way past some tests goes ahead of them. There it cannot undo the store of a pad
+ * inside one of their catches, whose exception then runs the actions that follow. */
+static void store_inputs(const Demoter *demoter, ValueId id, ValueId slot)
+{
+    Function *function = demoter->function;
+    const Value phi = *value_at(function, id);
+    for (uint32_t i = 0; i < phi.operand_count; i++) {
+        const Builder builder = ehc_builder_before(
+            function, ehc_anchor_point(function, demoter->anchors[targets_of(&phi)[i]]));
+        if (opcode_of(function, phi.operands[i]) != OP_UNDEF)
+            ehc_emit_store(&builder, phi.operands[i], slot);
+    }
+}
+
+/* Whether a phi's slot may be written again while its value is still wanted. */
+static bool is_in_loop(const Demoter *demoter, const Value *phi)
+{
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+        if (dominates(demoter->classes.dominators, phi->block, targets_of(phi)[i]))
+            return true;
+    return false;
+}
+
+/* The phi stays as a name for what is in its slot. In a loop it becomes a load, which has its own.
+ */
+static void demote_phi(Demoter *demoter, ValueId id)
+{
+    Function *function = demoter->function;
+    const BlockId block = value_at(function, id)->block;
+    const bool is_loaded_at_once = is_in_loop(demoter, value_at(function, id));
+    const ValueId slot = add_slot(demoter, id);
+    store_inputs(demoter, id, slot);
+    ehc_remove(function, id);
+    if (!is_loaded_at_once) {
+        *ehc_map_slot(&demoter->slots, id) = (uint32_t)slot;
+        return;
+    }
+    ehc_resize(function, id, 1, 0);
+    Value *load = value_at(function, id);
+    load->opcode = OP_LOAD;
+    load->operands[0] = slot;
+    load->alignment_log2 = value_at(function, slot)->alignment_log2;
+    ehc_insert(function, id, block, at_top(function, block).before);
+}
+
+static void demote_phis(Demoter *demoter)
+{
+    const Classes *classes = &demoter->classes;
+    ValueList phis = {0};
+    FOR_EACH (const BlockId, block, &classes->cfg->order)
+        FOR_EACH_PHI (id, demoter->function, *block)
+            if (classes->segment[*block] == *block &&
+                pad_kind(&classes->values, id) == PAD_UNRELATED)
+                PUSH(scratch_of(demoter->function), &phis, id);
+    FOR_EACH (const ValueId, id, &phis)
+        demote_phi(demoter, *id);
+}
+
+static Builder after_definition(Function *function, ValueId id, ValueId slot)
+{
+    const Value *value = value_at(function, id);
+    if (value->opcode == OP_INVOKE || value->opcode == OP_PHI)
+        return at_top(function, value->opcode == OP_PHI ? value->block : targets_of(value)[0]);
+    return ehc_builder_before(function,
+                              value_at(function, value->opcode == OP_ARGUMENT ? slot : id)->next);
+}
+
+static ValueId slot_of(Demoter *demoter, ValueId id)
+{
+    if (ehc_map_get(&demoter->slots, id) == NO_VALUE) {
+        const ValueId slot = add_slot(demoter, id);
+        const Builder builder = after_definition(demoter->function, id, slot);
+        ehc_emit_store(&builder, id, slot);
+        *ehc_map_slot(&demoter->slots, id) = (uint32_t)slot;
+    }
+    return (ValueId)ehc_map_get(&demoter->slots, id);
+}
+
+static ValueId reload(Demoter *demoter, ValueId id, BlockId block)
+{
+    Function *function = demoter->function;
+    const uint64_t key = pair_key((uint32_t)id, (uint32_t)block);
+    if (ehc_map_get(&demoter->reloads, key) == NO_VALUE) {
+        const ValueId slot = slot_of(demoter, id);
+        const Builder top = at_top(function, block);
+        const ValueId load = ehc_emit_load(&top, type_of(function, id), slot);
+        value_at(function, load)->name = value_at(function, id)->name;
+        *ehc_map_slot(&demoter->reloads, key) = (uint32_t)load;
+    }
+    return (ValueId)ehc_map_get(&demoter->reloads, key);
+}
+
+static bool crosses(const Demoter *demoter, ValueId id, BlockId segment)
+{
+    const Value *value = value_at(demoter->function, id);
+    if (is_constant(demoter->function, id) || ehc_is_static_alloca(demoter->function, value) ||
+        pad_kind(&demoter->classes.values, id) != PAD_UNRELATED)
+        return false;
+    return segment !=
+           (value->opcode == OP_ARGUMENT ? ENTRY_BLOCK : demoter->classes.segment[value->block]);
+}
+
+static void demote_operands(Demoter *demoter, ValueId id)
+{
+    const Function *function = demoter->function;
+    for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
+        const SsaUse use = use_of_operand(value_at(function, id), i);
+        const BlockId segment = demoter->classes.segment[use.block];
+        if (crosses(demoter, *use.answer, segment))
+            *use.answer =
+                reload(demoter, *use.answer, segment == ENTRY_BLOCK ? use.block : segment);
+    }
+}
+
+bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
+{
+    const bool changed = ehc_lift_from_tests(function, analyses);
+    if (ehc_has_action_lists(function))
+        return changed;
+    const Map empty = {.arena = scratch_of(function)};
+    Demoter demoter = {function, classes_of(analyses), NULL, empty, empty, changed};
+    demoter.anchors = ehc_find_anchors(&demoter.classes);
+    demote_phis(&demoter);
+    const uint32_t count = function->values.count;
+    for (ValueId id = NO_VALUE; id < count; id++) {
+        const Value *value = value_at(function, id);
+        if (value->block != NO_BLOCK && pad_kind(&demoter.classes.values, id) == PAD_UNRELATED &&
+            ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH)
+            demote_operands(&demoter, id);
+    }
+    return demoter.changed;
+}

@@ -1,0 +1,104 @@
+/* lift-from-tests: move harmless instructions out from among the selector tests.
+ *
+ * Code between two tests is a cleanup, and would part two catches of one try. An optimiser may have
+ * hoisted it there out of a catch. Since it has no effect, it can run earlier still.
+ *
+ *   before                           after
+ *   pad:  br %is.a, %on.a, %more     pad:  %n = add %x, 1
+ *   more: %n = add %x, 1                   br %is.a, %on.a, %more
+ *         br %is.b, %on.b, %pass     more: br %is.b, %on.b, %pass */
+#include "ir/edit.h"
+#include "transforms/landing/landing.h"
+
+static bool is_transparent(const Classes *classes, ValueId id)
+{
+    const Value *value = value_at(classes->function, id);
+    const Intrinsic intrinsic = ehc_called_intrinsic(classes->function, value);
+    return pad_kind(&classes->values, id) != PAD_UNRELATED || value->opcode == OP_JUMP ||
+           intrinsic == INTRINSIC_END_CATCH ||
+           ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT ||
+           (value->next == NO_VALUE && ends_in_test(&classes->values, value->block));
+}
+
+static bool is_harmless(const Function *function, const Value *value)
+{
+    const Opcode opcode = (Opcode)value->opcode;
+    if (opcode == OP_LOAD)
+        return !(value->flags & FLAG_VOLATILE) &&
+               (opcode_of(function, value->operands[0]) == OP_ADDRESS ||
+                ehc_is_static_alloca(function, value_at(function, value->operands[0])));
+    if (opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM)
+        return false;
+    return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
+           opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
+}
+
+static bool can_be_emptied(const Classes *classes, BlockId block)
+{
+    const Function *function = classes->function;
+    FOR_EACH_INSTRUCTION (id, function, block) {
+        const Value *value = value_at(function, id);
+        if (is_transparent(classes, id))
+            continue;
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (pad_kind(&classes->values, value->operands[i]) != PAD_UNRELATED)
+                return false;
+        if (!is_harmless(function, value))
+            return false;
+    }
+    return true;
+}
+
+/* The one block that an exception passes through just before this one, if there is one. */
+static BlockId block_above(const Classes *classes, BlockId block)
+{
+    const BlockSpan predecessors = predecessors_of(classes->cfg, block);
+    if (predecessors.count != 1 || !has_class(classes, block, BLOCK_IS_UNWINDING) ||
+        has_class(classes, block, BLOCK_IS_NORMAL))
+        return NO_BLOCK;
+    const BlockId above = predecessors.items[0];
+    if (ends_in_test(&classes->values, above))
+        return side_taken(&classes->values, above, NO_MATCH) == block ? above : NO_BLOCK;
+    return terminator_of(classes->function, above)->opcode == OP_JUMP ? above : NO_BLOCK;
+}
+
+BlockId *ehc_find_anchors(const Classes *classes)
+{
+    BlockId *anchors =
+        NEW_ARRAY(scratch_of(classes->function), BlockId, classes->function->blocks.count);
+    FOR_EACH (const BlockId, block, &classes->cfg->order) {
+        const BlockId above = block_above(classes, *block);
+        anchors[*block] =
+            above != NO_BLOCK && can_be_emptied(classes, *block) ? anchors[above] : *block;
+    }
+    return anchors;
+}
+
+/* Ahead of an endcatch, so that the code counts as the catch's own. */
+ValueId ehc_anchor_point(const Function *function, BlockId anchor)
+{
+    return ends_catch(function, anchor) ? terminator_of(function, anchor)->previous
+                                        : block_at(function, anchor)->last;
+}
+
+bool ehc_lift_from_tests(Function *function, Analyses *analyses)
+{
+    bool changed = ehc_ask_for_exception_codes(function, analyses);
+    if (ehc_has_action_lists(function))
+        return changed;
+    const Classes classes = classes_of(analyses);
+    const BlockId *anchors = ehc_find_anchors(&classes);
+    FOR_EACH (const BlockId, block, &classes.cfg->order) {
+        const BlockId anchor = anchors[*block];
+        for (ValueId id = block_at(function, *block)->first, next;
+             anchor != *block && id != NO_VALUE; id = next) {
+            next = value_at(function, id)->next;
+            if (is_transparent(&classes, id))
+                continue;
+            ehc_remove(function, id);
+            ehc_insert(function, id, anchor, ehc_anchor_point(function, anchor));
+            changed = true;
+        }
+    }
+    return changed;
+}

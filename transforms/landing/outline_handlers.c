@@ -1,0 +1,169 @@
+/* outline-handlers: copy each action into a function that the runtime can call, and list them in
+ * the pads. The pads keep their old code until replace-pads.
+ *
+ *   before                             after
+ *   pad: landingpad                    entry: llvm.localescape(%a, %e)
+ *        call @drop(%a)                pad:   landingpad
+ *        br %is.int, %on, ...                 llvm.eh.actions(0, @f.cleanup, 1, @int, 1, @f.catch)
+ *   on:  begincatch(%e)                       ...
+ *        call @show(%e)
+ *        endcatch                      @f.cleanup: call @drop(localrecover 0)
+ *        br %after                     @f.catch:   call @show(localrecover 1)
+ *                                                  ret blockaddress(@f, %after) */
+#include "transforms/landing/landing.h"
+#include "transforms/landing/outliner.h"
+
+enum { MOST_HANDLERS = 1000000 };
+
+static GlobalId add_handler(Outliner *outliner, Step step, const Handler *owner)
+{
+    Arena *scratch = scratch_of(outliner->parent);
+    if (outliner->handlers.count == MOST_HANDLERS)
+        ehc_refuse_shape(outliner->map, ENTRY_BLOCK, "one function may have 1,000,000 handlers");
+    Handler *handler = NEW(scratch, Handler);
+    *handler = (Handler){.outliner = outliner, .step = step, .owner = owner};
+    handler->function = step.catch ? ehc_add_helper(outliner->parent, "catch", TYPE_POINTER)
+                                   : ehc_add_helper(outliner->parent, "cleanup", TYPE_VOID);
+    PUSH(scratch, &outliner->handlers, handler);
+    return handler->function->global;
+}
+
+/* Each action is outlined once: a catch, once for each function that it can continue in. */
+static GlobalId handler_for(Outliner *outliner, Step step, const Handler *owner)
+{
+    if (step.cleanup && step.cleanup->finally != NO_GLOBAL)
+        return step.cleanup->finally;
+    if (step.catch && outliner->map->classes.is_seh)
+        return ehc_block_label(outliner->parent, step.catch->start);
+    const uint32_t owner_id = owner ? (uint32_t)owner->function->global : 0;
+    uint32_t *function =
+        step.catch ? ehc_map_slot(&outliner->catches, pair_key(owner_id, step.catch->number))
+                   : ehc_map_slot(&outliner->cleanups, step.cleanup->identity);
+    if (*function == NO_GLOBAL)
+        *function = (uint32_t)add_handler(outliner, step, owner);
+    return (GlobalId)*function;
+}
+
+static void push_action(const Builder *builder, Outliner *outliner, Step step, const Handler *owner,
+                        ValueList *arguments)
+{
+    Function *function = builder->function;
+    Arena *scratch = scratch_of(function);
+    PUSH(scratch, arguments,
+         ehc_integer(function, TYPE_I32, step.catch ? ACTION_CATCH : ACTION_CLEANUP));
+    if (step.catch) {
+        const CatchBody *body = step.catch;
+        const int64_t object = body->object
+                                   ? (int64_t)ehc_escape_index(&outliner->escapes, body->object)
+                                   : NO_CATCH_OBJECT;
+        PUSH(scratch, arguments,
+             body->selector ? ehc_address(function, body->selector, 0)
+                            : ehc_zero(function, TYPE_POINTER));
+        PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, object));
+    }
+    PUSH(scratch, arguments, ehc_address(function, handler_for(outliner, step, owner), 0));
+}
+
+static void add_continuations(Arena *scratch, StepList steps, BlockList *continuations)
+{
+    Map seen = {.arena = scratch};
+    FOR_EACH (const Step, step, &steps)
+        for (uint32_t i = 0; step->catch && i < step->catch->continuations.count; i++)
+            if ((*ehc_map_slot(&seen, step->catch->continuations.items[i]))++ == 0)
+                PUSH(scratch, continuations, step->catch->continuations.items[i]);
+}
+
+/* The list has the pad's own actions, then those of each catch further out, then the parent's. */
+ValueId ehc_emit_actions(const Builder *builder, Outliner *outliner, const Handler *within,
+                         BlockId pad, BlockList *continuations)
+{
+    ValueList arguments = {0};
+    StepList steps = outliner->map->of_pad[pad];
+    for (const Handler *owner = within;; owner = owner->owner) {
+        const SplitActions split =
+            ehc_split_actions(outliner->map, steps, owner ? owner->step.catch : NULL);
+        FOR_EACH (const Step, step, &split.own)
+            if (step->catch || step->cleanup)
+                push_action(builder, outliner, *step, owner, &arguments);
+        if (owner == within)
+            add_continuations(scratch_of(outliner->parent), split.own, continuations);
+        if (!owner || split.is_open)
+            break;
+        steps = owner->step.catch->outer;
+    }
+    return ehc_emit_intrinsic(builder, "llvm.eh.actions", TYPE_POINTER, arguments.items,
+                              arguments.count, true);
+}
+
+static void fill_in(Handler *handler)
+{
+    const Function *parent = handler->outliner->parent;
+    Function *function = handler->function;
+    NameTable *names = &function->module->names;
+    const BlockId start =
+        handler->step.catch ? handler->step.catch->start : handler->step.cleanup->start;
+    Cloner *cloner = handler->cloner = NEW(scratch_of(parent), Cloner);
+    *cloner = ehc_start_cloning(function, parent,
+                                handler->step.catch ? &ehc_catch_director : &ehc_cleanup_director,
+                                handler);
+    if (function->argument_count > 0)
+        value_at(function, FIRST_ARGUMENT + 1)->name = ehc_intern(names, text_of("parent.frame"));
+    cloner->builder.block = ehc_add_block(function, ehc_intern(names, text_of("entry")));
+    cloner->builder.location = value_at(parent, block_at(parent, start)->first)->location;
+    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, start));
+    ehc_finish_cloning(cloner);
+}
+
+/* The pads that the parent keeps are those that its normal code, continuations included, unwinds
+ * to. Their calls are linked in only at the end, since a pad's code may be the start of a handler.
+ */
+static ValueList list_parents_pads(Outliner *outliner)
+{
+    Function *parent = outliner->parent;
+    Arena *scratch = scratch_of(parent);
+    bool *is_seen = NEW_ARRAY(scratch, bool, parent->blocks.count);
+    BlockList pending = {0};
+    ValueList pads_and_calls = {0};
+    PUSH(scratch, &pending, ENTRY_BLOCK);
+    for (uint32_t i = 0; i < pending.count; i++) {
+        const BlockId block = pending.items[i];
+        const ValueId pad = ehc_pad_of(parent, block);
+        const BlockSpan successors = successors_of(parent, block);
+        if (is_seen[block])
+            continue;
+        is_seen[block] = true;
+        if (pad == NO_VALUE) {
+            FOR_EACH (const BlockId, next, &successors)
+                PUSH(scratch, &pending, *next);
+            continue;
+        }
+        const Builder after = ehc_builder_before(parent, value_at(parent, pad)->next);
+        const ValueId call = ehc_emit_actions(&after, outliner, NULL, block, &pending);
+        ehc_remove(parent, call);
+        PUSH(scratch, &pads_and_calls, pad);
+        PUSH(scratch, &pads_and_calls, call);
+    }
+    return pads_and_calls;
+}
+
+bool ehc_outline_handlers(Function *function, Analyses *analyses)
+{
+    const bool changed = ehc_demote_for_handlers(function, analyses);
+    if (!ehc_has_pads(function) || ehc_has_action_lists(function))
+        return changed;
+    const Map empty = {.arena = scratch_of(function)};
+    Outliner outliner = {.parent = function,
+                         .map = ehc_map_actions(classes_of(analyses)),
+                         .escapes = ehc_read_escapes(function),
+                         .cleanups = empty,
+                         .catches = empty};
+    const ValueList pads_and_calls = list_parents_pads(&outliner);
+    for (uint32_t i = 0; i < outliner.handlers.count; i++)
+        fill_in(outliner.handlers.items[i]);
+    for (uint32_t i = 0; i < pads_and_calls.count; i += 2) {
+        const Value *pad = value_at(function, pads_and_calls.items[i]);
+        ehc_insert(function, pads_and_calls.items[i + 1], pad->block, pad->next);
+    }
+    ehc_write_escapes(&outliner.escapes);
+    return true;
+}

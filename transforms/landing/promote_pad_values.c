@@ -1,0 +1,47 @@
+/* promote-pad-values: take the exception and the selector out of the allocas in which unoptimised
+ * code keeps them, so that selector tests can be recognised.
+ *
+ *   before                                 after
+ *   %s = extractvalue %pair, 1             %s = extractvalue %pair, 1
+ *   store %s, %selector.slot               ...
+ *   ...                                    icmp eq %s, %id
+ *   %seen = load %selector.slot
+ *   icmp eq %seen, %id */
+#include "analysis/landing/action_lists.h"
+#include "transforms/landing/landing.h"
+#include "transforms/simplify.h"
+
+bool ehc_has_action_lists(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        if (ehc_actions_call(function, block) != NO_VALUE)
+            return true;
+    return false;
+}
+
+/* Null if there are none. */
+static bool *find_holders(const Cfg *cfg)
+{
+    const Function *function = cfg->function;
+    const PadValues values = ehc_find_pad_values(cfg);
+    bool *holds = NULL;
+    FOR_EACH (const Value, value, &function->values) {
+        if (value->opcode != OP_STORE || value->block == NO_BLOCK ||
+            pad_kind(&values, value->operands[0]) == PAD_UNRELATED)
+            continue;
+        if (!holds)
+            holds = NEW_ARRAY(scratch_of(function), bool, function->values.count);
+        holds[value->operands[1]] = true;
+    }
+    return holds;
+}
+
+/* A value may be copied from one alloca to the next, so this goes round until none is left. */
+bool ehc_promote_pad_values(Function *function, Analyses *analyses)
+{
+    bool changed = ehc_remove_unreachable(function, analyses);
+    for (const bool *holds; (holds = find_holders(ehc_cfg_of(analyses))) &&
+                            ehc_promote_chosen(function, analyses, holds);)
+        changed = true;
+    return changed;
+}

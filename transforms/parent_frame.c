@@ -1,0 +1,106 @@
+/* Making helper functions, and the intrinsics that tie them to their parent's frame. */
+#include "transforms/parent_frame.h"
+
+#include "support/buffer.h"
+
+static GlobalId declare_intrinsic(Module *module, const char *name, Signature signature)
+{
+    signature.count = signature.fixed_count;
+    const SignatureId declared = ehc_intern_signature(module, &signature);
+    const GlobalId id = ehc_declare_function(module, text_of(name), declared);
+    if (global_at(module, id)->function.signature == declared)
+        return id;
+    Buffer other = {.arena = &module->context->scratch}; /* the module has it in an older shape */
+    ehc_put_format(&other, "%s.v2", name);
+    return ehc_declare_function(module, buffer_text(&other), declared);
+}
+
+ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
+                           const ValueId *arguments, uint32_t count, bool is_variadic)
+{
+    Function *function = builder->function;
+    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, count);
+    for (uint32_t i = 0; i < count; i++)
+        parameters[i].type = type_of(function, arguments[i]);
+    const Signature signature = {.result.type = result,
+                                 .is_variadic = is_variadic,
+                                 .fixed_count = is_variadic ? 0 : count,
+                                 .count = count,
+                                 .parameters = parameters};
+    const ValueId callee =
+        ehc_address(function, declare_intrinsic(function->module, name, signature), 0);
+    return ehc_emit_call(builder, ehc_intern_signature(function->module, &signature), callee,
+                         NO_VALUE, arguments);
+}
+
+Escapes ehc_read_escapes(Function *parent)
+{
+    Escapes escapes = {.parent = parent, .indices.arena = scratch_of(parent)};
+    FOR_EACH_INSTRUCTION (id, parent, ENTRY_BLOCK)
+        if (ehc_called_intrinsic(parent, value_at(parent, id)) == INTRINSIC_LOCAL_ESCAPE)
+            escapes.call = id;
+    const Value *call = value_at(parent, escapes.call);
+    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
+        *ehc_map_slot(&escapes.indices, call->operands[i]) =
+            1 + PUSH(scratch_of(parent), &escapes.locals, call->operands[i]);
+    return escapes;
+}
+
+uint32_t ehc_escape_index(Escapes *escapes, ValueId local)
+{
+    uint32_t *index = ehc_map_slot(&escapes->indices, local);
+    if (*index == 0)
+        *index = 1 + PUSH(escapes->indices.arena, &escapes->locals, local);
+    return *index - 1;
+}
+
+/* The call goes last in the entry block, after every alloca. */
+void ehc_write_escapes(Escapes *escapes)
+{
+    Function *parent = escapes->parent;
+    if (escapes->locals.count == 0)
+        return;
+    if (escapes->call != NO_VALUE)
+        ehc_remove(parent, escapes->call);
+    const Builder builder = ehc_builder_before(parent, block_at(parent, ENTRY_BLOCK)->last);
+    escapes->call = ehc_emit_intrinsic(&builder, "llvm.localescape", TYPE_VOID,
+                                       escapes->locals.items, escapes->locals.count, true);
+}
+
+Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result)
+{
+    static const TypeId parameters[] = {TYPE_POINTER, TYPE_POINTER};
+    Module *module = parent->module;
+    Buffer name = {.arena = scratch_of(parent)};
+    ehc_put_format(&name, "%s.%s", global_name(module, parent->global), suffix);
+    const GlobalId id = ehc_add_global(module, GLOBAL_FUNCTION, buffer_text(&name), NO_LOCATION);
+    Global *global = global_at(module, id);
+    global->linkage = LINKAGE_INTERNAL;
+    global->comdat = global_at(module, parent->global)->comdat;
+    global->function.signature =
+        ehc_plain_signature(module, result, parameters, module->target == TARGET_X64 ? 2 : 0);
+    return ehc_define_function(module, id);
+}
+
+ValueId ehc_emit_given_frame(const Builder *builder)
+{
+    if (builder->function->module->target == TARGET_X64)
+        return FIRST_ARGUMENT + 1;
+    const ValueId caller = ehc_integer(builder->function, TYPE_I32, 1);
+    return ehc_emit_intrinsic(builder, "llvm.frameaddress.p0", TYPE_POINTER, &caller, 1, false);
+}
+
+ValueId ehc_emit_parent_frame(const Builder *builder, GlobalId parent, ValueId given)
+{
+    const ValueId arguments[] = {ehc_address(builder->function, parent, 0), given};
+    return ehc_emit_intrinsic(builder, "llvm.eh.recoverfp", TYPE_POINTER, arguments,
+                              COUNT_OF(arguments), false);
+}
+
+ValueId ehc_emit_recover(const Builder *builder, GlobalId parent, ValueId frame, uint32_t index)
+{
+    ValueId arguments[] = {ehc_address(builder->function, parent, 0), frame, NO_VALUE};
+    arguments[2] = ehc_integer(builder->function, TYPE_I32, index);
+    return ehc_emit_intrinsic(builder, "llvm.localrecover", TYPE_POINTER, arguments,
+                              COUNT_OF(arguments), false);
+}
