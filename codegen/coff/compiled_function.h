@@ -16,11 +16,11 @@ typedef enum {
 /* A stretch of code with a prologue of its own. */
 typedef struct {
     PieceKind kind;
-    BlockId entry;    /* ENTRY_BLOCK, or the funclet's pad */
-    GlobalId handler; /* the outlined function that it is, if any */
+    BlockId entry; /* ENTRY_BLOCK, or the funclet's pad */
     uint32_t begin, end;
     Prologue prologue;          /* x64; without steps, the piece is a leaf and needs no record */
     uint32_t parent_frame_slot; /* x64 catch: dispFrame, where it keeps the parent's frame */
+    GlobalId handler;           /* the outlined function that it is, if any */
 } CodePiece;
 
 /* From `offset` on, up to the next change or the end of the piece, the state is `state`. */
