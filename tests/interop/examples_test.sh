@@ -1,0 +1,35 @@
+#!/bin/sh
+# The examples, and the programs in the documentation, print their output and exit with 0 under
+# Wine: as ehc's own .exe, and as an object linked by lld-link.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+. "$root/tests/interop/windows.sh"
+. "$root/tests/examples/examples.sh"
+
+as_image() {
+    source=$1
+    shift 2
+    in_time "$EHC" compile "$@" "$source" -o program.exe || exit
+    run_program ./program.exe >output || fail "exit status $?"
+    diff -u "${source%.*}.out" output
+}
+
+as_object() {
+    source=$1 target=$2
+    shift 2
+    in_time "$EHC" compile "$@" "$source" -o program.obj &&
+        links_and_prints "$target" "${source%.*}.out" 0 program.obj
+}
+
+check_program() {
+    in_every_way as_image "$1"
+    in_every_way as_object "$1"
+}
+
+# shellcheck disable=SC2086 # a list of words
+require $windows_tools
+exit_hook=stop_wine
+start_wine
+in_parallel check_program "$(runnable_programs)"
+finish
