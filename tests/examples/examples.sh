@@ -9,7 +9,7 @@
 #
 # Any other block is an error, so that none goes unchecked.
 extract_snippets() {
-    mkdir -p "$work/snippets"
+    mkdir -p "${work:?}/snippets"
     awk -v prefix="$work/snippets/$(basename "$1" .md)-" '
         function refuse(why) { print FILENAME ":" FNR ": " why; exit 1 }
         file && /^```$/ { close(file); file = ""; next }
