@@ -74,8 +74,8 @@ static void place_handlers(const Numbering *numbering, ValueId dispatch, BlockId
     if (numbering->model.personality == PERSONALITY_CXX) {
         if (opcode_of(function, parent_pad(function, dispatch)) == OP_CLEANUPPAD)
             ehc_reject(function, dispatch,
-                       "the C++ tables cannot express a try inside a cleanup; move it into a "
-                       "function of its own");
+                       "the C++ tables cannot express a try inside a cleanup; outline-cleanups "
+                       "must run first");
         base = handlers.items[0];
         add_child(numbering->nodes, parent, base);
     } else if (handlers.count > 1) {

@@ -152,6 +152,13 @@ static ValueId make_copy(Cloner *cloner, ValueId original)
     return copy;
 }
 
+ValueId ehc_copy_instruction(Cloner *cloner, ValueId original)
+{
+    const ValueId copy = make_copy(cloner, original);
+    ehc_insert(cloner->builder.function, copy, cloner->builder.block, NO_VALUE);
+    return copy;
+}
+
 static void copy_instruction(Cloner *cloner, ValueId original)
 {
     Function *into = cloner->builder.function;

@@ -101,6 +101,10 @@ BlockId ehc_cloned_block(Cloner *cloner, BlockVersion wanted);
 /* What stands for a value of the original in the current version. */
 ValueId ehc_cloned_value(Cloner *cloner, ValueId value);
 
+/* For a director that changes an instruction: appends a copy with its operands translated. Any
+ * targets are still those of the original. */
+ValueId ehc_copy_instruction(Cloner *cloner, ValueId original);
+
 /* Copies all that the edges so far lead to, and brings every phi into step. */
 void ehc_finish_cloning(Cloner *cloner);
 

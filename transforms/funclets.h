@@ -16,6 +16,8 @@ bool ehc_confine_phis(Function *function, Analyses *analyses);
 bool ehc_demote_pad_phis(Function *function, Analyses *analyses);
 bool ehc_demote(Function *function, Analyses *analyses);
 
+bool ehc_outline_cleanups(Function *function, Analyses *analyses);
+
 bool ehc_has_pad_phis(const Function *function);
 
 /* A new static alloca that can hold a value, and is named after it. */

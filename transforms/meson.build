@@ -25,6 +25,7 @@ library_sources += files(
   'landing/replace_pads.c',
   'mem2reg.c',
   'mend_dispatches.c',
+  'outline_cleanups.c',
   'parent_frame.c',
   'passes.c',
   'remove_unreachable.c',

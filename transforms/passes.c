@@ -61,6 +61,8 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
       "Carry the phis of pads through frame slots.") \
     X(DEMOTE, "demote", ehc_demote, FUNCLETS, \
       "Pass through the frame every value that crosses the edge of a funclet.") \
+    X(OUTLINE_CLEANUPS, "outline-cleanups", ehc_outline_cleanups, FUNCLETS, \
+      "Move each C++ cleanup that holds a try into a function of its own.") \
     X(PREPARE_FUNCLETS, "prepare-funclets", prepare_funclets, FUNCLETS, \
       "Run everything from clone-funclets to demote.")
 
@@ -107,6 +109,7 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_SPLIT_SCOPE_EXITS],
         &passes[PASS_CLONE_FUNCLETS],
         &passes[PASS_CUT_EXITS],
+        &passes[PASS_OUTLINE_CLEANUPS],
         &passes[PASS_DEMOTE],
     };
     const uint32_t skipped = level == LEVEL_O0 ? OPTIMISATIONS : 0;

@@ -301,7 +301,7 @@ static const char *emit_with_handlers(Fixture *fixture, const char *triple, cons
     CodePiece pieces[] = {{PIECE_PARENT, ENTRY_BLOCK, 0, 16, prologue, 0, NO_GLOBAL},
                           {PIECE_CATCH, (BlockId)FIRST_CATCH, 16, 32, prologue, 56, NO_GLOBAL},
                           {PIECE_CATCH, (BlockId)SECOND_CATCH, 32, 48, prologue, 56, NO_GLOBAL},
-                          {PIECE_CLEANUP, (BlockId)CLEANUP, 48, 64, prologue, 0}};
+                          {PIECE_CLEANUP, (BlockId)CLEANUP, 48, 64, prologue, 0, NO_GLOBAL}};
     StateChange changes[] = {{0, -1}, {4, 1}, {8, 1}, {16, 2}, {32, 2}, {48, -1}, {52, 0}};
     const uint32_t offsets[] = {[CLEANUP] = 48, [FIRST_CATCH] = 16, [SECOND_CATCH] = 32};
     if (is_seh(model.personality)) { /* one __except block, inside the parent */

@@ -12,7 +12,7 @@
  *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
  *                                                 call @use(%y.1, %y.1) */
 #include "ir/builder.h"
-#include "support/buffer.h"
+#include "transforms/funclets.h"
 #include "transforms/landing/landing.h"
 #include "transforms/ssa.h"
 
@@ -27,13 +27,8 @@ typedef struct {
 
 static ValueId add_slot(Demoter *demoter, ValueId id)
 {
-    Function *function = demoter->function;
-    NameTable *names = &function->module->names;
-    const Name name = value_at(function, id)->name;
-    Buffer text = {.arena = scratch_of(function)};
-    ehc_put_format(&text, "%s.slot", name ? name_text(names, name).bytes : "value");
     demoter->changed = true;
-    return ehc_add_slot(function, type_of(function, id), ehc_intern(names, buffer_text(&text)));
+    return ehc_add_slot_for(demoter->function, id);
 }
 
 /* Where code can first go in a block. */

@@ -90,24 +90,13 @@ static Direction return_continuation(Cloner *cloner)
     return stop;
 }
 
-static ValueId copy_with_operands(Cloner *cloner, ValueId id)
-{
-    Function *into = cloner->builder.function;
-    const ValueId made = ehc_copy_value(into, cloner->from, id);
-    ValueId *operands = value_at(into, made)->operands;
-    for (uint32_t i = 0; i < value_at(into, made)->operand_count; i++)
-        operands[i] = ehc_cloned_value(cloner, operands[i]);
-    ehc_insert(into, made, cloner->builder.block, NO_VALUE);
-    return made;
-}
-
 static Direction carry_pad(Cloner *cloner, ValueId pad)
 {
     const Handler *handler = cloner->user;
     BlockList continuations = {0};
     handler->function->personality = cloner->from->personality;
     handler->function->form = EH_ACTIONS;
-    copy_with_operands(cloner, pad);
+    ehc_copy_instruction(cloner, pad);
     const ValueId actions = ehc_emit_actions(&cloner->builder, handler->outliner, handler,
                                              cloner->current.block, &continuations);
     FOR_EACH (BlockId, continuation, &continuations)
@@ -133,7 +122,7 @@ static Direction call_instead(Cloner *cloner, ValueId invoke)
     const Value original = *value_at(cloner->from, invoke);
     ValueId call = NO_VALUE;
     if (ehc_called_intrinsic(cloner->from, &original) == NOT_INTRINSIC) {
-        call = copy_with_operands(cloner, invoke);
+        call = ehc_copy_instruction(cloner, invoke);
         value_at(into, call)->opcode = OP_CALL;
         ehc_resize(into, call, original.operand_count, 0);
     }
