@@ -163,7 +163,8 @@ struct Expression {
     ExpressionKind kind;
     Operator operation;
     uint32_t offset;
-    uint32_t height; /* of the tree as written */
+    uint32_t height;     /* of the tree below it */
+    bool is_bit_pattern; /* a long literal such as 0xC0000005, which may also serve as an int */
     Type *type;
     Expression *condition, *left, *right;
     ExpressionList items;

@@ -1,0 +1,210 @@
+/* What the toy front end accepts, what it says when it does not, and that no text crashes it. */
+#include <stdio.h>
+
+#include "tests/harness/harness.h"
+#include "toy/toy.h"
+
+#define IN_MAIN(statements) \
+    "struct E { int code; } struct D { ~D() { } } void v() { }\nint main() {\n" statements "\n}"
+
+static const struct {
+    const char *text;
+    uint32_t line;
+    const char *message;
+} rejected[] = {
+    {"\n/* open", 2, "never ends"},
+    {"#include <stdio.h>", 1, "no preprocessor"},
+    {"int caf\xC3\xA9;", 1, "unexpected byte 0xC3"},
+    {"int x;\r\nint x;\r\n", 2, "already declared"},
+    {"int main() {\n", 1, "never closed"},
+    {"float x;", 1, "'float' is not a type"},
+    {"void x;", 1, "only a function's result"},
+    {"int a[0];", 1, "a positive number"},
+    {"int a[100000][100000];", 1, "too large"},
+    {"struct A { B b; }\nstruct B { A a; }", 1, "contains itself"},
+    {"struct A : A { }", 1, "contains itself"},
+    {"struct A { }\nstruct A { }", 2, "already defined"},
+    {"struct A { int x;\nint x; }", 2, "already has a field"},
+    {"struct A { ~B() { } }", 1, "must be named '~A'"},
+    {"struct A { A() { } }", 1, "no constructors"},
+    {"struct A { int f() { } }", 1, "no methods"},
+    {"struct A { ~A() { } }\nA a;", 2, "global cannot have a destructor"},
+    {"struct A { }\nvoid f(A a) { }", 2, "write 'A &'"},
+    {"struct A { }\nA f() { }", 2, "cannot be returned by value"},
+    {"int x;\nint y = x;", 2, "must be a constant"},
+    {"int y = 1 / 0;", 1, "must be a constant"},
+    {"void f();", 1, "has no body"},
+    {"void f() { }\nvoid f() { }", 2, "declared twice"},
+    {"void f(...) { }", 1, "only an extern"},
+    {"int main(int n) { }", 1, "main must be"},
+    {"int f(bool b) {\nif (b) return 1;\n}", 3, "can reach its end"},
+    {"int f() { while (true) { break; }\n}", 2, "can reach its end"},
+    {"int f() { try { return 1; } catch (...) { }\n}", 2, "can reach its end"},
+    {IN_MAIN("int x = 1\nint y;"), 3, "expected ';'"},
+    {IN_MAIN("print(\"open);"), 3, "does not end"},
+    {IN_MAIN("print(\"\\q\");"), 3, "unknown escape"},
+    {IN_MAIN("print(010);"), 3, "no octal"},
+    {IN_MAIN("print(.5);"), 3, "write a 0"},
+    {IN_MAIN("print(9223372036854775808);"), 3, "does not fit"},
+    {IN_MAIN("print(x);"), 3, "'x' is not declared"},
+    {IN_MAIN("print(v());"), 3, "returns no value"},
+    {IN_MAIN("v(1);"), 3, "takes 0 arguments, not 1"},
+    {IN_MAIN("puts(\"\");"), 3, "'extern'"},
+    {IN_MAIN("int x = 1L;"), 3, "convert it with int(...)"},
+    {IN_MAIN("int x; x += 1.5;"), 3, "convert it with int(...)"},
+    {IN_MAIN("int x; if (x) { }"), 3, "'x != 0'"},
+    {IN_MAIN("int x; if (x = 1) { }"), 3, "write '=='"},
+    {IN_MAIN("int x; x == 1;"), 3, "write '='"},
+    {IN_MAIN("int x; int y = x++;"), 3, "a statement, not a value"},
+    {IN_MAIN("print(1.5 % 2);"), 3, "'%' cannot take double and int"},
+    {IN_MAIN("int *p = 0;"), 3, "write 'null'"},
+    {IN_MAIN("int &r = 1;"), 3, "something to refer to"},
+    {IN_MAIN("int x; long &r = x;"), 3, "cannot refer to int"},
+    {IN_MAIN("E *p; print(p.code);"), 3, "write '->'"},
+    {IN_MAIN("E e; print(e->code);"), 3, "write '.'"},
+    {IN_MAIN("E e{1, 2};"), 3, "too many values"},
+    {IN_MAIN("E e; e = E{1};"), 3, "only in an initialiser"},
+    {IN_MAIN("break;"), 3, "inside a loop"},
+    {IN_MAIN("__leave;"), 3, "inside a __try"},
+    {IN_MAIN("throw \"text\";"), 3, "can be thrown"},
+    {IN_MAIN("try { } catch (...) { } catch (int) { }"), 3, "must be last"},
+    {IN_MAIN("try { } catch (...) { }\n__try { } __finally { }"), 4, "both __try and try"},
+    {IN_MAIN("__try { } __finally { }\nD d;"), 4, "a local with a destructor"},
+    {IN_MAIN("__try { } __finally { return 1; }"), 3, "out of a __finally"},
+    {IN_MAIN("for (;;) __try { } __finally { break; }"), 3, "out of a __finally"},
+    {IN_MAIN("print(exception_code());"), 3, "only in a filter"},
+    {IN_MAIN("print(abnormal_termination());"), 3, "only in a __finally"},
+};
+
+static const char *const accepted[] = {
+    "",
+    "\xEF\xBB\xBF"
+    "int main()\r\n{\r\n\tprint(\"caf\xC3\xA9\\x21\"); // \xE2\x82\xAC\r\n}\r\n",
+    "int least = -2147483648; long big = 1L << 40; double half = 1 / 2.0; int a[2][2] = {{1}, {2, "
+    "3}};\n"
+    "extern int printf(string format, ...); extern int shared;\n"
+    "int sum(int v[], int n) { int s; for (int i = 0; i < n; i++) s += v[i]; return s; }\n"
+    "int spin() { while (true) { } }\n"
+    "void main() { do { least >>= 1L; } while (least < -1 && !false); \n"
+    "printf(\"%d\", sum(a[1], 2) > 1 ? big : int(half), true); }",
+    "int main() { try { Timeout t{7, 1.5}; Error *p = &t; note(t); if (p != null) throw t; }\n"
+    "catch (Error &e) { try { throw; } catch (Timeout t) { print(t.code, t.seconds); } }\n"
+    "catch (long) { Error list[2] = {Error{1}, {2}}; throw Timeout{1}; } catch (...) { } }\n"
+    "void note(Error &e) noexcept { e.code++; }\n"
+    "struct Timeout : Error { double seconds; };\n"
+    "struct Error { int code; ~Error() { print(\"drop\", code, this->code); } }",
+    "int main() { int n; for (;;) { __try { __try { raise(0xE0000001); if (n > 1) __leave; break; "
+    "}\n"
+    "__finally { n += int(abnormal_termination()); } }\n"
+    "__except (exception_code() == 0xE0000001 && n == 0) { return exception_code(); } } }",
+};
+
+static void record_error(void *user, const ehc_diagnostic *diagnostic)
+{
+    Fixture *fixture = user;
+    fixture->error.line = diagnostic->line;
+    (void)snprintf(fixture->error.message, sizeof fixture->error.message, "%s",
+                   diagnostic->message);
+}
+
+static bool compiles(Fixture *fixture, Text text)
+{
+    fixture->error.line = 0;
+    ehc_context *context = ehc_context_create(record_error, fixture);
+    ehc_module *module = ehc_module_create(context, EHC_TARGET_DEFAULT);
+    const bool is_built = ehc_toy_compile(module, "test.toy", text.bytes, text.length);
+    ehc_module_destroy(module);
+    ehc_context_destroy(context);
+    return is_built;
+}
+
+static void bad_programs_are_rejected(Fixture *fixture)
+{
+    for (size_t i = 0; i < COUNT_OF(rejected); i++) {
+        if (compiles(fixture, text_of(rejected[i].text)))
+            fail_test("accepted:\n%s", rejected[i].text);
+        if (fixture->error.line != rejected[i].line ||
+            !strstr(fixture->error.message, rejected[i].message))
+            fail_test("%s\nline %u: %s", rejected[i].text, (unsigned)fixture->error.line,
+                      fixture->error.message);
+    }
+}
+
+static void good_programs_are_accepted(Fixture *fixture)
+{
+    for (size_t i = 0; i < COUNT_OF(accepted); i++)
+        if (!compiles(fixture, text_of(accepted[i])))
+            fail_test("%s\nline %u: %s", accepted[i], (unsigned)fixture->error.line,
+                      fixture->error.message);
+}
+
+/* The text is a head, many openings, a core, as many closings, and a tail. */
+static bool compiles_nested(Fixture *fixture, const char *const parts[5], uint32_t depth)
+{
+    Buffer text = {.arena = &fixture->arena};
+    for (uint32_t part = 0; part < 5; part++)
+        for (uint32_t i = 0; i < (part % 2 ? depth : 1); i++)
+            ehc_put_string(&text, parts[part]);
+    return compiles(fixture, buffer_text(&text));
+}
+
+static void nesting_has_a_limit(Fixture *fixture)
+{
+    static const char *const shapes[][5] = {
+        {"int f(int x) { return ", "(", "x", ")", "; }"},
+        {"int f(int x) { return ", "x + ", "x", "", "; }"},
+        {"int f(int x) { return ", "~", "x", "", "; }"},
+        {"int f(int x) { return ", "f(", "x", ")", "; }"},
+        {"int f(bool b) { return ", "b ? 1 : ", "0", "", "; }"},
+        {"struct N { N *n; } N *f(N *p) { return p", "->n", "", "", "; }"},
+        {"void f() ", "{", "", "}", ""},
+        {"void f(bool b) { ", "if (b) { } else ", "{ }", "", "}"},
+        {"void f() { ", "try { f(); } catch (...) { ", "", "}", "}"},
+        {"int ", "*", "p", "", ";"},
+        {"int a", "[1]", "", "", ";"},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        if (!compiles_nested(fixture, shapes[i], 190))
+            fail_test("%s: %s", shapes[i][1], fixture->error.message);
+        assert_false(compiles_nested(fixture, shapes[i], 20000));
+        assert_contains(fixture->error.message, "more than 200");
+    }
+}
+
+/* Replaces a few bytes with a random one, or with a few from elsewhere in the text. */
+static Text mutate(Fixture *fixture, Random *random, Text text)
+{
+    const uint32_t length = (uint32_t)text.length;
+    const uint32_t start = random_below(random, length + 1);
+    const uint32_t end = start + random_below(random, MIN(length - start, 8) + 1);
+    const uint32_t from = random_below(random, length + 1);
+    Buffer changed = {.arena = &fixture->arena};
+    ehc_put_bytes(&changed, text.bytes, start);
+    if (random_below(random, 4) == 0)
+        put_byte(&changed, random_below(random, 256));
+    else
+        ehc_put_bytes(&changed, text.bytes + from, random_below(random, MIN(length - from, 8) + 1));
+    ehc_put_bytes(&changed, text.bytes + end, length - end);
+    return buffer_text(&changed);
+}
+
+static void damaged_programs_compile_or_get_a_located_error(Fixture *fixture)
+{
+    Random random = random_start(1);
+    for (uint32_t i = 0; i < 5000; i++) {
+        const Text text = mutate(fixture, &random, text_of(accepted[i % COUNT_OF(accepted)]));
+        if (!compiles(fixture, text) && fixture->error.line == 0)
+            fail_test("%.*s\n%s", TEXT_ARGUMENTS(text), fixture->error.message);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(bad_programs_are_rejected),
+        TEST(good_programs_are_accepted),
+        TEST(nesting_has_a_limit),
+        TEST(damaged_programs_compile_or_get_a_located_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
