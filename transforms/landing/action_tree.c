@@ -113,7 +113,14 @@ static void add_scope(const Path *path, Action action, ValueId pad, ActionList o
     PUSH(scratch, &tree->scopes, scope);
 }
 
-/* A __finally that the front end outlined takes a flag, and is also called by normal code. */
+bool ehc_is_finally(const Module *module, GlobalId handler)
+{
+    const Global *global = global_at(module, handler);
+    const Signature *signature = signature_at(
+        module, global->kind == GLOBAL_FUNCTION ? global->function.signature : NO_SIGNATURE);
+    return signature->count == 2 && is_integer_type(signature->parameters[0].type) &&
+           signature->parameters[1].type == TYPE_POINTER;
+}
 static BlockId add_cleanup(const Path *path, Action action, BlockId exit)
 {
     const Builder builder = start_block(path);
@@ -121,8 +128,7 @@ static BlockId add_cleanup(const Path *path, Action action, BlockId exit)
     const ValueId pad = ehc_emit_unary(&builder, OP_CLEANUPPAD, TYPE_TOKEN, path->scope->pad);
     const SignatureId id = global_at(parent->module, action.handler)->function.signature;
     const Signature signature = *signature_at(parent->module, id);
-    if (signature.count != 2 || !is_integer_type(signature.parameters[0].type) ||
-        signature.parameters[1].type != TYPE_POINTER) {
+    if (!ehc_is_finally(parent->module, action.handler)) {
         add_scope(path, action, pad, (ActionList){0}, exit);
         return builder.block;
     }

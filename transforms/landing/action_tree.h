@@ -44,6 +44,9 @@ struct Scope {
     Map destinations; /* landing pad of the source -> pad, plus one */
 };
 
+/* A __finally that the front end outlined takes a flag. Normal code calls it too, so it stays. */
+bool ehc_is_finally(const Module *module, GlobalId handler);
+
 /* The pad that stands for a landing pad of the scope's source; NO_BLOCK unwinds to the caller. */
 BlockId ehc_pad_for(Scope *scope, BlockId landing_pad);
 

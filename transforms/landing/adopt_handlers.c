@@ -205,7 +205,8 @@ static void mark_handlers(const Function *function, bool *is_handler)
     FOR_EACH_BLOCK (block, function) {
         const Value *call = value_at(function, ehc_actions_call(function, block));
         for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
-            is_handler[ehc_global_of(function, call->operands[i])] = true;
+            is_handler[ehc_global_of(function, call->operands[i])] =
+                !ehc_is_finally(function->module, ehc_global_of(function, call->operands[i]));
     }
 }
 
