@@ -1,4 +1,5 @@
 library_sources += files(
+  'ancestry.c',
   'cfg.c',
   'colours.c',
   'dominators.c',
@@ -17,6 +18,7 @@ library_sources += files(
   'states.c',
   'verifier.c',
   'verify_calls.c',
+  'verify_end_pads.c',
   'verify_globals.c',
   'verify_intrinsics.c',
   'verify_landing_pads.c',

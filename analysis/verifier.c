@@ -45,6 +45,8 @@ static void verify_body(const Function *function, EscapeCount *escapes)
     ehc_verify_types(function, escapes);
     if (function->form == EH_LANDING_PADS || function->form == EH_ACTIONS)
         ehc_verify_landing_pads(function);
+    else if (function->form == EH_END_PADS)
+        ehc_verify_end_pads(function);
     else
         ehc_verify_pads(function);
     ehc_arena_release(scratch_of(function), mark);

@@ -18,6 +18,7 @@ void ehc_verify_globals(const Module *module);
 void ehc_verify_ssa(const Cfg *cfg);
 void ehc_verify_types(const Function *function, EscapeCount *escapes);
 void ehc_verify_pads(const Function *function);
+void ehc_verify_end_pads(const Function *function);
 void ehc_verify_landing_pads(const Function *function);
 
 /* For the checks of types: these see to one call or invoke. */

@@ -1,6 +1,7 @@
 /* The list of passes, and the pipelines made of them. */
 #include "transforms/passes.h"
 
+#include "transforms/end_pads/end_pads.h"
 #include "transforms/expand_intrinsics.h"
 #include "transforms/funclets.h"
 #include "transforms/landing/landing.h"
@@ -45,6 +46,14 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
       "Copy each cleanup and catch into a function, and list them in the pads.") \
     X(REPLACE_PADS, "replace-pads", ehc_replace_pads, LANDING_PADS, \
       "Drop the outlined code, leaving each pad its actions and an indirectbr.") \
+    X(LOWER_TERMINATE_PADS, "lower-terminate-pads", ehc_lower_terminate_pads, END_PADS, \
+      "Make each terminatepad a cleanup that calls its function.") \
+    X(READ_CODES_EARLY, "read-codes-early", ehc_read_codes_early, END_PADS, \
+      "Ask for an exception code as soon as its catchpad is entered.") \
+    X(SEPARATE_PARENTS, "separate-parents", ehc_separate_parents, END_PADS, \
+      "Copy funclets until each has one parent, and cut the edges that cannot be taken.") \
+    X(WRITE_PARENTS, "write-parents", ehc_write_parents, END_PADS, \
+      "Rewrite end pads as catchswitches, parents and funclet bundles.") \
     X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, FUNCLETS, \
       "Have filters store the exception codes that __except blocks ask for.") \
     X(SPLIT_SCOPE_EXITS, "split-scope-exits", ehc_split_scope_exits, FUNCLETS, \
@@ -104,6 +113,11 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_DEMOTE_FOR_HANDLERS],
         &passes[PASS_OUTLINE_HANDLERS],
         &passes[PASS_REPLACE_PADS],
+
+        &passes[PASS_LOWER_TERMINATE_PADS],
+        &passes[PASS_READ_CODES_EARLY],
+        &passes[PASS_SEPARATE_PARENTS],
+        &passes[PASS_WRITE_PARENTS],
 
         &passes[PASS_SAVE_EXCEPTION_CODES],
         &passes[PASS_SPLIT_SCOPE_EXITS],

@@ -1,0 +1,69 @@
+/* read-codes-early: ask for an exception code as soon as its catchpad is entered.
+ *
+ * The copies of a catch may go on to one continuation, and no phi can choose between tokens.
+ *
+ *   before                                    after
+ *   pad:  %t = catchpad [] to body ...        pad:   %t = catchpad [] to code ...
+ *   body: catchret %t to done                 code:  store exceptioncode(%t), %slot
+ *   done: %c = exceptioncode(%t)                     br body
+ *                                             body:  catchret %t to done
+ *                                             done:  %c = load %slot */
+#include "ir/builder.h"
+#include "transforms/end_pads/end_pads.h"
+#include "transforms/funclets.h"
+
+static bool is_late_read(const Function *function, const Cfg *cfg, const Value *call)
+{
+    if (ehc_called_intrinsic(function, call) != INTRINSIC_EXCEPTION_CODE)
+        return false;
+    const Value *pad = value_at(function, call->operands[CALL_ARGUMENTS]);
+    return call->block != targets_of(pad)[0] || predecessors_of(cfg, call->block).count != 1;
+}
+
+static ValueId save_code(Function *function, ValueId read)
+{
+    const ValueId slot = ehc_add_slot_for(function, read);
+    const Value call = *value_at(function, read);
+    const BlockId pad = value_at(function, call.operands[CALL_ARGUMENTS])->block;
+    const BlockId start = ehc_split_edge(function, pad, 0, NO_NAME);
+    const Builder builder = ehc_builder_before(function, block_at(function, start)->first);
+    const ValueId code = ehc_emit_call(&builder, call.signature, call.operands[CALL_CALLEE],
+                                       NO_VALUE, call.operands + CALL_ARGUMENTS);
+    ehc_emit_store(&builder, code, slot);
+    return slot;
+}
+
+bool ehc_read_codes_early(Function *function, Analyses *analyses)
+{
+    if (!is_seh(ehc_personality(function)))
+        return false;
+    Arena *scratch = scratch_of(function);
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    ValueList reads = {0};
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (id, function, block)
+            if (is_late_read(function, cfg, value_at(function, id)))
+                PUSH(scratch, &reads, id);
+    if (reads.count == 0)
+        return false;
+
+    const uint32_t count = function->values.count;
+    ValueId *slots = NEW_ARRAY(scratch, ValueId, count); /* by catchpad */
+    ValueId *replacements = NEW_ARRAY(scratch, ValueId, count);
+    FOR_EACH (const ValueId, read, &reads) {
+        const Value call = *value_at(function, *read);
+        ValueId *slot = &slots[call.operands[CALL_ARGUMENTS]];
+        if (*slot == NO_VALUE)
+            *slot = save_code(function, *read);
+        if (call.opcode == OP_INVOKE) {
+            ehc_remove_incoming(function, ehc_unwind_target(function, &call), call.block);
+            ehc_drop_unwind_edge(function, call.block);
+        }
+        const Builder builder = ehc_builder_before(function, *read);
+        replacements[*read] = ehc_emit_load(&builder, call.type, *slot);
+        ehc_remove(function, *read);
+    }
+    ehc_replace_uses(function, replacements, count);
+    forget_analyses(analyses);
+    return true;
+}

@@ -1,0 +1,116 @@
+/* separate-parents: copy funclets until each has one parent, and each block one funclet.
+ *
+ *   before                                    after
+ *   left:  catchpad to body ...               left:    catchpad to body ...
+ *   right: catchpad to body ...               right:   catchpad to body.1 ...
+ *   body:  invoke @f() unwind inner           body:    invoke @f() unwind inner
+ *   inner: %c = cleanuppad                    body.1:  invoke @f() unwind inner.1
+ *          cleanupret %c unwind left.end      inner:   %c = cleanuppad
+ *                                                      cleanupret %c unwind left.end
+ *                                             inner.1: %c.1 = cleanuppad
+ *                                                      cleanupret %c.1 unwind to caller
+ *
+ * Each block gets a copy for each of its lineages, and each edge goes to the copy whose lineage it
+ * carries. That one rule takes children and end pads along, and sends catchrets and edges between
+ * siblings to the right copies. An unwind edge that carries no lineage is removed, and an exit that
+ * belongs to another funclet becomes `unreachable`. Both must precede the repair of SSA form, which
+ * would otherwise need phis of tokens. */
+#include "ir/printer.h"
+#include "transforms/clone.h"
+#include "transforms/end_pads/end_pads.h"
+#include "transforms/simplify.h"
+
+/* The version of a copy is its lineage. An original keeps the first of its lineages. */
+static Version version_of(const Ancestry *ancestry, ColouredBlock place)
+{
+    return place.lineage == ancestry->of_block[place.block] ? ORIGINAL : place.lineage;
+}
+
+static Version route_by_lineage(Cloner *cloner, BlockId target)
+{
+    Ancestry *ancestry = cloner->user;
+    const BlockVersion source = cloner->current;
+    const LineageId own =
+        source.version == ORIGINAL ? ancestry->of_block[source.block] : source.version;
+    const LineageId lineage =
+        ehc_colour_along(ancestry, (ColouredBlock){source.block, own}, target);
+    const Version version =
+        lineage == NO_LINEAGE ? ORIGINAL : version_of(ancestry, (ColouredBlock){target, lineage});
+    if (version != ORIGINAL && terminator_of(cloner->from, source.block)->opcode == OP_INDIRECTBR)
+        FAIL_AT(cloner->from, block_at(cloner->from, source.block)->last,
+                "this indirectbr would have to reach a copy of %s, which has no address",
+                ehc_describe_block(cloner->from, target));
+    return version;
+}
+
+void ehc_drop_unwind_edge(Function *function, BlockId block)
+{
+    const ValueId id = block_at(function, block)->last;
+    const Value last = *value_at(function, id);
+    const BlockId normal = targets_of(&last)[0];
+    ehc_resize(function, id, last.operand_count,
+               last.opcode == OP_INVOKE ? 0 : last.target_count - 1);
+    if (last.opcode == OP_INVOKE) {
+        value_at(function, id)->opcode = OP_CALL;
+        ehc_emit_jump(&(Builder){function, block, NO_VALUE, last.location}, normal);
+    }
+}
+
+typedef struct {
+    BlockVersion place;
+    bool is_exit; /* the whole terminator, rather than its unwind edge */
+} Cut;
+
+typedef VECTOR(Cut) CutList;
+
+static CutList plan_cuts(Ancestry *ancestry)
+{
+    const Function *function = ancestry->function;
+    CutList cuts = {0};
+    FOR_EACH (const ColouredBlock, visit, &ancestry->visits) {
+        const BlockId unwind = ehc_unwind_target(function, terminator_of(function, visit->block));
+        const bool is_exit = !ehc_can_end(ancestry, *visit);
+        if (is_exit ||
+            (unwind != NO_BLOCK && ehc_colour_along(ancestry, *visit, unwind) == NO_LINEAGE))
+            PUSH(scratch_of(function), &cuts,
+                 (Cut){{visit->block, version_of(ancestry, *visit)}, is_exit});
+    }
+    return cuts;
+}
+
+static void make_cut(Function *function, BlockId block, bool is_exit)
+{
+    const Value *last = terminator_of(function, block);
+    if (is_exit) {
+        if (opcode_of(function, last->previous) == OP_CALL)
+            value_at(function, last->previous)->flags &= (uint8_t)~FLAG_MUST_TAIL;
+        ehc_cut_at(function, block_at(function, block)->last);
+    } else {
+        ehc_remove_incoming(function, ehc_unwind_target(function, last), block);
+        ehc_drop_unwind_edge(function, block);
+    }
+}
+
+bool ehc_separate_parents(Function *function, Analyses *analyses)
+{
+    bool changed = ehc_lower_terminate_pads(function, analyses);
+    changed |= ehc_read_codes_early(function, analyses);
+    changed |= ehc_remove_unreachable(function, analyses);
+    Ancestry ancestry = ehc_trace_ancestry(function);
+    if (ancestry.is_tree)
+        return changed;
+
+    const CutList cuts = plan_cuts(&ancestry);
+    static const Director director = {.route = route_by_lineage};
+    Cloner cloner = ehc_start_cloning(function, function, &director, &ancestry);
+    FOR_EACH (const ColouredBlock, visit, &ancestry.visits)
+        if (version_of(&ancestry, *visit) == ORIGINAL)
+            ehc_redirect_edges(&cloner, visit->block);
+    ehc_finish_cloning(&cloner);
+    FOR_EACH (const Cut, cut, &cuts)
+        make_cut(function, ehc_cloned_block(&cloner, cut->place), cut->is_exit);
+    forget_analyses(analyses);
+    ehc_remove_unreachable(function, analyses);
+    ehc_repair_ssa(function, analyses, &cloner.twins);
+    return true;
+}
