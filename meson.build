@@ -17,6 +17,7 @@ subdir('transforms')
 subdir('xdata')
 subdir('codegen')
 subdir('interp')
+subdir('toy')
 
 # Some systems keep the C library's mathematics apart.
 mathematics = meson.get_compiler('c').find_library('m', required: false)

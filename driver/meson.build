@@ -1,4 +1,4 @@
-driver_sources = files(
+driver_sources = toy_sources + files(
   'command.c',
   'compile.c',
   'files.c',

@@ -11,7 +11,7 @@ subdir('random')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
-foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'interp', 'driver']
+foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'interp', 'toy', 'driver']
   programs = []
   subdir(folder)
   foreach program : programs
