@@ -50,7 +50,7 @@ const Command ehc_compile_command = {
     .description = "Compiles the IR in IN to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory.",
-    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL),
+    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(FORM),
     .settle_request = settle_request,
     .run = run,
 };

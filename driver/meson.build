@@ -4,6 +4,7 @@ driver_sources = toy_sources + files(
   'files.c',
   'help.c',
   'library/build_control.c',
+  'library/build_pads.c',
   'library/build_values.c',
   'library/building.c',
   'library/entry.c',

@@ -9,6 +9,8 @@ const Option ehc_options[OPTION_COUNT] = {
     [OPTION_TARGET] = {"--target", true, "--target=x64|x86",
                        "the machine (default: the module's triple, else x64)"},
     [OPTION_LEVEL] = {"-O", true, "-O0|-O2", "how hard to optimise (default: -O0)"},
+    [OPTION_FORM] = {"--eh", true, "--eh=FORM",
+                     "lower toy code to funclet (default), endpad or landingpad"},
     [OPTION_PASSES] = {"--passes", true, "--passes=A,B",
                        "run these passes, or none, instead of the level's pipeline"},
     [OPTION_PRINT_AFTER_ALL] = {"--print-after-all", false, "--print-after-all",
@@ -45,6 +47,17 @@ static OptimisationLevel read_level(const Reader *reader, const char *value)
     REFUSE(reader, "unknown level '-O%s'; the levels are -O0 and -O2", value);
 }
 
+static ehc_form read_form(const Reader *reader, const char *value)
+{
+    if (strcmp(value, "funclet") == 0)
+        return EHC_FUNCLET_PADS;
+    if (strcmp(value, "endpad") == 0)
+        return EHC_END_PADS;
+    if (strcmp(value, "landingpad") == 0)
+        return EHC_LANDING_PADS;
+    REFUSE(reader, "unknown form '%s'; the forms are funclet, endpad and landingpad", value);
+}
+
 static PassList read_passes(const Reader *reader, const char *list)
 {
     VECTOR(const Pass *) passes = {0};
@@ -74,6 +87,9 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         break;
     case OPTION_LEVEL:
         request->level = read_level(reader, value);
+        break;
+    case OPTION_FORM:
+        request->form = read_form(reader, value);
         break;
     case OPTION_PASSES:
         request->has_passes = true;

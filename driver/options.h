@@ -2,12 +2,14 @@
 #ifndef EHC_DRIVER_OPTIONS_H
 #define EHC_DRIVER_OPTIONS_H
 
+#include "ehc.h"
 #include "transforms/passes.h"
 
 typedef enum {
     OPTION_OUTPUT,
     OPTION_TARGET,
     OPTION_LEVEL,
+    OPTION_FORM,
     OPTION_PASSES,
     OPTION_PRINT_AFTER_ALL,
     OPTION_LIST_PASSES,
@@ -32,6 +34,7 @@ typedef struct {
     const char *output; /* "-" is standard output; null leaves the choice to the command */
     Target target;
     OptimisationLevel level;
+    ehc_form form; /* that toy code is lowered to */
     bool has_passes;
     PassList passes;
     bool prints_after_all;

@@ -182,6 +182,9 @@ ehc_global ehc_throw_function(ehc_module *module);
 /* How a catchpad takes its object. */
 enum { EHC_CATCH_BY_VALUE = 0, EHC_CATCH_BY_REFERENCE = 8, EHC_CATCH_ONLY_CXX = 0x40 };
 
+/* What a landingpad names instead: the one constant { i32 adjectives, ptr descriptor }. */
+ehc_global ehc_catch_selector(ehc_module *module, ehc_global descriptor, uint32_t adjectives);
+
 /* ---- Building a function ---- */
 
 /* Gives a declared function a body, and starts building in its entry block. The module owns the
@@ -198,7 +201,7 @@ bool ehc_block_is_ended(const ehc_builder *builder); /* whether the current one 
 /* These three hold for the instructions built from now on. */
 void ehc_set_block(ehc_builder *builder, ehc_block block);
 void ehc_set_location(ehc_builder *builder, size_t offset);
-void ehc_set_funclet(ehc_builder *builder, ehc_value pad); /* for calls; zero outside any */
+void ehc_set_funclet(ehc_builder *builder, ehc_value pad); /* for calls in that form; or zero */
 
 /* Returns the value. Names are for the reader, and need not be unique. */
 ehc_value ehc_named(ehc_builder *builder, const char *name, ehc_value value);
@@ -288,6 +291,9 @@ typedef struct {
     ehc_value object; /* a local that receives the object, or its address; or zero */
 } ehc_catch;
 
+/* The three ways to write pads. A function keeps to the form of its first. */
+typedef enum { EHC_FUNCLET_PADS, EHC_END_PADS, EHC_LANDING_PADS } ehc_form;
+
 /* Funclet pads. `parent` is the pad that this one lies within, or zero. */
 ehc_value ehc_build_catchswitch(ehc_builder *builder, ehc_value parent, const ehc_block *handlers,
                                 uint32_t count, ehc_block unwind);
@@ -295,6 +301,24 @@ ehc_value ehc_build_catchpad(ehc_builder *builder, ehc_value catchswitch, ehc_ca
 ehc_value ehc_build_cleanuppad(ehc_builder *builder, ehc_value parent);
 void ehc_build_catchret(ehc_builder *builder, ehc_value catchpad, ehc_block continuation);
 void ehc_build_cleanupret(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind);
+
+/* End pads, whose parents are inferred. They are left by ehc_build_catchret and
+ * ehc_build_cleanupret too. `next` holds the try's next catchpad, or else its catchendpad, to which
+ * the calls in its handlers also unwind. A terminatepad calls a function that never returns. */
+ehc_value ehc_build_chained_catchpad(ehc_builder *builder, ehc_catch clause, ehc_block handler,
+                                     ehc_block next);
+ehc_value ehc_build_parentless_cleanuppad(ehc_builder *builder);
+void ehc_build_catchendpad(ehc_builder *builder, ehc_block unwind);
+void ehc_build_cleanupendpad(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind);
+void ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind);
+
+/* Landing pads. Each lists the selectors of all the catches around it, innermost first: the result
+ * of ehc_catch_selector, an SEH filter, or zero for everything. The code after it calls
+ * llvm.eh.typeid.for, llvm.eh.begincatch and llvm.eh.endcatch. */
+ehc_type ehc_type_landing(ehc_module *module); /* { ptr exception, i32 selector } */
+ehc_value ehc_build_landingpad(ehc_builder *builder, const ehc_global *selectors, uint32_t count,
+                               bool is_cleanup);
+void ehc_build_resume(ehc_builder *builder, ehc_value landing);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     ehc_module *module;
+    ehc_form form;
     Source source;
     Context context;
 } Compilation;
@@ -34,15 +35,16 @@ static void run_stages(void *argument)
     ehc_toy_start(&front, arena);
     ehc_toy_parse(&front, *text);
     ehc_toy_check(&front);
-    ehc_toy_lower(compilation->module, &front.program, arena);
+    ehc_toy_lower(compilation->module, &front.program, compilation->form, arena);
 }
 
-bool ehc_toy_compile(ehc_module *module, const char *path, const char *text, size_t length)
+bool ehc_toy_compile(ehc_module *module, ehc_form form, const char *path, const char *text,
+                     size_t length)
 {
     ehc_module_set_source(module, path, text, length);
     if (!ehc_module_verify(module)) /* it was broken already, or has refused the source */
         return false;
-    Compilation compilation = {.module = module, .source = {path, {text, length}}};
+    Compilation compilation = {.module = module, .form = form, .source = {path, {text, length}}};
     ehc_context_init(&compilation.context, forward_error, &compilation);
     compilation.context.source = &compilation.source;
     const bool is_built = ehc_attempt(&compilation.context, run_stages, &compilation);

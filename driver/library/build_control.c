@@ -1,4 +1,4 @@
-/* The public interface: calls, branches and pads. */
+/* The public interface: calls and branches. */
 #include "driver/library/building.h"
 
 ValueId ehc_emit_with_targets(ehc_builder *builder, Opcode opcode, ValueId operand,
@@ -111,50 +111,4 @@ void ehc_build_indirect_branch(ehc_builder *builder, ehc_value address, const eh
 void ehc_build_unreachable(ehc_builder *builder)
 {
     BUILD(builder, ehc_emit(ehc_place(builder), OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0));
-}
-
-ehc_value ehc_build_catchswitch(ehc_builder *builder, ehc_value parent, const ehc_block *handlers,
-                                uint32_t count, ehc_block unwind)
-{
-    RETURN_BUILT(builder,
-                 ehc_emit_with_targets(builder, OP_CATCHSWITCH, ehc_check_value(builder, parent),
-                                       handlers, count, unwind));
-}
-
-static ValueId emit_catchpad(ehc_builder *builder, ValueId catchswitch, ehc_catch clause)
-{
-    Function *function = builder->at.function;
-    if (function->personality == NO_GLOBAL)
-        FAIL_BUILDING(builder, "set the function's personality before building a catchpad");
-    ValueId operands[CATCH_OBJECT + 1] = {catchswitch,
-                                          ehc_address_or_null(builder, clause.selector)};
-    operands[CATCH_ADJECTIVES] = ehc_integer(function, TYPE_I32, clause.adjectives);
-    operands[CATCH_OBJECT] = clause.object.index ? ehc_check_value(builder, clause.object)
-                                                 : ehc_zero(function, TYPE_POINTER);
-    return ehc_emit(ehc_place(builder), OP_CATCHPAD, TYPE_TOKEN, operands,
-                    is_seh(ehc_personality(function)) ? CATCH_SELECTOR + 1 : CATCH_OBJECT + 1, NULL,
-                    0);
-}
-
-ehc_value ehc_build_catchpad(ehc_builder *builder, ehc_value catchswitch, ehc_catch clause)
-{
-    RETURN_BUILT(builder, emit_catchpad(builder, ehc_check_value(builder, catchswitch), clause));
-}
-
-ehc_value ehc_build_cleanuppad(ehc_builder *builder, ehc_value parent)
-{
-    RETURN_BUILT(builder, ehc_emit_unary(ehc_place(builder), OP_CLEANUPPAD, TYPE_TOKEN,
-                                         ehc_check_value(builder, parent)));
-}
-
-void ehc_build_catchret(ehc_builder *builder, ehc_value catchpad, ehc_block continuation)
-{
-    BUILD(builder, ehc_emit_with_targets(builder, OP_CATCHRET, ehc_check_value(builder, catchpad),
-                                         &continuation, 1, (ehc_block){0}));
-}
-
-void ehc_build_cleanupret(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind)
-{
-    BUILD(builder, ehc_emit_with_targets(builder, OP_CLEANUPRET,
-                                         ehc_check_value(builder, cleanuppad), NULL, 0, unwind));
 }

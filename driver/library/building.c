@@ -98,11 +98,6 @@ void ehc_set_location(ehc_builder *builder, size_t offset)
         global->location = builder->at.location;
 }
 
-void ehc_set_funclet(ehc_builder *builder, ehc_value pad)
-{
-    BUILD(builder, builder->funclet = ehc_check_value(builder, pad));
-}
-
 static ValueId give_name(const ehc_builder *builder, const char *name, ValueId id)
 {
     if (!is_constant(builder->at.function, id))

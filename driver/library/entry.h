@@ -9,6 +9,7 @@
 struct ehc_builder {
     Builder at;
     ValueId funclet;
+    bool has_form;      /* a pad has settled Function.form */
     ValueId last_local; /* the allocas of locals stay together at the top, in order */
     ValueId escape;     /* the call of llvm.localescape, once there is one */
     BlockList order;    /* in which the blocks were first built in */

@@ -68,6 +68,29 @@ ehc_global ehc_type_descriptor(ehc_module *module, const char *name)
     return descriptor;
 }
 
+ehc_global ehc_catch_selector(ehc_module *module, ehc_global descriptor, uint32_t adjectives)
+{
+    const char *volatile name = NULL;
+    GUARDED (module) {
+        Buffer text = {.arena = &module->arena};
+        ehc_put_format(&text, "%s.selector.%u",
+                       global_name(module, ehc_check_global(module, descriptor, GLOBAL_VARIABLE)),
+                       adjectives);
+        name = ehc_buffer_string(&text);
+    }
+    ehc_global selector = existing(module, name);
+    if (selector.index != NO_GLOBAL)
+        return selector;
+    const ehc_type fields[] = {ehc_type_integer(32), ehc_type_pointer()};
+    const ehc_type type = ehc_type_struct(module, NULL, fields, COUNT_OF(fields));
+    uint8_t bytes[4];
+    write_little_endian(bytes, adjectives, sizeof bytes);
+    selector = ehc_variable_add(module, name, type, EHC_INTERNAL | EHC_CONSTANT);
+    ehc_variable_set_bytes(module, selector, 0, bytes, sizeof bytes);
+    ehc_variable_set_address(module, selector, ehc_type_offset(module, type, 1), descriptor);
+    return selector;
+}
+
 /* Every field of the tables has four bytes, and is a number or an arrow. */
 typedef struct {
     bool is_arrow;

@@ -148,6 +148,7 @@ check "unknown option" refuses 2 "unknown option '--targets=x64'" compile "$good
 check "another command's option" refuses 2 "unknown option '--passes='" compile "$good" --passes=
 check "missing value" refuses 2 '-o needs a value' compile "$good" -o
 check "unknown target" refuses 2 "unknown target 'arm'" compile "$good" --target=arm
+check "unknown form" refuses 2 "unknown form 'sjlj'" compile "$good" --eh=sjlj
 check "unknown level" refuses 2 "unknown level '-O3'" compile "$good" -O3
 check "unknown pass" refuses 2 "unknown pass 'magic'" opt "$good" --passes=mem2reg,magic
 

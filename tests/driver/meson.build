@@ -1,4 +1,5 @@
 programs += [
+  'forms',
   'report',
 ]
 

@@ -112,7 +112,8 @@ static bool compiles(Fixture *fixture, Text text)
     fixture->error.line = 0;
     ehc_context *context = ehc_context_create(record_error, fixture);
     ehc_module *module = ehc_module_create(context, EHC_TARGET_DEFAULT);
-    const bool is_built = ehc_toy_compile(module, "test.toy", text.bytes, text.length);
+    const bool is_built =
+        ehc_toy_compile(module, EHC_FUNCLET_PADS, "test.toy", text.bytes, text.length);
     ehc_module_destroy(module);
     ehc_context_destroy(context);
     return is_built;

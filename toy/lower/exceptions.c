@@ -71,7 +71,7 @@ void ehc_toy_lower_try(Body *body, const Statement *statement)
     for (uint32_t i = 0; i < count; i++)
         clauses[i] = clause_for(body, statement->catches.items[i].variable);
     const Scope *scope = lower_guarded(body, try_with(clauses, count), statement);
-    if (scope->pad.block.index == 0) /* nothing in the block can throw */
+    if (!is_unwound_to(scope)) /* nothing in the block can throw */
         return;
 
     Label end = {.name = "try.end"};
@@ -95,7 +95,7 @@ void ehc_toy_lower_try_except(Body *body, const Statement *statement)
     ehc_catch *clause = NEW(body->lowering->arena, ehc_catch);
     clause->selector = ehc_toy_outline_filter(body, statement->value, &code);
     const Scope *scope = lower_guarded(body, try_with(clause, 1), statement);
-    if (scope->pad.block.index == 0)
+    if (!is_unwound_to(scope))
         return;
 
     Label end = {.name = "try.end"};

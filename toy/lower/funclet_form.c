@@ -26,9 +26,7 @@ static ehc_block unwind_destination(Body *body)
 static void build_dispatch(Body *body, Scope *scope)
 {
     ehc_builder *builder = body->builder;
-    scope->handlers = NEW_UNSET(body->lowering->arena, ehc_block, scope->clause_count);
-    for (uint32_t i = 0; i < scope->clause_count; i++)
-        scope->handlers[i] = ehc_block_add(builder, "handler");
+    ehc_toy_add_handlers(body, scope);
     scope->token = ehc_named(builder, "dispatch",
                              ehc_build_catchswitch(builder, scope->funclet, scope->handlers,
                                                    scope->clause_count, unwind_destination(body)));
@@ -60,21 +58,15 @@ static void enter_catch(Body *body, const Scope *try_scope, uint32_t clause)
 {
     ehc_builder *builder = body->builder;
     ehc_set_block(builder, try_scope->handlers[clause]);
-    body->scope->funclet =
+    body->scope->funclet = body->scope->token =
         ehc_named(builder, "catch",
                   ehc_build_catchpad(builder, try_scope->token, try_scope->clauses[clause]));
     ehc_toy_set_scope(body, body->scope);
 }
 
-static void leave_catch(Body *body, const Scope *handler)
-{
-    const ehc_block handled = ehc_block_add(body->builder, "handled");
-    ehc_build_catchret(body->builder, handler->funclet, handled);
-    ehc_set_block(body->builder, handled);
-}
-
 const ExceptionForm *ehc_toy_funclet_form(void)
 {
-    static const ExceptionForm form = {unwind_destination, build_pad, enter_catch, leave_catch};
+    static const ExceptionForm form = {unwind_destination, build_pad, enter_catch,
+                                       ehc_toy_return_from_catch};
     return &form;
 }

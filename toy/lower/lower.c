@@ -110,12 +110,19 @@ static void define_function(Lowering *lowering, const Function *function)
                          : (ehc_value){0});
 }
 
-void ehc_toy_lower(ehc_module *module, const Program *program, Arena *arena)
+static const ExceptionForm *exception_form(ehc_form form)
+{
+    if (form == EHC_LANDING_PADS)
+        return ehc_toy_landing_pad_form();
+    return form == EHC_END_PADS ? ehc_toy_end_pad_form() : ehc_toy_funclet_form();
+}
+
+void ehc_toy_lower(ehc_module *module, const Program *program, ehc_form form, Arena *arena)
 {
     Lowering lowering = {.module = module,
                          .program = program,
                          .arena = arena,
-                         .form = ehc_toy_funclet_form(),
+                         .form = exception_form(form),
                          .types = NEW_ARRAY(arena, LoweredType, program->types.count),
                          .globals = NEW_UNSET(arena, ehc_global, program->globals.count),
                          .functions = NEW_UNSET(arena, ehc_global, program->functions.count)};

@@ -6,6 +6,6 @@
 #include "toy/ast.h"
 
 /* Fills an empty module. Side tables go in the arena. A failure breaks the module. */
-void ehc_toy_lower(ehc_module *module, const Program *program, Arena *arena);
+void ehc_toy_lower(ehc_module *module, const Program *program, ehc_form form, Arena *arena);
 
 #endif

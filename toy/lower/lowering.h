@@ -45,6 +45,7 @@ struct Body {
     Slot *variables; /* by Variable.index; shared with the helpers */
     Slot result;     /* holds what is returned while scopes are left */
     Slot *exception_code, *is_abnormal;
+    Slot exception, selector; /* what the last landing pad received */
 
     /* Helpers. */
     Body *parent;

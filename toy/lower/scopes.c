@@ -14,6 +14,20 @@ void ehc_toy_use_personality(const Body *body)
     ehc_set_personality(body->builder, ehc_personality_declare(body->lowering->module, kind));
 }
 
+void ehc_toy_add_handlers(const Body *body, Scope *try_scope)
+{
+    try_scope->handlers = NEW_UNSET(body->lowering->arena, ehc_block, try_scope->clause_count);
+    for (uint32_t i = 0; i < try_scope->clause_count; i++)
+        try_scope->handlers[i] = ehc_block_add(body->builder, "handler");
+}
+
+void ehc_toy_return_from_catch(Body *body, const Scope *handler)
+{
+    const ehc_block handled = ehc_block_add(body->builder, "handled");
+    ehc_build_catchret(body->builder, handler->token, handled);
+    ehc_set_block(body->builder, handled);
+}
+
 /* A fault can come from any instruction, so invokes alone do not show how far a scope reaches. */
 static bool is_marked(const Body *body, const Scope *scope)
 {
@@ -59,14 +73,17 @@ void ehc_toy_enter_object_scope(Body *body, const Variable *variable)
     ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_OBJECT, .object = variable, .pad.name = name});
 }
 
-static void terminate(const Body *body)
+ehc_global ehc_toy_terminate_function(const Lowering *lowering)
 {
-    ehc_module *module = body->lowering->module;
+    ehc_module *module = lowering->module;
     const ehc_signature signature =
         ehc_signature_create(module, EHC_CDECL, ehc_type_void(), NULL, 0, false);
-    const ehc_global function =
-        ehc_function_declare(module, "__std_terminate", signature, EHC_NOUNWIND | EHC_NORETURN);
-    ehc_toy_call_nounwind(body, function, NULL, 0);
+    return ehc_function_declare(module, "__std_terminate", signature, EHC_NOUNWIND | EHC_NORETURN);
+}
+
+static void terminate(const Body *body)
+{
+    ehc_toy_call_nounwind(body, ehc_toy_terminate_function(body->lowering), NULL, 0);
     ehc_build_unreachable(body->builder);
 }
 
@@ -132,7 +149,7 @@ static void close_scope(Body *body)
         ehc_toy_jump(body, jump);
     }
     ehc_toy_set_scope(body, scope->parent);
-    if (scope->pad.block.index != 0)
+    if (is_unwound_to(scope))
         body->lowering->form->build_pad(body, scope);
     ehc_set_block(body->builder, end);
 }

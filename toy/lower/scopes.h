@@ -33,10 +33,13 @@ struct Scope {
     uint32_t clause_count;
 
     /* The form's own. */
-    Label pad;           /* has a block only if something unwinds to it */
-    ehc_value token;     /* of the instruction that dispatches to a try's handlers */
-    ehc_block *handlers; /* by clause */
-    ehc_value funclet;   /* the pad that calls in this scope name; inherited */
+    Label pad;            /* has a block only if something unwinds to it */
+    ehc_value token;      /* the catchswitch of a try, or the catchpad of a handler */
+    ehc_block *handlers;  /* by clause */
+    ehc_value funclet;    /* the pad that calls in this scope name; inherited */
+    ehc_value *catchpads; /* end pads: by clause */
+    Label end_pad;        /* end pads: where unwinding leaves a handler */
+    Label link; /* landing pads: its part of the chain that its pad and those within it join */
 };
 
 /* Everything that depends on how the IR spells exception handling. */
@@ -44,7 +47,7 @@ struct ExceptionForm {
     /* Where a call in the current scope unwinds to; zero for the caller. */
     ehc_block (*unwind_destination)(Body *body);
 
-    /* Builds the pad of a scope that has just been closed, if its label has a block. That of a try
+    /* Builds the pad of a scope that has just been closed, if it is unwound to. That of a try
      * dispatches to the handlers; any other calls ehc_toy_run_cleanup. */
     void (*build_pad)(Body *body, Scope *scope);
 
@@ -56,10 +59,17 @@ struct ExceptionForm {
 };
 
 const ExceptionForm *ehc_toy_funclet_form(void);
+const ExceptionForm *ehc_toy_end_pad_form(void);
+const ExceptionForm *ehc_toy_landing_pad_form(void);
 
 static inline bool has_pad(const Scope *scope)
 {
     return scope->kind >= SCOPE_TRY;
+}
+
+static inline bool is_unwound_to(const Scope *scope)
+{
+    return scope->pad.block.index != 0 || scope->link.block.index != 0;
 }
 
 /* Enters a scope made from the description. */
@@ -75,6 +85,9 @@ bool ehc_toy_returns_at_once(const Body *body); /* no scope has anything to do o
 /* For the forms. */
 void ehc_toy_set_scope(Body *body, Scope *scope);
 void ehc_toy_use_personality(const Body *body);
+void ehc_toy_add_handlers(const Body *body, Scope *try_scope);
+void ehc_toy_return_from_catch(Body *body, const Scope *handler);
+ehc_global ehc_toy_terminate_function(const Lowering *lowering);
 
 /* What a scope does when it is left. That of a SCOPE_NOEXCEPT ends the block. */
 void ehc_toy_run_cleanup(Body *body, const Scope *scope, bool is_abnormal);

@@ -1,0 +1,172 @@
+/* The public interface: the pads of the three exception forms, and the ways out of them. */
+#include "driver/library/building.h"
+
+static void keep_to_form(ehc_builder *builder, EhForm form)
+{
+    Function *function = builder->at.function;
+    if (builder->has_form && function->form != form)
+        FAIL_BUILDING(builder, "@%s has pads of another form already, and must keep to one",
+                      global_name(function->module, function->global));
+    builder->has_form = true;
+    function->form = form;
+}
+
+#define RETURN_BUILT_IN(form, builder, expression) \
+    RETURN_BUILT(builder, (keep_to_form(builder, form), expression))
+
+/* ---- Funclet pads ---- */
+
+static void set_funclet(ehc_builder *builder, ValueId pad)
+{
+    if (pad != NO_VALUE && builder->at.function->form != EH_FUNCLETS)
+        FAIL_BUILDING(builder, "calls name their funclet only in the funclet form");
+    builder->funclet = pad;
+}
+
+void ehc_set_funclet(ehc_builder *builder, ehc_value pad)
+{
+    BUILD(builder, set_funclet(builder, ehc_check_value(builder, pad)));
+}
+
+ehc_value ehc_build_catchswitch(ehc_builder *builder, ehc_value parent, const ehc_block *handlers,
+                                uint32_t count, ehc_block unwind)
+{
+    RETURN_BUILT_IN(EH_FUNCLETS, builder,
+                    ehc_emit_with_targets(builder, OP_CATCHSWITCH, ehc_check_value(builder, parent),
+                                          handlers, count, unwind));
+}
+
+/* With targets, it is the catchpad of the end-pad form. */
+static ValueId emit_catchpad(ehc_builder *builder, ValueId catchswitch, ehc_catch clause,
+                             const BlockId *targets, uint32_t target_count)
+{
+    Function *function = builder->at.function;
+    if (function->personality == NO_GLOBAL)
+        FAIL_BUILDING(builder, "set the function's personality before building a catchpad");
+    ValueId operands[CATCH_OBJECT + 1] = {catchswitch,
+                                          ehc_address_or_null(builder, clause.selector)};
+    operands[CATCH_ADJECTIVES] = ehc_integer(function, TYPE_I32, clause.adjectives);
+    operands[CATCH_OBJECT] = clause.object.index ? ehc_check_value(builder, clause.object)
+                                                 : ehc_zero(function, TYPE_POINTER);
+    return ehc_emit(ehc_place(builder), targets ? OP_CATCHTEST : OP_CATCHPAD, TYPE_TOKEN, operands,
+                    is_seh(ehc_personality(function)) ? CATCH_SELECTOR + 1 : CATCH_OBJECT + 1,
+                    targets, target_count);
+}
+
+ehc_value ehc_build_catchpad(ehc_builder *builder, ehc_value catchswitch, ehc_catch clause)
+{
+    RETURN_BUILT_IN(EH_FUNCLETS, builder,
+                    emit_catchpad(builder, ehc_check_value(builder, catchswitch), clause, NULL, 0));
+}
+
+ehc_value ehc_build_cleanuppad(ehc_builder *builder, ehc_value parent)
+{
+    RETURN_BUILT_IN(EH_FUNCLETS, builder,
+                    ehc_emit_unary(ehc_place(builder), OP_CLEANUPPAD, TYPE_TOKEN,
+                                   ehc_check_value(builder, parent)));
+}
+
+static ValueId check_token(const ehc_builder *builder, ehc_value pad)
+{
+    if (builder->at.function->form == EH_LANDING_PADS)
+        FAIL_BUILDING(builder, "the landing-pad form has no catchret or cleanupret");
+    return ehc_check_value(builder, pad);
+}
+
+void ehc_build_catchret(ehc_builder *builder, ehc_value catchpad, ehc_block continuation)
+{
+    BUILD(builder, ehc_emit_with_targets(builder, OP_CATCHRET, check_token(builder, catchpad),
+                                         &continuation, 1, (ehc_block){0}));
+}
+
+void ehc_build_cleanupret(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind)
+{
+    BUILD(builder, ehc_emit_with_targets(builder, OP_CLEANUPRET, check_token(builder, cleanuppad),
+                                         NULL, 0, unwind));
+}
+
+/* ---- End pads ---- */
+
+ehc_value ehc_build_chained_catchpad(ehc_builder *builder, ehc_catch clause, ehc_block handler,
+                                     ehc_block next)
+{
+    RETURN_BUILT_IN(EH_END_PADS, builder,
+                    emit_catchpad(builder, NO_VALUE, clause,
+                                  (const BlockId[]){ehc_check_block(builder, handler),
+                                                    ehc_check_block(builder, next)},
+                                  2));
+}
+
+ehc_value ehc_build_parentless_cleanuppad(ehc_builder *builder)
+{
+    RETURN_BUILT_IN(EH_END_PADS, builder,
+                    ehc_emit_unary(ehc_place(builder), OP_CLEANUPPAD, TYPE_TOKEN, NO_VALUE));
+}
+
+static void emit_end_pad(ehc_builder *builder, Opcode opcode, const ValueId *operands,
+                         uint32_t count, ehc_block unwind)
+{
+    keep_to_form(builder, EH_END_PADS);
+    const BlockId target = unwind.index ? ehc_check_block(builder, unwind) : NO_BLOCK;
+    ehc_emit(ehc_place(builder), opcode, TYPE_VOID, operands, count, &target, target != NO_BLOCK);
+}
+
+void ehc_build_catchendpad(ehc_builder *builder, ehc_block unwind)
+{
+    BUILD(builder, emit_end_pad(builder, OP_CATCHENDPAD, NULL, 0, unwind));
+}
+
+void ehc_build_cleanupendpad(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind)
+{
+    BUILD(builder,
+          emit_end_pad(builder, OP_CLEANUPENDPAD,
+                       (const ValueId[]){ehc_check_value(builder, cleanuppad)}, 1, unwind));
+}
+
+static void emit_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
+{
+    ehc_check_global(module_of(builder), function, GLOBAL_FUNCTION);
+    const ValueId operands[] = {NO_VALUE, ehc_address_or_null(builder, function)};
+    emit_end_pad(builder, OP_TERMINATEPAD, operands, COUNT_OF(operands), unwind);
+}
+
+void ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
+{
+    BUILD(builder, emit_terminatepad(builder, function, unwind));
+}
+
+/* ---- Landing pads ---- */
+
+static ValueId emit_landingpad(ehc_builder *builder, const ehc_global *selectors, uint32_t count,
+                               bool is_cleanup)
+{
+    Function *function = builder->at.function;
+    ehc_check_array(function->module, selectors, count);
+    ValueId *clauses = NEW_UNSET(scratch_of(function), ValueId, count);
+    for (uint32_t i = 0; i < count; i++)
+        clauses[i] = ehc_address_or_null(builder, selectors[i]);
+    const TypeId type = (TypeId)ehc_type_landing(function->module).index;
+    const ValueId id = ehc_emit(ehc_place(builder), OP_LANDINGPAD, type, clauses, count, NULL, 0);
+    value_at(function, id)->flags = is_cleanup ? FLAG_CLEANUP : 0;
+    return id;
+}
+
+ehc_type ehc_type_landing(ehc_module *module)
+{
+    const ehc_type fields[] = {ehc_type_pointer(), ehc_type_integer(32)};
+    return ehc_type_struct(module, NULL, fields, COUNT_OF(fields));
+}
+
+ehc_value ehc_build_landingpad(ehc_builder *builder, const ehc_global *selectors, uint32_t count,
+                               bool is_cleanup)
+{
+    RETURN_BUILT_IN(EH_LANDING_PADS, builder,
+                    emit_landingpad(builder, selectors, count, is_cleanup));
+}
+
+void ehc_build_resume(ehc_builder *builder, ehc_value landing)
+{
+    BUILD(builder, (keep_to_form(builder, EH_LANDING_PADS),
+                    ehc_emit_unary(ehc_place(builder), OP_RESUME, TYPE_VOID,
+                                   ehc_check_value(builder, landing))));
+}

@@ -1,0 +1,193 @@
+/* Exception handling spelled with landing pads, as a front end for the Itanium ABI writes it. A pad
+ * only saves the exception and its selector, and joins the one chain of cleanups and selector tests
+ * that leads outwards through the scopes.
+ *
+ *   try { Guard g; work(); } catch (int n) { }
+ *
+ *       invoke void @work() to label %next unwind label %landing
+ *   landing:
+ *       %landed = landingpad { ptr, i32 } cleanup catch ptr @int.selector
+ *       ... store its fields in %exception.slot and %selector.slot ...
+ *       br label %cleanup.g
+ *   cleanup.g:
+ *       call void @Guard.destructor(ptr %g)
+ *       br label %try.dispatch
+ *   try.dispatch:
+ *       %selector = load i32, ptr %selector.slot
+ *       %wanted = call i32 @llvm.eh.typeid.for(ptr @int.selector)
+ *       %matches = icmp eq i32 %selector, %wanted
+ *       br i1 %matches, label %handler, label %unmatched
+ *   handler:
+ *       %exception = load ptr, ptr %exception.slot
+ *       call void @llvm.eh.begincatch(ptr %exception, ptr %n)
+ *       call void @llvm.eh.endcatch() */
+#include "toy/lower/scopes.h"
+
+enum { EXCEPTION_FIELD, SELECTOR_FIELD };
+
+/* The first scope, from this one outwards, that has a link in the chain. */
+static Scope *next_link(Scope *scope)
+{
+    while (scope && scope->kind == SCOPE_TARGET)
+        scope = scope->parent;
+    return scope;
+}
+
+/* A catch must be ended as an exception leaves it, but that alone is worth no invoke. */
+static ehc_block unwind_destination(Body *body)
+{
+    const Scope *acting = body->scope;
+    while (acting && !has_pad(acting))
+        acting = acting->parent;
+    if (!acting)
+        return (ehc_block){0};
+    Label *pad = &next_link(body->scope)->pad;
+    if (pad->block.index == 0)
+        pad->block = ehc_block_add(body->builder, "landing");
+    return pad->block;
+}
+
+static ehc_global selector_of(const Body *body, ehc_catch clause)
+{
+    return body->source->uses_seh || clause.selector.index == 0
+               ? clause.selector
+               : ehc_catch_selector(body->lowering->module, clause.selector, clause.adjectives);
+}
+
+/* Lists the catches of this scope and of those around it, up to one that takes everything. */
+static ehc_value build_landingpad(const Body *body, Scope *scope)
+{
+    VECTOR(ehc_global) selectors = {0};
+    bool is_cleanup = false, takes_all = false;
+    for (; scope && !takes_all; scope = next_link(scope->parent)) {
+        is_cleanup |= scope->kind != SCOPE_TRY;
+        for (uint32_t i = 0; i < scope->clause_count && !takes_all; i++) {
+            PUSH(body->lowering->arena, &selectors, selector_of(body, scope->clauses[i]));
+            takes_all = scope->clauses[i].selector.index == 0;
+        }
+    }
+    return ehc_build_landingpad(body->builder, selectors.items, selectors.count, is_cleanup);
+}
+
+/* The two locals are never volatile, even where faults are caught: no fault can observe them. */
+static void land(Body *body, Scope *scope)
+{
+    ehc_builder *builder = body->builder;
+    ehc_toy_use_personality(body);
+    if (!body->exception.owner) {
+        body->exception = ehc_toy_add_slot(body, "exception.slot", ehc_type_pointer());
+        body->selector = ehc_toy_add_slot(body, "selector.slot", int_type());
+    }
+    ehc_set_block(builder, scope->pad.block);
+    const ehc_value landed = ehc_named(builder, "landed", build_landingpad(body, scope));
+    ehc_build_store(builder, ehc_build_extract(builder, landed, EXCEPTION_FIELD),
+                    body->exception.address, false);
+    ehc_build_store(builder, ehc_build_extract(builder, landed, SELECTOR_FIELD),
+                    body->selector.address, false);
+}
+
+static ehc_value load_exception(const Body *body)
+{
+    return ehc_named(
+        body->builder, "exception",
+        ehc_build_load(body->builder, ehc_type_pointer(), body->exception.address, false));
+}
+
+static ehc_value load_selector(const Body *body)
+{
+    return ehc_named(body->builder, "selector",
+                     ehc_build_load(body->builder, int_type(), body->selector.address, false));
+}
+
+static void build_resume(const Body *body)
+{
+    ehc_builder *builder = body->builder;
+    ehc_value landed = ehc_const_undef(builder, ehc_type_landing(body->lowering->module));
+    landed = ehc_build_insert(builder, landed, EXCEPTION_FIELD, load_exception(body));
+    landed = ehc_build_insert(builder, landed, SELECTOR_FIELD, load_selector(body));
+    ehc_build_resume(builder, landed);
+}
+
+static ehc_block link_of(const Body *body, Scope *scope)
+{
+    scope->link.name = scope->kind == SCOPE_HANDLER ? "catch.unwinding" : scope->pad.name;
+    return ehc_toy_block_of(body, &scope->link);
+}
+
+static void go_outwards(const Body *body)
+{
+    Scope *outer = next_link(body->scope);
+    if (outer)
+        ehc_build_jump(body->builder, link_of(body, outer));
+    else
+        build_resume(body);
+}
+
+static void build_test(const Body *body, ehc_global selector, ehc_block handler)
+{
+    ehc_builder *builder = body->builder;
+    const ehc_value address = ehc_const_address(builder, selector);
+    const ehc_value given = load_selector(body);
+    const ehc_value wanted = ehc_named(
+        builder, "wanted", ehc_toy_intrinsic(body, "llvm.eh.typeid.for", int_type(), &address, 1));
+    const ehc_block unmatched = ehc_block_add(builder, "unmatched");
+    ehc_build_branch(builder,
+                     ehc_named(builder, "matches", ehc_build_icmp(builder, EHC_EQ, given, wanted)),
+                     handler, unmatched);
+    ehc_set_block(builder, unmatched);
+}
+
+static void build_tests(const Body *body, Scope *scope)
+{
+    ehc_toy_add_handlers(body, scope);
+    for (uint32_t i = 0; i < scope->clause_count && is_reachable(body); i++) {
+        const ehc_global selector = selector_of(body, scope->clauses[i]);
+        if (selector.index == 0)
+            ehc_build_jump(body->builder, scope->handlers[i]);
+        else
+            build_test(body, selector, scope->handlers[i]);
+    }
+}
+
+/* Nothing marks the start or the end of an __except block. */
+static void enter_catch(Body *body, const Scope *try_scope, uint32_t clause)
+{
+    ehc_set_block(body->builder, try_scope->handlers[clause]);
+    if (body->source->uses_seh)
+        return;
+    const ehc_value object = try_scope->clauses[clause].object;
+    const ehc_value exception = load_exception(body);
+    const ehc_value arguments[] = {
+        exception, object.index ? object : ehc_const_zero(body->builder, ehc_type_pointer())};
+    ehc_toy_intrinsic(body, "llvm.eh.begincatch", ehc_type_void(), arguments, 2);
+}
+
+static void leave_catch(Body *body, const Scope *handler)
+{
+    (void)handler;
+    if (!body->source->uses_seh)
+        ehc_toy_intrinsic(body, "llvm.eh.endcatch", ehc_type_void(), NULL, 0);
+}
+
+static void build_pad(Body *body, Scope *scope)
+{
+    if (scope->pad.block.index != 0) {
+        land(body, scope);
+        ehc_build_jump(body->builder, link_of(body, scope));
+    }
+    ehc_set_block(body->builder, scope->link.block);
+    if (scope->kind == SCOPE_TRY)
+        build_tests(body, scope);
+    else if (scope->kind == SCOPE_HANDLER)
+        leave_catch(body, scope);
+    else
+        ehc_toy_run_cleanup(body, scope, true);
+    if (is_reachable(body))
+        go_outwards(body);
+}
+
+const ExceptionForm *ehc_toy_landing_pad_form(void)
+{
+    static const ExceptionForm form = {unwind_destination, build_pad, enter_catch, leave_catch};
+    return &form;
+}
