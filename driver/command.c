@@ -3,6 +3,7 @@
 
 #include "analysis/verifier.h"
 #include "ir/parser.h"
+#include "toy/toy.h"
 #include "transforms/mend_dispatches.h"
 
 const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command, &ehc_run_command,
@@ -16,10 +17,30 @@ const Command *ehc_find_command(const char *name)
     return *command;
 }
 
+static bool is_toy(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcmp(extension, ".toy") == 0;
+}
+
+static Module *load_toy(Session *session)
+{
+    const Source *source = &session->input.source;
+    const ehc_target target =
+        session->request.target == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
+    session->toy_module = ehc_module_create(&session->context, target);
+    if (!ehc_toy_compile(session->toy_module, session->request.form, source->path,
+                         source->text.bytes, source->text.length))
+        ehc_abandon(&session->context);
+    return session->toy_module;
+}
+
 Module *ehc_load_module(Session *session)
 {
     ehc_read_input(&session->context, &session->input, session->request.input);
     session->context.source = &session->input.source;
+    if (is_toy(session->request.input))
+        return load_toy(session);
     ehc_parse_module(&session->module, session->input.source, session->request.target);
     ehc_mend_dispatches(&session->module);
     ehc_verify_module(&session->module);

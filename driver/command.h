@@ -11,9 +11,10 @@ typedef struct {
     Arena arena;
     Request request;
     Input input;
-    Module module;
-    Buffer output; /* written to request.output, or standard output, if the command succeeds */
-    int status;    /* to end with, if it does */
+    Module module;      /* of IR input */
+    Module *toy_module; /* of toy input, which is built through the public interface */
+    Buffer output;      /* written to request.output, or standard output, if the command succeeds */
+    int status;         /* to end with, if it does */
 } Session;
 
 typedef struct {
@@ -36,7 +37,7 @@ extern const Command *const ehc_commands[];
 
 const Command *ehc_find_command(const char *name); /* null if there is none */
 
-/* Reads, parses and verifies the input. */
+/* Reads and verifies the input: toy source if its name ends in .toy, and otherwise IR. */
 Module *ehc_load_module(Session *session);
 
 #endif

@@ -2,6 +2,7 @@
 #include "driver/help.h"
 #include "driver/platform.h"
 #include "driver/report.h"
+#include "ehc.h"
 
 typedef enum { STATUS_SUCCESS, STATUS_BAD_INPUT, STATUS_BAD_USAGE } Status;
 
@@ -78,6 +79,7 @@ int main(int argc, char **argv)
 
     ehc_close_input(&session->input);
     ehc_module_finish(&session->module);
+    ehc_module_destroy(session->toy_module);
     ehc_arena_free(&session->arena);
     ehc_context_finish(&session->context);
     return status == STATUS_SUCCESS ? session->status : (int)status;

@@ -16,12 +16,12 @@ static void list_passes(Buffer *out)
 }
 
 /* Borrows the output buffer, which is empty until the last pass has run. */
-static void show_step(Session *session, const char *step, bool has_changed)
+static void show_step(Session *session, Module *module, const char *step, bool has_changed)
 {
     Buffer *text = &session->output;
     ehc_put_format(text, "; *** IR after %s%s ***\n", step, has_changed ? "" : " (no change)");
     if (has_changed)
-        ehc_print_module(text, &session->module);
+        ehc_print_module(text, module);
     put_byte(text, '\n');
     (void)fwrite(text->items, 1, text->count, stderr);
     text->count = 0;
@@ -36,12 +36,12 @@ static void run(Session *session)
     }
     Module *module = ehc_load_module(session);
     if (request->prints_after_all)
-        show_step(session, "parsing", true);
+        show_step(session, module, "parsing", true);
     const PassList passes = request->has_passes ? request->passes : ehc_pipeline(request->level);
     for (uint32_t i = 0; i < passes.count; i++) {
         const bool has_changed = ehc_run_pass(passes.items[i], module);
         if (request->prints_after_all)
-            show_step(session, passes.items[i]->name, has_changed);
+            show_step(session, module, passes.items[i]->name, has_changed);
         ehc_verify_module(module);
     }
     ehc_print_module(&session->output, module);

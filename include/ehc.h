@@ -207,7 +207,7 @@ void ehc_set_funclet(ehc_builder *builder, ehc_value pad); /* for calls in that 
 ehc_value ehc_named(ehc_builder *builder, const char *name, ehc_value value);
 ehc_type ehc_value_type(ehc_builder *builder, ehc_value value);
 
-ehc_value ehc_argument(ehc_builder *builder, uint32_t index);
+ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index);
 ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value);
 ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value);
 ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type); /* null, for a pointer */

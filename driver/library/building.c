@@ -124,7 +124,7 @@ static ValueId argument(const ehc_builder *builder, uint32_t index)
     return (ValueId)(FIRST_ARGUMENT + index);
 }
 
-ehc_value ehc_argument(ehc_builder *builder, uint32_t index)
+ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index)
 {
     RETURN_BUILT(builder, argument(builder, index));
 }

@@ -79,7 +79,8 @@ void ehc_toy_define_destroyers(Lowering *lowering)
         const Type *type = POP(&lowering->destroyed);
         Body body = {.lowering = lowering, .function = lowering->types[type->index].destroyer};
         body.builder = ehc_function_define(lowering->module, body.function);
-        const ehc_value object = ehc_named(body.builder, "this", ehc_argument(body.builder, 0));
+        const ehc_value object =
+            ehc_named(body.builder, "this", ehc_function_argument(body.builder, 0));
         if (type->kind == TYPE_ARRAY)
             destroy_array(&body, type, object);
         else

@@ -61,14 +61,14 @@ static ehc_value enter_filter(Body *body, bool has_arguments)
     const ehc_value caller = int_constant(body, 1);
     const ehc_value given = ehc_named(
         body->builder, "establisher",
-        has_arguments ? ehc_argument(body->builder, 1)
+        has_arguments ? ehc_function_argument(body->builder, 1)
                       : ehc_toy_intrinsic(body, "llvm.frameaddress.p0", pointer, &caller, 1));
     const ehc_value arguments[] = {ehc_const_address(body->builder, body->parent->function), given};
     body->parent_frame =
         ehc_named(body->builder, "parent.frame",
                   ehc_toy_intrinsic(body, "llvm.eh.recoverfp", pointer, arguments, 2));
     return has_arguments
-               ? ehc_argument(body->builder, 0)
+               ? ehc_function_argument(body->builder, 0)
                : ehc_toy_read(body, pointer, ehc_toy_offset(body, given, X86_EXCEPTION_POINTERS));
 }
 
@@ -104,10 +104,10 @@ ehc_global ehc_toy_outline_finally(Body *parent, const Statement *block)
     ehc_builder *builder = body.builder;
     ehc_set_location(builder, block->offset);
 
-    body.parent_frame = ehc_named(builder, "parent.frame", ehc_argument(builder, 1));
+    body.parent_frame = ehc_named(builder, "parent.frame", ehc_function_argument(builder, 1));
     body.saved_parent_frame = save_argument(&body, "parent.frame.saved", body.parent_frame);
-    Slot is_abnormal = save_argument(&body, "abnormal.saved",
-                                     ehc_named(builder, "abnormal", ehc_argument(builder, 0)));
+    Slot is_abnormal = save_argument(
+        &body, "abnormal.saved", ehc_named(builder, "abnormal", ehc_function_argument(builder, 0)));
     body.is_abnormal = &is_abnormal;
     ehc_toy_lower_statement(&body, block);
     if (is_reachable(&body))

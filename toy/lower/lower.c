@@ -91,7 +91,7 @@ static void define_function(Lowering *lowering, const Function *function)
     ehc_builder *builder = body.builder = ehc_function_define(lowering->module, body.function);
     ehc_set_location(builder, function->offset);
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        receive(&body, function->parameters.items[i], ehc_argument(builder, i));
+        receive(&body, function->parameters.items[i], ehc_function_argument(builder, i));
 
     Label returned = {.name = "return"};
     ehc_toy_enter_scope(&body, (Scope){.kind = SCOPE_TARGET, .targets[JUMP_RETURN] = &returned});
