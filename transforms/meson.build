@@ -28,6 +28,7 @@ library_sources += files(
   'landing/outline_handlers.c',
   'landing/promote_pad_values.c',
   'landing/replace_pads.c',
+  'landing/split_pair_slots.c',
   'mem2reg.c',
   'mend_dispatches.c',
   'outline_cleanups.c',

@@ -20,6 +20,18 @@ static void note_object(const ActionMap *map, CatchBody *body, BlockId block)
     body->object = slot;
 }
 
+/* In a branch, or as a value. */
+static bool uses_test(const Classes *classes, BlockId block)
+{
+    FOR_EACH_INSTRUCTION (id, classes->function, block) {
+        const Value *value = value_at(classes->function, id);
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (pad_kind(&classes->values, value->operands[i]) == PAD_TEST)
+                return true;
+    }
+    return false;
+}
+
 static void check_block(const ActionMap *map, BlockId block)
 {
     const Opcode last = (Opcode)terminator_of(map->classes.function, block)->opcode;
@@ -47,8 +59,8 @@ void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from)
         if (terminator_of(function, block)->opcode == OP_INVOKE)
             add_once(map, body, &body->pads,
                      ehc_unwind_target(function, terminator_of(function, block)));
+        body->has_tests |= uses_test(classes, block);
         if (ends_in_test(&classes->values, block)) {
-            body->has_tests = true;
             add_once(map, body, &pending, side_taken(&classes->values, block, body->selector));
             continue;
         }

@@ -8,8 +8,19 @@ static PadValue of_kind(PadValueKind kind)
     return (PadValue){(uint8_t)kind, 1};
 }
 
+/* Only a filter clause gives a negative selector, and those never match. */
+static bool tests_for_filter(const PadValues *values, const Value *compare)
+{
+    const Value *bound = value_at(values->function, compare->operands[1]);
+    return pad_kind(values, compare->operands[0]) == PAD_SELECTOR && bound->opcode == OP_INTEGER &&
+           ((compare->variant == ICMP_SLT && bound->bits == 0) ||
+            (compare->variant == ICMP_SGT && (int32_t)bound->bits == -1));
+}
+
 static PadValue classify_comparison(const PadValues *values, const Value *compare)
 {
+    if (tests_for_filter(values, compare))
+        return of_kind(PAD_TEST);
     const PadValueKind left = pad_kind(values, compare->operands[0]);
     const PadValueKind right = pad_kind(values, compare->operands[1]);
     const bool is_test = (left == PAD_SELECTOR && right == PAD_TYPE_ID) ||
@@ -97,6 +108,8 @@ bool ehc_test_outcome(const PadValues *values, ValueId test, GlobalId selector)
     const Value *value = value_at(function, test);
     if (value->opcode == OP_INTEGER)
         return value->bits != 0;
+    if (value->opcode == OP_ICMP && tests_for_filter(values, value))
+        return value->variant == ICMP_SGT;
     if (value->opcode == OP_ICMP) {
         const ValueId type_id =
             value->operands[pad_kind(values, value->operands[1]) == PAD_TYPE_ID];

@@ -154,6 +154,27 @@ static void demote_operands(Demoter *demoter, ValueId id)
     }
 }
 
+/* Each catch knows the outcome of a test, so one that is used after the catch is noted inside it.
+ */
+static void note_outcomes(Demoter *demoter, ValueId id)
+{
+    Function *function = demoter->function;
+    const Classes *classes = &demoter->classes;
+    for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
+        const SsaUse use = use_of_operand(value_at(function, id), i);
+        if (pad_kind(&classes->values, *use.answer) != PAD_TEST)
+            continue;
+        BlockId block = use.block;
+        while (block != NO_BLOCK && !has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
+            block = classes->dominators->nodes[block].parent;
+        if (block == use.block || block == NO_BLOCK || !ends_catch(function, block) ||
+            !dominates(classes->dominators, value_at(function, *use.answer)->block, block))
+            continue;
+        const Builder inside = ehc_builder_before(function, ehc_anchor_point(function, block));
+        *use.answer = ehc_emit_unary(&inside, OP_FREEZE, TYPE_I1, *use.answer);
+    }
+}
+
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
     const bool changed = ehc_lift_from_tests(function, analyses);
@@ -167,8 +188,10 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
     for (ValueId id = NO_VALUE; id < count; id++) {
         const Value *value = value_at(function, id);
         if (value->block != NO_BLOCK && pad_kind(&demoter.classes.values, id) == PAD_UNRELATED &&
-            ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH)
+            ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH) {
+            note_outcomes(&demoter, id);
             demote_operands(&demoter, id);
+        }
     }
     return demoter.changed;
 }

@@ -41,7 +41,8 @@ bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
     bool changed = ehc_remove_unreachable(function, analyses);
     for (const bool *holds; (holds = find_holders(ehc_cfg_of(analyses))) &&
-                            ehc_promote_chosen(function, analyses, holds);)
+                            (ehc_promote_chosen(function, analyses, holds) ||
+                             ehc_split_pair_slots(function, analyses));)
         changed = true;
     return changed;
 }
