@@ -3,6 +3,7 @@ foreach name : [
   'cases',
   'executable',
   'handler4',
+  'landing_pads',
   'mixed',
   'interpreter',
   'random',

@@ -1,0 +1,27 @@
+; An optimiser has hoisted the begincatch of two catches above their test.
+;> -> 0
+;> 1 -> 1
+;> 2 -> 2
+;> 2 -> 2
+define i32 @test(i32 %kind) personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @throw(i32 %kind) to label %done unwind label %pad
+pad:
+  %p = landingpad { ptr, i32 } catch ptr @int catch ptr null
+  %p.exception = extractvalue { ptr, i32 } %p, 0
+  %p.selector = extractvalue { ptr, i32 } %p, 1
+  %int = call i32 @llvm.eh.typeid.for.p0(ptr @int)
+  %is.int = icmp eq i32 %p.selector, %int
+  call void @llvm.eh.begincatch(ptr %p.exception, ptr null)
+  br i1 %is.int, label %on.int, label %on.any
+on.int:
+  call i32 @say(i32 1)
+  call void @llvm.eh.endcatch()
+  ret i32 1
+on.any:
+  call i32 @say(i32 2)
+  call void @llvm.eh.endcatch()
+  ret i32 2
+done:
+  ret i32 0
+}
