@@ -11,11 +11,13 @@
 typedef struct {
     Arena *arena;
     Random random;
+    Family family;
     FeatureMask features;
     Program *program;
     Function *function;
     uint32_t last_number;
     uint32_t statements_left; /* for this function */
+    bool uses_seh;            /* likewise: it has __try in place of try and destructors */
 } Generator;
 
 static inline bool has(const Generator *generator, Feature feature)

@@ -4,25 +4,44 @@
 #include <string.h>
 
 #include "support/context.h"
-#include "tests/random/tree.h"
+#include "tests/random/programs.h"
 
 #define AS_NAME(id, name) name,
 static const char *const feature_names[] = {FEATURES(AS_NAME)};
 #undef AS_NAME
 
+static const struct {
+    const char *name;
+    Family family;
+    bool as_toy;
+} kinds[] = {{"cpp", FAMILY_CPP, false},
+             {"toy", FAMILY_TOY, true},
+             {"toy-as-cpp", FAMILY_TOY, false},
+             {"seh", FAMILY_SEH, true}};
+
 typedef struct {
     Arena arena;
-    uint32_t first, count;
-    FeatureMask features;
+    Batch batch;
 } Request;
 
 static void print_programs(void *argument)
 {
     Request *request = argument;
-    const Program **programs = NEW_ARRAY(&request->arena, const Program *, request->count);
-    for (uint32_t i = 0; i < request->count; i++)
-        programs[i] = generate_program(&request->arena, request->first + i, request->features);
-    print_cpp(programs, request->count);
+    Buffer text = {.arena = &request->arena};
+    print_batch(&text, request->batch);
+    (void)fputs(ehc_buffer_string(&text), stdout);
+}
+
+static bool read_kind(const char *name, Batch *batch)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (strcmp(name, kinds[i].name) == 0) {
+            batch->family = kinds[i].family;
+            batch->as_toy = kinds[i].as_toy;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool read_number(const char *text, uint32_t *number)
@@ -46,7 +65,9 @@ static bool leave_out(const char *name, FeatureMask *features)
 
 static int usage(void)
 {
-    (void)fputs("usage: generate FIRST_SEED COUNT [FEATURE_TO_LEAVE_OUT...]\nfeatures:", stderr);
+    (void)fputs("usage: generate cpp|toy|toy-as-cpp|seh FIRST_SEED COUNT "
+                "[FEATURE_TO_LEAVE_OUT...]\nfeatures:",
+                stderr);
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         (void)fprintf(stderr, " %s", feature_names[feature]);
     (void)fputs("\n", stderr);
@@ -62,11 +83,13 @@ static void report(void *user, const Diagnostic *diagnostic)
 int main(int argc, char **argv)
 {
     Context context;
-    Request request = {.arena = {.context = &context}, .features = ALL_FEATURES};
-    if (argc < 3 || !read_number(argv[1], &request.first) || !read_number(argv[2], &request.count))
+    Request request = {.arena = {.context = &context}, .batch.features = ALL_FEATURES};
+    if (argc < 4 || !read_kind(argv[1], &request.batch) ||
+        !read_number(argv[2], &request.batch.first_seed) ||
+        !read_number(argv[3], &request.batch.count))
         return usage();
-    for (int i = 3; i < argc; i++)
-        if (!leave_out(argv[i], &request.features))
+    for (int i = 4; i < argc; i++)
+        if (!leave_out(argv[i], &request.batch.features))
             return usage();
 
     ehc_context_init(&context, report, NULL);

@@ -1,5 +1,32 @@
+random_programs = static_library(
+  'random-programs',
+  files(
+    'expressions.c',
+    'functions.c',
+    'preludes.c',
+    'print.c',
+    'shuffle.c',
+    'statements.c',
+    '../harness/random.c',
+  ),
+  dependencies: core_dependency,
+)
 random_generator = executable(
   'generate',
-  files('expressions.c', 'main.c', 'print_cpp.c', 'statements.c', '../harness/random.c'),
+  'main.c',
+  link_with: random_programs,
   dependencies: core_dependency,
+)
+block_shuffler = executable(
+  'shuffle',
+  'shuffle_main.c',
+  link_with: random_programs,
+  dependencies: driver_dependency,
+)
+
+test(
+  'passes',
+  executable('passes', 'passes_test.c', link_with: random_programs, dependencies: harness_dependency),
+  suite: 'random',
+  timeout: 300,
 )

@@ -1,25 +1,10 @@
-/* Random statements and functions. Run time is bounded by construction: nothing recurses, loops
+/* Random statements. Run time is bounded by construction: nothing recurses, loops
  * are counted, and a call is made only if the callee's cost fits the caller's budget. */
-#include "tests/random/generator.h"
+#include "tests/random/statements.h"
 
-enum { DEEPEST = 5, MOST_REPEATS = 16, COST_BUDGET = 3000, ROUNDS = 32 };
+enum { DEEPEST = 5, MOST_REPEATS = 16, COST_BUDGET = 3000 };
 
-typedef struct Label {
-    uint32_t number;
-    const struct Label *outer;
-} Label;
-
-/* A list of statements being written, and what surrounds it. */
-typedef struct {
-    const Statement **end;
-    const Variable *visible;
-    const Label *labels;
-    uint32_t depth;
-    uint32_t repeats; /* how often the loops around it can run it */
-    bool can_break, can_continue, in_try, in_catch;
-} Scope;
-
-static Scope inside(const Scope *outer, const Statement **list)
+Scope inside(const Scope *outer, const Statement **list)
 {
     Scope scope = *outer;
     scope.end = list;
@@ -27,8 +12,17 @@ static Scope inside(const Scope *outer, const Statement **list)
     return scope;
 }
 
-static Statement *add(Generator *generator, Scope *scope, StatementKind kind,
-                      const Expression *value)
+static Scope inside_cleanup(const Scope *outer, const Statement **list)
+{
+    return (Scope){.end = list,
+                   .visible = outer->visible,
+                   .depth = outer->depth + 1,
+                   .repeats = outer->repeats,
+                   .in_cleanup = true,
+                   .is_sealed = true};
+}
+
+Statement *add(Generator *generator, Scope *scope, StatementKind kind, const Expression *value)
 {
     Statement *statement = NEW(generator->arena, Statement);
     *statement = (Statement){.kind = kind, .number = ++generator->last_number, .value = value};
@@ -38,7 +32,7 @@ static Statement *add(Generator *generator, Scope *scope, StatementKind kind,
     return statement;
 }
 
-static Variable *new_variable(Generator *generator, Scope *scope, Type type, Storage storage)
+Variable *new_variable(Generator *generator, Scope *scope, Type type, Storage storage)
 {
     Variable *variable = NEW(generator->arena, Variable);
     *variable = (Variable){.number = ++generator->last_number,
@@ -49,8 +43,7 @@ static Variable *new_variable(Generator *generator, Scope *scope, Type type, Sto
     return variable;
 }
 
-static Variable *declare(Generator *generator, Scope *scope, Storage storage,
-                         const Expression *value)
+Variable *declare(Generator *generator, Scope *scope, Storage storage, const Expression *value)
 {
     Variable *variable = new_variable(generator, scope, value->type, storage);
     add(generator, scope, STATEMENT_DECLARE, value)->variable = variable;
@@ -58,7 +51,7 @@ static Variable *declare(Generator *generator, Scope *scope, Storage storage,
 }
 
 /* Prints the variables that were declared after `end`. */
-static void add_note(Generator *generator, Scope *scope, const Variable *end)
+void add_note(Generator *generator, Scope *scope, const Variable *end)
 {
     add(generator, scope, STATEMENT_NOTE,
         scope->visible == end ? constant(generator, TYPE_INT, 0)
@@ -77,7 +70,7 @@ static const Expression *random_bits_of(Generator *generator, const Scope *scope
                          mask);
 }
 
-static void add_local(Generator *generator, Scope *scope)
+void add_local(Generator *generator, Scope *scope)
 {
     const Type type = random_type(generator);
     declare(generator, scope, STORAGE_LOCAL, random_value(generator, scope->visible, type));
@@ -175,15 +168,31 @@ static Type held_in(Type thrown)
     return thrown >= TYPE_BASE ? TYPE_INT : thrown;
 }
 
-static void add_throw(Generator *generator, Scope *scope)
+static void add_raise_or_fault(Generator *generator, Scope *scope)
 {
+    if (one_in(generator, 2)) {
+        add(generator, scope, STATEMENT_RAISE,
+            with_constant(generator, OP_ADD, random_bits_of(generator, scope, 3), 1));
+        return;
+    }
+    const StatementKind kind = (StatementKind)(STATEMENT_DIVIDE_BY_ZERO + below(generator, 3));
+    /* Not a long: on x86, Wine's _alldiv meets a zero divisor with an illegal instruction. */
+    add(generator, scope, kind, random_value(generator, scope->visible, TYPE_INT));
+}
+
+void add_throw(Generator *generator, Scope *scope)
+{
+    if (generator->family == FAMILY_SEH) {
+        add_raise_or_fault(generator, scope);
+        return;
+    }
     const Type type = random_thrown_type(generator);
     const Expression *value = random_value(generator, scope->visible, held_in(type));
     add(generator, scope, STATEMENT_THROW, value)->type = type;
     generator->function->thrown |= 1U << type;
 }
 
-static void add_return(Generator *generator, Scope *scope)
+void add_return(Generator *generator, Scope *scope)
 {
     add(generator, scope, STATEMENT_RETURN,
         random_value(generator, scope->visible, generator->function->result));
@@ -194,6 +203,8 @@ static void add_exit(Generator *generator, Scope *scope)
     const Label *label = scope->labels;
     if (scope->in_catch && sometimes(generator, FEATURE_RETHROW, 3)) {
         add(generator, scope, STATEMENT_RETHROW, NULL);
+    } else if (scope->can_leave && one_in(generator, 4)) {
+        add(generator, scope, STATEMENT_LEAVE, NULL);
     } else if (label && !one_in(generator, 3)) {
         while (label->outer && one_in(generator, 2))
             label = label->outer;
@@ -202,9 +213,9 @@ static void add_exit(Generator *generator, Scope *scope)
         add(generator, scope, STATEMENT_CONTINUE, NULL);
     } else if (scope->can_break && sometimes(generator, FEATURE_JUMPS, 2)) {
         add(generator, scope, STATEMENT_BREAK, NULL);
-    } else if (sometimes(generator, FEATURE_JUMPS, scope->in_try ? 6 : 2)) {
+    } else if (!scope->in_cleanup && sometimes(generator, FEATURE_JUMPS, scope->in_try ? 6 : 2)) {
         add_return(generator, scope);
-    } else {
+    } else if (!scope->is_sealed) {
         add_throw(generator, scope);
     }
 }
@@ -220,7 +231,6 @@ static void add_conditional_exit(Generator *generator, Scope *scope)
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the depth is DEEPEST at most */
-static void add_statement(Generator *generator, Scope *scope);
 
 /* Ends with a note even if it declared nothing, so that the output shows which way control went. */
 static void fill(Generator *generator, Scope *scope)
@@ -243,8 +253,8 @@ static void add_if(Generator *generator, Scope *scope)
     }
 }
 
-static Scope open_loop(Generator *generator, Scope *scope, StatementKind kind,
-                       const Expression *limit, uint32_t most)
+Scope open_loop(Generator *generator, Scope *scope, StatementKind kind, const Expression *limit,
+                uint32_t most)
 {
     Statement *loop = add(generator, scope, kind, limit);
     Scope body = inside(scope, &loop->body);
@@ -293,7 +303,7 @@ static void add_labelled_block(Generator *generator, Scope *scope)
     fill(generator, &body);
 }
 
-static Scope open_catch(Generator *generator, Scope *catches, Type type)
+Scope open_catch(Generator *generator, Scope *catches, Type type)
 {
     Statement *handler = add(generator, catches, STATEMENT_CATCH, NULL);
     handler->type = type;
@@ -325,27 +335,34 @@ static Type random_caught_type(Generator *generator, uint32_t thrown)
     return type > TYPE_BASE && one_in(generator, 3) ? TYPE_BASE : type;
 }
 
+/* Ends with something that is likely to need the handler. */
+static void fill_guarded(Generator *generator, Scope *body)
+{
+    body->in_try = true;
+    fill(generator, body);
+    if (!body->is_sealed && one_in(generator, 2))
+        add_call(generator, body);
+    else if (body->is_sealed || one_in(generator, 2))
+        add_exit(generator, body);
+    else
+        add_throw(generator, body);
+}
+
 static void add_try(Generator *generator, Scope *scope)
 {
     Statement *guarded = add(generator, scope, STATEMENT_TRY, NULL);
     Scope body = inside(scope, &guarded->body);
-    body.in_try = true;
     const uint32_t thrown_before = generator->function->thrown;
     generator->function->thrown = 0;
-    fill(generator, &body);
-    if (one_in(generator, 2))
-        add_call(generator, &body);
-    else if (one_in(generator, 2))
-        add_exit(generator, &body);
-    else
-        add_throw(generator, &body);
+    fill_guarded(generator, &body);
     const uint32_t thrown = generator->function->thrown;
     generator->function->thrown |= thrown_before;
 
     Scope catches = *scope;
     catches.end = &guarded->otherwise;
     uint32_t caught = 0;
-    for (uint32_t count = below(generator, 4); count > 0; count--) {
+    for (uint32_t count = generator->family == FAMILY_SEH ? 0 : below(generator, 4); count > 0;
+         count--) {
         const Type type = random_caught_type(generator, thrown);
         if (!(caught >> type & 1))
             add_catch(generator, &catches, type);
@@ -353,6 +370,70 @@ static void add_try(Generator *generator, Scope *scope)
     }
     if (!caught || !one_in(generator, scope->in_try ? 2 : 5))
         add_catch(generator, &catches, TYPE_ANY);
+}
+
+const Expression *answer_to(Generator *generator, Operator question)
+{
+    Expression *answer = NEW(generator->arena, Expression);
+    *answer = (Expression){.op = question, .type = TYPE_INT};
+    return answer;
+}
+
+/* A note of what the handler is told comes first and last, since the answer must outlive whatever
+ * is nested in between. */
+static void fill_seh_handler(Generator *generator, Scope *handler, Operator question)
+{
+    if (!one_in(generator, 3))
+        add(generator, handler, STATEMENT_NOTE, answer_to(generator, question));
+    fill(generator, handler);
+    if (one_in(generator, 2))
+        add(generator, handler, STATEMENT_NOTE, answer_to(generator, question));
+    if (one_in(generator, 5))
+        add_exit(generator, handler);
+}
+
+static void add_seh_try(Generator *generator, Scope *scope)
+{
+    const bool has_finally = one_in(generator, 2);
+    Statement *guarded =
+        add(generator, scope, has_finally ? STATEMENT_TRY_FINALLY : STATEMENT_TRY_EXCEPT, NULL);
+    Scope body = inside(scope, &guarded->body);
+    body.can_leave = true;
+    body.is_sealed = scope->is_sealed && has_finally;
+    fill_guarded(generator, &body);
+    if (has_finally) {
+        Scope cleanup = inside_cleanup(scope, &guarded->otherwise);
+        fill_seh_handler(generator, &cleanup, OP_ABNORMAL_TERMINATION);
+        return;
+    }
+    guarded->value = scope->is_sealed || one_in(generator, 2) ? constant(generator, TYPE_INT, 1)
+                                                              : random_bits_of(generator, scope, 1);
+    const Variable *variable = random_variable(generator, scope->visible);
+    if (variable->storage == STORAGE_LOCAL && !one_in(generator, 4))
+        guarded->variable = variable;
+    Scope handler = inside(scope, &guarded->otherwise);
+    fill_seh_handler(generator, &handler, OP_EXCEPTION_CODE);
+}
+
+/* An object whose destructor throws and catches, perhaps while another exception is in flight. */
+static void add_object(Generator *generator, Scope *scope)
+{
+    Statement *object =
+        add(generator, scope, STATEMENT_OBJECT, random_value(generator, scope->visible, TYPE_INT));
+    Scope destructor = inside_cleanup(scope, &object->body);
+    destructor.visible = NULL;
+    object->variable = new_variable(generator, &destructor, TYPE_INT, STORAGE_LOCAL);
+    Statement *guarded = add(generator, &destructor, STATEMENT_TRY, NULL);
+    Scope body = inside(&destructor, &guarded->body);
+    body.is_sealed = false;
+    if (one_in(generator, 2))
+        add_try(generator, &body);
+    else
+        fill_guarded(generator, &body);
+    Scope catches = inside(&destructor, &guarded->otherwise);
+    Scope handler = open_catch(generator, &catches, TYPE_ANY);
+    add_note(generator, &handler, NULL);
+    PUSH(generator->arena, &generator->program->objects, object);
 }
 
 static void add_compound_statement(Generator *generator, Scope *scope)
@@ -365,11 +446,15 @@ static void add_compound_statement(Generator *generator, Scope *scope)
         add_labelled_block(generator, scope);
     else if (one_in(generator, 6) || (scope->in_catch && !has(generator, FEATURE_TRY_IN_CATCH)))
         add_if(generator, scope);
+    else if (generator->uses_seh)
+        add_seh_try(generator, scope);
+    else if (generator->family != FAMILY_CPP && sometimes(generator, FEATURE_DESTRUCTORS, 6))
+        add_object(generator, scope);
     else
         add_try(generator, scope);
 }
 
-static void add_statement(Generator *generator, Scope *scope)
+void add_statement(Generator *generator, Scope *scope)
 {
     if (generator->statements_left > 0)
         generator->statements_left--;
@@ -378,119 +463,13 @@ static void add_statement(Generator *generator, Scope *scope)
         add_compound_statement(generator, scope);
     else if (scope->depth > 0 && one_in(generator, scope->can_break || scope->labels ? 3 : 6))
         add_conditional_exit(generator, scope);
-    else if (sometimes(generator, FEATURE_DESTRUCTORS, 5))
+    else if (!generator->uses_seh && sometimes(generator, FEATURE_DESTRUCTORS, 5))
         add_destructor(generator, scope);
     else if (sometimes(generator, FEATURE_ARRAYS, 5))
         add_array(generator, scope);
-    else if (one_in(generator, scope->in_try ? 3 : 6))
+    else if (!scope->is_sealed && one_in(generator, scope->in_try ? 3 : 6))
         add_call(generator, scope);
     else
         add_assignment(generator, scope);
 }
 /* NOLINTEND(misc-no-recursion) */
-
-static Scope open_function(Generator *generator, uint32_t parameter_count)
-{
-    Program *program = generator->program;
-    Function *function = &program->functions[program->function_count];
-    generator->function = function;
-    function->number = program->function_count++;
-    function->result = random_type(generator);
-    function->is_inline = one_in(generator, 4);
-    function->is_exported = !function->is_inline && !one_in(generator, 3);
-    function->parameter_count = parameter_count;
-    Scope scope = {.end = &function->body, .repeats = 1};
-    for (uint32_t i = 0; i < parameter_count; i++)
-        function->parameters[i] = new_variable(
-            generator, &scope, i == 0 ? TYPE_INT : random_type(generator), STORAGE_LOCAL);
-    return scope;
-}
-
-/* The first function is cheap enough to call anywhere, and throws in three calls of eight. */
-static void add_thrower(Generator *generator)
-{
-    Scope scope = open_function(generator, 1);
-    generator->function->is_inline = false;
-    const Expression *choice = with_constant(
-        generator, OP_AND, value_of(generator, generator->function->parameters[0]), 7);
-    add_note(generator, &scope, NULL);
-    for (int64_t value = 1; value <= 3; value++) {
-        Statement *test =
-            add(generator, &scope, STATEMENT_IF, with_constant(generator, OP_EQUAL, choice, value));
-        Scope body = inside(&scope, &test->body);
-        add_throw(generator, &body);
-    }
-    add_return(generator, &scope);
-}
-
-static void add_function(Generator *generator)
-{
-    const bool many = sometimes(generator, FEATURE_MANY_VALUES, 2);
-    Scope scope = open_function(generator, 1 + below(generator, many ? MOST_PARAMETERS : 3));
-    for (uint32_t count = below(generator, many ? 12 : 3); count > 0; count--)
-        add_local(generator, &scope);
-    generator->statements_left = 6 + below(generator, 20);
-    while (generator->statements_left > 0)
-        add_statement(generator, &scope);
-    add_note(generator, &scope, NULL);
-    add_return(generator, &scope);
-}
-
-/* Calls each function with changing arguments, and prints what it returns or throws. */
-static void add_entry(Generator *generator)
-{
-    Scope scope = open_function(generator, 0);
-    generator->function->is_inline = false;
-    const Variable *state =
-        declare(generator, &scope, STORAGE_LOCAL, constant(generator, TYPE_INT, 1));
-    const uint32_t callees = generator->function->number - 1;
-    const uint32_t rounds = ROUNDS * callees;
-    Scope round =
-        open_loop(generator, &scope, STATEMENT_FOR, constant(generator, TYPE_INT, rounds), rounds);
-    const Expression *turn =
-        with_constant(generator, OP_REMAINDER, value_of(generator, round.visible), callees);
-    /* A prime modulus stirs the low bits, which most conditions test. */
-    const Expression *place = value_of(generator, state);
-    add(generator, &round, STATEMENT_ASSIGN,
-        with_constant(generator, OP_REMAINDER, with_constant(generator, OP_MULTIPLY, place, 1021),
-                      1000003))
-        ->place = place;
-
-    Statement *guarded = add(generator, &round, STATEMENT_TRY, NULL);
-    Scope calls = inside(&round, &guarded->body);
-    for (uint32_t i = 0; i < callees; i++) {
-        Statement *test =
-            add(generator, &calls, STATEMENT_IF, with_constant(generator, OP_EQUAL, turn, i));
-        Scope body = inside(&calls, &test->body);
-        add(generator, &body, STATEMENT_NOTE,
-            random_call(generator, body.visible, &generator->program->functions[i + 1]));
-    }
-    Scope catches = inside(&round, &guarded->otherwise);
-    const bool thrown[] = {[TYPE_INT] = true,
-                           [TYPE_INT64] = has(generator, FEATURE_INT64),
-                           [TYPE_DOUBLE] = has(generator, FEATURE_DOUBLE),
-                           [TYPE_BASE] = has(generator, FEATURE_STRUCTS)};
-    for (Type type = TYPE_INT; type <= TYPE_BASE; type++) {
-        if (!thrown[type])
-            continue;
-        Scope body = open_catch(generator, &catches, type);
-        add_note(generator, &body, round.visible);
-    }
-    add_return(generator, &scope);
-}
-
-const Program *generate_program(Arena *arena, uint32_t seed, FeatureMask features)
-{
-    Generator generator = {
-        .arena = arena, .random = {seed}, .features = features, .program = NEW(arena, Program)};
-    generator.program->seed = seed;
-    /* Each program lacks some features, so that one cannot always hide the faults of another. */
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        if (one_in(&generator, 8))
-            generator.features &= ~(1U << feature);
-    add_thrower(&generator);
-    for (uint32_t count = 2 + below(&generator, 2); count > 0; count--)
-        add_function(&generator);
-    add_entry(&generator);
-    return generator.program;
-}

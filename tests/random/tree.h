@@ -7,39 +7,7 @@
 #ifndef EHC_TESTS_RANDOM_TREE_H
 #define EHC_TESTS_RANDOM_TREE_H
 
-#include "support/arena.h"
-
-/* What a program may use beyond int, if, calls, throw and try. */
-#define FEATURES(X)                       \
-    X(INT64, "int64")                     \
-    X(DOUBLE, "double")                   \
-    X(DIVISION, "division")               \
-    X(SHIFTS, "shifts")                   \
-    X(UNSIGNED, "unsigned")               \
-    X(NARROW, "narrow")                   \
-    X(LOOPS, "loops")                     \
-    X(SWITCH, "switch")                   \
-    X(JUMPS, "jumps")                     \
-    X(GOTO, "goto")                       \
-    X(DESTRUCTORS, "destructors")         \
-    X(POINTERS, "pointers")               \
-    X(STRUCTS, "structs")                 \
-    X(COPIES, "copies")                   \
-    X(TRY_IN_CATCH, "try-in-catch")       \
-    X(RETHROW, "rethrow")                 \
-    X(ARRAYS, "arrays")                   \
-    X(ALIGNED, "aligned")                 \
-    X(ALLOCA, "alloca")                   \
-    X(ALLOCA_IN_CATCH, "alloca-in-catch") \
-    X(VARIABLE_LENGTH, "variable-length") \
-    X(MANY_VALUES, "many-values")
-
-#define AS_ENUM(id, name) FEATURE_##id,
-typedef enum { FEATURES(AS_ENUM) FEATURE_COUNT } Feature;
-#undef AS_ENUM
-
-typedef uint32_t FeatureMask;
-enum { ALL_FEATURES = (1 << FEATURE_COUNT) - 1 };
+#include "tests/random/programs.h"
 
 typedef enum {
     TYPE_INT,
@@ -87,6 +55,8 @@ typedef enum {
     OP_CONVERT,
     OP_BITS,   /* a double as a 64-bit integer */
     OP_NARROW, /* to `integer` bits and back */
+    OP_EXCEPTION_CODE,
+    OP_ABNORMAL_TERMINATION,
     OP_ADD,
     OP_SUBTRACT,
     OP_MULTIPLY,
@@ -126,6 +96,7 @@ typedef enum {
     STATEMENT_NOTE,    /* prints number and value */
     STATEMENT_GUARD,   /* an object whose destructor prints number and value */
     STATEMENT_WATCH,   /* an object whose destructor prints number and variable, and changes it */
+    STATEMENT_OBJECT,  /* one whose field `variable` starts as value; body is its destructor */
     STATEMENT_IF,      /* value, body, otherwise */
     STATEMENT_FOR,     /* variable counts from 0 to below value */
     STATEMENT_DO,      /* likewise, tested after the body */
@@ -140,6 +111,14 @@ typedef enum {
     STATEMENT_CONTINUE,
     STATEMENT_RETURN,
     STATEMENT_GOTO, /* to the label `number` */
+    /* The filter prints the exception code and variable, changes that, and answers value. */
+    STATEMENT_TRY_EXCEPT,  /* body, otherwise */
+    STATEMENT_TRY_FINALLY, /* body, otherwise */
+    STATEMENT_LEAVE,
+    STATEMENT_RAISE, /* value is the code */
+    STATEMENT_DIVIDE_BY_ZERO,
+    STATEMENT_READ_NULL,
+    STATEMENT_WRITE_NULL,
 } StatementKind;
 
 struct Statement {
@@ -172,6 +151,7 @@ typedef struct {
     uint32_t seed;
     uint32_t function_count;
     Function functions[MOST_FUNCTIONS];
+    VECTOR(const Statement *) objects; /* for toy, which defines no struct inside a function */
 } Program;
 
 static inline bool is_array(const Variable *variable)
@@ -179,9 +159,6 @@ static inline bool is_array(const Variable *variable)
     return variable->storage >= STORAGE_ARRAY;
 }
 
-const Program *generate_program(Arena *arena, uint32_t seed, FeatureMask features);
-
-/* Prints one C++ file that runs the programs in turn. */
-void print_cpp(const Program *const *programs, uint32_t count);
+const Program *generate_program(Arena *arena, uint32_t seed, Family family, FeatureMask features);
 
 #endif

@@ -1,0 +1,144 @@
+/* No pass changes what a random toy program prints in the interpreter.
+ *
+ * EHC_SEED is the first seed, and EHC_SEED_COUNT the number of seeds. */
+#include <stdlib.h>
+
+#include "analysis/verifier.h"
+#include "interp/interpreter.h"
+#include "tests/harness/harness.h"
+#include "tests/random/programs.h"
+#include "tests/random/shuffle.h"
+#include "toy/toy.h"
+#include "transforms/passes.h"
+
+enum { SEED_COUNT = 24, STEP_LIMIT = 1000000000 };
+
+static const struct {
+    const char *name;
+    ehc_form form;
+} forms[] = {{"funclet", EHC_FUNCLET_PADS}};
+
+typedef struct {
+    OptimisationLevel level;
+    bool is_shuffled;
+} Route;
+
+typedef struct {
+    Batch batch;
+    Text source;
+    const char *expected; /* what the first run printed */
+    ehc_target target;
+    size_t form; /* in `forms` */
+    Route route;
+    const char *stage;
+    Module *module;
+} Trial;
+
+static void collect(void *user, Stream stream, Text text)
+{
+    (void)stream;
+    ehc_put_bytes(user, text.bytes, text.length);
+}
+
+static void check_output(Fixture *fixture, Trial *trial)
+{
+    Buffer output = {.arena = &fixture->arena};
+    ehc_verify_module(trial->module);
+    const int status = ehc_interpret(
+        trial->module, (RunOptions){.write = collect, .user = &output, .step_limit = STEP_LIMIT});
+    const char *printed = ehc_buffer_string(&output);
+    if (!trial->expected)
+        trial->expected = printed;
+    if (status != 0 || count_occurrences(printed, "\n") < 3)
+        ehc_fail(&fixture->context, NO_LOCATION, "status %d after printing %s", status, printed);
+    uint32_t line = 1;
+    for (size_t i = 0; printed[i] || trial->expected[i]; i++) {
+        if (printed[i] != trial->expected[i])
+            ehc_fail(&fixture->context, NO_LOCATION, "line %u of the output differs", line);
+        line += printed[i] == '\n';
+    }
+}
+
+static void follow_route(Fixture *fixture)
+{
+    Trial *trial = fixture->data;
+    trial->stage = "the front end";
+    if (!ehc_toy_compile(trial->module, forms[trial->form].form, "random.toy", trial->source.bytes,
+                         trial->source.length))
+        ehc_abandon(&fixture->context);
+    if (trial->route.is_shuffled)
+        shuffle_blocks(trial->module, trial->batch.first_seed);
+    check_output(fixture, trial);
+    const PassList pipeline = ehc_pipeline(trial->route.level);
+    for (uint32_t i = 0; i < pipeline.count; i++) {
+        trial->stage = pipeline.items[i]->name;
+        if (ehc_run_pass(pipeline.items[i], trial->module))
+            check_output(fixture, trial);
+    }
+}
+
+static void check_route(Fixture *fixture, Trial *trial)
+{
+    fixture->data = trial;
+    trial->module = ehc_module_create(&fixture->context, trial->target);
+    assert_non_null(trial->module);
+    const bool agrees = try_step(fixture, follow_route);
+    ehc_module_destroy(trial->module);
+    if (!agrees)
+        fail_test("seed %u, %s, %s, %s%s, after %s: %s\n%u: %s", trial->batch.first_seed,
+                  forms[trial->form].name, trial->target == EHC_TARGET_X64 ? "x64" : "x86",
+                  trial->route.level == LEVEL_O0 ? "-O0" : "-O2",
+                  trial->route.is_shuffled ? ", shuffled" : "", trial->stage,
+                  fixture->error.message, fixture->error.line, fixture->error.source_line);
+}
+
+static void check_seed(Fixture *fixture, Family family, uint32_t seed)
+{
+    static const Route routes[] = {{LEVEL_O0, false}, {LEVEL_O2, false}, {LEVEL_O2, true}};
+    const ArenaMark mark = ehc_arena_mark(&fixture->arena);
+    Trial trial = {.batch = {.family = family,
+                             .as_toy = true,
+                             .first_seed = seed,
+                             .count = 1,
+                             .features = ALL_FEATURES}};
+    Buffer source = {.arena = &fixture->arena};
+    print_batch(&source, trial.batch);
+    trial.source = buffer_text(&source);
+    for (trial.target = EHC_TARGET_X64; trial.target <= EHC_TARGET_X86; trial.target++) {
+        for (size_t i = 0; i < COUNT_OF(routes); i++) {
+            trial.route = routes[i];
+            for (trial.form = 0; trial.form < COUNT_OF(forms); trial.form++)
+                check_route(fixture, &trial);
+        }
+    }
+    ehc_arena_release(&fixture->arena, mark);
+}
+
+static void check_family(Fixture *fixture, Family family)
+{
+    const uint32_t first = (uint32_t)random_start(1).state;
+    const char *chosen = getenv("EHC_SEED_COUNT");
+    const uint32_t count = chosen ? (uint32_t)strtoul(chosen, NULL, 10) : SEED_COUNT;
+    assert_true(count > 0);
+    for (uint32_t i = 0; i < count; i++)
+        check_seed(fixture, family, first + i);
+}
+
+static void passes_keep_the_output_of_programs_that_throw(Fixture *fixture)
+{
+    check_family(fixture, FAMILY_TOY);
+}
+
+static void passes_keep_the_output_of_programs_that_raise_and_fault(Fixture *fixture)
+{
+    check_family(fixture, FAMILY_SEH);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(passes_keep_the_output_of_programs_that_throw),
+        TEST(passes_keep_the_output_of_programs_that_raise_and_fault),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

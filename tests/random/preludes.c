@@ -1,0 +1,111 @@
+/* What random programs call and throw. The C++ includes no header. */
+#include "tests/random/preludes.h"
+
+#include "support/bits.h"
+
+static const char cpp_start[] = "// flags: -ffp-contract=off\n"
+                                "#define NOINLINE __attribute__((noinline))\n"
+                                "typedef long long i64;\n"
+                                "typedef unsigned long long u64;\n"
+                                "extern \"C\" int printf(const char *, ...);\n"
+                                "extern \"C\" int fflush(void *);\n";
+
+static const char cpp_notes[] =
+    "static inline i64 bits(double x) { i64 b; __builtin_memcpy(&b, &x, 8); return b; }\n"
+    "NOINLINE void note(int at, i64 x) noexcept {\n"
+    "  printf(\"%d %08x%08x\\n\", at, unsigned(x >> 32), unsigned(x));\n"
+    "  if (FLUSH) fflush(0);\n"
+    "}\n";
+
+/* Toy cannot read the bits of a double, so it scales one to fill a long. */
+static const char cpp_notes_like_toy[] =
+    "static inline i64 bits(double x) { return i64(x * 2199023255552.0); }\n"
+    "NOINLINE void note(int at, i64 x) noexcept { printf(\"%d %lld\\n\", at, x); }\n";
+
+/* Runtimes copy and destroy thrown objects at different times, so Counted prints nothing. It spoils
+ * its value when it dies, and the number still alive is printed after each program. */
+static const char cpp_rest[] =
+    "NOINLINE void note(int at, int x) noexcept { note(at, i64(x)); }\n"
+    "NOINLINE void note(int at, double x) noexcept { note(at, bits(x)); }\n"
+    "NOINLINE void fill(int *a, int n, unsigned x) noexcept {\n"
+    "  while (n--) a[n] = x = x * 69069 + 1;\n"
+    "}\n"
+    "NOINLINE int digest(int *a, int n, unsigned alignment) noexcept {\n"
+    "  volatile __UINTPTR_TYPE__ address = (__UINTPTR_TYPE__)a;\n"
+    "  unsigned x = address % alignment;\n"
+    "  while (n--) x = x * 31 + a[n];\n"
+    "  return x;\n"
+    "}\n"
+    "#define DESTRUCTORS(Guard, Watch, how) \\\n"
+    "  template <class T> struct Guard { int at; T x; how ~Guard() { note(at, x); } }; \\\n"
+    "  template <class T> struct Watch { \\\n"
+    "    int at; T *x; how ~Watch() { note(at, *x); *x = *x / 2 + 7; } };\n"
+    "DESTRUCTORS(Guard, Watch, NOINLINE)\n"
+    "DESTRUCTORS(InlineGuard, InlineWatch, __attribute__((always_inline)))\n"
+    "int alive;\n"
+    "struct Base { int value; Base(int x) : value(x) {} };\n"
+    "struct Padding { i64 padding[2] = {1, 2}; };\n"
+    "struct Derived : Padding, Base { Derived(int x) : Base(x) {} };\n"
+    "struct Counted : Base {\n"
+    "  Counted(int x) : Base(x) { alive++; }\n"
+    "  Counted(const Counted &other) : Base(other.value) { alive++; }\n"
+    "  ~Counted() { alive--; *(volatile int *)&value = -1; }\n"
+    "};\n";
+
+/* Toy has no constructors, so whoever makes a Counted counts it. */
+static const char toy_start[] =
+    "int alive = 0;\n"
+    "int zero = 0;\n"
+    "long sink = 0;\n"
+    "long *nowhere = null;\n"
+    "long bits(double x) noexcept { return long(x * 2199023255552.0); }\n"
+    "void note(int at, long x) noexcept { print(at, x); }\n"
+    "void note_int(int at, int x) noexcept { note(at, x); }\n"
+    "void note_long(int at, long x) noexcept { note(at, x); }\n"
+    "void note_double(int at, double x) noexcept { note(at, bits(x)); }\n"
+    "int increment(int &n) noexcept { n++; return n; }\n"
+    "void fill(int a[], int n, int x) noexcept {\n"
+    "  while (n > 0) { n--; x = x * 69069 + 1; a[n] = x; }\n"
+    "}\n"
+    "int digest(int a[], int n, int alignment) noexcept {\n"
+    "  int x = 0;\n"
+    "  while (n > 0) { n--; x = x * 31 + a[n]; }\n"
+    "  return x;\n"
+    "}\n"
+    "struct Base { int value; }\n"
+    "struct Derived : Base { long padding[2]; }\n"
+    "struct Counted : Base { ~Counted() { alive--; value = -1; } }\n";
+
+/* Stands for templates: each $ becomes a type. Only a raise has the code 4 and can be resumed. */
+static const char toy_for_each_type[] =
+    "struct Guard_$ { int at; $ x; ~Guard_$() { note_$(at, x); } }\n"
+    "struct Watch_$ { int at; $ *x; ~Watch_$() { note_$(at, *x); *x = *x / 2 + 7; } }\n"
+    "int filter_$(int at, int code, $ &x, int answer) {\n"
+    "  note(at, code); note_$(at, x); x = x / 2 + 7;\n"
+    "  return code == 4 ? -1 : answer;\n"
+    "}\n";
+
+static void print_toy_prelude(Buffer *out)
+{
+    static const char *const types[] = {"int", "long", "double"};
+    ehc_put_string(out, toy_start);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        for (const char *at = toy_for_each_type; *at; at++) {
+            if (*at == '$')
+                ehc_put_string(out, types[i]);
+            else
+                ehc_put_bytes(out, at, 1);
+        }
+    }
+}
+
+void print_prelude(Buffer *out, Batch batch)
+{
+    if (batch.as_toy) {
+        print_toy_prelude(out);
+        return;
+    }
+    /* A program that runs alone is being examined, and a crash must not swallow its last lines. */
+    ehc_put_format(out, "#define FLUSH %d\n%s%s%s", batch.count == 1, cpp_start,
+                   batch.family == FAMILY_CPP ? cpp_notes : cpp_notes_like_toy, cpp_rest);
+}
