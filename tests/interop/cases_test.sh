@@ -27,7 +27,9 @@ require $windows_tools
 exit_hook=stop_wine
 start_wine
 in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
-for example in "$root"/examples/*.ll; do
-    check_levels "${example##*/}" "$example" x64 "${example%.*}.out"
+for program in "$root"/examples/*.ll "$root"/tests/cases/*.ll; do
+    target=x64
+    if grep -q '^target triple = "i.86' "$program"; then target=x86; fi
+    check_levels "${program##*/}" "$program" "$target" "${program%.*}.out"
 done
 finish
