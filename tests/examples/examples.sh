@@ -55,11 +55,20 @@ targets_of() {
     esac
 }
 
-# in_every_way FUNCTION PROGRAM: checks `FUNCTION PROGRAM TARGET OPTION...` for each way to build it.
+# in_every_way FUNCTION PROGRAM [OPTION]: checks `FUNCTION PROGRAM TARGET OPTION...` for each target
+# and level.
 in_every_way() {
     for target in $(targets_of "$2"); do
         for level in -O0 -O2; do
-            check "${2##*/} $1, $target $level" "$1" "$2" "$target" "--target=$target" "$level"
+            check "${2##*/} $1, $target $level${3:+ $3}" "$1" "$2" "$target" "--target=$target" \
+                "$level" ${3:+"$3"}
         done
     done
+}
+
+# in_other_forms FUNCTION PROGRAM: the same, with toy code lowered to end pads and to landing pads.
+in_other_forms() {
+    case $2 in
+    *.toy) in_every_way "$1" "$2" --eh=endpad && in_every_way "$1" "$2" --eh=landingpad ;;
+    esac
 }

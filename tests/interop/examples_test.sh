@@ -25,6 +25,7 @@ as_object() {
 check_program() {
     in_every_way as_image "$1"
     in_every_way as_object "$1"
+    in_other_forms as_image "$1"
 }
 
 # shellcheck disable=SC2086 # a list of words
