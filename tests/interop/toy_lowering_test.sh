@@ -15,6 +15,11 @@ runs_with_cxx() {
         diff -u "$programs/toy_side.out" output
 }
 
+corners_in_form() {
+    in_time "$EHC" compile "--eh=$1" "--target=$2" "-$3" "$programs/toy_corners.toy" -o toy.obj &&
+        links_and_prints "$2" "$programs/toy_corners.out" 0 toy.obj
+}
+
 # shellcheck disable=SC2086 # a list of words
 require $windows_tools
 exit_hook=stop_wine
@@ -26,6 +31,9 @@ for target in x64 x86; do
         check "$target $level" runs_with_cxx "$target" "$level"
         check "$target $level: corners" runs_as "$programs/toy_corners.toy" ehc "$target" "$level" \
             "$programs/toy_corners.out"
+        for form in endpad landingpad; do
+            check "$target $level: corners, $form" corners_in_form "$form" "$target" "$level"
+        done
     done
 done
 finish
