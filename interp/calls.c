@@ -182,6 +182,8 @@ static void finish_call(Machine *machine, const void *result, size_t size)
 {
     Activation *top = top_of(machine);
     const Value *call = value_at(top->frame.code->function, top->at);
+    if (call->opcode == OP_TERMINATEPAD)
+        FAIL(machine, "the function that a terminatepad calls must not return");
     if (call->type != TYPE_VOID) {
         uint64_t *words = words_of(&top->frame, top->at);
         const size_t room = sizeof *words * word_count(machine->module, call->type);

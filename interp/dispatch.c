@@ -21,11 +21,12 @@ Cursor ehc_cursor_at(Machine *machine, ActivationId id)
                             : ehc_position_of(machine, &activation->frame, activation->at)};
 }
 
-/* An edge that leaves a handler goes on in the code around it, which has the same frame. */
+/* An edge that leaves a handler goes on in the code around it. */
 static void move_outwards(Machine *machine, Cursor *cursor)
 {
     const Activation *left = activation_at(machine, cursor->activation);
-    if (left->kind != ACTIVATION_FUNCTION && cursor->position.to != NO_BLOCK)
+    if (cursor->position.to != NO_BLOCK &&
+        (left->kind != ACTIVATION_FUNCTION || ehc_is_outlined_catch(machine, left)))
         cursor->activation = left->outer;
     else
         *cursor = ehc_cursor_at(machine, left->outer);
@@ -91,7 +92,7 @@ static void search(Machine *machine, Dispatch *dispatch)
         return;
     }
     cursor->position = action.next;
-    if (action.kind == ACTION_CLEANUP)
+    if (action.kind != ACTION_CATCH)
         return;
     dispatch->handler = action;
     if (!is_cxx(activation) && action.selector != 0)
@@ -139,9 +140,22 @@ static bool has_reached_setjmp(Machine *machine, const Dispatch *dispatch, const
 {
     const Activation *target = activation_at(machine, dispatch->target);
     Position around = ehc_position_of(machine, &target->frame, dispatch->setjmp_call);
+    if (form_in(target) == EH_ACTIONS)
+        return ehc_count_actions_left(machine, dispatch->cursor.position) <=
+               ehc_count_actions_left(machine, around);
     while (around.to != NO_BLOCK && around.to != dispatch->cursor.position.to)
         around = ehc_action_at(machine, target, around).outside;
     return action->kind == ACTION_NONE || around.to != NO_BLOCK;
+}
+
+static void continue_after_catch(Machine *machine, Continuation continuation)
+{
+    if (continuation.to != NO_BLOCK)
+        ehc_follow_edge(machine, continuation.from, continuation.to);
+    else if (continuation.instruction != NO_VALUE)
+        top_of(machine)->at = continuation.instruction;
+    else
+        ehc_continue_at_label(machine, continuation.from, continuation.label);
 }
 
 /* Only now do the frames of the throw go. */
@@ -151,7 +165,7 @@ static void return_to_target(Machine *machine, const Dispatch *dispatch)
     ehc_pop_above(machine, ended.target);
     top_of(machine)->is_in_handler = false;
     if (ended.setjmp_call == NO_VALUE) {
-        ehc_follow_edge(machine, ended.continuation.from, ended.continuation.to);
+        continue_after_catch(machine, ended.continuation);
     } else {
         top_of(machine)->at = ended.setjmp_call;
         ehc_complete_call(machine, ended.setjmp_result);
@@ -186,7 +200,9 @@ static void unwind(Machine *machine, Dispatch *dispatch)
     } else {
         ehc_arrive_at(machine, activation_at(machine, cursor->activation), cursor->position);
         cursor->position = action.next;
-        if (action.kind == ACTION_CLEANUP || (is_target && action.block == dispatch->handler.block))
+        const bool is_chosen = is_target && action.block == dispatch->handler.block &&
+                               action.clause == dispatch->handler.clause;
+        if (action.kind == ACTION_CLEANUP || is_chosen)
             start_handler(machine, dispatch, &action);
     }
 }
@@ -208,7 +224,20 @@ void ehc_continue_dispatch(Machine *machine)
     case PHASE_RESUME:
         return_to_target(machine, dispatch);
         break;
+    case PHASE_INTERRUPT:
+        ehc_pop_above(machine, top_id(machine) - 1);
+        break;
     }
+}
+
+/* The region is only there to take the dispatch's storage with it when it goes. */
+void ehc_interrupt(Machine *machine)
+{
+    Activation *activation = ehc_push_activation(machine, ACTIVATION_DISPATCH);
+    ehc_stack_allocate(&machine->memory, 1, 1);
+    activation->dispatch = NEW(&machine->memory.stack_arena, Dispatch);
+    *activation->dispatch = (Dispatch){
+        .location = machine->memory.location, .phase = PHASE_INTERRUPT, .forbids_exceptions = true};
 }
 
 void ehc_end_cleanup(Machine *machine, Position next)
@@ -219,7 +248,7 @@ void ehc_end_cleanup(Machine *machine, Position next)
 }
 
 /* An __except block that takes a C++ exception does not destroy its object. */
-void ehc_end_catch(Machine *machine, Position continuation)
+void ehc_end_catch(Machine *machine, Continuation continuation)
 {
     assert(top_of(machine)->kind == ACTIVATION_CATCH);
     Dispatch *dispatch = top_of(machine)->dispatch;

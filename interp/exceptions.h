@@ -3,7 +3,9 @@
  *   raising.c    starts one, and writes the record that filters read
  *   dispatch.c   the two phases; knows nothing of how the IR spells a handler
  *   handlers.c   what applies at a point of a frame, and entering it; knows nothing of the phases
- *   thrown.c     C++ objects: matching their types, copying and destroying them */
+ *   thrown.c     C++ objects: matching their types, copying and destroying them
+ *
+ * Behind handlers.c stand the forms: funclets.c, end_pads.c, landing_pads.c and outlined.c. */
 #ifndef EHC_INTERP_EXCEPTIONS_H
 #define EHC_INTERP_EXCEPTIONS_H
 
@@ -29,12 +31,18 @@ typedef struct {
     uint32_t holders;            /* throws of it whose catch has not ended */
 } Exception;
 
-typedef enum { ACTION_NONE, ACTION_CLEANUP, ACTION_CATCH } ActionKind;
+typedef enum {
+    ACTION_NONE,
+    ACTION_GO_ON, /* a pad that only has phis to set */
+    ACTION_CLEANUP,
+    ACTION_CATCH
+} ActionKind;
 
 typedef struct {
     ActionKind kind;
     BlockId block;
-    uint64_t selector; /* the type descriptor or filter; 0 takes everything */
+    const Clause *clause; /* in a landing pad */
+    uint64_t selector;    /* the type descriptor or filter; 0 takes everything */
     uint32_t adjectives;
     uint64_t object;  /* where the catch wants its copy, or 0 */
     Position next;    /* for an exception that passes it by */
@@ -46,7 +54,22 @@ typedef struct {
     Position position;
 } Cursor;
 
-typedef enum { PHASE_SEARCH, PHASE_VERDICT, PHASE_UNWIND, PHASE_RESUME } Phase;
+/* Where control goes after a catch: along an edge, or else to an instruction or a block address. */
+typedef struct {
+    BlockId from, to;
+    ValueId instruction;
+    uint64_t label;
+} Continuation;
+
+/* What differs between the ways to write handlers. */
+typedef struct {
+    Action (*action_at)(Machine *machine, const Activation *activation, Position position);
+    void (*enter)(Machine *machine, const Action *action); /* in the activation on top */
+} Form;
+
+extern const Form ehc_funclet_form, ehc_end_pad_form, ehc_landing_pad_form, ehc_outlined_form;
+
+typedef enum { PHASE_SEARCH, PHASE_VERDICT, PHASE_UNWIND, PHASE_RESUME, PHASE_INTERRUPT } Phase;
 
 struct Dispatch {
     Exception *exception;
@@ -58,8 +81,8 @@ struct Dispatch {
     Cursor cursor;
     ActivationId target;
     Action handler;
-    Position continuation; /* the edge by which the catch ended */
-    ValueId setjmp_call;   /* for a longjmp, which has no handler */
+    Continuation continuation;
+    ValueId setjmp_call; /* for a longjmp, which has no handler */
     uint64_t setjmp_result;
 };
 
@@ -74,7 +97,10 @@ _Noreturn void ehc_fail_unhandled(Machine *machine, const Exception *exception, 
 Cursor ehc_cursor_at(Machine *machine, ActivationId id);
 void ehc_continue_dispatch(Machine *machine);
 void ehc_end_cleanup(Machine *machine, Position next);
-void ehc_end_catch(Machine *machine, Position continuation);
+void ehc_end_catch(Machine *machine, Continuation continuation);
+
+/* Lets the runtime call a constructor or destructor before the next instruction. */
+void ehc_interrupt(Machine *machine);
 
 /* handlers.c. A position whose action is ACTION_NONE lies outside the activation. */
 Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instruction);
@@ -82,6 +108,24 @@ Action ehc_action_at(Machine *machine, const Activation *activation, Position po
 void ehc_arrive_at(Machine *machine, const Activation *activation, Position position);
 void ehc_enter_handler(Machine *machine, ActivationId owner, const Action *action);
 void ehc_execute_handler_exit(Machine *machine, const Value *instruction);
+Position ehc_unwind_edge(const Function *function, const Value *terminator);
+void ehc_read_catchpad(const Frame *frame, const Value *pad, Action *action);
+Action ehc_clause_action(const Clause *clause, Position position);
+
+/* scopes.c. By block: the pad that a fault there goes to. */
+const BlockId *ehc_scopes_of(Machine *machine, Code *code);
+
+/* landing_pads.c. The last comes before each instruction of a handler, and says if it ended one. */
+void ehc_execute_resume(Machine *machine);
+void ehc_begin_catch(Machine *machine, const Value *call);
+void ehc_execute_end_catch(Machine *machine, const Value *call);
+bool ehc_end_left_handler(Machine *machine);
+
+/* outlined.c */
+bool ehc_is_outlined_catch(const Machine *machine, const Activation *activation);
+uint32_t ehc_count_actions_left(Machine *machine, Position position);
+void ehc_end_outlined_handler(Machine *machine, uint64_t result);
+void ehc_continue_at_label(Machine *machine, BlockId pad, uint64_t address);
 
 /* thrown.c. The last two may start a call. */
 bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler);

@@ -136,6 +136,15 @@ static uint64_t allocate_local(Machine *machine, const Frame *frame, const Value
                               UINT32_C(1) << value->alignment_log2);
 }
 
+/* With landing pads, no instruction is set aside to end a handler. */
+static bool ends_handler(Machine *machine, const Activation *handler, const Value *next)
+{
+    if (form_in(handler) != EH_ACTIONS)
+        return form_in(handler) == EH_LANDING_PADS && ehc_end_left_handler(machine);
+    ehc_end_outlined_handler(machine, *words_of(&handler->frame, next->operands[0]));
+    return true;
+}
+
 static void step(Machine *machine, Activation *top)
 {
     const Frame *frame = &top->frame;
@@ -143,6 +152,8 @@ static void step(Machine *machine, Activation *top)
     uint64_t *result = words_of(frame, top->at);
     if (value->location != NO_LOCATION)
         machine->memory.location = value->location;
+    if (top->kind != ACTIVATION_FUNCTION && ends_handler(machine, top, value))
+        return;
     switch (value->opcode) {
     case OP_JUMP:
     case OP_BRANCH:
@@ -160,6 +171,9 @@ static void step(Machine *machine, Activation *top)
     case OP_CATCHRET:
     case OP_CLEANUPRET:
         ehc_execute_handler_exit(machine, value);
+        return;
+    case OP_RESUME:
+        ehc_execute_resume(machine);
         return;
     case OP_UNREACHABLE:
         FAIL(machine, "the program reached `unreachable` in @%s",

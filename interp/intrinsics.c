@@ -1,6 +1,7 @@
 /* The intrinsics that expand-intrinsics leaves. The integers among them have 32 or 64 bits. */
 #include <inttypes.h>
 
+#include "interp/clauses.h"
 #include "interp/exceptions.h"
 
 static uint64_t count_zeros(uint64_t value, uint32_t width, bool from_top)
@@ -87,18 +88,24 @@ static void fill_memory(Machine *machine, const Value *call, bool copies)
     }
 }
 
+uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index)
+{
+    const Function *function = frame->code->function;
+    const Value *escape = value_at(function, frame->code->escape);
+    if (CALL_ARGUMENTS + index >= escape->operand_count)
+        FAIL(machine, "@%s lets no local %" PRIu64 " escape",
+             global_name(machine->module, function->global), index);
+    return *words_of(frame, escape->operands[CALL_ARGUMENTS + index]);
+}
+
 static uint64_t recover_local(Machine *machine, const Value *call)
 {
     const Frame *frame = ehc_frame_at_address(machine, ehc_argument(machine, call, 1));
     const Function *function = frame->code->function;
-    const Value *escape = value_at(function, frame->code->escape);
-    const uint64_t operand = CALL_ARGUMENTS + ehc_argument(machine, call, 2);
     const char *name = global_name(machine->module, function->global);
     if (machine->globals[function->global].address != ehc_argument(machine, call, 0))
         FAIL(machine, "llvm.localrecover is given a frame of another function, @%s", name);
-    if (operand >= escape->operand_count)
-        FAIL(machine, "@%s lets no local %" PRIu64 " escape", name, operand - CALL_ARGUMENTS);
-    return *words_of(frame, escape->operands[operand]);
+    return ehc_escaped_local(machine, frame, ehc_argument(machine, call, 2));
 }
 
 static uint64_t frame_address(Machine *machine, uint64_t level)
@@ -141,8 +148,13 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
         return ehc_argument(machine, call, 1);
     case INTRINSIC_LOCAL_RECOVER:
         return recover_local(machine, call);
-    case INTRINSIC_EXCEPTION_CODE: /* which is the value of a catchpad's token */
-        return ehc_argument(machine, call, 0);
+    case INTRINSIC_EXCEPTION_CODE: /* which is the value of a catchpad's token, if it has one */
+        return call->operand_count > CALL_ARGUMENTS
+                   ? ehc_argument(machine, call, 0)
+                   : ehc_load(memory, frame->address + FRAME_EXCEPTION_CODE, 4);
+    case INTRINSIC_TYPE_ID:
+        return type_id_of(ehc_global_at_address(machine, ehc_argument(machine, call, 0)));
+    case INTRINSIC_ACTIONS: /* in a pad that still has its code */
     case INTRINSIC_LOCAL_ESCAPE:
     case INTRINSIC_SEH_TRY_BEGIN:
     case INTRINSIC_SEH_TRY_END:
@@ -166,6 +178,12 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
         break;
     case INTRINSIC_UMUL_OVERFLOW:
         multiply_with_overflow(machine, call);
+        break;
+    case INTRINSIC_BEGIN_CATCH:
+        ehc_begin_catch(machine, call);
+        break;
+    case INTRINSIC_END_CATCH:
+        ehc_execute_end_catch(machine, call);
         break;
     case INTRINSIC_TRAP:
         ehc_raise_fault(machine, CODE_ILLEGAL_INSTRUCTION);

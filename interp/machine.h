@@ -13,6 +13,9 @@
 #include "interp/library/library.h"
 #include "support/buffer.h"
 
+typedef struct Clause Clause;
+typedef struct Clauses Clauses;
+
 /* What is worked out once for each function that runs. */
 typedef struct {
     const Function *function;
@@ -23,7 +26,12 @@ typedef struct {
     ValueId escape;          /* the call of llvm.localescape, if any */
     const BlockId *exits;    /* by pad; null until an exception needs it */
     BlockId *scopes;         /* by block: the pad that a fault there goes to; likewise */
+    Clauses *clauses;        /* by landing pad; likewise */
+    int32_t *catch_depths;   /* by instruction, with landing pads; likewise */
 } Code;
+
+/* Past a frame's address lies the code of the exception that it last landed. */
+enum { FRAME_EXCEPTION_CODE = 4 };
 
 /* A scalar is held zero-extended, in one word or two. An aggregate is held as it lies in memory. */
 typedef struct {
@@ -37,7 +45,8 @@ typedef struct {
 /* How far an exception has got in a frame. The edge leads to NO_BLOCK if nothing more applies. */
 typedef struct {
     BlockId from, to;
-    uint32_t handler; /* how many of a try's handlers it has passed */
+    uint32_t handler; /* how many of a try's handlers, or of a pad's clauses, it has passed */
+    Code *code;       /* of an outlined pad, whose list also serves the functions around its own */
 } Position;
 
 typedef enum {
@@ -59,6 +68,8 @@ typedef struct {
     ValueId pad; /* of a handler */
     bool is_in_handler;
     Position past_handler; /* then: what applies to an exception that leaves the handler */
+    Position after_catch;  /* of an outlined catch: the rest of the list that named it */
+    bool may_be_left;      /* a landing pad has been entered from it */
     Dispatch *dispatch;    /* its own, or the one that entered this handler */
     uint64_t stack_base;
     uint64_t serial; /* tells it from others that have had its place */
@@ -106,6 +117,11 @@ static inline Activation *activation_at(const Machine *machine, ActivationId id)
 static inline Activation *top_of(const Machine *machine)
 {
     return &LAST(&machine->activations);
+}
+
+static inline EhForm form_in(const Activation *activation)
+{
+    return activation->frame.code->function->form;
 }
 
 static inline uint64_t *words_of(const Frame *frame, ValueId value)
@@ -156,6 +172,7 @@ void ehc_start_call(Machine *machine, uint64_t callee, const uint64_t *arguments
 
 /* intrinsics.c and builtins.c: the functions that the interpreter supplies itself. */
 void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrinsic);
+uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index);
 Builtin *ehc_find_builtin(Text name); /* null if there is none */
 
 #endif

@@ -1,0 +1,30 @@
+/* The clauses of a landing pad, or its list of actions, with every name turned into an address. */
+#ifndef EHC_INTERP_CLAUSES_H
+#define EHC_INTERP_CLAUSES_H
+
+#include "interp/machine.h"
+
+struct Clause {
+    bool is_catch;
+    uint32_t type_id;  /* what llvm.eh.typeid.for says of its selector */
+    uint64_t selector; /* the type descriptor or filter; 0 takes everything */
+    uint32_t adjectives;
+    int32_t object;   /* once outlined: an index in llvm.localescape, or negative */
+    uint64_t handler; /* likewise: a function, or an __except block */
+};
+
+struct Clauses {
+    Clause *items; /* innermost first */
+    uint32_t count, capacity;
+};
+
+/* Before outlining: the catch clauses, then one cleanup if the pad has that word. */
+const Clauses *ehc_clauses_of(Machine *machine, Code *code, BlockId pad);
+
+/* Never 0, which is the selector of a pad that is entered only to clean up. */
+static inline uint32_t type_id_of(GlobalId selector)
+{
+    return (uint32_t)selector + 1;
+}
+
+#endif

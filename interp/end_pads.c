@@ -1,0 +1,116 @@
+/* End pads, run as they are written.
+ *
+ * No pad names its parent, and none need be inferred: a pad belongs to whichever activation the
+ * exception is in. The exception leaves a running catch or cleanup at that handler's end pad. At
+ * any other end pad, such as that of a chain in which nothing matched, it just goes on. */
+#include "interp/exceptions.h"
+
+static BlockId next_in_chain(const Function *function, BlockId block)
+{
+    const Value *last = terminator_of(function, block);
+    return last->opcode == OP_CATCHTEST ? ehc_unwind_target(function, last) : NO_BLOCK;
+}
+
+static void find_chain_end(const Function *function, BlockId first, BlockId *exits)
+{
+    BlockId last = first;
+    while (exits[last] == NO_BLOCK && next_in_chain(function, last) != NO_BLOCK)
+        last = next_in_chain(function, last);
+    const BlockId end = exits[last] != NO_BLOCK ? exits[last] : last;
+    for (BlockId block = first; block != last; block = next_in_chain(function, block))
+        exits[block] = end;
+}
+
+/* By block: the catchendpad of a catchpad, and where a cleanuppad unwinds to. */
+static const BlockId *exits_of(Machine *machine, Code *code)
+{
+    if (code->exits)
+        return code->exits;
+    const Function *function = code->function;
+    BlockId *exits = NEW_ARRAY(&machine->memory.arena, BlockId, function->blocks.count);
+    FOR_EACH_BLOCK (block, function) {
+        const Value *last = terminator_of(function, block);
+        if (last->opcode == OP_CATCHTEST)
+            find_chain_end(function, block, exits);
+        else if (last->opcode == OP_CLEANUPRET || last->opcode == OP_CLEANUPENDPAD)
+            exits[value_at(function, last->operands[0])->block] = ehc_unwind_target(function, last);
+    }
+    return code->exits = exits;
+}
+
+static bool is_end_of(Machine *machine, const Value *end, const Activation *handler)
+{
+    Code *code = handler->frame.code;
+    if (end->opcode == OP_CLEANUPENDPAD)
+        return end->operands[0] == handler->pad;
+    return handler->kind == ACTIVATION_CATCH &&
+           exits_of(machine, code)[value_at(code->function, handler->pad)->block] == end->block;
+}
+
+static bool leaves_handler(Machine *machine, const Activation *activation, const Value *end,
+                           BlockId from)
+{
+    if (from != NO_BLOCK && next_in_chain(activation->frame.code->function, from) != NO_BLOCK)
+        return false;
+    for (; activation->kind != ACTIVATION_FUNCTION;
+         activation = activation_at(machine, activation->outer))
+        if (is_end_of(machine, end, activation))
+            return true;
+    return false;
+}
+
+static Action action_at(Machine *machine, const Activation *activation, Position position)
+{
+    Code *code = activation->frame.code;
+    const Function *function = code->function;
+    const Value *pad = value_at(function, ehc_pad_of(function, position.to));
+    const BlockId exit = exits_of(machine, code)[position.to];
+    const Position next =
+        pad->opcode == OP_CLEANUPPAD ? (Position){.to = exit} : ehc_unwind_edge(function, pad);
+    Action action = {.kind = ACTION_CLEANUP, .block = position.to, .next = next, .outside = next};
+    if (pad->opcode == OP_CATCHTEST) {
+        ehc_read_catchpad(&activation->frame, pad, &action);
+        action.outside = ehc_unwind_edge(function, terminator_of(function, exit));
+    } else if (pad->opcode == OP_CATCHENDPAD || pad->opcode == OP_CLEANUPENDPAD) {
+        action.kind =
+            leaves_handler(machine, activation, pad, position.from) ? ACTION_NONE : ACTION_GO_ON;
+    }
+    return action;
+}
+
+/* A terminatepad is a cleanup that makes one call. */
+static void call_terminator(Machine *machine, const Value *pad)
+{
+    const Function *function = top_of(machine)->frame.code->function;
+    const Global *callee = global_at(
+        machine->module, ehc_global_of(function, pad->operand_count > 1 ? pad->operands[1] : 0));
+    if (callee->kind != GLOBAL_FUNCTION ||
+        CALL_ARGUMENTS + signature_at(machine->module, callee->function.signature)->count >
+            pad->operand_count)
+        FAIL(machine, "a terminatepad must name a function, and give it its arguments");
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    Value call = *pad;
+    call.signature = callee->function.signature;
+    call.operands = DUPLICATE(scratch_of(function), pad->operands, pad->operand_count);
+    call.operands[CALL_CALLEE] = pad->operands[1];
+    call.operands[CALL_FUNCLET] = NO_VALUE;
+    ehc_execute_call(machine, &call);
+    ehc_arena_release(scratch_of(function), mark);
+}
+
+static void enter(Machine *machine, const Action *action)
+{
+    Activation *handler = top_of(machine);
+    const Value *pad = value_at(handler->frame.code->function, handler->pad);
+    if (pad->opcode == OP_CATCHTEST) {
+        *words_of(&handler->frame, handler->pad) = handler->dispatch->exception->code;
+        ehc_follow_edge(machine, action->block, targets_of(pad)[0]);
+    } else if (pad->opcode == OP_CLEANUPPAD) {
+        handler->at = pad->next;
+    } else {
+        handler->at = handler->pad;
+        call_terminator(machine, pad);
+    }
+}
+
+const Form ehc_end_pad_form = {action_at, enter};

@@ -1,0 +1,176 @@
+/* Landing pads, run as they are written.
+ *
+ * The search reads a pad's clauses, which speak for the whole frame. Unwinding enters the pad once,
+ * and its own code then runs the cleanups and chooses the catch. That code starts as a cleanup
+ * activation, on top of the frames that threw, since the thrown object lies among them:
+ *
+ *   resume        ends the activation, and the exception leaves the frame
+ *   begincatch    makes it a catch activation
+ *   endcatch      ends the innermost catch of the frame
+ *
+ * An __except block has no end to wait for, so its exception is over once the pad is entered. */
+#include "analysis/cfg.h"
+#include "interp/clauses.h"
+#include "interp/exceptions.h"
+
+enum { NOT_REACHED = INT32_MAX };
+
+static Action action_at(Machine *machine, const Activation *activation, Position position)
+{
+    const Clauses *clauses = ehc_clauses_of(machine, activation->frame.code, position.to);
+    if (position.handler == clauses->count)
+        return (Action){.kind = ACTION_NONE};
+    return ehc_clause_action(&clauses->items[position.handler], position);
+}
+
+static void enter(Machine *machine, const Action *action)
+{
+    const Module *module = machine->module;
+    Activation *landing = top_of(machine);
+    const Exception *exception = landing->dispatch->exception;
+    const Value *pad = value_at(landing->frame.code->function, landing->pad);
+    const bool is_cxx = landing->frame.code->personality == PERSONALITY_CXX;
+    uint8_t *pair = (uint8_t *)words_of(&landing->frame, landing->pad);
+    write_little_endian(pair, is_cxx ? exception->object : exception->code, pointer_size(module));
+    write_little_endian(pair + ehc_member(module, pad->type, 1).offset, action->clause->type_id, 4);
+    ehc_store(&machine->memory, landing->frame.address + FRAME_EXCEPTION_CODE, exception->code, 4);
+    activation_at(machine, landing->outer)->may_be_left = true;
+    landing->at = pad->next;
+    if (action->kind == ACTION_CATCH && !is_cxx)
+        ehc_end_catch(machine, (Continuation){.instruction = pad->next});
+    else
+        landing->kind = ACTIVATION_CLEANUP;
+}
+
+const Form ehc_landing_pad_form = {action_at, enter};
+
+void ehc_execute_resume(Machine *machine)
+{
+    if (top_of(machine)->kind != ACTIVATION_CLEANUP)
+        FAIL(machine, "there is no exception to resume");
+    ehc_end_cleanup(machine, (Position){.to = NO_BLOCK});
+}
+
+void ehc_begin_catch(Machine *machine, const Value *call)
+{
+    Activation *landing = top_of(machine);
+    if (landing->kind != ACTIVATION_CLEANUP || landing->dispatch->target != landing->outer ||
+        landing->dispatch->setjmp_call != NO_VALUE)
+        FAIL(machine, "llvm.eh.begincatch needs an exception that a clause of its pad has matched");
+    const Exception *exception = landing->dispatch->exception;
+    Action handler = landing->dispatch->handler;
+    handler.object = ehc_argument(machine, call, 1);
+    landing->kind = ACTIVATION_CATCH;
+    ehc_complete_call(machine, 0);
+    ehc_interrupt(machine);
+    ehc_make_catch_object(machine, exception, &handler);
+}
+
+/* From an activation outwards: the first catch in its frame, or else the function's own. */
+static const Activation *nearest_catch(const Machine *machine, ActivationId id)
+{
+    while (activation_at(machine, id)->kind == ACTIVATION_CLEANUP)
+        id = activation_at(machine, id)->outer;
+    return activation_at(machine, id);
+}
+
+/* Another exception is leaving the catch, and from now on belongs to the code around it. */
+static void leave_catch(Machine *machine, const Activation *left)
+{
+    Activation *landing = top_of(machine);
+    Dispatch *dispatch = landing->dispatch;
+    Exception *caught = left->dispatch->exception;
+    if (dispatch->target == landing->outer)
+        dispatch->target = left->outer;
+    dispatch->cursor.activation = landing->outer = left->outer;
+    ehc_interrupt(machine);
+    ehc_release_exception(machine, caught);
+}
+
+static void end_innermost_catch(Machine *machine)
+{
+    const Activation *innermost = nearest_catch(machine, top_id(machine));
+    if (innermost == top_of(machine))
+        ehc_end_catch(machine, (Continuation){.instruction = innermost->at});
+    else
+        leave_catch(machine, innermost);
+}
+
+/* A catch that ehc_end_left_handler has taken for left is not there to be ended again. */
+void ehc_execute_end_catch(Machine *machine, const Value *call)
+{
+    const Activation *top = top_of(machine);
+    if (top->kind == ACTIVATION_CATCH && call->opcode == OP_INVOKE)
+        activation_at(machine, top->outer)->past_handler =
+            ehc_unwind_edge(top->frame.code->function, call);
+    ehc_complete_call(machine, 0);
+    if (nearest_catch(machine, top_id(machine))->kind == ACTIVATION_CATCH)
+        end_innermost_catch(machine);
+}
+
+static int32_t count_catches_in(const Function *function, BlockId block, int32_t depth,
+                                int32_t *depths)
+{
+    FOR_EACH_INSTRUCTION (id, function, block) {
+        const Intrinsic intrinsic = ehc_called_intrinsic(function, value_at(function, id));
+        depths[id] = depth;
+        if (intrinsic == INTRINSIC_BEGIN_CATCH)
+            depth++;
+        else if (intrinsic == INTRINSIC_END_CATCH && depth > 0)
+            depth--;
+    }
+    return depth;
+}
+
+/* By instruction: the fewest catches that are open on any way to it. */
+static const int32_t *catch_depths_of(Machine *machine, Code *code)
+{
+    if (code->catch_depths)
+        return code->catch_depths;
+    const Function *function = code->function;
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    const Cfg cfg = ehc_build_cfg(function);
+    int32_t *on_entry = NEW_UNSET(scratch_of(function), int32_t, function->blocks.count);
+    code->catch_depths = NEW_ARRAY(&machine->memory.arena, int32_t, function->values.count);
+    FOR_EACH_BLOCK (block, function)
+        on_entry[block] = block == ENTRY_BLOCK ? 0 : NOT_REACHED;
+    FOR_EACH (const BlockId, block, &cfg.order) {
+        const int32_t depth =
+            count_catches_in(function, *block, on_entry[*block], code->catch_depths);
+        const BlockSpan successors = successors_of(function, *block);
+        FOR_EACH (const BlockId, next, &successors)
+            on_entry[*next] = MIN(on_entry[*next], depth);
+    }
+    ehc_arena_release(scratch_of(function), mark);
+    return code->catch_depths;
+}
+
+static int32_t count_open_catches(const Machine *machine)
+{
+    int32_t count = 0;
+    for (const Activation *open = nearest_catch(machine, top_id(machine));
+         open->kind == ACTIVATION_CATCH; open = nearest_catch(machine, open->outer))
+        count++;
+    return count;
+}
+
+/* Some front ends call no endcatch as an exception leaves a catch. The catch is then over when
+ * control comes to code that can also be reached from outside it. And nothing at all marks the end
+ * of a cleanup that a second exception has cut short. */
+bool ehc_end_left_handler(Machine *machine)
+{
+    Activation *top = top_of(machine);
+    const Opcode opcode = opcode_of(top->frame.code->function, top->at);
+    const bool leaves_frame = opcode == OP_RET || opcode == OP_RESUME;
+    if (opcode == OP_RET && top->kind == ACTIVATION_CLEANUP) {
+        top->kind = ACTIVATION_CATCH;
+        top->dispatch->target = top->outer;
+    }
+    if (top->kind == ACTIVATION_CATCH && !top->may_be_left && !leaves_frame)
+        return false;
+    const int32_t open = count_open_catches(machine);
+    if (open == 0 || (!leaves_frame && open <= catch_depths_of(machine, top->frame.code)[top->at]))
+        return false;
+    end_innermost_catch(machine);
+    return true;
+}
