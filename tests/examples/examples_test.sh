@@ -14,6 +14,7 @@ interpreted() {
 
 check_program() {
     in_every_way interpreted "$1"
+    in_other_forms interpreted "$1"
 }
 
 # holds FILE PART: the text of the second file is in the first.
