@@ -35,5 +35,13 @@ foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen',
 endforeach
 
 test('layering', files('layering_test.sh'), suite: 'project')
+test(
+  'examples',
+  files('examples/examples_test.sh'),
+  env: script_environment,
+  depends: ehc,
+  suite: 'project',
+  timeout: 300,
+)
 
 subdir('interop')
