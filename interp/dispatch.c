@@ -198,9 +198,11 @@ static void unwind(Machine *machine, Dispatch *dispatch)
     } else if (action.kind == ACTION_NONE) {
         unwind_activation(machine, dispatch);
     } else {
-        ehc_arrive_at(machine, activation_at(machine, cursor->activation), cursor->position);
+        if (action.block != NO_BLOCK)
+            ehc_arrive_at(machine, activation_at(machine, cursor->activation), cursor->position);
         cursor->position = action.next;
-        const bool is_chosen = is_target && action.block == dispatch->handler.block &&
+        const bool is_chosen = is_target && action.kind == ACTION_CATCH &&
+                               action.block == dispatch->handler.block &&
                                action.clause == dispatch->handler.clause;
         if (action.kind == ACTION_CLEANUP || is_chosen)
             start_handler(machine, dispatch, &action);

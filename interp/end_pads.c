@@ -59,11 +59,22 @@ static bool leaves_handler(Machine *machine, const Activation *activation, const
     return false;
 }
 
+static bool is_running(const Machine *machine, const Activation *activation, ValueId pad)
+{
+    while (activation->kind != ACTIVATION_FUNCTION && activation->pad != pad)
+        activation = activation_at(machine, activation->outer);
+    return activation->pad == pad;
+}
+
+/* An edge that would put a handler inside itself counts as unwinding to the caller. */
 static Action action_at(Machine *machine, const Activation *activation, Position position)
 {
     Code *code = activation->frame.code;
     const Function *function = code->function;
-    const Value *pad = value_at(function, ehc_pad_of(function, position.to));
+    const ValueId id = ehc_pad_of(function, position.to);
+    if (is_running(machine, activation, id))
+        return (Action){.kind = ACTION_GO_ON, .block = NO_BLOCK};
+    const Value *pad = value_at(function, id);
     const BlockId exit = exits_of(machine, code)[position.to];
     const Position next =
         pad->opcode == OP_CLEANUPPAD ? (Position){.to = exit} : ehc_unwind_edge(function, pad);

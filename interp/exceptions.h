@@ -33,7 +33,7 @@ typedef struct {
 
 typedef enum {
     ACTION_NONE,
-    ACTION_GO_ON, /* a pad that only has phis to set */
+    ACTION_GO_ON, /* nothing runs, but the phis of its block, if any, are set */
     ACTION_CLEANUP,
     ACTION_CATCH
 } ActionKind;

@@ -47,16 +47,21 @@ static void interpret(Fixture *fixture)
     run->status = ehc_interpret(&fixture->module, options);
 }
 
+static const char *with_shared(Fixture *fixture, const char *ir)
+{
+    return format_string(fixture, "%s %s\n%s", triple, ir, shared);
+}
+
 static Run *prepare(Fixture *fixture, const char *ir)
 {
-    parse_ir(fixture, format_string(fixture, "%s %s\n%s", triple, ir, shared));
+    parse_ir(fixture, ir);
     Run *run = NEW(&fixture->arena, Run);
     run->output.arena = &fixture->arena;
     fixture->data = run;
     return run;
 }
 
-void assert_runs(Fixture *fixture, const char *ir, const char *output, int status)
+static void assert_module_runs(Fixture *fixture, const char *ir, const char *output, int status)
 {
     const PassList passes = ehc_pipeline(LEVEL_O2);
     for (uint32_t count = 0; count <= passes.count; count++) {
@@ -69,10 +74,27 @@ void assert_runs(Fixture *fixture, const char *ir, const char *output, int statu
     }
 }
 
+void assert_runs(Fixture *fixture, const char *ir, const char *output, int status)
+{
+    assert_module_runs(fixture, with_shared(fixture, ir), output, status);
+}
+
+static const char *contents_of(Fixture *fixture, const char *name, const char *extension)
+{
+    const Source source = load_source(fixture, format_string(fixture, "%s.%s", name, extension));
+    return format_string(fixture, "%.*s", TEXT_ARGUMENTS(source.text));
+}
+
+void assert_file_runs(Fixture *fixture, const char *name)
+{
+    assert_module_runs(fixture, contents_of(fixture, name, "ll"), contents_of(fixture, name, "out"),
+                       0);
+}
+
 void assert_run_fails(Fixture *fixture, const char *ir, const char *output, uint32_t line,
                       const char *message)
 {
-    Run *run = prepare(fixture, ir);
+    Run *run = prepare(fixture, with_shared(fixture, ir));
     assert_false(try_step(fixture, interpret));
     assert_contains(fixture->error.message, message);
     assert_string_equal(ehc_buffer_string(&run->output), output);
