@@ -1,4 +1,5 @@
 /* Prints programs as toy code, or as C++ that means the same on Windows and on the host. */
+#include <assert.h>
 #include <inttypes.h>
 
 #include "tests/random/preludes.h"
@@ -416,6 +417,7 @@ static void print_program(const Printer *printer, const Program *program)
 static void print_start(const Printer *printer, const Program *program)
 {
     const uint32_t seed = program->seed;
+    assert(program->function_count > 0);
     const Function *entry = &program->functions[program->function_count - 1];
     if (printer->as_toy)
         ehc_put_format(printer->out, "  print(\"seed %u\"); note_%s(0, f%u_seed%u());", seed,
