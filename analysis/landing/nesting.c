@@ -10,6 +10,7 @@
 
 enum { DEEPEST_CATCH = 256 };
 
+static const char too_deep[] = "a catch cannot lie inside itself, or more than 256 deep";
 static const char disagreement[] =
     "an exception that leaves a catch must meet the same actions as one that its try does not take";
 
@@ -40,6 +41,15 @@ static bool agree(StepList one, StepList other)
     }
 }
 
+/* A catch that followed its own try would make the list grow without end. */
+static void check_no_cycle(const ActionMap *map, const CatchBody *body, StepList inner)
+{
+    FOR_EACH (const Step, step, &body->outer)
+        for (uint32_t i = 0; step->catch && i < inner.count; i++)
+            if (inner.items[i].catch == step->catch)
+                ehc_refuse_shape(map, step->catch->start, too_deep);
+}
+
 /* Finds the end of the try of the catch at `index`, and makes the list go on as that catch says. */
 static uint32_t attach_outer(const ActionMap *map, StepList *steps, uint32_t index)
 {
@@ -53,6 +63,7 @@ static uint32_t attach_outer(const ActionMap *map, StepList *steps, uint32_t ind
     }
     if (end + body->outer.count > steps->count) {
         StepList longer = {steps->items, end, end};
+        check_no_cycle(map, body, longer);
         Arena *scratch = scratch_of(map->classes.function);
         longer.items = DUPLICATE(scratch, steps->items, end);
         FOR_EACH (const Step, step, &body->outer)
@@ -78,8 +89,7 @@ static void explore_nesting(ActionMap *map, CatchBody *body)
     if (body->nesting == NESTING_KNOWN)
         return;
     if (body->nesting == NESTING_UNDER_WAY || ++map->depth > DEEPEST_CATCH)
-        ehc_refuse_shape(map, body->start,
-                         "a catch cannot lie inside itself, or more than 256 deep");
+        ehc_refuse_shape(map, body->start, too_deep);
     body->nesting = NESTING_UNDER_WAY;
     for (uint32_t i = 0; i < body->pads.count; i++) {
         const SplitActions split = ehc_split_actions(map, map->of_pad[body->pads.items[i]], body);

@@ -1,0 +1,24 @@
+define i32 @test(i32 %kind) personality ptr @__C_specific_handler {
+entry:
+  invoke void @raise(i32 %kind) to label %done unwind label %pad
+pad:
+  %p = landingpad { ptr, i32 } catch ptr @filter
+  br label %landed
+except:
+  %0 = call i32 @llvm.eh.exceptioncode()
+  %1 = inttoptr i32 %0 to ptr
+  %code = ptrtoint ptr %1 to i32
+  ret i32 %code
+pass:
+  resume { ptr, i32 } %p
+done:
+  ret i32 0
+landed:
+  %p.exception = extractvalue { ptr, i32 } %p, 0
+  %p.selector = extractvalue { ptr, i32 } %p, 1
+  %id.1 = call i32 @llvm.eh.typeid.for.p0(ptr @filter)
+  %is.1 = icmp eq i32 %p.selector, %id.1
+  br label %test
+test:
+  br i1 %is.1, label %except, label %pass
+}

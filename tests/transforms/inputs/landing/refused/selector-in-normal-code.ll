@@ -1,0 +1,16 @@
+; The selector is returned.
+define i32 @test(i32 %kind) personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @throw(i32 %kind) to label %done unwind label %pad
+pad:
+  %p = landingpad { ptr, i32 } catch ptr null
+  %p.exception = extractvalue { ptr, i32 } %p, 0
+  %p.selector = extractvalue { ptr, i32 } %p, 1
+  call void @llvm.eh.begincatch(ptr %p.exception, ptr null)
+  call void @llvm.eh.endcatch()
+  br label %after
+after:
+  ret i32 %p.selector
+done:
+  ret i32 0
+}

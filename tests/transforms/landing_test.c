@@ -1,0 +1,123 @@
+/* The passes for landing pads: IR in and IR out, and the shapes that they refuse. */
+#include "tests/transforms/pass_check.h"
+#include "transforms/landing/landing.h"
+#include "transforms/passes.h"
+
+static const char *read_input(Fixture *fixture, const char *name)
+{
+    const Text text =
+        load_source(fixture, format_string(fixture, "transforms/inputs/landing/%s.ll", name)).text;
+    return format_string(fixture, "%.*s", (int)text.length, text.bytes);
+}
+
+static const char *with_declarations(Fixture *fixture, const char *name)
+{
+    return format_string(fixture, "%s%s", read_input(fixture, name),
+                         read_input(fixture, "declarations"));
+}
+
+/* The module's definitions, without its declarations. */
+static const char *definitions(Fixture *fixture)
+{
+    const char *all = "";
+    for (const char *start = module_text(fixture); (start = strstr(start, "\ndefine "));) {
+        const char *end = strstr(start, "\n}\n");
+        assert_non_null(end);
+        all = format_string(fixture, "%s%.*s\n}\n", all, (int)(end - start - 1), start + 1);
+        start = end;
+    }
+    return all;
+}
+
+static void assert_rewrites(Fixture *fixture, const char *pass, const char *name)
+{
+    parse_ir(fixture, with_declarations(fixture, name));
+    assert_true(run_checked(fixture, pass));
+    assert_text_equal(definitions(fixture),
+                      read_input(fixture, format_string(fixture, "%s.after", name)));
+}
+
+static const char *const passes[] = {
+    "promote-pad-values",  "classify-blocks",  "ask-for-codes", "lift-from-tests",
+    "demote-for-handlers", "outline-handlers", "replace-pads"};
+
+static void each_pass_rewrites_its_example(Fixture *fixture)
+{
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        assert_rewrites(fixture, passes[i], passes[i]);
+}
+
+static void passes_in_turn_do_what_the_last_does_alone(Fixture *fixture)
+{
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        parse_ir(fixture, with_declarations(fixture, passes[i]));
+        run_checked(fixture, "replace-pads");
+        const char *at_once = definitions(fixture);
+        parse_ir(fixture, with_declarations(fixture, passes[i]));
+        for (size_t j = 0; j < COUNT_OF(passes); j++)
+            run_checked(fixture, passes[j]);
+        assert_text_equal(definitions(fixture), at_once);
+    }
+}
+
+static void outlined_finally_is_used_as_it_is(Fixture *fixture)
+{
+    assert_rewrites(fixture, "replace-pads", "finally-as-it-is");
+}
+
+static void outline_and_adopt(Fixture *fixture)
+{
+    ehc_run_pass(ehc_find_pass(text_of("replace-pads")), &fixture->module);
+    ehc_adopt_handlers(&fixture->module);
+}
+
+static void refusals_name_the_block_and_the_rule(Fixture *fixture)
+{
+    static const struct {
+        const char *name, *block;
+        uint32_t line;
+        const char *rule;
+    } refusals[] = {
+        {"catch-inside-itself", "catch", 11, "a catch cannot lie inside itself"},
+        {"catch-resumes", "catch", 13, "once a catch has been chosen it cannot resume"},
+        {"catch-skips-outer-cleanup", "catch", 13, "must meet the same actions"},
+        {"catch-without-clause", "pad", 6, "needs a clause for it"},
+        {"catch-without-endcatch", "catch", 11, "must call llvm.eh.endcatch before it returns"},
+        {"catches-inside-each-other", "catch", 16, "a catch cannot lie inside itself"},
+        {"cleanup-chooses-actions", "pad", 6, "must not depend on what it computes"},
+        {"cleanup-returns", "pad", 6, "but this one can return"},
+        {"exception-as-value", "catch", 11, "a handler is given neither the exception nor"},
+        {"indirectbr-in-catch", "catch", 11, "cannot use indirectbr"},
+        {"pads-in-catch-disagree", "catch", 11, "all the pads inside a catch must agree"},
+        {"selector-in-normal-code", "after", 13, "normal code is given neither the exception nor"},
+        {"tests-in-a-loop", "pad", 6, "must not form a loop"},
+        {"tests-out-of-order", "pad", 6, "must come in the order of the clauses"},
+        {"try-in-cleanup", "pad", 6, "a cleanup cannot hold a try"},
+        {"two-catch-objects", "first", 18, "a catch has one object"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        const char *name = format_string(fixture, "refused/%s", refusals[i].name);
+        assert_ir_fails(fixture, with_declarations(fixture, name), outline_and_adopt,
+                        refusals[i].line, refusals[i].rule);
+        assert_contains(fixture->error.message,
+                        format_string(fixture, "block %%%s of @test", refusals[i].block));
+    }
+}
+
+static void throw_cannot_pass_over_outer_actions(Fixture *fixture)
+{
+    assert_ir_fails(fixture, with_declarations(fixture, "refused/throw-by-plain-call"),
+                    outline_and_adopt, 15, "so it must be an invoke");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(each_pass_rewrites_its_example),
+        TEST(passes_in_turn_do_what_the_last_does_alone),
+        TEST(outlined_finally_is_used_as_it_is),
+        TEST(refusals_name_the_block_and_the_rule),
+        TEST(throw_cannot_pass_over_outer_actions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
