@@ -27,6 +27,19 @@ static void note_escaped_slots(Backend *backend, const MachineFunction *machine)
             (uint32_t)ehc_offset_from_establisher(machine, machine->frame.escaped.items[i]);
 }
 
+static bool uses_fh4(const Function *function, const EhModel *model, CompileOptions options)
+{
+    const Module *module = function->module;
+    if (model->personality != PERSONALITY_CXX)
+        return false;
+    const bool is_asked =
+        strcmp(global_name(module, function->personality), "__CxxFrameHandler4") == 0;
+    if (is_asked && module->target != TARGET_X64)
+        ehc_fail(module->context, global_at(module, function->global)->location,
+                 "the personality @__CxxFrameHandler4 exists only on x64");
+    return is_asked || options.tables == TABLES_FH4;
+}
+
 static void compile_function(Backend *backend, Function *function, CompileOptions options)
 {
     Analyses analyses = ehc_run_passes(ehc_pipeline(options.level), function);
@@ -41,6 +54,8 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     const EhModel model = ehc_number_states(cfg, colours);
 
     MachineFunction machine = start_machine_function(backend, function, &model);
+    if (uses_fh4(function, &model, options))
+        ehc_find_short_forms(&machine, cfg);
     const Layout layout = ehc_lay_out_blocks(&machine, cfg, colours);
     ehc_select_instructions(&machine, cfg, &layout);
     if (machine.frame.node_size > 0)
@@ -92,6 +107,8 @@ static void settle_landing_pads(Module *module, CompileOptions options)
 
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
 {
+    if (options.tables == TABLES_FH4 && module->target != TARGET_X64)
+        ehc_fail(module->context, NO_LOCATION, "FH4 tables exist only on x64");
     settle_landing_pads(module, options);
     Backend backend = {.module = module,
                        .processor = ehc_processor_of(module->target),

@@ -5,8 +5,12 @@
 #include "support/buffer.h"
 #include "transforms/passes.h"
 
+/* For C++ functions. One whose personality is __CxxFrameHandler4 gets FH4 in any case. */
+typedef enum { TABLES_FH3, TABLES_FH4 } TableFormat;
+
 typedef struct {
     OptimisationLevel level;
+    TableFormat tables;
     bool is_executable; /* an .exe file instead of an object */
 } CompileOptions;
 

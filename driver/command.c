@@ -17,12 +17,6 @@ const Command *ehc_find_command(const char *name)
     return *command;
 }
 
-static bool is_toy(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && strcmp(extension, ".toy") == 0;
-}
-
 static Module *load_toy(Session *session)
 {
     const Source *source = &session->input.source;
@@ -39,7 +33,7 @@ Module *ehc_load_module(Session *session)
 {
     ehc_read_input(&session->context, &session->input, session->request.input);
     session->context.source = &session->input.source;
-    if (is_toy(session->request.input))
+    if (ehc_has_extension(session->request.input, ".toy"))
         return load_toy(session);
     ehc_parse_module(&session->module, session->input.source, session->request.target);
     ehc_mend_dispatches(&session->module);

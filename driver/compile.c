@@ -1,8 +1,6 @@
 /* `ehc compile`: IR to an object file or an executable. */
 #include "driver/command.h"
 
-#include <ctype.h>
-
 #include "codegen/compile.h"
 #include "driver/platform.h"
 
@@ -19,6 +17,8 @@ static const char *default_output(Arena *arena, const char *input)
 static void settle_request(Session *session)
 {
     Request *request = &session->request;
+    if (request->tables == TABLES_FH4 && request->target == TARGET_X86)
+        ehc_fail(&session->context, NO_LOCATION, "--tables=fh4 needs --target=x64");
     if (!request->output)
         request->output = default_output(&session->arena, request->input);
     if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
@@ -26,21 +26,12 @@ static void settle_request(Session *session)
                  request->output);
 }
 
-/* Windows ignores case in file names. */
-static bool names_executable(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    for (const char *wanted = ".exe"; dot && tolower((unsigned char)*dot) == *wanted;
-         dot++, wanted++)
-        if (!*wanted)
-            return true;
-    return false;
-}
-
 static void run(Session *session)
 {
     const CompileOptions options = {.level = session->request.level,
-                                    .is_executable = names_executable(session->request.output)};
+                                    .tables = session->request.tables,
+                                    .is_executable =
+                                        ehc_has_extension(session->request.output, ".exe")};
     ehc_compile_module(ehc_load_module(session), options, &session->output);
 }
 
@@ -50,7 +41,8 @@ const Command ehc_compile_command = {
     .description = "Compiles the IR in IN to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory.",
-    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(FORM),
+    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
+               OPTION_BIT(FORM),
     .settle_request = settle_request,
     .run = run,
 };

@@ -1,6 +1,7 @@
 /* Reading the input and writing the output. */
 #include "driver/files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -114,4 +115,13 @@ void ehc_write_output(Context *context, const char *path, Text contents)
                                      : write_and_close(fopen(path, "wb"), contents);
     if (!is_written)
         fail_on_file(context, "write", path, errno);
+}
+
+bool ehc_has_extension(const char *path, const char *extension)
+{
+    for (const char *dot = strrchr(path, '.'); dot && tolower((unsigned char)*dot) == *extension;
+         dot++, extension++)
+        if (!*extension)
+            return true;
+    return false;
 }

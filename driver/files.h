@@ -21,6 +21,9 @@ void ehc_close_input(Input *input);
 /* A file is written under another name, and renamed only once it is complete. */
 void ehc_write_output(Context *context, const char *path, Text contents);
 
+/* `extension` is in lower case. Windows ignores case in file names, and so does this. */
+bool ehc_has_extension(const char *path, const char *extension);
+
 static inline bool is_standard_stream(const char *path)
 {
     return strcmp(path, "-") == 0;

@@ -11,6 +11,8 @@ const Option ehc_options[OPTION_COUNT] = {
     [OPTION_LEVEL] = {"-O", true, "-O0|-O2", "how hard to optimise (default: -O0)"},
     [OPTION_FORM] = {"--eh", true, "--eh=FORM",
                      "lower toy code to funclet (default), endpad or landingpad"},
+    [OPTION_TABLES] = {"--tables", true, "--tables=fh3|fh4",
+                       "the format of C++ tables; fh4 is for x64 (default: fh3)"},
     [OPTION_PASSES] = {"--passes", true, "--passes=A,B",
                        "run these passes, or none, instead of the level's pipeline"},
     [OPTION_PRINT_AFTER_ALL] = {"--print-after-all", false, "--print-after-all",
@@ -58,6 +60,15 @@ static ehc_form read_form(const Reader *reader, const char *value)
     REFUSE(reader, "unknown form '%s'; the forms are funclet, endpad and landingpad", value);
 }
 
+static TableFormat read_tables(const Reader *reader, const char *value)
+{
+    if (strcmp(value, "fh3") == 0)
+        return TABLES_FH3;
+    if (strcmp(value, "fh4") == 0)
+        return TABLES_FH4;
+    REFUSE(reader, "unknown format '%s'; the formats are fh3 and fh4", value);
+}
+
 static PassList read_passes(const Reader *reader, const char *list)
 {
     VECTOR(const Pass *) passes = {0};
@@ -90,6 +101,9 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         break;
     case OPTION_FORM:
         request->form = read_form(reader, value);
+        break;
+    case OPTION_TABLES:
+        request->tables = read_tables(reader, value);
         break;
     case OPTION_PASSES:
         request->has_passes = true;

@@ -3,13 +3,14 @@
 #define EHC_DRIVER_OPTIONS_H
 
 #include "ehc.h"
-#include "transforms/passes.h"
+#include "codegen/compile.h"
 
 typedef enum {
     OPTION_OUTPUT,
     OPTION_TARGET,
     OPTION_LEVEL,
     OPTION_FORM,
+    OPTION_TABLES,
     OPTION_PASSES,
     OPTION_PRINT_AFTER_ALL,
     OPTION_LIST_PASSES,
@@ -35,6 +36,7 @@ typedef struct {
     Target target;
     OptimisationLevel level;
     ehc_form form; /* that toy code is lowered to */
+    TableFormat tables;
     bool has_passes;
     PassList passes;
     bool prints_after_all;

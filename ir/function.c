@@ -21,6 +21,8 @@ Personality ehc_personality(const Function *function)
     if (function->personality == NO_GLOBAL)
         return PERSONALITY_NONE;
     const char *name = global_name(function->module, function->personality);
+    if (strcmp(name, "__CxxFrameHandler4") == 0) /* the same model, in another encoding */
+        return PERSONALITY_CXX;
     Personality personality = PERSONALITY_CXX;
     while (personality != PERSONALITY_FOREIGN && strcmp(name, names[personality]) != 0)
         personality++;

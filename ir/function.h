@@ -78,7 +78,7 @@ struct ehc_function {
 
 typedef enum {
     PERSONALITY_NONE,
-    PERSONALITY_CXX,          /* __CxxFrameHandler3 */
+    PERSONALITY_CXX,          /* __CxxFrameHandler3 or 4 */
     PERSONALITY_SEH_X64,      /* __C_specific_handler */
     PERSONALITY_SEH_HANDLER3, /* _except_handler3 */
     PERSONALITY_SEH_HANDLER4, /* _except_handler4 */

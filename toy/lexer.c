@@ -108,7 +108,7 @@ static void skip_blanks(Lexer *lexer)
         if (is_among(lexer, " \t\r\n\f\v")) {
             lexer->at++;
         } else if (skip(lexer, "//")) {
-            while (!is_at_end(lexer) && current(lexer) != '\n')
+            while (!is_at_end(lexer) && current(lexer) != '\n' && current(lexer) != '\r')
                 lexer->at++;
         } else if (skip(lexer, "/*")) {
             for (; !skip(lexer, "*/"); lexer->at++)

@@ -8,11 +8,29 @@
 #include "analysis/eh_model.h"
 #include "xdata/table.h"
 
+enum { MOST_LISTED_CONTINUATIONS = 2 };
+
+/* How FH4 runs a cleanup, as it numbers the ways. */
+typedef enum {
+    CLEANUP_NONE,
+    CLEANUP_OF_OBJECT,  /* calls `code` with the address of the slot at `offset` */
+    CLEANUP_OF_POINTER, /* calls it with what that slot holds */
+    CLEANUP_BY_FUNCLET
+} CleanupKind;
+
 typedef struct {
-    Reference selector;         /* the type descriptor or filter; null takes everything */
-    Reference code;             /* the catch funclet or __except block */
-    int32_t object_offset;      /* 0 if there is no catch object */
-    uint32_t parent_frame_slot; /* x64: where the funclet keeps its parent's frame */
+    CleanupKind kind;
+    Reference code;
+    uint32_t offset;
+} CleanupCall;
+
+typedef struct {
+    Reference selector;          /* the type descriptor or filter; null takes everything */
+    Reference code;              /* the catch funclet or __except block */
+    int32_t object_offset;       /* 0 if there is no catch object */
+    uint32_t parent_frame_slot;  /* x64: where the funclet keeps its parent's frame */
+    uint32_t continuation_count; /* FH4: if not 0, the funclet returns an index among these */
+    Reference continuations[MOST_LISTED_CONTINUATIONS];
 } HandlerPlacement;
 
 /* From `address` up to the next point, the state is `state`. */
@@ -30,6 +48,8 @@ typedef struct {
     int32_t unwind_help_offset; /* x64 C++ */
     int32_t cookie_offset;      /* _except_handler4 */
     bool catches_faults;        /* C++: hardware faults run cleanups and reach catch (...) */
+    CleanupCall *cleanup_calls; /* FH4, by state: in place of `cleanups` */
+    uint32_t *frame_of_state;   /* FH4: 0 in the parent, and 1 + i in the catch of handler i */
 } Placement;
 
 /* Tables hold RVAs on x64, and whole addresses on x86. */

@@ -3,7 +3,7 @@
 #ifndef EHC_CODEGEN_COFF_COMPILED_FUNCTION_H
 #define EHC_CODEGEN_COFF_COMPILED_FUNCTION_H
 
-#include "analysis/eh_model.h"
+#include "xdata/placement.h"
 #include "xdata/unwind_info.h"
 
 typedef enum {
@@ -29,6 +29,25 @@ typedef struct {
     StateId state;
 } StateChange;
 
+/* A cleanup that FH4 runs with no funclet, unless its kind is CLEANUP_NONE. */
+typedef struct {
+    CleanupKind kind;
+    GlobalId destructor;
+    ValueId object;  /* an alloca */
+    uint32_t offset; /* into it; once the frame is laid out, into the frame */
+} ShortCleanup;
+
+/* The continuations that FH4 lists for a catch, if any. */
+typedef struct {
+    uint32_t count;
+    BlockId continuations[MOST_LISTED_CONTINUATIONS];
+} ShortCatch;
+
+typedef struct {
+    ShortCleanup cleanup;
+    ShortCatch catch;
+} ShortForm;
+
 typedef struct {
     const Function *function;
     const EhModel *model;
@@ -40,7 +59,8 @@ typedef struct {
     /* Frame offsets count from the establisher frame on x64, and from EBP on x86. */
     const int32_t *catch_object_offsets; /* by handler of the model; 0 if it has no object */
     int32_t unwind_help_offset;          /* x64 C++ */
-    int32_t cookie_offset; /* _except_handler4: a slot that holds the cookie XOR EBP */
+    int32_t cookie_offset;        /* _except_handler4: a slot that holds the cookie XOR EBP */
+    const ShortForm *short_forms; /* by the block of a pad; null unless the tables are FH4 */
 } CompiledFunction;
 
 #endif

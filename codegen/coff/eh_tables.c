@@ -14,31 +14,11 @@
 #include <assert.h>
 
 #include "analysis/pad_exits.h"
-#include "codegen/coff/emitter_parts.h"
+#include "codegen/coff/tables.h"
 #include "xdata/fh3.h"
 #include "xdata/scope_table.h"
 
 enum { TABLE_ALIGNMENT = 4, MOV_EAX = 0xB8, JMP = 0xE9, RET = 0xC3, EXECUTE_HANDLER = 1 };
-
-typedef struct {
-    Emitter *emitter;
-    const CompiledFunction *compiled;
-    Arena *scratch;
-    Section *code;
-    uint32_t start;     /* of the function in `code` */
-    Section *xdata;     /* for what only this function uses; null if it has no personality */
-    Table handler_data; /* x64: what follows the personality in an UNWIND_INFO */
-} Tables;
-
-static Reference code_address(const Tables *tables, uint32_t offset)
-{
-    return address_in(tables->code, tables->start + offset);
-}
-
-static Reference block_address(const Tables *tables, BlockId block)
-{
-    return code_address(tables, tables->compiled->block_offsets[block]);
-}
 
 static Section *plain_xdata(Emitter *emitter)
 {
@@ -167,7 +147,11 @@ static void refuse_scopes_in_funclets(const Function *function)
 static void emit_personality_table(Tables *tables)
 {
     const EhModel *model = tables->compiled->model;
-    const Placement placement = place_model(tables);
+    Placement placement = place_model(tables);
+    if (tables->compiled->short_forms) {
+        tables->fh4_infos = ehc_place_fh4_tables(tables, &placement);
+        return;
+    }
     if (model->personality == PERSONALITY_SEH_X64) {
         refuse_scopes_in_funclets(tables->compiled->function);
         ehc_put_scope_table(&tables->handler_data, model, &placement, tables->scratch);
@@ -215,22 +199,39 @@ static void emit_x86_handler(const Tables *tables)
                       (Reference){ehc_global_symbol(emitter, function->personality), 0});
 }
 
+/* Returns whether the record names a handler. */
+static bool make_unwind_info(const Tables *tables, const CodePiece *piece, Table *record)
+{
+    Emitter *emitter = tables->emitter;
+    record->bytes.count = record->relocations.count = 0;
+    if (tables->fh4_infos) {
+        const Reference info = tables->fh4_infos[piece - tables->compiled->pieces.items];
+        ehc_put_unwind_info(record, &piece->prologue,
+                            info.symbol ? ehc_runtime_symbol(emitter, "__CxxFrameHandler4")
+                                        : NO_SYMBOL);
+        if (info.symbol)
+            ehc_put_reference(record, RELOCATE_IMAGE_RELATIVE, info);
+        return info.symbol != NO_SYMBOL;
+    }
+    const bool is_own = has_handler(tables, piece);
+    ehc_put_unwind_info(record, &piece->prologue,
+                        is_own ? ehc_global_symbol(emitter, tables->compiled->function->personality)
+                               : NO_SYMBOL);
+    return is_own;
+}
+
 /* Equal records are written once. One that has a handler leads to this function's table, so only
  * its own pieces share it; any other serves the whole object, from a section that is always kept.
  */
 static Reference unwind_info(const Tables *tables, const CodePiece *piece, Table *record)
 {
     Emitter *emitter = tables->emitter;
-    const Function *function = tables->compiled->function;
-    const bool is_own = has_handler(tables, piece);
-    record->bytes.count = record->relocations.count = 0;
-    ehc_put_unwind_info(record, &piece->prologue,
-                        is_own ? ehc_global_symbol(emitter, function->personality) : NO_SYMBOL);
-
+    const bool is_own = make_unwind_info(tables, piece, record);
     Section *xdata = is_own ? tables->xdata : plain_xdata(emitter);
     const Name bytes = ehc_intern(&emitter->interned, buffer_text(&record->bytes));
-    uint32_t *known = ehc_map_slot(&emitter->unwind_infos,
-                                   pair_key(bytes, is_own ? function->global : NO_GLOBAL));
+    uint32_t *known =
+        ehc_map_slot(&emitter->unwind_infos,
+                     pair_key(bytes, is_own ? tables->compiled->function->global : NO_GLOBAL));
     if (!*known) {
         *known = ehc_align_section(xdata, TABLE_ALIGNMENT) + 1;
         ehc_append_table(&xdata->contents, record);

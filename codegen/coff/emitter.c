@@ -16,7 +16,8 @@ Emitter *ehc_start_object(const Module *module, Arena *arena)
                          .plain_sections.arena = arena,
                          .pdata_sections.arena = arena,
                          .constants.arena = arena,
-                         .unwind_infos.arena = arena};
+                         .unwind_infos.arena = arena,
+                         .fh4_tables.arena = arena};
     return emitter;
 }
 

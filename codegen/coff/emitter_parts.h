@@ -25,6 +25,7 @@ struct Emitter {
     Map pdata_sections;     /* number of a code section -> that of its .pdata */
     Map constants;          /* bytes -> offset in the plain .rdata, plus one */
     Map unwind_infos;       /* bytes and owner -> offset in the owner's .xdata, plus one */
+    Map fh4_tables;         /* contents and section -> offset, plus one */
     Text distinction;       /* a name that no other object defines, once one was needed */
     SymbolId always_filter; /* x86: the SEH filter that accepts every exception */
 };

@@ -1,4 +1,4 @@
-/* All four DLLs are part of Windows 10 and later, and of Wine.
+/* All these DLLs are part of Wine, and all but vcruntime140_1.dll of Windows 10 and later.
  *
  * C++ exceptions come from ucrtbase.dll, as vcruntime140.dll is installed only with Microsoft's
  * redistributable. They must all come from one DLL, since each keeps its own record of the catches
@@ -8,7 +8,9 @@
 const char *const ehc_system_dll_names[SYSTEM_DLL_COUNT] = {[DLL_KERNEL32] = "kernel32.dll",
                                                             [DLL_MSVCRT] = "msvcrt.dll",
                                                             [DLL_NTDLL] = "ntdll.dll",
-                                                            [DLL_UCRTBASE] = "ucrtbase.dll"};
+                                                            [DLL_UCRTBASE] = "ucrtbase.dll",
+                                                            [DLL_VCRUNTIME_1] =
+                                                                "vcruntime140_1.dll"};
 
 /* A space follows each name. On x86, `@` and the size of the arguments mark a stdcall function. */
 static const struct {
@@ -52,6 +54,7 @@ static const struct {
      "__std_type_info_compare __std_type_info_name _purecall "
      "_CxxThrowException@8 "},
     {DLL_UCRTBASE, TARGET_X64, "__C_specific_handler "},
+    {DLL_VCRUNTIME_1, TARGET_X64, "__CxxFrameHandler4 "},
 };
 
 Export ehc_find_export(Target target, Text symbol)

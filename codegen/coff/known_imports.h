@@ -4,7 +4,14 @@
 
 #include "ir/module.h"
 
-typedef enum { DLL_KERNEL32, DLL_MSVCRT, DLL_NTDLL, DLL_UCRTBASE, SYSTEM_DLL_COUNT } SystemDll;
+typedef enum {
+    DLL_KERNEL32,
+    DLL_MSVCRT,
+    DLL_NTDLL,
+    DLL_UCRTBASE,
+    DLL_VCRUNTIME_1,
+    SYSTEM_DLL_COUNT
+} SystemDll;
 
 extern const char *const ehc_system_dll_names[SYSTEM_DLL_COUNT];
 

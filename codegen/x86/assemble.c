@@ -321,6 +321,10 @@ static void report_frame(const MachineFunction *machine, CompiledFunction *compi
     int32_t *objects = NEW_UNSET(machine->arena, int32_t, machine->model->handlers.count);
     for (uint32_t i = 0; i < machine->model->handlers.count; i++)
         objects[i] = ehc_offset_from_establisher(machine, machine->frame.catch_objects[i]);
+    for (uint32_t i = 0; machine->short_forms && i < machine->model->states.count; i++)
+        machine->short_forms[machine->model->states.items[i].pad].cleanup.offset +=
+            (uint32_t)ehc_offset_from_establisher(machine, machine->frame.cleanup_objects[i]);
+    compiled->short_forms = machine->short_forms;
     compiled->catch_object_offsets = objects;
     compiled->unwind_help_offset = ehc_offset_from_establisher(machine, machine->frame.unwind_help);
     compiled->cookie_offset = ehc_offset_from_establisher(machine, machine->frame.cookie);

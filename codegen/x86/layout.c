@@ -41,7 +41,8 @@ bool ehc_isolate_invokes(Function *function)
 static void add_pieces(MachineFunction *machine, const Cfg *cfg, Opcode pad, uint32_t *piece)
 {
     FOR_EACH (const BlockId, block, &cfg->order) {
-        if (opcode_of(cfg->function, block_at(cfg->function, *block)->first) != pad)
+        if (opcode_of(cfg->function, block_at(cfg->function, *block)->first) != pad ||
+            !has_code(machine, *block))
             continue;
         const Piece funclet = {.kind = pad == OP_CATCHPAD ? PIECE_CATCH : PIECE_CLEANUP,
                                .entry = *block,
@@ -159,7 +160,7 @@ Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colour
 
     layout.order.items = order_by_loops(arena, cfg, &loops);
     for (uint32_t i = 0; i < cfg->order.count; i++)
-        if (terminator_of(function, layout.order.items[i])->opcode != OP_CATCHSWITCH)
+        if (has_code(machine, layout.order.items[i]))
             layout.order.items[layout.order.count++] = layout.order.items[i];
     if (needs_whole_scopes(function)) {
         uint32_t *scopes = NEW_UNSET(arena, uint32_t, function->blocks.count);

@@ -104,7 +104,8 @@ typedef struct {
     uint32_t depth;         /* from the incoming arguments down to the stack pointer */
     uint32_t pointer_depth; /* and down to where the frame pointer points */
     SlotId unwind_help, cookie;
-    SlotId *catch_objects; /* by handler of the model */
+    SlotId *cleanup_objects; /* FH4, by state */
+    SlotId *catch_objects;   /* by handler of the model */
     VECTOR(SlotId) escaped;
 } Frame;
 
@@ -120,13 +121,14 @@ typedef struct {
     VECTOR(Slot) slots;
     VECTOR(Piece) pieces; /* the parent, the catches, the cleanups */
     VECTOR(JumpTable) jump_tables;
+    ShortForm *short_forms; /* by the block of a pad; null unless the tables are FH4 */
     Frame frame;
     RegisterSet usable;
     bool returns_twice; /* it calls setjmp */
 } MachineFunction;
 
 typedef struct {
-    BlockList order; /* piece by piece; without the catchswitch blocks, which hold no code */
+    BlockList order; /* piece by piece; only those that have code */
     uint32_t *piece; /* by block */
 } Layout;
 
@@ -142,6 +144,8 @@ GlobalId ehc_add_catch_unwinder(Module *module);
 /* Splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
 bool ehc_isolate_invokes(Function *function);
 
+void ehc_find_short_forms(MachineFunction *machine, const Cfg *cfg);
+
 /* Also makes the pieces, and the labels of the blocks. */
 Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours);
 
@@ -156,6 +160,13 @@ CompiledFunction ehc_assemble(MachineFunction *machine);
 static inline bool has_own_frame_pointer(const MachineFunction *machine, const Piece *piece)
 {
     return machine->processor->is_64_bit && piece->kind != PIECE_PARENT && piece->moves_stack;
+}
+
+/* A catchswitch exists only in the tables, and so may a cleanup. */
+static inline bool has_code(const MachineFunction *machine, BlockId block)
+{
+    return terminator_of(machine->function, block)->opcode != OP_CATCHSWITCH &&
+           !(machine->short_forms && machine->short_forms[block].cleanup.kind != CLEANUP_NONE);
 }
 
 /* The number that the registration node holds for a state. */

@@ -34,6 +34,7 @@ library_sources += files(
   'select/stack.c',
   'select/switch.c',
   'select/wide.c',
+  'short_forms.c',
   'state_stores.c',
   'target.c',
 )

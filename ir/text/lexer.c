@@ -21,7 +21,10 @@ static const uint8_t started_by[256] = {
 static const char *end_of_line(const Lexer *lexer, const char *cursor)
 {
     const char *found = memchr(cursor, '\n', (size_t)(lexer->end - cursor));
-    return found ? found : lexer->end;
+    const char *end = found ? found : lexer->end;
+    found = memchr(cursor, '\r',
+                   (size_t)(end - cursor)); /* some files end their lines with that alone */
+    return found ? found : end;
 }
 
 static const char *skip_blanks(const Lexer *lexer, const char *cursor)

@@ -64,7 +64,7 @@ void ehc_plan_funclets(Selector *selector)
             machine->pieces.items[selector->layout->piece[*block]].has_continuations = true;
     if (!selector->is_64_bit)
         plan_node(selector);
-    else if (personality == PERSONALITY_CXX)
+    else if (personality == PERSONALITY_CXX && !machine->short_forms)
         machine->frame.unwind_help = ehc_new_slot(machine, 8, 8);
 }
 
@@ -185,7 +185,16 @@ void ehc_start_block(Selector *selector)
         restore_stack_level(selector);
 }
 
-/* A catch returns the address at which the runtime is to resume. */
+/* A catch returns the address at which the runtime is to resume, or its index if that is listed. */
+static void name_continuation(Selector *selector, BlockId continuation)
+{
+    const ShortForm *forms = selector->machine->short_forms;
+    const ShortCatch *catch = forms ? &forms[selector->piece->entry].catch : NULL;
+    if (catch && catch->count > 0)
+        ehc_load_constant(selector, RAX, 4, catch->continuations[0] != continuation);
+    else
+        load_address(selector, RAX, anchored(ANCHOR_LABEL, (uint32_t)continuation, 0));
+}
 void ehc_select_funclet_exit(Selector *selector, const Value *exit)
 {
     const bool is_catch = exit->opcode == OP_CATCHRET;
@@ -196,7 +205,7 @@ void ehc_select_funclet_exit(Selector *selector, const Value *exit)
     if (has_node(selector) && selector->piece->moves_stack)
         move(selector, 4, RSP, ehc_stack_at_entry(selector));
     if (is_catch)
-        load_address(selector, RAX, anchored(ANCHOR_LABEL, (uint32_t)targets_of(exit)[0], 0));
+        name_continuation(selector, targets_of(exit)[0]);
     emit(selector, (Instruction){.opcode = X_LEAVE});
     emit(selector, (Instruction){.opcode = X_RET, .reads = is_catch ? ONLY(RAX) : 0});
 }

@@ -208,7 +208,7 @@ void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Lay
     ehc_plan_phis(&selector);
     ehc_plan_arguments(&selector);
     for (uint32_t i = cfg->order.count; i-- > 0;)
-        if (terminator_of(function, cfg->order.items[i])->opcode != OP_CATCHSWITCH)
+        if (has_code(machine, cfg->order.items[i]))
             select_block(&selector, &selected, cfg->order.items[i]);
     put_in_order(&selector, &selected);
 }

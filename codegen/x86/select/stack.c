@@ -84,6 +84,21 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
     }
 }
 
+/* The tables may be the only user of such an object. */
+static void place_cleanup_objects(Selector *selector)
+{
+    MachineFunction *machine = selector->machine;
+    machine->frame.cleanup_objects =
+        NEW_ARRAY(machine->arena, SlotId, machine->model->states.count);
+    for (uint32_t i = 0; i < machine->model->states.count; i++) {
+        const ValueId id = machine->short_forms[machine->model->states.items[i].pad].cleanup.object;
+        if (id != NO_VALUE && selector->facts[id].slot == NO_SLOT)
+            selector->facts[id].slot = padded_slot(selector, static_size(selector, id),
+                                                   1U << value_of(selector, id)->alignment_log2);
+        machine->frame.cleanup_objects[i] = selector->facts[id].slot;
+    }
+}
+
 static uint32_t largest_static_alignment(const Selector *selector)
 {
     uint32_t largest = 0;
@@ -128,6 +143,8 @@ void ehc_assign_slots(Selector *selector)
                                  ? find_exposed_allocas(selector)
                                  : NULL;
     place_catch_objects(selector, is_exposed);
+    if (selector->machine->short_forms)
+        place_cleanup_objects(selector);
     if (selector->has_argument_blocks)
         place_argument_blocks(selector);
     FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {

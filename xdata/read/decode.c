@@ -1,0 +1,146 @@
+/* Finding the functions of an x64 binary from .pdata, and telling which tables each has. */
+#include "xdata/read/decode.h"
+
+enum { RUNTIME_FUNCTION_SIZE = 12, SCOPE_SIZE = 16, LONGEST_THUNK_CHAIN = 3 };
+
+static Text without_prefix(Text name, const char *prefix)
+{
+    const size_t length = text_starts_with(name, prefix) ? strlen(prefix) : 0;
+    return (Text){name.bytes + length, name.length - length};
+}
+
+/* In an image, a routine from a DLL is a jump through its import slot, perhaps behind another. */
+Text ehc_routine_name(const Binary *binary, Reference code)
+{
+    for (int i = 0; i < LONGEST_THUNK_CHAIN && code.symbol != NO_SYMBOL; i++) {
+        const BinarySymbol *symbol = ehc_symbol_before(binary, code);
+        if (symbol && (symbol->section <= 0 || symbol->value == (uint32_t)code.offset)) {
+            const Text name = without_prefix(symbol->name, "__imp_");
+            return binary->target == TARGET_X86 && !binary->is_image ? without_prefix(name, "_")
+                                                                     : name;
+        }
+        const uint8_t *jump = ehc_bytes_at(binary, code, 6);
+        const bool is_indirect = jump && jump[0] == 0xFF && jump[1] == 0x25;
+        const RelocationKind kind = is_indirect && binary->target == TARGET_X86
+                                        ? RELOCATE_ABSOLUTE_32
+                                        : RELOCATE_PC_RELATIVE;
+        if (!jump || (!is_indirect && jump[0] != 0xE9) ||
+            !ehc_peek_address(binary, moved(code, 1 + is_indirect), kind, &code))
+            break;
+    }
+    return text_of("");
+}
+
+static bool lies_in(RuntimeFunction range, Reference address)
+{
+    return address.symbol == range.begin.symbol && address.offset >= range.begin.offset &&
+           address.offset <= range.end.offset;
+}
+
+static bool looks_like_scope_table(const Binary *binary, const DecodedFunction *function)
+{
+    const Reference table = function->unwind.handler_data;
+    const uint8_t *count = ehc_bytes_at(binary, table, 4 + SCOPE_SIZE);
+    Reference begin;
+    Reference end;
+    return count && read_little_endian(count, 4) - 1 < UINT8_MAX &&
+           ehc_peek_address(binary, moved(table, 4), RELOCATE_IMAGE_RELATIVE, &begin) &&
+           lies_in(function->range, begin) &&
+           ehc_peek_address(binary, moved(table, 8), RELOCATE_IMAGE_RELATIVE, &end) &&
+           lies_in(function->range, end);
+}
+
+/* A handler linked into a stripped image has no name, and is known by the look of its data. */
+static TableKind kind_of(const Binary *binary, const DecodedFunction *function)
+{
+    static const struct {
+        const char *name;
+        TableKind kind;
+    } known[] = {
+        {"__CxxFrameHandler3", FORMAT_FH3},         {"__CxxFrameHandler", FORMAT_FH3},
+        {"__GSHandlerCheck_EH", FORMAT_FH3},        {"__CxxFrameHandler4", FORMAT_FH4},
+        {"__GSHandlerCheck_EH4", FORMAT_FH4},       {"__C_specific_handler", FORMAT_SCOPES_X64},
+        {"__GSHandlerCheck_SEH", FORMAT_SCOPES_X64}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_is(function->personality, known[i].name))
+            return known[i].kind;
+    if (function->personality.length > 0)
+        return FORMAT_UNKNOWN;
+    Reference info;
+    if (ehc_peek_address(binary, function->unwind.handler_data, RELOCATE_IMAGE_RELATIVE, &info) &&
+        ehc_is_func_info(binary, info))
+        return FORMAT_FH3;
+    return looks_like_scope_table(binary, function) ? FORMAT_SCOPES_X64 : FORMAT_UNKNOWN;
+}
+
+static void decode_handler(Decoded *decoded, DecodedFunction *function)
+{
+    Binary *binary = decoded->binary;
+    Cursor data = {binary, function->unwind.handler_data, "handler's data"};
+    function->personality = ehc_routine_name(binary, function->handler);
+    function->kind = kind_of(binary, function);
+    if (function->kind == FORMAT_FH3)
+        function->fh3 = ehc_decode_fh3(decoded, ehc_read_address(&data));
+    else if (function->kind == FORMAT_FH4)
+        function->fh4 = ehc_decode_fh4(binary, ehc_read_address(&data), function->range.begin);
+    else if (function->kind == FORMAT_SCOPES_X64)
+        function->scopes = ehc_decode_x64_scopes(binary, data.at);
+}
+
+static void decode_records(Decoded *decoded, Reference start, uint32_t size)
+{
+    Binary *binary = decoded->binary;
+    Cursor cursor = {binary, start, ".pdata record"};
+    for (uint64_t done = 0; done < size; done += RUNTIME_FUNCTION_SIZE) {
+        DecodedFunction function = {.record = cursor.at};
+        function.range = ehc_read_runtime_function(&cursor);
+        if (binary->is_image && same_address(function.range.info, (Reference){0}))
+            continue; /* room that an incremental link has left */
+        if (function.range.info.offset % 2 !=
+            0) { /* the address of another record, whose info it shares */
+            Cursor other = {binary, moved(function.range.info, -1), ".pdata record"};
+            function.range.info = ehc_read_runtime_function(&other).info;
+        }
+        function.unwind = ehc_decode_unwind_info(binary, function.range.info, &function.handler);
+        if (function.unwind.handler_data.symbol != NO_SYMBOL)
+            decode_handler(decoded, &function);
+        PUSH(binary->arena, &decoded->functions, function);
+    }
+}
+
+const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address)
+{
+    DecodedScopeTable *table = NEW(binary->arena, DecodedScopeTable);
+    Cursor cursor = {binary, table->address = address, "scope table"};
+    const uint32_t count = ehc_read_integer(&cursor, 4);
+    ehc_expect_records(&cursor, count, SCOPE_SIZE);
+    for (uint32_t i = 0; i < count; i++) {
+        DecodedScope scope = {.begin = ehc_read_address(&cursor)};
+        scope.end = ehc_read_address(&cursor);
+        const Reference third = ehc_read_address(&cursor);
+        const Reference fourth = ehc_read_address(&cursor);
+        scope.is_finally = same_address(fourth, (Reference){0});
+        scope.filter = scope.is_finally ? fourth : third;
+        scope.handler = scope.is_finally ? third : fourth;
+        PUSH(binary->arena, &table->scopes, scope);
+    }
+    return table;
+}
+
+Decoded ehc_decode(Binary *binary)
+{
+    Decoded decoded = {.binary = binary, .fh3_numbers.arena = binary->arena};
+    if (binary->target == TARGET_X86)
+        ehc_find_x86_functions(&decoded);
+    else if (binary->is_image)
+        decode_records(&decoded, binary->exception_directory, binary->exception_directory_size);
+    for (uint32_t number = 1;
+         binary->target == TARGET_X64 && !binary->is_image && number < binary->sections.count;
+         number++) {
+        const BinarySection *section = &binary->sections.items[number];
+        if (text_is(section->name, ".pdata") || text_starts_with(section->name, ".pdata$"))
+            decode_records(&decoded, (Reference){(SymbolId)number, 0}, section->size);
+    }
+    ehc_find_throw_infos(&decoded);
+    return decoded;
+}

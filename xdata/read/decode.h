@@ -1,0 +1,141 @@
+/* All the exception data of a binary, read back into the structures that the encoders start from.
+ *
+ * Decoding fails only where bytes are missing. What they say is kept as it is, sense or not, for
+ * the checker to judge: a state may be out of range, and an address may lie anywhere. */
+#ifndef EHC_XDATA_READ_DECODE_H
+#define EHC_XDATA_READ_DECODE_H
+
+#include "xdata/fh4.h"
+#include "xdata/read/binary.h"
+
+/* As UNWIND_INFO numbers them. */
+typedef enum {
+    CODE_PUSH,
+    CODE_ALLOCATE_LARGE,
+    CODE_ALLOCATE_SMALL,
+    CODE_SET_FRAME,
+    CODE_SAVE,
+    CODE_SAVE_FAR,
+    CODE_EPILOGUE, /* version 2 */
+    CODE_SPARE,
+    CODE_SAVE_XMM,
+    CODE_SAVE_XMM_FAR,
+    CODE_PUSH_MACHINE_FRAME
+} UnwindOperation;
+
+typedef struct {
+    uint8_t end;       /* offset of the byte after the instruction */
+    uint8_t operation; /* an UnwindOperation, if it is valid */
+    uint8_t info;      /* for most, a register */
+    uint32_t amount;   /* a size or an offset, in bytes */
+} UnwindCode;
+
+enum { UNWIND_SEARCHES = 1, UNWIND_UNWINDS = 2, UNWIND_IS_CHAINED = 4 };
+
+typedef struct {
+    Reference begin, end, info;
+} RuntimeFunction;
+
+typedef struct {
+    uint8_t version, flags, prologue_size, slot_count, frame_register;
+    uint32_t frame_offset;    /* in bytes */
+    VECTOR(UnwindCode) codes; /* as stored: the last instruction first */
+    RuntimeFunction chained;
+    Reference handler_data;
+} DecodedUnwindInfo;
+
+/* The model's tries are in the table's order, and it has no blocks, globals or values. */
+typedef struct {
+    Reference address;
+    uint32_t magic, flags;
+    Reference exception_specification;
+    EhModel model;
+    Placement placement;
+} DecodedFh3;
+
+/* A parent that is no earlier entry decodes as this. */
+enum { UNKNOWN_STATE = INT32_MIN };
+
+typedef struct {
+    Reference address;
+    uint8_t header;
+    bool has_ip_map;
+    bool has_five_byte_number;
+    Fh4Frame frame; /* continuations and points count from this function's start */
+} DecodedFh4;
+
+typedef struct {
+    Reference begin, end; /* x64 */
+    int32_t enclosing;    /* x86: the level around this one */
+    bool is_finally;
+    Reference filter;  /* on x64, the number 1 takes everything */
+    Reference handler; /* the __except block, or the __finally funclet */
+} DecodedScope;
+
+typedef struct {
+    Reference address;
+    int32_t cookie_fields[4]; /* _except_handler4: GS offset, its XOR offset, EH offset, its XOR
+                                 offset */
+    VECTOR(DecodedScope) scopes;
+} DecodedScopeTable;
+
+typedef enum {
+    FORMAT_NONE,    /* it has no handler */
+    FORMAT_UNKNOWN, /* a handler whose data ehc cannot read */
+    FORMAT_FH3,
+    FORMAT_FH4,
+    FORMAT_SCOPES_X64,
+    FORMAT_HANDLER3,
+    FORMAT_HANDLER4
+} TableKind;
+
+/* On x64, a function or funclet with a .pdata record. On x86, a function that registers a node. */
+typedef struct {
+    Reference record;      /* x64: in .pdata */
+    RuntimeFunction range; /* x86: only `begin`, the nearest symbol before the registration */
+    DecodedUnwindInfo unwind;
+    Reference handler; /* what the system calls; on x86 for C++, the thunk */
+    Text personality;  /* its name, undecorated; empty if it has none */
+    TableKind kind;
+    const DecodedFh3 *fh3; /* shared by a function and its catches */
+    const DecodedFh4 *fh4;
+    const DecodedScopeTable *scopes;
+} DecodedFunction;
+
+typedef struct {
+    Reference address, descriptor, copy_constructor;
+    uint32_t properties, size;
+    int32_t member_offset, vbtable_offset, vbtable_index; /* mdisp, pdisp, vdisp */
+} DecodedCatchable;
+
+typedef struct {
+    Reference address, destructor;
+    uint32_t attributes;
+    VECTOR(DecodedCatchable) types;
+} DecodedThrowInfo;
+
+typedef struct {
+    Binary *binary;
+    VECTOR(DecodedFunction) functions; /* in the order of .pdata, or of the code */
+    VECTOR(DecodedThrowInfo) throw_infos;
+    VECTOR(DecodedFh3 *) fh3_tables; /* each once */
+    Map fh3_numbers;                 /* address -> index in those, plus one */
+} Decoded;
+
+Decoded ehc_decode(Binary *binary);
+
+/* The mangled name in a type descriptor, such as ".H"; empty if the descriptor is elsewhere. */
+Text ehc_descriptor_name(const Binary *binary, Reference descriptor);
+
+/* For the files of this folder. */
+DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler);
+RuntimeFunction ehc_read_runtime_function(Cursor *cursor);
+bool ehc_is_func_info(const Binary *binary, Reference address);
+const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address);
+const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference start);
+const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address);
+Text ehc_routine_name(const Binary *binary, Reference code);
+void ehc_find_x86_functions(Decoded *decoded);
+void ehc_find_throw_infos(Decoded *decoded);
+
+#endif

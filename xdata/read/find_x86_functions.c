@@ -1,0 +1,153 @@
+/* x86 has no index of functions. One with exception handling is known by the address of a handler
+ * in its code, which it puts in its registration node:
+ *
+ *   C++   a thunk that ends `mov eax, FuncInfo; jmp __CxxFrameHandler3`
+ *   SEH   _except_handler3 or 4, with the address of a scope table close by */
+#include "xdata/read/decode.h"
+
+enum {
+    LONGEST_THUNK = 64,
+    NEAR_FIELDS = 4,
+    MOV_EAX = 0xB8,
+    JMP = 0xE9,
+    COOKIE_HEADER_SIZE = 16,
+    SCOPE_SIZE = 12
+};
+
+static bool address_in_field(const Binary *binary, Reference field, Reference *address)
+{
+    return ehc_peek_address(binary, field, RELOCATE_ABSOLUTE_32, address) &&
+           address->symbol != NO_SYMBOL;
+}
+
+/* Other compilers check a cookie or pass arguments on first, but never return before the jump. */
+static bool read_thunk(Decoded *decoded, DecodedFunction *function)
+{
+    const Binary *binary = decoded->binary;
+    const bool may_be_long =
+        ehc_routine_name(binary, function->handler).length == 0
+            ? binary->is_image
+            : text_starts_with(ehc_routine_name(binary, function->handler), "_ehhandler$");
+    for (int32_t offset = 0; offset < (may_be_long ? LONGEST_THUNK : 1); offset++) {
+        const Reference at = moved(function->handler, offset);
+        const uint8_t *code = ehc_bytes_at(binary, at, 10);
+        Reference info;
+        Reference target;
+        if (!code || code[0] == 0xC3 || code[0] == 0xCC)
+            break;
+        if (code[0] == MOV_EAX && code[5] == JMP && address_in_field(binary, moved(at, 1), &info) &&
+            ehc_is_func_info(binary, info)) {
+            if (ehc_peek_address(binary, moved(at, 6), RELOCATE_PC_RELATIVE, &target))
+                function->personality = ehc_routine_name(binary, target);
+            function->kind = FORMAT_FH3;
+            function->fh3 = ehc_decode_fh3(decoded, info);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Nothing says how long a scope table is. It ends where its entries stop being code addresses, or
+ * another table starts. */
+static bool peek_scope(const Binary *binary, Reference at, DecodedScope *scope)
+{
+    const uint8_t *level = ehc_bytes_at(binary, at, SCOPE_SIZE);
+    if (!level || !ehc_peek_address(binary, moved(at, 4), RELOCATE_ABSOLUTE_32, &scope->filter) ||
+        !address_in_field(binary, moved(at, 8), &scope->handler))
+        return false;
+    scope->enclosing = (int32_t)sign_extend(read_little_endian(level, 4), 32);
+    scope->is_finally = same_address(scope->filter, (Reference){0});
+    return is_in_code(binary, scope->handler) && fits_signed(scope->enclosing, 16);
+}
+
+static Reference first_scope(const DecodedFunction *function, Reference table)
+{
+    return moved(table, function->kind == FORMAT_HANDLER4 ? COOKIE_HEADER_SIZE : 0);
+}
+
+static void read_scopes(Binary *binary, const DecodedFunction *function, DecodedScopeTable *table,
+                        const Map *starts)
+{
+    Cursor cursor = {binary, table->address, "scope table"};
+    for (size_t i = 0; function->kind == FORMAT_HANDLER4 && i < COUNT_OF(table->cookie_fields); i++)
+        table->cookie_fields[i] = ehc_read_signed(&cursor);
+    DecodedScope scope = {0};
+    while ((table->scopes.count == 0 || !ehc_map_get(starts, address_key(cursor.at))) &&
+           peek_scope(binary, cursor.at, &scope)) {
+        PUSH(binary->arena, &table->scopes, scope);
+        for (int field = 0; field < SCOPE_SIZE / 4; field++)
+            ehc_read_integer(&cursor, 4);
+    }
+}
+
+/* The table is the nearest address in the code that leads to something like one. */
+static bool find_scope_table(const Binary *binary, const DecodedFunction *function,
+                             SymbolId section, uint32_t index, Reference *table)
+{
+    const BinarySection *code = &binary->sections.items[section];
+    for (uint32_t step = 1; step <= 2 * NEAR_FIELDS; step++) {
+        const uint32_t near = step % 2 ? index - (step + 1) / 2 : index + step / 2;
+        DecodedScope scope;
+        if (near < code->relocations.count &&
+            address_in_field(binary,
+                             moved((Reference){section, 0}, code->relocations.items[near].offset),
+                             table) &&
+            peek_scope(binary, first_scope(function, *table), &scope))
+            return true;
+    }
+    return false;
+}
+
+static TableKind seh_kind(Text name)
+{
+    while (text_starts_with(name, "__"))
+        name = (Text){name.bytes + 1, name.length - 1};
+    if (text_is(name, "_except_handler3"))
+        return FORMAT_HANDLER3;
+    return text_is(name, "_except_handler4") ? FORMAT_HANDLER4 : FORMAT_NONE;
+}
+
+static void consider_field(Decoded *decoded, SymbolId section, uint32_t index, Map *starts)
+{
+    Binary *binary = decoded->binary;
+    const Reference field = moved((Reference){section, 0},
+                                  binary->sections.items[section].relocations.items[index].offset);
+    DecodedFunction function = {.range.begin = field};
+    if (!address_in_field(binary, field, &function.handler))
+        return;
+    const BinarySymbol *owner = ehc_symbol_before(binary, field);
+    if (owner && !binary->is_image)
+        function.range.begin.offset = (int32_t)sign_extend(owner->value, 32);
+    function.personality = ehc_routine_name(binary, function.handler);
+    function.kind = seh_kind(function.personality);
+    Reference table;
+    if (function.kind != FORMAT_NONE &&
+        find_scope_table(binary, &function, section, index, &table)) {
+        DecodedScopeTable *scopes = NEW(binary->arena, DecodedScopeTable);
+        scopes->address = table;
+        function.scopes = scopes;
+        *ehc_map_slot(starts, address_key(table)) = 1;
+    } else if (!is_in_code(binary, function.handler) || !read_thunk(decoded, &function)) {
+        return;
+    }
+    PUSH(binary->arena, &decoded->functions, function);
+}
+
+void ehc_find_x86_functions(Decoded *decoded)
+{
+    Binary *binary = decoded->binary;
+    Map starts = {.arena = binary->arena};
+    for (uint32_t number = 1; number < binary->sections.count; number++) {
+        const BinarySection *section = &binary->sections.items[number];
+        for (uint32_t i = 0;
+             (section->flags & SECTION_IS_EXECUTABLE) && i < section->relocations.count; i++)
+            consider_field(decoded, (SymbolId)number, i, &starts);
+    }
+    FOR_EACH (DecodedFunction, function, &decoded->functions) {
+        if (!function->scopes)
+            continue;
+        DecodedScopeTable *table = DUPLICATE(binary->arena, function->scopes, 1);
+        read_scopes(binary, function, table, &starts);
+        function->scopes = table;
+    }
+}
