@@ -33,11 +33,17 @@ runs() {
         diff -u expected output
 }
 
+is_interpreted() {
+    echo "$1 interpreted"
+    in_time "$EHC" run "$1" >output && diff -u expected output
+}
+
 runs_in_every_way() {
     assemble "$1" && reverse_blocks program.ll >reversed.ll &&
         "$EHC" opt program.ll -o outlined.ll &&
         runs program.ll O0 && runs program.ll O2 && runs reversed.ll O0 &&
-        runs outlined.ll O0 && runs outlined.ll O2
+        runs outlined.ll O0 && runs outlined.ll O2 &&
+        is_interpreted program.ll && is_interpreted outlined.ll
 }
 
 check_program() {

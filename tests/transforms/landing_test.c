@@ -1,4 +1,6 @@
 /* The passes for landing pads: IR in and IR out, and the shapes that they refuse. */
+#include "analysis/states.h"
+#include "ir/edit.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/landing/landing.h"
 #include "transforms/passes.h"
@@ -110,12 +112,54 @@ static void throw_cannot_pass_over_outer_actions(Fixture *fixture)
                     outline_and_adopt, 15, "so it must be an invoke");
 }
 
+static void turn_blocks(Fixture *fixture, Function *function, uint32_t turn)
+{
+    const uint32_t count = function->blocks.count - ENTRY_BLOCK;
+    BlockId *order = NEW_ARRAY(&fixture->arena, BlockId, count);
+    order[0] = ENTRY_BLOCK;
+    for (uint32_t i = 1; i < count; i++)
+        order[i] =
+            (BlockId)(ENTRY_BLOCK + 1 + ((turn % 2 ? count - i : i) + turn / 2) % (count - 1));
+    ehc_reorder_blocks(function, order, count);
+}
+
+/* The states as kind>parent, then the tries as (low,high,catch_high). */
+static const char *tables_after_turn(Fixture *fixture, uint32_t turn)
+{
+    static const char *const kinds[] = {"cleanup", "try", "catch"};
+    parse_ir(fixture, with_declarations(fixture, "nested"));
+    Function *function = function_named(fixture, "test");
+    turn_blocks(fixture, function, turn);
+    outline_and_adopt(fixture);
+    ehc_run_pass(ehc_find_pass(text_of("prepare-funclets")), &fixture->module);
+    const Cfg cfg = ehc_build_cfg(function);
+    const Colours colours = ehc_colour_blocks(&cfg);
+    const EhModel model = ehc_number_states(&cfg, &colours);
+    Buffer text = {.arena = &fixture->arena};
+    FOR_EACH (const EhState, state, &model.states)
+        ehc_put_format(&text, "%s>%d ", kinds[state->kind], state->parent);
+    for (uint32_t i = 0; i < model.tries.count; i++)
+        ehc_put_format(&text, "(%d,%d,%d)", model.tries.items[i].low, model.tries.items[i].high,
+                       model.tries.items[i].catch_high);
+    return ehc_buffer_string(&text);
+}
+
+/* Every rotation of the blocks, forwards and backwards. */
+static void tables_do_not_depend_on_block_order(Fixture *fixture)
+{
+    for (uint32_t turn = 0; turn < 24; turn++)
+        assert_text_equal(
+            tables_after_turn(fixture, turn),
+            "cleanup>-1 try>0 cleanup>1 catch>0 cleanup>3 try>4 catch>4 (1,2,6)(5,5,6)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(each_pass_rewrites_its_example),
         TEST(passes_in_turn_do_what_the_last_does_alone),
         TEST(outlined_finally_is_used_as_it_is),
+        TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
         TEST(throw_cannot_pass_over_outer_actions),
     };
