@@ -2,6 +2,7 @@
 #include "driver/command.h"
 
 #include "analysis/verifier.h"
+#include "codegen/coff/reader.h"
 #include "ir/parser.h"
 #include "toy/toy.h"
 #include "transforms/mend_dispatches.h"
@@ -39,4 +40,11 @@ Module *ehc_load_module(Session *session)
     ehc_mend_dispatches(&session->module);
     ehc_verify_module(&session->module);
     return &session->module;
+}
+
+Decoded ehc_load_binary(Session *session)
+{
+    ehc_read_input(&session->context, &session->input, session->request.input);
+    session->context.source = &session->input.source;
+    return ehc_decode(ehc_read_binary(&session->arena, session->input.source.text));
 }

@@ -4,6 +4,7 @@
 
 #include "driver/files.h"
 #include "driver/options.h"
+#include "xdata/read/decode.h"
 
 /* All that one run of the program owns. */
 typedef struct {
@@ -39,5 +40,8 @@ const Command *ehc_find_command(const char *name); /* null if there is none */
 
 /* Reads and verifies the input: toy source if its name ends in .toy, and otherwise IR. */
 Module *ehc_load_module(Session *session);
+
+/* Reads the input as a COFF object or a PE image, and decodes its exception data. */
+Decoded ehc_load_binary(Session *session);
 
 #endif
