@@ -14,7 +14,7 @@ const Option ehc_options[OPTION_COUNT] = {
     [OPTION_TABLES] = {"--tables", true, "--tables=fh3|fh4",
                        "the format of C++ tables; fh4 is for x64 (default: fh3)"},
     [OPTION_PASSES] = {"--passes", true, "--passes=A,B",
-                       "run these passes, or none, instead of the level's pipeline"},
+                       "run this list of passes, which may be empty, instead of the pipeline"},
     [OPTION_PRINT_AFTER_ALL] = {"--print-after-all", false, "--print-after-all",
                                 "show the IR on standard error after each pass"},
     [OPTION_LIST_PASSES] = {"--list-passes", false, "--list-passes",

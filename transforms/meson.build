@@ -25,6 +25,7 @@ library_sources += files(
   'landing/demote_for_handlers.c',
   'landing/directors.c',
   'landing/lift_from_tests.c',
+  'landing/marked_scopes.c',
   'landing/outline_handlers.c',
   'landing/promote_pad_values.c',
   'landing/replace_pads.c',

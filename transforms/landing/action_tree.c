@@ -14,11 +14,6 @@ static ActionList part_of(ActionList actions, uint32_t first, uint32_t end)
     return (ActionList){first < end ? actions.items + first : NULL, end - first, 0};
 }
 
-static Text bytes_of(ActionList actions)
-{
-    return (Text){(const char *)actions.items, actions.count * sizeof(Action)};
-}
-
 static uint32_t common_tail(ActionList one, ActionList other)
 {
     uint32_t length = 0;
@@ -108,6 +103,7 @@ static void add_scope(const Path *path, Action action, ValueId pad, ActionList o
                      .outer = outer,
                      .exit = exit,
                      .children.arena = scratch,
+                     .surroundings.arena = scratch,
                      .destinations.arena = scratch};
     value_at(tree->parent, pad)->handler = action.handler;
     PUSH(scratch, &tree->scopes, scope);
@@ -216,7 +212,11 @@ static BlockId follow_path(const Path *path)
     for (uint32_t first = 0; first < own_count; first = end_of_step(path, first, own_count))
         PUSH(scratch, &starts, first);
 
-    BlockId pad = scope->exit;
+    const bool is_open =
+        own_count > 0 && own_count == path->actions.count && takes_everything(LAST(&path->actions));
+    const uint32_t around =
+        is_open ? ehc_map_get(&scope->surroundings, LAST(&path->actions).handler) : 0;
+    BlockId pad = around ? (BlockId)(around - 1) : scope->exit;
     for (uint32_t end = own_count; starts.count > 0;) {
         const uint32_t first = POP(&starts);
         const Name step =

@@ -41,11 +41,20 @@ struct Scope {
     Cloner cloner;
     ValueId frame;
     Map children;     /* outer pad and step -> pad */
+    Map surroundings; /* handler of a catch-all -> the pad around its try, plus one */
     Map destinations; /* landing pad of the source -> pad, plus one */
 };
 
 /* A __finally that the front end outlined takes a flag. Normal code calls it too, so it stays. */
 bool ehc_is_finally(const Module *module, GlobalId handler);
+
+/* Where faults are caught, grows the tree in the order of the scope's markers. */
+void ehc_follow_markers(Scope *scope);
+
+static inline Text bytes_of(ActionList actions)
+{
+    return (Text){(const char *)actions.items, actions.count * sizeof(Action)};
+}
 
 /* The pad that stands for a landing pad of the scope's source; NO_BLOCK unwinds to the caller. */
 BlockId ehc_pad_for(Scope *scope, BlockId landing_pad);

@@ -123,18 +123,6 @@ static void connect(Scope *scope, BlockId original, BlockId block)
     ehc_emit_jump(&end, normal);
 }
 
-static void note_whole_lists(const Scope *scope)
-{
-    FOR_EACH_BLOCK (block, scope->source) {
-        const ValueId call = ehc_actions_call(scope->source, block);
-        if (call != NO_VALUE && scope->source->module->catches_faults) {
-            const ActionList actions = ehc_read_actions(scope->source, call);
-            ehc_intern(&scope->tree->whole_lists,
-                       (Text){(const char *)actions.items, actions.count * sizeof(Action)});
-        }
-    }
-}
-
 static void adopt(Scope *scope)
 {
     static const Director director = {.direct = direct, .import = import_frame};
@@ -152,7 +140,7 @@ static void adopt(Scope *scope)
         ehc_emit_intrinsic(&cloner->builder, "llvm.localaddress", TYPE_POINTER, NULL, 0, false);
     ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, ENTRY_BLOCK));
     ehc_finish_cloning(cloner);
-    note_whole_lists(scope);
+    ehc_follow_markers(scope);
     for (uint32_t i = 0; i < cloner->copies.count; i++)
         connect(scope, cloner->copies.items[i].block,
                 ehc_cloned_block(cloner, cloner->copies.items[i]));
@@ -184,11 +172,14 @@ static void adopt_all(Function *parent, bool *is_adopted)
                        .escapes = ehc_read_escapes(parent),
                        .steps.arena = scratch,
                        .whole_lists.arena = scratch};
-    Scope root = {
-        .tree = &tree, .source = parent, .children.arena = scratch, .destinations.arena = scratch};
+    Scope root = {.tree = &tree,
+                  .source = parent,
+                  .children.arena = scratch,
+                  .surroundings.arena = scratch,
+                  .destinations.arena = scratch};
     load_exception_codes(&tree);
-    note_whole_lists(&root);
     const uint32_t count = parent->blocks.count;
+    ehc_follow_markers(&root);
     for (BlockId block = next_block(parent, NO_BLOCK); block != NO_BLOCK && block < count;
          block = next_block(parent, block))
         connect(&root, block, block);

@@ -1,0 +1,67 @@
+/* A list of actions ends at a catch-all, and so does not say what lies around that try. For a throw
+ * it does not matter. A fault just after the try must find the outer scopes, though, so where
+ * faults are caught they are read from the markers:
+ *
+ *   invoke @llvm.seh.try.begin() unwind %outer       %outer: catch @filter
+ *   invoke @llvm.seh.try.begin() unwind %inner       %inner: catch null        lies within %outer
+ */
+#include "analysis/cfg.h"
+#include "transforms/landing/action_tree.h"
+
+/* A scope that a marker has opened. */
+typedef struct OpenScope {
+    const struct OpenScope *outer;
+    BlockId pad; /* of the tree */
+    uint32_t depth;
+} OpenScope;
+
+static void note_whole_lists(const Scope *scope)
+{
+    FOR_EACH_BLOCK (block, scope->source) {
+        const ValueId call = ehc_actions_call(scope->source, block);
+        if (call != NO_VALUE)
+            ehc_intern(&scope->tree->whole_lists, bytes_of(ehc_read_actions(scope->source, call)));
+    }
+}
+
+static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockId landing_pad)
+{
+    const ActionList actions =
+        ehc_read_actions(scope->source, ehc_actions_call(scope->source, landing_pad));
+    if (actions.count > 0) {
+        uint32_t *known = ehc_map_slot(&scope->surroundings, LAST(&actions).handler);
+        *known = *known ? *known : 1 + (uint32_t)around->pad;
+    }
+    OpenScope *opened = NEW(scratch_of(scope->source), OpenScope);
+    *opened = (OpenScope){around, ehc_pad_for(scope, landing_pad), around->depth + 1};
+    return opened;
+}
+
+/* Where paths join, the fewest scopes are open. */
+void ehc_follow_markers(Scope *scope)
+{
+    const Function *source = scope->source;
+    if (!source->module->catches_faults || source->form != EH_ACTIONS)
+        return;
+    note_whole_lists(scope);
+    const Cfg cfg = ehc_build_cfg(source);
+    const OpenScope outermost = {&outermost, scope->exit, 0};
+    const OpenScope **open = NEW_ARRAY(scratch_of(source), const OpenScope *, source->blocks.count);
+    FOR_EACH (const BlockId, block, &cfg.order) {
+        const OpenScope *here = open[*block] ? open[*block] : &outermost;
+        const BlockSpan successors = successors_of(source, *block);
+        const Value *last = terminator_of(source, *block);
+        const Intrinsic marker = ehc_called_intrinsic(source, last);
+        const OpenScope *after = here;
+        if (marker == INTRINSIC_SEH_TRY_BEGIN || marker == INTRINSIC_SEH_SCOPE_BEGIN)
+            after = open_scope(scope, here, successors.items[1]);
+        else if (marker == INTRINSIC_SEH_TRY_END || marker == INTRINSIC_SEH_SCOPE_END)
+            after = here->outer;
+        for (uint32_t i = 0; i < successors.count; i++) {
+            const OpenScope *along = i == 0 ? after : here;
+            const OpenScope **known = &open[successors.items[i]];
+            if (!*known || along->depth < (*known)->depth)
+                *known = along;
+        }
+    }
+}
