@@ -1,4 +1,4 @@
 #!/bin/sh
-# A few dozen random toy programs print under Wine what they print in the interpreter.
-exec "$(dirname "$0")/../random/run-toy" --eh=funclet --shapes=plain,shuffle,mem2reg+shuffle \
-    --batch=18 --stop-wine "${EHC_SEED:-1}" 36
+# Random toy programs, in all three forms, print under Wine what they print in the interpreter.
+exec "$(dirname "$0")/../random/run-toy" --eh=funclet,endpad,landingpad --shapes=plain,mem2reg+shuffle \
+    --batch=20 --stop-wine "${EHC_SEED:-1}" 20

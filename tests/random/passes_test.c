@@ -16,7 +16,8 @@ enum { SEED_COUNT = 24, STEP_LIMIT = 1000000000 };
 static const struct {
     const char *name;
     ehc_form form;
-} forms[] = {{"funclet", EHC_FUNCLET_PADS}};
+} forms[] = {
+    {"funclet", EHC_FUNCLET_PADS}, {"endpad", EHC_END_PADS}, {"landingpad", EHC_LANDING_PADS}};
 
 typedef struct {
     OptimisationLevel level;

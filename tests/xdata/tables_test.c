@@ -32,7 +32,10 @@ static void assert_nested_tries(Fixture *fixture, Placement placement, const cha
     const EhModel model = {PERSONALITY_CXX, ITEMS(states), ITEMS(tries), ITEMS(handlers), NULL};
     Reference cleanups[COUNT_OF(states)] = {[4] = code(400)};
     HandlerPlacement placed[] = {{.code = code(100), .parent_frame_slot = 56},
-                                 {{(SymbolId)SELECTOR, 0}, code(200), 40, 72},
+                                 {.selector = {(SymbolId)SELECTOR, 0},
+                                  .code = code(200),
+                                  .object_offset = 40,
+                                  .parent_frame_slot = 72},
                                  {.code = code(300), .parent_frame_slot = 56}};
     placement.cleanups = cleanups;
     placement.handlers = placed;
