@@ -38,7 +38,7 @@ static void run(Session *session)
 const Command ehc_compile_command = {
     .name = "compile",
     .purpose = "compile IR to a Windows object file or executable",
-    .description = "Compiles the IR in IN to a COFF object with its exception tables.\n"
+    .description = "Compiles IN, a .ll or .toy file, to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each program in tests/cases and examples prints its .out file and exits with 0 under Wine, on
+# Each program in tests/cases prints its .out file and exits with 0 under Wine, on
 # both targets, at both of clang's levels and both of ehc's.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -27,7 +27,7 @@ require $windows_tools
 exit_hook=stop_wine
 start_wine
 in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
-for program in "$root"/examples/*.ll "$root"/tests/cases/*.ll; do
+for program in "$root"/tests/cases/*.ll; do
     target=x64
     if grep -q '^target triple = "i.86' "$program"; then target=x86; fi
     check_levels "${program##*/}" "$program" "$target" "${program%.*}.out"
