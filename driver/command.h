@@ -30,6 +30,7 @@ typedef struct {
 } Command;
 
 extern const Command ehc_compile_command;
+extern const Command ehc_dump_command;
 extern const Command ehc_opt_command;
 extern const Command ehc_run_command;
 

@@ -1,6 +1,9 @@
 driver_sources = toy_sources + files(
   'command.c',
   'compile.c',
+  'dump.c',
+  'dump_tables.c',
+  'dump_writer.c',
   'files.c',
   'help.c',
   'library/build_control.c',

@@ -19,6 +19,8 @@ const Option ehc_options[OPTION_COUNT] = {
                                 "show the IR on standard error after each pass"},
     [OPTION_LIST_PASSES] = {"--list-passes", false, "--list-passes",
                             "list the passes, and read no input"},
+    [OPTION_JSON] = {"--json", false, "--json", "write JSON"},
+    [OPTION_FUNCTION] = {"--function", true, "--function=NAME", "show only functions with NAME in their name, and their funclets"},
     [OPTION_HELP] = {"--help", false, "--help", "show this help"},
 };
 
@@ -114,6 +116,12 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         break;
     case OPTION_LIST_PASSES:
         request->lists_passes = true;
+        break;
+    case OPTION_JSON:
+        request->wants_json = true;
+        break;
+    case OPTION_FUNCTION:
+        request->function = value;
         break;
     default:
         assert(option == OPTION_HELP);

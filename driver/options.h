@@ -14,6 +14,8 @@ typedef enum {
     OPTION_PASSES,
     OPTION_PRINT_AFTER_ALL,
     OPTION_LIST_PASSES,
+    OPTION_JSON,
+    OPTION_FUNCTION,
     OPTION_HELP,
     OPTION_COUNT
 } OptionId;
@@ -41,6 +43,8 @@ typedef struct {
     PassList passes;
     bool prints_after_all;
     bool lists_passes;
+    bool wants_json;
+    const char *function; /* part of a name, or null */
     bool wants_help;
 } Request;
 

@@ -9,6 +9,7 @@ library_sources += files(
   'read/decode_unwind_info.c',
   'read/find_throw_infos.c',
   'read/find_x86_functions.c',
+  'read/type_names.c',
   'scope_table.c',
   'table.c',
   'unwind_info.c',

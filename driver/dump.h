@@ -1,0 +1,24 @@
+/* Showing the exception data of a binary. docs/dump.md describes what is written. */
+#ifndef EHC_DRIVER_DUMP_H
+#define EHC_DRIVER_DUMP_H
+
+#include "driver/dump_writer.h"
+#include "xdata/read/decode.h"
+
+/* Fills an empty buffer. `filter` is part of a function's name, or null; fails if none has it. */
+void ehc_dump(const Decoded *decoded, DumpStyle style, const char *filter, Buffer *out);
+
+/* For dump.c and dump_tables.c. */
+typedef struct {
+    DumpWriter *writer;
+    const Binary *binary;
+} Dump;
+
+void ehc_dump_address(Dump dump, const char *key, Reference address);
+void ehc_dump_unwind_info(Dump dump, const DecodedFunction *function);
+void ehc_dump_fh3(Dump dump, const DecodedFh3 *table);
+void ehc_dump_fh4(Dump dump, const DecodedFunction *function);
+void ehc_dump_scopes(Dump dump, const DecodedFunction *function);
+void ehc_dump_throw_info(Dump dump, const DecodedThrowInfo *info);
+
+#endif
