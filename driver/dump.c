@@ -5,7 +5,7 @@
 
 typedef struct {
     const Decoded *decoded;
-    Map starts;  /* address -> the function that starts there, plus one */
+    Map starts; /* address -> the function that starts there, plus one */
     bool *is_chosen;
     VECTOR(const DecodedFunction *) pending; /* chosen, but not yet searched for funclets */
     Map searched;                            /* the FuncInfos that have been, by address */
@@ -60,7 +60,8 @@ static const bool *choose_functions(const Decoded *decoded, const char *filter)
             choose(&choice, i);
     }
     if (choice.pending.count == 0)
-        ehc_fail(arena->context, NO_LOCATION, "no function with exception data has '%s' in its name", filter);
+        ehc_fail(arena->context, NO_LOCATION,
+                 "no function with exception data has '%s' in its name", filter);
     while (choice.pending.count > 0)
         choose_funclets(&choice, choice.pending.items[--choice.pending.count]);
     return choice.is_chosen;
@@ -125,7 +126,8 @@ static void dump_functions(Dump dump, const Decoded *decoded, const char *filter
         const DecodedFunction *function = &decoded->functions.items[i];
         if (is_chosen && !is_chosen[i])
             continue;
-        const uint32_t owner = function->fh3 ? ehc_map_get(&owners, address_key(function->fh3->address)) - 1 : i;
+        const uint32_t owner =
+            function->fh3 ? ehc_map_get(&owners, address_key(function->fh3->address)) - 1 : i;
         dump_function(dump, function, &decoded->functions.items[owner]);
     }
     ehc_close_group(dump.writer);
@@ -137,7 +139,10 @@ void ehc_dump(const Decoded *decoded, DumpStyle style, const char *filter, Buffe
     DumpWriter writer = {.out = out, .style = style};
     const Dump dump = {&writer, binary};
     ehc_open_group(&writer, GROUP_RECORD, NULL);
-    ehc_write_text(&writer, "format", text_of(binary->is_image ? "image" : binary->is_big_object ? "bigobj" : "object"));
+    ehc_write_text(&writer, "format",
+                   text_of(binary->is_image        ? "image"
+                           : binary->is_big_object ? "bigobj"
+                                                   : "object"));
     ehc_write_text(&writer, "target", text_of(binary->target == TARGET_X64 ? "x64" : "x86"));
     dump_functions(dump, decoded, filter);
     if (!filter) {

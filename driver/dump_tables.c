@@ -11,7 +11,8 @@ static const char *const registers[16] = {"rax", "rcx", "rdx", "rbx", "rsp", "rb
 void ehc_dump_address(Dump dump, const char *key, Reference address)
 {
     const bool is_null = same_address(address, (Reference){0});
-    ehc_write_text(dump.writer, key, text_of(is_null ? "" : ehc_describe_address(dump.binary, address)));
+    ehc_write_text(dump.writer, key,
+                   text_of(is_null ? "" : ehc_describe_address(dump.binary, address)));
 }
 
 /* A descriptor in another object is known by its symbol: ??_R0H@8 holds ".H". */
@@ -32,20 +33,24 @@ static void dump_type(Dump dump, Reference descriptor)
 {
     const Text mangled = mangled_type(dump.binary, descriptor);
     const bool takes_all = same_address(descriptor, (Reference){0});
-    ehc_write_text(dump.writer, "type", takes_all ? text_of("...") : ehc_demangle_type(dump.binary->arena, mangled));
+    ehc_write_text(dump.writer, "type",
+                   takes_all ? text_of("...") : ehc_demangle_type(dump.binary->arena, mangled));
     ehc_dump_address(dump, "descriptor", descriptor);
 }
 
 static void dump_code(Dump dump, const DecodedUnwindInfo *info, UnwindCode code)
 {
-    static const char *const operations[] = {
-        "push_nonvol", "alloc_large", "alloc_small", "set_fpreg", "save_nonvol", "save_nonvol_far",
-        "epilog", "spare", "save_xmm128", "save_xmm128_far", "push_machframe"};
+    static const char *const operations[] = {"push_nonvol",     "alloc_large",   "alloc_small",
+                                             "set_fpreg",       "save_nonvol",   "save_nonvol_far",
+                                             "epilog",          "spare",         "save_xmm128",
+                                             "save_xmm128_far", "push_machframe"};
     DumpWriter *writer = dump.writer;
     Buffer xmm = {.arena = dump.binary->arena};
     ehc_open_group(writer, GROUP_ROW, NULL);
     ehc_write_hex(writer, "at", code.end);
-    ehc_write_text(writer, "operation", text_of(code.operation < COUNT_OF(operations) ? operations[code.operation] : "invalid"));
+    ehc_write_text(
+        writer, "operation",
+        text_of(code.operation < COUNT_OF(operations) ? operations[code.operation] : "invalid"));
     switch (code.operation) {
     case CODE_PUSH:
         ehc_write_text(writer, "register", text_of(registers[code.info]));
@@ -84,7 +89,8 @@ void ehc_dump_unwind_info(Dump dump, const DecodedFunction *function)
     ehc_write_number(writer, "version", info->version);
     ehc_write_hex(writer, "flags", info->flags);
     ehc_write_number(writer, "prologue_size", info->prologue_size);
-    ehc_write_text(writer, "frame_register", text_of(info->frame_register ? registers[info->frame_register] : ""));
+    ehc_write_text(writer, "frame_register",
+                   text_of(info->frame_register ? registers[info->frame_register] : ""));
     ehc_open_group(writer, GROUP_LIST, "codes");
     FOR_EACH (const UnwindCode, code, &info->codes)
         dump_code(dump, info, *code);
@@ -111,7 +117,8 @@ static void open_try_and_handlers(Dump dump, const EhTry *entry)
     ehc_open_group(dump.writer, GROUP_LIST, "handlers");
 }
 
-static void open_handler(Dump dump, Reference type, uint32_t adjectives, int64_t object_offset, Reference code)
+static void open_handler(Dump dump, Reference type, uint32_t adjectives, int64_t object_offset,
+                         Reference code)
 {
     ehc_open_group(dump.writer, GROUP_RECORD, NULL);
     dump_type(dump, type);
@@ -176,7 +183,8 @@ static void dump_fh4_try(Dump dump, const DecodedFunction *function, const EhTry
     open_try_and_handlers(dump, entry);
     for (uint32_t i = entry->first_handler; i < entry->first_handler + entry->handler_count; i++) {
         const Fh4Handler *handler = &function->fh4->frame.handlers.items[i];
-        open_handler(dump, handler->type, handler->adjectives, handler->object_offset, handler->code);
+        open_handler(dump, handler->type, handler->adjectives, handler->object_offset,
+                     handler->code);
         ehc_open_group(dump.writer, GROUP_LIST, "continuations");
         for (uint32_t j = 0; j < handler->continuation_count; j++)
             ehc_dump_address(dump, NULL, moved(function->range.begin, handler->continuations[j]));

@@ -20,7 +20,8 @@ const Option ehc_options[OPTION_COUNT] = {
     [OPTION_LIST_PASSES] = {"--list-passes", false, "--list-passes",
                             "list the passes, and read no input"},
     [OPTION_JSON] = {"--json", false, "--json", "write JSON"},
-    [OPTION_FUNCTION] = {"--function", true, "--function=NAME", "show only functions with NAME in their name, and their funclets"},
+    [OPTION_FUNCTION] = {"--function", true, "--function=NAME",
+                         "show only functions with NAME in their name, and their funclets"},
     [OPTION_HELP] = {"--help", false, "--help", "show this help"},
 };
 

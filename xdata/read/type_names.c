@@ -10,17 +10,34 @@ typedef struct {
     const char *code, *spelling;
 } Spelling;
 
-static const Spelling fundamentals[] = {
-    {"C", "signed char"}, {"D", "char"},           {"E", "unsigned char"},
-    {"F", "short"},       {"G", "unsigned short"}, {"H", "int"},
-    {"I", "unsigned int"}, {"J", "long"},          {"K", "unsigned long"},
-    {"M", "float"},       {"N", "double"},         {"O", "long double"},
-    {"X", "void"},        {"_J", "long long"},     {"_K", "unsigned long long"},
-    {"_L", "__int128"},   {"_M", "unsigned __int128"}, {"_N", "bool"},
-    {"_Q", "char8_t"},    {"_S", "char16_t"},      {"_U", "char32_t"},
-    {"_W", "wchar_t"},    {"$$T", "std::nullptr_t"}, {0}};
-static const Spelling tags[] = {{"T", "union "}, {"U", "struct "}, {"V", "class "}, {"W4", "enum "}, {0}};
-static const Spelling qualifiers[] = {{"A", ""}, {"B", "const "}, {"C", "volatile "}, {"D", "const volatile "}, {0}};
+static const Spelling fundamentals[] = {{"C", "signed char"},
+                                        {"D", "char"},
+                                        {"E", "unsigned char"},
+                                        {"F", "short"},
+                                        {"G", "unsigned short"},
+                                        {"H", "int"},
+                                        {"I", "unsigned int"},
+                                        {"J", "long"},
+                                        {"K", "unsigned long"},
+                                        {"M", "float"},
+                                        {"N", "double"},
+                                        {"O", "long double"},
+                                        {"X", "void"},
+                                        {"_J", "long long"},
+                                        {"_K", "unsigned long long"},
+                                        {"_L", "__int128"},
+                                        {"_M", "unsigned __int128"},
+                                        {"_N", "bool"},
+                                        {"_Q", "char8_t"},
+                                        {"_S", "char16_t"},
+                                        {"_U", "char32_t"},
+                                        {"_W", "wchar_t"},
+                                        {"$$T", "std::nullptr_t"},
+                                        {0}};
+static const Spelling tags[] = {
+    {"T", "union "}, {"U", "struct "}, {"V", "class "}, {"W4", "enum "}, {0}};
+static const Spelling qualifiers[] = {
+    {"A", ""}, {"B", "const "}, {"C", "volatile "}, {"D", "const volatile "}, {0}};
 
 static bool take(Text *rest, const char *prefix)
 {
