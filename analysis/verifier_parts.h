@@ -57,4 +57,9 @@ static inline bool is_funclet_pad(const Function *function, ValueId id)
     return opcode_of(function, id) == OP_CATCHPAD || opcode_of(function, id) == OP_CLEANUPPAD;
 }
 
+/* Rules that funclet pads and end pads share. */
+void ehc_verify_pad_place(const Function *function, Personality personality, ValueId id);
+void ehc_verify_pad_arguments(const Function *function, Personality personality, ValueId id);
+void ehc_verify_sized_arguments(const Function *function, ValueId id);
+
 #endif

@@ -10,31 +10,6 @@ typedef struct {
     ValueId *first_exit; /* by the block of a cleanuppad: a cleanupret or cleanupendpad of it */
 } EndPadCheck;
 
-static bool is_null_pointer(const Value *value)
-{
-    return value->opcode == OP_INTEGER && value->type == TYPE_POINTER && value->bits == 0;
-}
-
-static bool names_or_is_null(const Function *function, ValueId id, GlobalKind kind)
-{
-    const Address address = {ehc_global_of(function, id), 0};
-    if (address.global == NO_GLOBAL || type_of(function, id) != TYPE_POINTER)
-        return is_null_pointer(value_at(function, id));
-    return global_at(function->module, ehc_resolve_alias(function->module, address).global)->kind ==
-           kind;
-}
-
-static bool has_cxx_arguments(const Function *function, const Value *pad)
-{
-    if (pad->operand_count != CATCH_OBJECT + 1)
-        return false;
-    const Value *adjectives = value_at(function, pad->operands[CATCH_ADJECTIVES]);
-    const Value *object = value_at(function, pad->operands[CATCH_OBJECT]);
-    return names_or_is_null(function, pad->operands[CATCH_SELECTOR], GLOBAL_VARIABLE) &&
-           adjectives->opcode == OP_INTEGER && adjectives->type == TYPE_I32 &&
-           (object->opcode == OP_ALLOCA || is_null_pointer(object));
-}
-
 static void check_terminate(const Function *function, ValueId id)
 {
     const Value *pad = value_at(function, id);
@@ -56,32 +31,15 @@ static void check_terminate(const Function *function, ValueId id)
 static void check_pad(const EndPadCheck *check, ValueId id)
 {
     const Function *function = check->function;
-    const Value *pad = value_at(function, id);
-    const char *spelling = ehc_opcode_spellings[pad->opcode];
-    if (check->personality == PERSONALITY_NONE)
-        ehc_reject(function, id, "%s needs a function with a personality", spelling);
-    if (pad->block == ENTRY_BLOCK)
-        ehc_reject(function, id, "%s cannot be in the entry block", spelling);
-    for (uint32_t i = 1; i < pad->operand_count; i++)
-        if (!is_data_type(function->module, type_of(function, pad->operands[i])))
-            ehc_reject(function, id, "the arguments of %s must have a size", spelling);
-    if (check->personality == PERSONALITY_FOREIGN)
+    ehc_verify_pad_place(function, check->personality, id);
+    const Opcode opcode = opcode_of(function, id);
+    if (opcode == OP_CATCHTEST || opcode == OP_CLEANUPPAD) {
+        ehc_verify_pad_arguments(function, check->personality, id);
         return;
-
-    if (pad->opcode == OP_TERMINATEPAD)
+    }
+    ehc_verify_sized_arguments(function, id);
+    if (opcode == OP_TERMINATEPAD && check->personality != PERSONALITY_FOREIGN)
         check_terminate(function, id);
-    if (pad->opcode == OP_CLEANUPPAD && pad->operand_count != 1)
-        ehc_reject(function, id, "a cleanuppad takes no arguments under this personality");
-    if (pad->opcode != OP_CATCHTEST)
-        return;
-    if (check->personality == PERSONALITY_CXX && !has_cxx_arguments(function, pad))
-        ehc_reject(function, id,
-                   "a C++ catchpad takes a type descriptor or null, constant i32 adjectives, and "
-                   "an alloca or null");
-    if (is_seh(check->personality) &&
-        (pad->operand_count != CATCH_SELECTOR + 1 ||
-         !names_or_is_null(function, pad->operands[CATCH_SELECTOR], GLOBAL_FUNCTION)))
-        ehc_reject(function, id, "an SEH catchpad takes one argument: a filter function or null");
 }
 
 static void check_cleanup_exit(const EndPadCheck *check, ValueId id)

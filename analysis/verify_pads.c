@@ -40,19 +40,24 @@ static void check_cxx_catch(const Function *function, ValueId id)
         ehc_reject(function, id, "the object of a catchpad must be an alloca or null");
 }
 
-static void check_arguments(const PadCheck *check, ValueId id)
+void ehc_verify_sized_arguments(const Function *function, ValueId id)
 {
-    const Function *function = check->function;
     const Value *pad = value_at(function, id);
-    if (check->personality == PERSONALITY_FOREIGN) {
-        for (uint32_t i = 1; i < pad->operand_count; i++)
-            if (!is_data_type(function->module, type_of(function, pad->operands[i])))
-                ehc_reject_type(function, id, "an argument", "a type with a size",
-                                type_of(function, pad->operands[i]));
-    } else if (pad->opcode != OP_CATCHPAD) {
+    for (uint32_t i = 1; i < pad->operand_count; i++)
+        if (!is_data_type(function->module, type_of(function, pad->operands[i])))
+            ehc_reject_type(function, id, "an argument", "a type with a size",
+                            type_of(function, pad->operands[i]));
+}
+
+void ehc_verify_pad_arguments(const Function *function, Personality personality, ValueId id)
+{
+    const Value *pad = value_at(function, id);
+    if (personality == PERSONALITY_FOREIGN) {
+        ehc_verify_sized_arguments(function, id);
+    } else if (pad->opcode != OP_CATCHPAD && pad->opcode != OP_CATCHTEST) {
         if (pad->operand_count != 1)
             ehc_reject(function, id, "a cleanuppad takes no arguments under this personality");
-    } else if (check->personality == PERSONALITY_CXX) {
+    } else if (personality == PERSONALITY_CXX) {
         check_cxx_catch(function, id);
     } else if (pad->operand_count != CATCH_SELECTOR + 1 ||
                !is_selector(function, pad->operands[CATCH_SELECTOR], GLOBAL_FUNCTION)) {
@@ -60,22 +65,28 @@ static void check_arguments(const PadCheck *check, ValueId id)
     }
 }
 
+void ehc_verify_pad_place(const Function *function, Personality personality, ValueId id)
+{
+    const char *spelling = ehc_opcode_spellings[opcode_of(function, id)];
+    if (personality == PERSONALITY_NONE)
+        ehc_reject(function, id, "%s needs a function with a personality", spelling);
+    if (value_at(function, id)->block == ENTRY_BLOCK)
+        ehc_reject(function, id, "%s cannot be in the entry block", spelling);
+}
+
 static void check_pad(const PadCheck *check, ValueId id)
 {
     const Function *function = check->function;
     const char *spelling = ehc_opcode_spellings[opcode_of(function, id)];
     const ValueId parent = parent_pad(function, id);
-    if (check->personality == PERSONALITY_NONE)
-        ehc_reject(function, id, "%s needs a function with a personality", spelling);
-    if (value_at(function, id)->block == ENTRY_BLOCK)
-        ehc_reject(function, id, "%s cannot be in the entry block", spelling);
+    ehc_verify_pad_place(function, check->personality, id);
     if (opcode_of(function, id) == OP_CATCHPAD) {
         if (opcode_of(function, parent) != OP_CATCHSWITCH)
             ehc_reject(function, id, "catchpad must be within a catchswitch");
     } else if (parent != NO_VALUE && !is_funclet_pad(function, parent)) {
         ehc_reject(function, id, "%s must be within none, a catchpad or a cleanuppad", spelling);
     }
-    check_arguments(check, id);
+    ehc_verify_pad_arguments(function, check->personality, id);
 }
 
 static void check_unwind_edge(const PadCheck *check, ValueId terminator, BlockId target)
