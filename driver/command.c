@@ -7,8 +7,8 @@
 #include "toy/toy.h"
 #include "transforms/mend_dispatches.h"
 
-const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command, &ehc_run_command,
-                                       &ehc_dump_command, NULL};
+const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command,   &ehc_run_command,
+                                       &ehc_dump_command,    &ehc_check_command, NULL};
 
 const Command *ehc_find_command(const char *name)
 {

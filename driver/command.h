@@ -29,6 +29,7 @@ typedef struct {
     void (*run)(Session *session);
 } Command;
 
+extern const Command ehc_check_command;
 extern const Command ehc_compile_command;
 extern const Command ehc_dump_command;
 extern const Command ehc_opt_command;

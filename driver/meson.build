@@ -1,4 +1,5 @@
 driver_sources = toy_sources + files(
+  'check.c',
   'command.c',
   'compile.c',
   'dump.c',

@@ -1,4 +1,11 @@
 library_sources += files(
+  'check/check.c',
+  'check/cxx.c',
+  'check/prologue.c',
+  'check/scopes.c',
+  'check/sections.c',
+  'check/states.c',
+  'check/unwind_info.c',
   'fh3.c',
   'fh4.c',
   'fh4_frames.c',
