@@ -1,4 +1,5 @@
 programs += [
+  'dump',
   'forms',
   'report',
 ]
@@ -6,6 +7,15 @@ programs += [
 test(
   'command_line',
   files('command_line_test.sh'),
+  env: script_environment,
+  depends: ehc,
+  suite: 'driver',
+  timeout: 120,
+)
+
+test(
+  'dump_command',
+  files('dump_command_test.sh'),
   env: script_environment,
   depends: ehc,
   suite: 'driver',

@@ -1,6 +1,7 @@
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [
   'cases',
+  'dump',
   'examples',
   'executable',
   'handler4',
