@@ -15,7 +15,7 @@ our_unwind_data() {
         /- at=/ {
             gsub(/[a-z]*=|^ *- /, "")
             print $2 ~ /epilog|machframe/ ? $2 : tolower($0)
-        }' dump
+        }' shown
 }
 
 their_unwind_data() {
@@ -30,19 +30,20 @@ their_unwind_data() {
 }
 
 agrees_with_readobj() {
-    "$EHC" dump "$1" >dump && our_unwind_data >ours && their_unwind_data "$1" | diff - ours
+    "$EHC" dump "$1" >shown && our_unwind_data >ours && their_unwind_data "$1" | diff - ours
 }
 
 # as_many PATTERN_OF_SYMBOLS PATTERN_IN_DUMP
 as_many() {
-    [ "$(grep -c -e "$1" symbols)" -eq "$(grep -c -e "$2" dump)" ] ||
+    [ "$(grep -c -e "$1" symbols)" -eq "$(grep -c -e "$2" shown)" ] ||
         fail "the symbols '$1' are not as many as the lines '$2'"
 }
 
 # shellcheck disable=SC2016 # the dollar signs are in the names
 object_is_read() {
     emit_object "$(cached_ir "$1" "$2" O2)" llc "$2" O0 a.obj && agrees_with_readobj a.obj &&
-        llvm-nm-22 --defined-only a.obj >symbols && as_many ' __*TI[CVU]*[0-9]' ' catchable_types:' &&
+        llvm-nm-22 a.obj >symbols && as_many ' [^U] __*TI[CVU]*[0-9]' ' catchable_types:' &&
+        { ! grep -qE '_except_handler|__C_specific' symbols || grep -q ' kind=' shown; } &&
         if [ "$2" = x64 ]; then
             as_many ' \$cppxdata\$' ' func_info:'
         else
@@ -52,6 +53,8 @@ object_is_read() {
 
 check_case() {
     for target in x64 x86; do
+        # llc 22 crashes on this one.
+        [ "${1##*/} $target" != "async-delete-inside-except.cpp x64" ] || continue
         check "${1##*/}, $target" object_is_read "$1" $target
     done
 }

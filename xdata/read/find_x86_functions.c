@@ -20,20 +20,27 @@ static bool address_in_field(const Binary *binary, Reference field, Reference *a
            address->symbol != NO_SYMBOL;
 }
 
+/* Symbols of images keep the underscore that x86 adds, and their imports do not. */
+static Text with_one_underscore(Text name)
+{
+    while (text_starts_with(name, "__"))
+        name = (Text){name.bytes + 1, name.length - 1};
+    return name;
+}
+
 /* Other compilers check a cookie or pass arguments on first, but never return before the jump. */
 static bool read_thunk(Decoded *decoded, DecodedFunction *function)
 {
     const Binary *binary = decoded->binary;
-    const bool may_be_long =
-        ehc_routine_name(binary, function->handler).length == 0
-            ? binary->is_image
-            : text_starts_with(ehc_routine_name(binary, function->handler), "_ehhandler$");
+    const Text name = with_one_underscore(ehc_routine_name(binary, function->handler));
+    const bool is_named_thunk = text_starts_with(name, "_ehhandler$");
+    const bool may_be_long = is_named_thunk || (binary->is_image && name.length == 0);
     for (int32_t offset = 0; offset < (may_be_long ? LONGEST_THUNK : 1); offset++) {
         const Reference at = moved(function->handler, offset);
         const uint8_t *code = ehc_bytes_at(binary, at, 10);
         Reference info;
         Reference target;
-        if (!code || code[0] == 0xC3 || code[0] == 0xCC)
+        if (!code || (!is_named_thunk && (code[0] == 0xC3 || code[0] == 0xCC)))
             break;
         if (code[0] == MOV_EAX && code[5] == JMP && address_in_field(binary, moved(at, 1), &info) &&
             ehc_is_func_info(binary, info)) {
@@ -100,8 +107,7 @@ static bool find_scope_table(const Binary *binary, const DecodedFunction *functi
 
 static TableKind seh_kind(Text name)
 {
-    while (text_starts_with(name, "__"))
-        name = (Text){name.bytes + 1, name.length - 1};
+    name = with_one_underscore(name);
     if (text_is(name, "_except_handler3"))
         return FORMAT_HANDLER3;
     return text_is(name, "_except_handler4") ? FORMAT_HANDLER4 : FORMAT_NONE;
