@@ -35,3 +35,14 @@ encodings = executable(
   'encodings/main.c',
   dependencies: core_dependency,
 )
+
+stream_checker = executable(
+  'check-streams',
+  'streams/calls.c',
+  'streams/frames.c',
+  'streams/instructions.c',
+  'streams/listing.c',
+  'streams/main.c',
+  'streams/tables.c',
+  dependencies: core_dependency,
+)

@@ -39,3 +39,15 @@ test(
 )
 
 test('encoder', files('encoder_test.sh'), args: encodings, suite: 'interop', verbose: true, timeout: 300)
+
+test(
+  'streams',
+  files('streams_test.sh'),
+  args: stream_checker,
+  env: script_environment,
+  depends: ehc,
+  suite: 'interop',
+  is_parallel: false,
+  verbose: true,
+  timeout: 600,
+)
