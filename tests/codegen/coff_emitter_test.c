@@ -1,5 +1,6 @@
 /* What the emitter makes of a module: its sections, symbols and tables, shown as text. */
 #include "codegen/coff/emitter_parts.h"
+#include "tests/harness/soundness.h"
 #include "tests/xdata/fields.h"
 
 #define X86 "target triple = \"i686-pc-windows-msvc\"\n"
@@ -55,6 +56,7 @@ static const char *finish(Fixture *fixture, Emitter *emitter)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_finish_object(emitter, &file);
+    assert_sound(fixture, &file);
 
     const Object *object = &emitter->object;
     Buffer text = {.arena = &fixture->arena};
@@ -280,14 +282,14 @@ static void inner_addresses_count_from_the_section(Fixture *fixture)
     assert_contains(object, " = #1+19\n");
 }
 
-/* Emits `A a; try {} catch (...) {} catch (...) {}`, or its like in SEH, with pieces of 16 bytes.
+/* Emits `A a; try {} catch (T) {} catch (...) {}`, or its like in SEH, with pieces of 16 bytes.
  */
 static const char *emit_with_handlers(Fixture *fixture, const char *triple, const char *personality)
 {
     enum { CLEANUP = 2, FIRST_CATCH, SECOND_CATCH };
     Emitter *emitter = start(
         fixture, format_string(fixture,
-                               "%sdeclare i32 @%s(...)\n"
+                               "%s@type = external global i8\ndeclare i32 @%s(...)\n"
                                "define linkonce_odr void @f() personality ptr @%s { ret void }",
                                triple, personality, personality));
     CompiledFunction compiled = blank_function(fixture, "f", 64);
@@ -310,6 +312,8 @@ static const char *emit_with_handlers(Fixture *fixture, const char *triple, cons
         tries[0] = (EhTry){1, 1, 1, 0, 1};
         pieces[0].end = 48;
         changes[3].state = changes[4].state = 0;
+    } else {
+        handlers[0].selector = global_named(fixture, "type");
     }
     for (size_t i = 0; i < COUNT_OF(pieces); i++)
         if (pieces[i].kind != PIECE_CATCH || !is_seh(model.personality))
@@ -328,7 +332,7 @@ static void x64_pieces_share_records_and_one_func_info(Fixture *fixture)
         emit_with_handlers(fixture, "", "__CxxFrameHandler3"),
         "#1 .text code 64/16 any f\n"
         "#2 .xdata const 172/4 with #1 8:rva(#2+40) 16:rva(#2+64) 24:rva(#2+124) 44:rva(#1+48) "
-        "80:rva(#2+84) 96:rva(#1+16) 116:rva(#1+32) "
+        "80:rva(#2+84) 88:rva(type+0) 96:rva(#1+16) 116:rva(#1+32) "
         "124:rva(#1+0) 132:rva(#1+4) 140:rva(#1+16) 148:rva(#1+32) "
         "164:rva(__CxxFrameHandler3+0) 168:rva($cppxdata$f+0)\n"
         "#3 .pdata const 48/4 with #1 0:rva(#1+0) 4:rva(#1+16) 8:rva(#2+156) "
@@ -336,7 +340,7 @@ static void x64_pieces_share_records_and_one_func_info(Fixture *fixture)
         "36:rva(#1+48) 40:rva(#1+64) 44:rva(#4+0)\n"
         "#4 .xdata const 8/4\n"
         "extern f = #1+0\nstatic ?catch$3@?0?f@4HA = #1+16\nstatic ?catch$4@?0?f@4HA = #1+32\n"
-        "static ?dtor$2@?0?f@4HA = #1+48\nstatic $cppxdata$f = #2+0\nextern __CxxFrameHandler3\n");
+        "static ?dtor$2@?0?f@4HA = #1+48\nextern type\nstatic $cppxdata$f = #2+0\nextern __CxxFrameHandler3\n");
 }
 
 static void x64_scope_table_follows_the_personality(Fixture *fixture)

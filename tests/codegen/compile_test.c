@@ -1,6 +1,7 @@
 /* Facts about the machine code of small functions that running them would not show. */
 #include "codegen/coff/format.h"
 #include "codegen/compile.h"
+#include "tests/harness/soundness.h"
 #include "tests/xdata/fields.h"
 
 #define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
@@ -10,6 +11,7 @@ static Buffer compile(Fixture *fixture)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(&fixture->module, (CompileOptions){0}, &file);
+    assert_sound(fixture, &file);
     return file;
 }
 

@@ -1,5 +1,6 @@
 /* What Windows asks of an executable, though Wine would run one without it. */
 #include "codegen/compile.h"
+#include "tests/harness/soundness.h"
 #include "tests/harness/harness.h"
 
 #define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
@@ -25,6 +26,7 @@ static Buffer link_module(Fixture *fixture)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(&fixture->module, (CompileOptions){.is_executable = true}, &file);
+    assert_sound(fixture, &file);
     return file;
 }
 

@@ -8,7 +8,7 @@ example=$root/examples/try-catch.ll
 
 # dump_of FILE SOURCE OPTION...: compiles to the file, and leaves its dump in `out`.
 dump_of() {
-    "$EHC" compile -o "$@" && "$EHC" dump "$1" >out
+    compile_checked -o "$@" && "$EHC" dump "$1" >out
 }
 
 # shows COUNT PATTERN

@@ -1,5 +1,5 @@
 /* Type names, escapes, and binaries that are cut short or damaged. */
-#include "tests/harness/harness.h"
+#include "tests/harness/soundness.h"
 
 #include <stdlib.h>
 
@@ -90,6 +90,7 @@ static void assert_damage_is_survived(Fixture *fixture, ehc_target target, Compi
     assert_true(ehc_toy_compile(module, EHC_FUNCLET_PADS, source.path, source.text.bytes, source.text.length));
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(module, options, &file);
+    assert_sound(fixture, &file);
     ehc_module_destroy(module);
 
     assert_true(copy_dumps(fixture, &file, file.count, NULL));

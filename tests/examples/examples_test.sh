@@ -1,5 +1,6 @@
 #!/bin/sh
 # The examples, and the snippets in the documentation, do in the interpreter what they are said to.
+# Their objects are sound.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -12,7 +13,15 @@ interpreted() {
     diff -u "${program%.*}.out" output
 }
 
+compiled() {
+    program=$1
+    shift 2
+    compile_checked "$@" "$program" -o program.obj
+}
+
 check_program() {
+    in_every_way compiled "$1"
+    in_other_forms compiled "$1"
     in_every_way interpreted "$1"
     in_other_forms interpreted "$1"
 }

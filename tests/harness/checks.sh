@@ -17,6 +17,13 @@ trap '$exit_hook; rm -rf "$work"' EXIT
 trap 'exit 130' INT
 trap 'exit 143' HUP TERM
 
+# compile_checked ARGUMENT...: compiles, then puts the file named by -o through `ehc check`.
+compile_checked() {
+    timeout -k 2 "${EHC_TIMEOUT:-20}" "$EHC" compile "$@" || return
+    while [ "$1" != -o ]; do shift; done
+    findings=$("$EHC" check "$2") || { printf '%s\n' "$findings" && return 1; }
+}
+
 # check NAME COMMAND...: runs the command in a subshell, in a new directory. What it prints is
 # shown only if it fails. `set -e` is off there, so chain steps with && or call `fail`.
 check() {

@@ -10,7 +10,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 as_image() {
     source=$1
     shift 2
-    in_time "$EHC" compile "$@" "$source" -o program.exe || exit
+    compile_checked "$@" "$source" -o program.exe || exit
     run_program ./program.exe >output || fail "exit status $?"
     diff -u "${source%.*}.out" output
 }
@@ -18,7 +18,7 @@ as_image() {
 as_object() {
     source=$1 target=$2
     shift 2
-    in_time "$EHC" compile "$@" "$source" -o program.obj &&
+    compile_checked "$@" "$source" -o program.obj &&
         links_and_prints "$target" "${source%.*}.out" 0 program.obj
 }
 

@@ -16,7 +16,7 @@ is_well_formed() {
 # runs_as_executable SOURCE EXPECTED_OUTPUT EXPECTED_STATUS O0|O2
 runs_as_executable() {
     emit_ir "$1" "$target" "$4" program.ll &&
-        in_time "$EHC" compile --target="$target" "-$4" program.ll -o program.exe &&
+        compile_checked --target="$target" "-$4" program.ll -o program.exe &&
         is_well_formed program.exe || return
     status=0
     run_program ./program.exe >output || status=$?
@@ -32,7 +32,7 @@ imports_as_the_runtime_does() {
         sed -E '/^(;|LIBRARY|EXPORTS|__CxxFrameHandler4|__uncaught_exceptions)/d
             s/.*/declare void @"\\01'"$prefix"'&"()\n@"to &" = global ptr @"\\01'"$prefix"'&"/' >all.ll
     printf 'define i32 @main() {\n  ret i32 0\n}\n' >>all.ll
-    "$EHC" compile --target="$target" all.ll -o all.exe &&
+    compile_checked --target="$target" all.ll -o all.exe &&
         (WINEDEBUG=warn+module && run_program ./all.exe 2>log) && ! grep 'No implementation.*all.exe' log
 }
 

@@ -29,7 +29,7 @@ reverse_blocks() {
 # runs IR O0|O2
 runs() {
     echo "$1 at $2"
-    in_time "$EHC" compile "-$2" "$1" -o program.exe && run_program ./program.exe >output &&
+    compile_checked "-$2" "$1" -o program.exe && run_program ./program.exe >output &&
         diff -u expected output
 }
 

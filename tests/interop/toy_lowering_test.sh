@@ -16,7 +16,7 @@ runs_with_cxx() {
 }
 
 corners_in_form() {
-    in_time "$EHC" compile "--eh=$1" "--target=$2" "-$3" "$programs/toy_corners.toy" -o toy.obj &&
+    compile_checked "--eh=$1" "--target=$2" "-$3" "$programs/toy_corners.toy" -o toy.obj &&
         links_and_prints "$2" "$programs/toy_corners.out" 0 toy.obj
 }
 

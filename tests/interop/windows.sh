@@ -59,7 +59,7 @@ cached_ir() (
 # emit_object IR ehc|llc TARGET O0|O2 OUT.obj
 emit_object() {
     case $2 in
-    ehc) in_time "$EHC" compile --target="$3" "-$4" "$1" -o "$5" ;;
+    ehc) compile_checked --target="$3" "-$4" "$1" -o "$5" ;;
     llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" ;;
     esac
 }

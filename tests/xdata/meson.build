@@ -1,4 +1,5 @@
 programs += [
+  'check',
   ['tables', 'fields.c'],
   ['unwind_info', 'fields.c'],
 ]

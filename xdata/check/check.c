@@ -89,7 +89,10 @@ void ehc_check_code_address(Checker *checker, Reference address, const char *wha
 static void index_functions(Checker *checker)
 {
     for (uint32_t i = 0; i < checker->decoded->functions.count; i++) {
-        const uint64_t key = address_key(checker->decoded->functions.items[i].range.begin);
+        const RuntimeFunction range = checker->decoded->functions.items[i].range;
+        if (same_address(range.begin, range.end))
+            continue;
+        const uint64_t key = address_key(range.begin);
         *ehc_map_slot(&checker->starts, key) = i + 1;
         PUSH(checker->arena, &checker->order, key);
     }

@@ -91,7 +91,8 @@ static Effect take_stack_change(Prologue *prologue, uint32_t opcode)
     if (opcode < 0x81 || (modrm != 0xEC && modrm != 0xC4))
         return (Effect){0};
     const int64_t immediate = take_signed(prologue, opcode == 0x83 ? 1 : 4);
-    return (Effect){.kind = EFFECT_ALLOCATE, .amount = modrm == 0xEC ? immediate : -immediate};
+    const int64_t size = modrm == 0xEC ? immediate : -immediate;
+    return (Effect){.kind = size > 0 ? EFFECT_ALLOCATE : EFFECT_UNKNOWN, .amount = size};
 }
 
 static Effect take_instruction(Prologue *prologue)

@@ -5,6 +5,8 @@ enum { HANDLER_FLAGS = UNWIND_SEARCHES | UNWIND_UNWINDS };
 
 static bool check_range(Checker *checker, RuntimeFunction range)
 {
+    if (checker->binary->is_image && same_address(range.begin, range.end))
+        return false; /* only the linker minds an empty record */
     if (range.begin.symbol == range.end.symbol && range.begin.offset < range.end.offset &&
         is_in_code(checker->binary, range.begin) && is_in_code(checker->binary, range.end))
         return true;

@@ -1,0 +1,493 @@
+/* For each rule, a sound object is damaged so that it breaks that rule and no other. */
+#include "xdata/check/check.h"
+
+#include "codegen/coff/format.h"
+#include "codegen/coff/reader.h"
+#include "codegen/compile.h"
+#include "tests/harness/soundness.h"
+
+typedef enum { FH3_X64, FH3_X86, FH4_X64, SEH_X64, HANDLER3_X86, HANDLER4_X86 } Program;
+
+typedef struct {
+    Buffer file;
+    Decoded decoded;
+    const DecodedFunction *function; /* @f */
+} Specimen;
+
+/* Byte offsets of fields. */
+enum { SYMBOL_TABLE = 8, SECTION_FLAGS = 36, SYMBOL_SECTION = 12, SYMBOL_TYPE = 14 };
+enum { UNWIND_MAP = 8, TRY_MAP = 16, IP_COUNT = 20, IP_MAP = 24, UNWIND_HELP = 28 };
+enum { TRY_HIGH = 4, CATCH_HIGH = 8, HANDLERS = 16, TRY_SIZE = 20 };
+enum { OBJECT_OFFSET = 8, CATCH_CODE = 12, PARENT_FRAME = 16, HANDLER_SIZE = 20 };
+enum { FH4_TRY_MAP = 5, FH4_IP_MAP = 9 };
+enum { FAR_AWAY = 0x10000 };
+
+static Specimen make_specimen(Fixture *fixture, Program program)
+{
+    static const struct {
+        Target target;
+        const char *path, *personality;
+    } programs[] = {{TARGET_X64, "xdata/check_cxx.ll", "__CxxFrameHandler3"},
+                    {TARGET_X86, "xdata/check_cxx.ll", "__CxxFrameHandler3"},
+                    {TARGET_X64, "xdata/check_cxx.ll", "__CxxFrameHandler4"},
+                    {TARGET_X64, "xdata/check_seh.ll", "__C_specific_handler"},
+                    {TARGET_X86, "xdata/check_seh.ll", "_except_handler3"},
+                    {TARGET_X86, "xdata/check_seh.ll", "_except_handler4"}};
+    const Text rest = load_source(fixture, programs[program].path).text;
+    parse_ir(fixture, format_string(fixture,
+                                    "target triple = \"%s-pc-windows-msvc\"\n"
+                                    "declare i32 @%s(...)\n"
+                                    "define void @f() comdat personality ptr @%s {\n%.*s",
+                                    programs[program].target == TARGET_X64 ? "x86_64" : "i686",
+                                    programs[program].personality, programs[program].personality,
+                                    TEXT_ARGUMENTS(rest)));
+    Specimen specimen = {.file.arena = &fixture->arena};
+    ehc_compile_module(&fixture->module, (CompileOptions){0}, &specimen.file);
+    assert_sound(fixture, &specimen.file);
+    specimen.decoded = ehc_decode(ehc_read_binary(&fixture->arena, buffer_text(&specimen.file)));
+    specimen.function = specimen.decoded.functions.items;
+    return specimen;
+}
+
+static uint8_t *bytes_of(const Specimen *specimen, Reference address, int32_t offset)
+{
+    const uint8_t *bytes = ehc_bytes_at(specimen->decoded.binary, moved(address, offset), 1);
+    if (!bytes)
+        fail_test("there is nothing to damage at that address");
+    return specimen->file.items + (bytes - specimen->file.items);
+}
+
+static void set_field(const Specimen *specimen, Reference table, int32_t offset, int64_t value)
+{
+    write_little_endian(bytes_of(specimen, table, offset), (uint64_t)value, 4);
+}
+
+static void add_to_field(const Specimen *specimen, Reference table, int32_t offset, int64_t amount)
+{
+    set_field(specimen, table, offset,
+              (int64_t)read_little_endian(bytes_of(specimen, table, offset), 4) + amount);
+}
+
+static Reference follow(const Specimen *specimen, Reference table, int32_t offset)
+{
+    return ehc_read_address(&(Cursor){specimen->decoded.binary, moved(table, offset), "field"});
+}
+
+static Reference func_info(const Specimen *specimen)
+{
+    return specimen->function->fh3 ? specimen->function->fh3->address
+                                   : specimen->function->fh4->address;
+}
+
+static Reference map_of(const Specimen *specimen, int32_t field)
+{
+    return follow(specimen, func_info(specimen), field);
+}
+
+/* The outer try is the one with two handlers. */
+static Reference try_entry(const Specimen *specimen, bool is_outer)
+{
+    const bool outer_is_first = specimen->function->fh3->model.tries.items[0].handler_count == 2;
+    return moved(map_of(specimen, TRY_MAP), is_outer == outer_is_first ? 0 : TRY_SIZE);
+}
+
+static Reference first_handler(const Specimen *specimen)
+{
+    return follow(specimen, try_entry(specimen, true), HANDLERS);
+}
+
+static uint8_t *section_header(const Specimen *specimen, SymbolId number)
+{
+    return specimen->file.items + COFF_HEADER_SIZE +
+           ((size_t)number - 1) * COFF_SECTION_HEADER_SIZE;
+}
+
+static uint8_t *symbol_record(const Specimen *specimen, const BinarySymbol *symbol)
+{
+    return specimen->file.items + read_little_endian(specimen->file.items + SYMBOL_TABLE, 4) +
+           (symbol - specimen->decoded.binary->symbols.items) * COFF_SYMBOL_SIZE;
+}
+
+static uint8_t *symbol_at(const Specimen *specimen, Reference address)
+{
+    return symbol_record(specimen, ehc_symbol_before(specimen->decoded.binary, address));
+}
+
+/* The auxiliary record of the section that holds the UNWIND_INFO. */
+static uint8_t *xdata_definition(const Specimen *specimen)
+{
+    FOR_EACH (const BinarySymbol, symbol, &specimen->decoded.binary->symbols)
+        if (symbol->names_section &&
+            symbol->section == (int32_t)specimen->function->range.info.symbol)
+            return symbol_record(specimen, symbol) + COFF_SYMBOL_SIZE;
+    fail_test("the section has no symbol");
+}
+
+static void associate_with_itself(const Specimen *specimen)
+{
+    xdata_definition(specimen)[12] = (uint8_t)specimen->function->range.info.symbol;
+}
+
+static void move_external_to_xdata(const Specimen *specimen)
+{
+    FOR_EACH (const BinarySymbol, symbol, &specimen->decoded.binary->symbols)
+        if (text_is(symbol->name, "spare"))
+            symbol_record(specimen, symbol)[SYMBOL_SECTION] =
+                (uint8_t)specimen->function->range.info.symbol;
+}
+
+static void make_pdata_select_any(const Specimen *specimen)
+{
+    FOR_EACH (const BinarySymbol, symbol, &specimen->decoded.binary->symbols)
+        if (symbol->names_section && text_is(symbol->name, ".pdata"))
+            symbol_record(specimen, symbol)[COFF_SYMBOL_SIZE + 14] = COFF_SELECT_ANY;
+}
+
+static void clear_handler_type(const Specimen *specimen)
+{
+    symbol_at(specimen, specimen->function->handler)[SYMBOL_TYPE] = 0;
+}
+
+static void hide_safe_handlers(const Specimen *specimen)
+{
+    const Binary *binary = specimen->decoded.binary;
+    for (uint32_t number = 1; number < binary->sections.count; number++)
+        if (text_is(binary->sections.items[number].name, ".sxdata"))
+            section_header(specimen, (SymbolId)number)[1] = 'y';
+}
+
+static void end_beyond_the_code(const Specimen *specimen)
+{
+    add_to_field(specimen, LAST(&specimen->decoded.functions).record, 4, FAR_AWAY);
+}
+
+static void overlap_next_function(const Specimen *specimen)
+{
+    const DecodedFunction *first = specimen->function;
+    add_to_field(specimen, first->record, 4,
+                 first[1].range.begin.offset - first->range.end.offset + 1);
+}
+
+static void align_xdata_to_bytes(const Specimen *specimen)
+{
+    section_header(specimen, specimen->function->range.info.symbol)[SECTION_FLAGS + 2] = 0x10;
+}
+
+static void use_version_3(const Specimen *specimen)
+{
+    *bytes_of(specimen, specimen->function->range.info, 0) |= 3;
+}
+
+static void shorten_prologue(const Specimen *specimen)
+{
+    *bytes_of(specimen, specimen->function->range.info, 1) = 1;
+}
+
+static void push_another_register(const Specimen *specimen)
+{
+    *bytes_of(specimen, specimen->function->range.begin, 0) ^= 2;
+}
+
+static void allocate_another_size(const Specimen *specimen)
+{
+    FOR_EACH (const UnwindCode, code, &specimen->function->unwind.codes)
+        if (code->operation == CODE_ALLOCATE_SMALL)
+            *bytes_of(specimen, specimen->function->range.begin, code->end - 1) ^= 16;
+}
+
+static void raise_catch_high(const Specimen *specimen)
+{
+    set_field(specimen, try_entry(specimen, true), CATCH_HIGH, 50);
+}
+
+static void raise_state_of_point(const Specimen *specimen)
+{
+    set_field(specimen, map_of(specimen, IP_MAP), 12, 50);
+}
+
+static void make_state_its_own_parent(const Specimen *specimen)
+{
+    set_field(specimen, map_of(specimen, UNWIND_MAP), 0, 0);
+}
+
+static void empty_try_body(const Specimen *specimen)
+{
+    add_to_field(specimen, try_entry(specimen, true), TRY_HIGH, -1);
+}
+
+static void end_catch_within_inner_try(const Specimen *specimen)
+{
+    add_to_field(specimen, try_entry(specimen, true), CATCH_HIGH, -1);
+}
+
+static void exchange_tries(const Specimen *specimen)
+{
+    uint8_t *entries = bytes_of(specimen, map_of(specimen, TRY_MAP), 0);
+    for (int i = 0; i < TRY_SIZE; i++) {
+        const uint8_t byte = entries[i];
+        entries[i] = entries[TRY_SIZE + i];
+        entries[TRY_SIZE + i] = byte;
+    }
+}
+
+static void detach_catch_state(const Specimen *specimen)
+{
+    set_field(specimen, map_of(specimen, UNWIND_MAP), 2 * 8, NO_STATE);
+}
+
+static void change_magic(const Specimen *specimen)
+{
+    add_to_field(specimen, func_info(specimen), 0, 1);
+}
+
+/* The outer try ends with catch (...), and the inner one's handler follows it in the section. */
+static void start_with_catch_all(const Specimen *specimen)
+{
+    add_to_field(specimen, try_entry(specimen, true), HANDLERS, HANDLER_SIZE);
+}
+
+static void misplace_cleanup(const Specimen *specimen)
+{
+    add_to_field(specimen, map_of(specimen, UNWIND_MAP), 4, FAR_AWAY);
+}
+
+static void enter_catch_late(const Specimen *specimen)
+{
+    add_to_field(specimen, first_handler(specimen), CATCH_CODE, 1);
+}
+
+static void take_cleanup_for_catch(const Specimen *specimen)
+{
+    add_to_field(specimen, first_handler(specimen), CATCH_CODE,
+                 specimen->function->fh3->placement.cleanups[0].offset -
+                     follow(specimen, first_handler(specimen), CATCH_CODE).offset);
+}
+
+static void shift_parent_frame(const Specimen *specimen)
+{
+    add_to_field(specimen, first_handler(specimen), PARENT_FRAME, 8);
+}
+
+static void misplace_unwind_help(const Specimen *specimen)
+{
+    set_field(specimen, func_info(specimen), UNWIND_HELP, FAR_AWAY);
+}
+
+static void put_object_in_node(const Specimen *specimen)
+{
+    set_field(specimen, first_handler(specimen), OBJECT_OFFSET, -8);
+}
+
+static void empty_ip_map(const Specimen *specimen)
+{
+    set_field(specimen, func_info(specimen), IP_COUNT, 0);
+}
+
+static void drop_first_point(const Specimen *specimen)
+{
+    add_to_field(specimen, func_info(specimen), IP_COUNT, -1);
+    add_to_field(specimen, func_info(specimen), IP_MAP, 8);
+}
+
+static void repeat_point(const Specimen *specimen)
+{
+    const StatePoint *points = specimen->function->fh3->placement.points.items;
+    add_to_field(specimen, map_of(specimen, IP_MAP), 8,
+                 points[0].address.offset - points[1].address.offset);
+}
+
+static void misplace_last_point(const Specimen *specimen)
+{
+    const int32_t last = (int32_t)specimen->function->fh3->placement.points.count - 1;
+    add_to_field(specimen, map_of(specimen, IP_MAP), 8 * last, FAR_AWAY);
+}
+
+static void raise_fh4_catch_high(const Specimen *specimen)
+{
+    *bytes_of(specimen, map_of(specimen, FH4_TRY_MAP), 3) = 2 * 50;
+}
+
+static void raise_fh4_state_of_point(const Specimen *specimen)
+{
+    *bytes_of(specimen, map_of(specimen, FH4_IP_MAP), 2) = 2 * 50;
+}
+
+static void set_reserved_bit(const Specimen *specimen)
+{
+    *bytes_of(specimen, func_info(specimen), 0) |= 0x80;
+}
+
+static void lengthen_ip_map_count(const Specimen *specimen)
+{
+    *bytes_of(specimen, map_of(specimen, FH4_IP_MAP), 0) = 0x0F;
+    set_field(specimen, map_of(specimen, FH4_IP_MAP), 1, 0);
+}
+
+static const DecodedFunction *fh4_catch(const Specimen *specimen)
+{
+    FOR_EACH (const DecodedFunction, function, &specimen->decoded.functions)
+        if (function->fh4 && function->fh4->frame.is_catch)
+            return function;
+    fail_test("no catch has tables");
+}
+
+static void unmark_fh4_catch(const Specimen *specimen)
+{
+    *bytes_of(specimen, fh4_catch(specimen)->fh4->address, 0) ^= FH4_IS_CATCH;
+}
+
+static void shift_fh4_parent_frame(const Specimen *specimen)
+{
+    *bytes_of(specimen, fh4_catch(specimen)->fh4->address, FH4_IP_MAP + 4) ^= 16;
+}
+
+/* The map holds a count, then a header, a type, an object offset, a funclet and a continuation. */
+static void continue_in_a_funclet(const Specimen *specimen)
+{
+    const Reference handlers = follow(specimen, map_of(specimen, FH4_TRY_MAP), 4);
+    const RuntimeFunction range = specimen->function->range;
+    *bytes_of(specimen, handlers, 11) = (uint8_t)(2 * (range.end.offset - range.begin.offset));
+}
+
+static void qualify_thrown_class(const Specimen *specimen)
+{
+    set_field(specimen, specimen->decoded.throw_infos.items[0].address, 0, 4);
+}
+
+static void stretch_scope(const Specimen *specimen)
+{
+    add_to_field(specimen, specimen->function->scopes->address, 8, FAR_AWAY);
+}
+
+static void misplace_except_block(const Specimen *specimen)
+{
+    add_to_field(specimen, specimen->function->scopes->address, 16, FAR_AWAY);
+}
+
+static void enclose_scope_in_itself(const Specimen *specimen)
+{
+    set_field(specimen, specimen->function->scopes->address, 0, 0);
+}
+
+static void use_outermost_level_of_handler3(const Specimen *specimen)
+{
+    set_field(specimen, specimen->function->scopes->address, 16, NO_STATE);
+}
+
+static void make_scope_table_writable(const Specimen *specimen)
+{
+    section_header(specimen, specimen->function->scopes->address.symbol)[SECTION_FLAGS + 3] |= 0x80;
+}
+
+static void omit_cookie(const Specimen *specimen)
+{
+    set_field(specimen, specimen->function->scopes->address, 8, -2);
+}
+
+static const struct {
+    RuleId rule;
+    Program program;
+    void (*damage)(const Specimen *specimen);
+} breaches[] = {
+    {RULE_ASSOCIATIVE_ORDER, FH3_X64, associate_with_itself},
+    {RULE_ASSOCIATIVE_EXTERNAL, FH3_X64, move_external_to_xdata},
+    {RULE_COMDAT_KEY, FH3_X64, make_pdata_select_any},
+    {RULE_HANDLER_TYPE, HANDLER3_X86, clear_handler_type},
+    {RULE_SAFE_HANDLER, FH3_X86, hide_safe_handlers},
+    {RULE_SAFE_HANDLER, HANDLER3_X86, hide_safe_handlers},
+    {RULE_PDATA_RANGE, SEH_X64, end_beyond_the_code},
+    {RULE_PDATA_ORDER, FH3_X64, overlap_next_function},
+    {RULE_TABLE_ALIGNMENT, FH3_X64, align_xdata_to_bytes},
+    {RULE_UNWIND_HEADER, FH3_X64, use_version_3},
+    {RULE_UNWIND_CODES, FH3_X64, shorten_prologue},
+    {RULE_PROLOGUE, FH3_X64, push_another_register},
+    {RULE_PROLOGUE, FH3_X64, allocate_another_size},
+    {RULE_STATE_RANGE, FH3_X86, raise_catch_high},
+    {RULE_STATE_RANGE, FH3_X64, raise_state_of_point},
+    {RULE_STATE_RANGE, FH4_X64, raise_fh4_catch_high},
+    {RULE_STATE_RANGE, FH4_X64, raise_fh4_state_of_point},
+    {RULE_STATE_TREE, FH3_X64, make_state_its_own_parent},
+    {RULE_TRY_RANGE, FH3_X64, empty_try_body},
+    {RULE_TRY_NESTING, FH3_X64, end_catch_within_inner_try},
+    {RULE_TRY_ORDER, FH3_X64, exchange_tries},
+    {RULE_TRY_ORDER, FH3_X86, exchange_tries},
+    {RULE_CATCH_STATE, FH3_X86, detach_catch_state},
+    {RULE_MAGIC, FH3_X64, change_magic},
+    {RULE_MAGIC, FH4_X64, set_reserved_bit},
+    {RULE_CATCH_ALL_LAST, FH3_X64, start_with_catch_all},
+    {RULE_CODE_ADDRESS, FH3_X86, misplace_cleanup},
+    {RULE_CATCH_START, FH3_X64, enter_catch_late},
+    {RULE_CATCH_TABLES, FH3_X64, take_cleanup_for_catch},
+    {RULE_CATCH_TABLES, FH4_X64, unmark_fh4_catch},
+    {RULE_PARENT_FRAME, FH3_X64, shift_parent_frame},
+    {RULE_PARENT_FRAME, FH4_X64, shift_fh4_parent_frame},
+    {RULE_FRAME_OFFSET, FH3_X64, misplace_unwind_help},
+    {RULE_FRAME_OFFSET, FH3_X86, put_object_in_node},
+    {RULE_IP_MAP_MISSING, FH3_X64, empty_ip_map},
+    {RULE_IP_MAP_START, FH3_X64, drop_first_point},
+    {RULE_IP_MAP_ORDER, FH3_X64, repeat_point},
+    {RULE_IP_MAP_RANGE, FH3_X64, misplace_last_point},
+    {RULE_CONTINUATION, SEH_X64, misplace_except_block},
+    {RULE_CONTINUATION, FH4_X64, continue_in_a_funclet},
+    {RULE_FH4_ENCODING, FH4_X64, lengthen_ip_map_count},
+    {RULE_THROWN_TYPE, FH3_X86, qualify_thrown_class},
+    {RULE_SCOPE_RANGE, SEH_X64, stretch_scope},
+    {RULE_SCOPE_LEVEL, HANDLER3_X86, enclose_scope_in_itself},
+    {RULE_SCOPE_LEVEL, HANDLER4_X86, use_outermost_level_of_handler3},
+    {RULE_SCOPE_READ_ONLY, HANDLER3_X86, make_scope_table_writable},
+    {RULE_COOKIE, HANDLER4_X86, omit_cookie},
+};
+
+static void each_breach_is_rejected_by_its_rule_alone(Fixture *fixture)
+{
+    Buffer wrong = {.arena = &fixture->arena};
+    for (size_t i = 0; i < COUNT_OF(breaches); i++) {
+        const Specimen specimen = make_specimen(fixture, breaches[i].program);
+        breaches[i].damage(&specimen);
+        const Findings findings = findings_in(fixture, &specimen.file);
+        const char *name = ehc_rules[breaches[i].rule].name;
+        if (findings.count == 0)
+            ehc_put_format(&wrong, "breach %u, of %s, passes\n", (unsigned)i, name);
+        FOR_EACH (const Finding, finding, &findings) {
+            if (finding->rule != breaches[i].rule) {
+                ehc_put_format(&wrong, "breach %u, of %s, gives ", (unsigned)i, name);
+                ehc_put_finding(&wrong, finding);
+            }
+        }
+    }
+    if (wrong.count > 0)
+        fail_test("%s", ehc_buffer_string(&wrong));
+}
+
+static void each_rule_has_a_breach_and_is_documented(Fixture *fixture)
+{
+    const char *page = load_source(fixture, "../docs/check.md").text.bytes;
+    bool is_tested[RULE_COUNT] = {0};
+    for (size_t i = 0; i < COUNT_OF(breaches); i++)
+        is_tested[breaches[i].rule] = true;
+    for (size_t rule = 0; rule < RULE_COUNT; rule++) {
+        if (!is_tested[rule])
+            fail_test("no test breaks %s", ehc_rules[rule].name);
+        assert_contains(page, format_string(fixture, "| `%s` |", ehc_rules[rule].name));
+    }
+}
+
+static void finding_names_function_rule_and_consequence(Fixture *fixture)
+{
+    const Specimen specimen = make_specimen(fixture, FH3_X64);
+    raise_catch_high(&specimen);
+    const Findings findings = findings_in(fixture, &specimen.file);
+    Buffer text = {.arena = &fixture->arena};
+    FOR_EACH (const Finding, finding, &findings)
+        ehc_put_finding(&text, finding);
+    assert_text_equal(ehc_buffer_string(&text),
+                      "f: state-range: it uses state 50, but has 5 states; Windows would abort\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(each_breach_is_rejected_by_its_rule_alone),
+                                       TEST(each_rule_has_a_breach_and_is_documented),
+                                       TEST(finding_names_function_rule_and_consequence)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
