@@ -340,7 +340,8 @@ static void x64_pieces_share_records_and_one_func_info(Fixture *fixture)
         "36:rva(#1+48) 40:rva(#1+64) 44:rva(#4+0)\n"
         "#4 .xdata const 8/4\n"
         "extern f = #1+0\nstatic ?catch$3@?0?f@4HA = #1+16\nstatic ?catch$4@?0?f@4HA = #1+32\n"
-        "static ?dtor$2@?0?f@4HA = #1+48\nextern type\nstatic $cppxdata$f = #2+0\nextern __CxxFrameHandler3\n");
+        "static ?dtor$2@?0?f@4HA = #1+48\nextern type\nstatic $cppxdata$f = #2+0\nextern "
+        "__CxxFrameHandler3\n");
 }
 
 static void x64_scope_table_follows_the_personality(Fixture *fixture)

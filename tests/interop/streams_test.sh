@@ -16,7 +16,7 @@ disassemble() {
     fh4) set -- "$1" "-$3" --target=x64 --tables=fh4 ;;
     *) set -- "$1" "-$3" "--target=$2" ;;
     esac
-    in_time "$EHC" compile "$@" -o code.obj &&
+    compile_checked "$@" -o code.obj &&
         llvm-objdump-22 -d -r -z -M intel --no-print-imm-hex code.obj >listing
 }
 
