@@ -4,6 +4,7 @@
 #
 #   EHC_CACHE       where link libraries and IR are kept (default: `interop` beside that program)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
+#   EHC_RUNS        if set, a directory of finished runs; an identical program is not run again
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
 
 cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
@@ -75,8 +76,8 @@ link_program() (
     [ "$1" = x64 ] || safe_handlers=/safeseh
     program=$2
     shift 2
-    lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup /threads:1 $safe_handlers \
-        "/out:$program" "$@" "$library"
+    lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup /threads:1 /timestamp:0 \
+        $safe_handlers "/out:$program" "$@" "$library"
 )
 
 # A cold start costs seconds, so the server stays for a minute after the last program.
@@ -91,11 +92,29 @@ stop_wine() {
     wineserver -k 2>/dev/null || true
 }
 
+# run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
+run_in_wine() {
+    in_time wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
+}
+
+# run_once PROGRAM.exe: like run_in_wine, but a program that has already run to a clean end, byte for
+# byte the same, gives its recorded output. Starting Wine is most of what the suite costs.
+run_once() (
+    record=$EHC_RUNS/$(cksum <"$1" | tr ' ' .).$WINEDEBUG
+    if cmp -s "$1" "$record.exe"; then
+        cp "$record.stdout" "$1.stdout" && cp "$record.stderr" "$1.stderr"
+        exit
+    fi
+    run_in_wine "$1" || exit
+    if mkdir "$record" 2>/dev/null; then # one writer; the program goes last, as the proof of the rest
+        cp "$1.stdout" "$record.stdout" && cp "$1.stderr" "$record.stderr" && cp "$1" "$record.exe"
+    fi
+)
+
 # run_program PROGRAM.exe: prints its output with Unix line ends, and ends with its status.
-# The output goes through files, since Wine's services would hold a pipe open.
 run_program() (
     status=0
-    in_time wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr" || status=$?
+    if [ -n "${EHC_RUNS-}" ]; then run_once "$1"; else run_in_wine "$1"; fi || status=$?
     tr -d '\r' <"$1.stdout"
     tr -d '\r' <"$1.stderr" >&2
     exit $status
