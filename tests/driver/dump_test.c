@@ -27,7 +27,8 @@ static void type_names_are_readable(Fixture *fixture)
         {".?AUa@b@0@", "struct a::b::a"},
         {".?AUHidden@?A0x1F2E@@", "struct (anonymous namespace)::Hidden"},
     };
-    static const char *const kept[] = {"H", ".", ".HH", ".PE", ".P6AXXZ", ".?AU", ".?AUa@", ".?AUa@1@", ".?AV?$box@H@@"};
+    static const char *const kept[] = {"H",    ".",      ".HH",      ".PE",          ".P6AXXZ",
+                                       ".?AU", ".?AUa@", ".?AUa@1@", ".?AV?$box@H@@"};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const Text name = ehc_demangle_type(&fixture->arena, text_of(pairs[i][0]));
         assert_string_equal(format_string(fixture, "%.*s", TEXT_ARGUMENTS(name)), pairs[i][1]);
@@ -48,7 +49,8 @@ static const char *odd_name_in(Fixture *fixture, DumpStyle style)
 
 static void odd_bytes_are_escaped(Fixture *fixture)
 {
-    assert_string_equal(odd_name_in(fixture, DUMP_AS_JSON), "{\n  \"name\": \"\\\"\\\\\\u000A\\u0000\\u00FF\"\n}\n");
+    assert_string_equal(odd_name_in(fixture, DUMP_AS_JSON),
+                        "{\n  \"name\": \"\\\"\\\\\\u000A\\u0000\\u00FF\"\n}\n");
     assert_string_equal(odd_name_in(fixture, DUMP_AS_TEXT), "name: \\\"\\\\\\x0A\\x00\\xFF\n");
 }
 
@@ -73,7 +75,8 @@ static bool copy_dumps(Fixture *fixture, const Buffer *file, uint32_t length, Ra
         fail_test("out of memory");
     memcpy(copy, file->items, length);
     for (uint32_t left = damage ? 1 + random_below(damage, 8) : 0; left > 0; left--)
-        copy[random_below(damage, length)] = (uint8_t)(random_below(damage, 4) ? random_bits(damage) : 0xFF);
+        copy[random_below(damage, length)] =
+            (uint8_t)(random_below(damage, 4) ? random_bits(damage) : 0xFF);
     Trial trial = {.arena.context = &fixture->context, .file = {(const char *)copy, length}};
     fixture->data = &trial;
     const bool succeeds = try_step(fixture, dump_trial);
@@ -87,7 +90,8 @@ static void assert_damage_is_survived(Fixture *fixture, ehc_target target, Compi
 {
     const Source source = load_source(fixture, "../examples/23-both-kinds.toy");
     Module *module = ehc_module_create(&fixture->context, target);
-    assert_true(ehc_toy_compile(module, EHC_FUNCLET_PADS, source.path, source.text.bytes, source.text.length));
+    assert_true(ehc_toy_compile(module, EHC_FUNCLET_PADS, source.path, source.text.bytes,
+                                source.text.length));
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(module, options, &file);
     assert_sound(fixture, &file);

@@ -5,12 +5,17 @@ extern "C" bool toy_is_odd(int n);
 
 struct Error {
     int code;
-    ~Error() { printf("C++ drop %d\n", code); }
+    ~Error()
+    {
+        printf("C++ drop %d\n", code);
+    }
 };
 
 struct Timeout : Error {
     double seconds;
-    Timeout(int code, double seconds) : Error{code}, seconds(seconds) {}
+    Timeout(int code, double seconds) : Error{code}, seconds(seconds)
+    {
+    }
 };
 
 extern "C" bool cxx_negate(bool value)

@@ -34,12 +34,18 @@ int catches(int number)
         pick(2);
     }
     switch (pick(number)) {
-    case 0: pick(9);
-    case 1: pick(8);
-    case 2: pick(7);
-    case 3: pick(6);
-    case 4: pick(5);
-    case 5: pick(4);
+    case 0:
+        pick(9);
+    case 1:
+        pick(8);
+    case 2:
+        pick(7);
+    case 3:
+        pick(6);
+    case 4:
+        pick(5);
+    case 5:
+        pick(4);
     }
     return 0;
 }
