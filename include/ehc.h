@@ -91,10 +91,14 @@ typedef struct {
 
 ehc_output ehc_module_print(ehc_module *module);
 
+/* The format of C++ tables. FH4 is smaller, and exists only on x64. */
+typedef enum { EHC_TABLES_FH3, EHC_TABLES_FH4 } ehc_tables;
+
 /* Zero is the default for every field. */
 typedef struct {
     int level;          /* 0 or 2 */
     bool is_executable; /* a console program that starts at main, instead of an object */
+    ehc_tables tables;
 } ehc_compile_options;
 
 /* Makes a COFF object or an .exe. It runs the preparation passes, which change the module. */

@@ -211,7 +211,10 @@ static CompileOptions internal_options(const Module *module, const ehc_compile_o
         return (CompileOptions){.level = LEVEL_O0};
     if (options->level != 0 && options->level != 2)
         MISUSE(module, "the level must be 0 or 2");
+    if (options->tables != EHC_TABLES_FH3 && options->tables != EHC_TABLES_FH4)
+        MISUSE(module, "there is no such format of tables");
     return (CompileOptions){.level = options->level ? LEVEL_O2 : LEVEL_O0,
+                            .tables = options->tables == EHC_TABLES_FH4 ? TABLES_FH4 : TABLES_FH3,
                             .is_executable = options->is_executable};
 }
 

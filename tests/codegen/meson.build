@@ -3,6 +3,7 @@ programs += [
   ['coff_writer', '../xdata/fields.c'],
   ['compile', '../xdata/fields.c'],
   'image',
+  'short_forms',
 ]
 
 # For the interop suite. The generator works out its answers in the compiler's 128-bit integers.

@@ -99,12 +99,39 @@ static void a_landingpad_is_not_left_by_cleanupret(void **state)
     finish_with(&trial, "has no catchret or cleanupret");
 }
 
+static bool names_fh4_handler(ehc_tables tables)
+{
+    static const char name[] = "__CxxFrameHandler4";
+    Trial trial = {0};
+    ehc_builder *builder = start_pad(&trial);
+    const ehc_value pad = ehc_build_parentless_cleanuppad(builder);
+    ehc_build_call(builder, &(ehc_call){.function = trial.work});
+    ehc_build_cleanupret(builder, pad, (ehc_block){0});
+    const ehc_output object =
+        ehc_module_compile(trial.module, &(ehc_compile_options){.tables = tables});
+    assert_string_equal(trial.message, "");
+    bool is_found = false;
+    for (size_t i = 0; i + sizeof name <= object.size; i++)
+        is_found |= memcmp(object.bytes + i, name, sizeof name) == 0;
+    ehc_module_destroy(trial.module);
+    ehc_context_destroy(trial.context);
+    return is_found;
+}
+
+static void the_options_choose_the_tables(void **state)
+{
+    (void)state;
+    assert_false(names_fh4_handler(EHC_TABLES_FH3));
+    assert_true(names_fh4_handler(EHC_TABLES_FH4));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_landingpad_lists_its_selectors),
         cmocka_unit_test(a_terminatepad_names_its_function),
         cmocka_unit_test(forms_cannot_be_mixed),
+        cmocka_unit_test(the_options_choose_the_tables),
         cmocka_unit_test(end_pads_have_no_bundles),
         cmocka_unit_test(a_landingpad_is_not_left_by_cleanupret),
     };

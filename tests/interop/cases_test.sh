@@ -1,6 +1,6 @@
 #!/bin/sh
 # Each program in tests/cases prints its .out file and exits with 0 under Wine, on
-# both targets, at both of clang's levels and both of ehc's.
+# both targets, at both of clang's levels and both of ehc's. C++ runs with FH4 tables too.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -13,11 +13,19 @@ check_levels() {
     done
 }
 
+# check_fh4 NAME IR TARGET EXPECTED_OUTPUT LEVEL
+check_fh4() {
+    if [ "$3/${EHC_BACKEND:-ehc}" = x64/ehc ] && grep -q __CxxFrameHandler "$2"; then
+        check "$1, ehc -$5, FH4" runs_as "$2" fh4 x64 "$5" "$4"
+    fi
+}
+
 check_case() {
     for target in x64 x86; do
         for front in O0 O2; do
             ir=$(cached_ir "$1" "$target" "$front")
             check_levels "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out"
+            check_fh4 "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out" "$front"
         done
     done
 }
@@ -31,5 +39,6 @@ for program in "$root"/tests/cases/*.ll; do
     target=x64
     if grep -q '^target triple = "i.86' "$program"; then target=x86; fi
     check_levels "${program##*/}" "$program" "$target" "${program%.*}.out"
+    check_fh4 "${program##*/}" "$program" "$target" "${program%.*}.out" O0
 done
 finish

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The examples, and the programs in the documentation, print their output and exit with 0 under
-# Wine: as ehc's own .exe, and as an object linked by lld-link.
+# Wine: as ehc's own .exe, and as an object linked by lld-link. Toy programs run with FH4 tables too.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -22,10 +22,17 @@ as_object() {
         links_and_prints "$target" "${source%.*}.out" 0 program.obj
 }
 
+with_fh4() {
+    for way in funclet/O2 endpad/O0 landingpad/O0; do
+        check "${1##*/}, $way, FH4" as_image "$1" --tables=fh4 "--eh=${way%/*}" "-${way#*/}"
+    done
+}
+
 check_program() {
     in_every_way as_image "$1"
     in_every_way as_object "$1"
     in_other_forms as_image "$1"
+    [ "${1##*.}" != toy ] || with_fh4 "$1"
 }
 
 # shellcheck disable=SC2086 # a list of words

@@ -51,3 +51,14 @@ test(
   verbose: true,
   timeout: 600,
 )
+
+test(
+  'models',
+  files('models_test.sh'),
+  args: model_comparer,
+  env: script_environment,
+  suite: 'interop',
+  is_parallel: false,
+  verbose: true,
+  timeout: 600,
+)

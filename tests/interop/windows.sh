@@ -57,10 +57,11 @@ cached_ir() (
     printf '%s\n' "$ir"
 )
 
-# emit_object IR ehc|llc TARGET O0|O2 OUT.obj
+# emit_object IR ehc|fh4|llc TARGET O0|O2 OUT.obj: fh4 is ehc with those tables.
 emit_object() {
     case $2 in
     ehc) compile_checked --target="$3" "-$4" "$1" -o "$5" ;;
+    fh4) compile_checked --target="$3" "-$4" --tables=fh4 "$1" -o "$5" ;;
     llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" ;;
     esac
 }

@@ -92,17 +92,22 @@ static bool find_scope_table(const Binary *binary, const DecodedFunction *functi
                              SymbolId section, uint32_t index, Reference *table)
 {
     const BinarySection *code = &binary->sections.items[section];
-    for (uint32_t step = 1; step <= 2 * NEAR_FIELDS; step++) {
-        const uint32_t near = step % 2 ? index - (step + 1) / 2 : index + step / 2;
+    const uint32_t own = code->relocations.items[index].offset;
+    uint32_t nearest = UINT32_MAX;
+    for (uint32_t near = index - MIN(index, NEAR_FIELDS);
+         near <= index + NEAR_FIELDS && near < code->relocations.count; near++) {
+        const uint32_t offset = code->relocations.items[near].offset;
+        const uint32_t distance = MAX(offset, own) - MIN(offset, own);
+        Reference address;
         DecodedScope scope;
-        if (near < code->relocations.count &&
-            address_in_field(binary,
-                             moved((Reference){section, 0}, code->relocations.items[near].offset),
-                             table) &&
-            peek_scope(binary, first_scope(function, *table), &scope))
-            return true;
+        if (near != index && distance < nearest &&
+            address_in_field(binary, moved((Reference){section, 0}, offset), &address) &&
+            peek_scope(binary, first_scope(function, address), &scope)) {
+            nearest = distance;
+            *table = address;
+        }
     }
-    return false;
+    return nearest != UINT32_MAX;
 }
 
 static TableKind seh_kind(Text name)
@@ -126,7 +131,7 @@ static void consider_field(Decoded *decoded, SymbolId section, uint32_t index, M
         function.range.begin.offset = (int32_t)sign_extend(owner->value, 32);
     function.personality = ehc_routine_name(binary, function.handler);
     function.kind = seh_kind(function.personality);
-    Reference table;
+    Reference table = {0};
     if (function.kind != FORMAT_NONE &&
         find_scope_table(binary, &function, section, index, &table)) {
         DecodedScopeTable *scopes = NEW(binary->arena, DecodedScopeTable);

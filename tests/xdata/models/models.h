@@ -1,0 +1,45 @@
+/* Comparing the tables in an object with the EH models that they were made from. */
+#ifndef EHC_TESTS_XDATA_MODELS_MODELS_H
+#define EHC_TESTS_XDATA_MODELS_MODELS_H
+
+#include "analysis/states.h"
+#include "tests/harness/harness.h"
+#include "xdata/read/decode.h"
+
+typedef struct {
+    Reference selector, code;
+    uint32_t adjectives;
+    bool has_object;
+} ReadHandler;
+
+/* A direct call in x64 code. */
+typedef struct {
+    Reference callee, return_address;
+    StateId state; /* C++ only: an x64 scope table does not number its scopes */
+} ReadCall;
+
+/* One function's tables, with the differences between the formats undone. */
+typedef struct {
+    VECTOR(Fh4State) states;
+    VECTOR(EhTry) tries; /* in any order */
+    VECTOR(ReadHandler) handlers;
+    VECTOR(ReadCall) calls;
+} ReadModel;
+
+ReadModel read_model(const Decoded *decoded, const DecodedFunction *parent);
+
+typedef struct {
+    Fixture *fixture;
+    const Decoded *decoded;
+    const Cfg *cfg;
+    const Colours *colours;
+    const EhModel *model;
+} Comparison;
+
+/* What an instruction calls, if it is a call whose state the tables show. */
+GlobalId compared_callee(const Comparison *comparison, BlockId block, ValueId id);
+
+/* Leaves through ehc_fail at the first difference. Returns the format that it found. */
+TableKind compare_with_tables(const Comparison *comparison);
+
+#endif
