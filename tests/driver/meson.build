@@ -13,11 +13,13 @@ test(
   timeout: 120,
 )
 
-test(
-  'dump_command',
-  files('dump_command_test.sh'),
-  env: script_environment,
-  depends: ehc,
-  suite: 'driver',
-  timeout: 120,
-)
+foreach name : ['check_command', 'dump_command']
+  test(
+    name,
+    files(name + '_test.sh'),
+    env: script_environment,
+    depends: ehc,
+    suite: 'driver',
+    timeout: 120,
+  )
+endforeach
