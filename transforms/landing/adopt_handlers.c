@@ -65,8 +65,7 @@ static void check_instruction(const Scope *scope, ValueId id)
                "_CxxThrowException") == 0)
         ehc_reject(source, id,
                    "Microsoft's tables cannot express this: a throw in a catch cannot pass over "
-                   "the actions "
-                   "that follow its try, so it must be an invoke");
+                   "the actions that follow its try, so it must be an invoke");
     if (value->opcode == OP_INDIRECTBR || intrinsic == INTRINSIC_LOCAL_ESCAPE ||
         (value->flags & FLAG_MUST_TAIL) ||
         (source->form != EH_ACTIONS && opcode_has((Opcode)value->opcode, IS_PAD)))

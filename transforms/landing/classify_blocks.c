@@ -13,6 +13,7 @@
  *
  * A block that both kinds of code reach is left shared, and outlining copies it. If it branches on
  * which way it was entered, it is copied here, so that the branch folds. */
+#include "ir/edit.h"
 #include "transforms/clone.h"
 #include "transforms/landing/landing.h"
 #include "transforms/simplify.h"
@@ -47,6 +48,50 @@ static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t 
     splitter->changed = true;
 }
 
+static bool is_arithmetic(Opcode opcode)
+{
+    return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
+           opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
+}
+
+static bool uses(const Value *user, ValueId id)
+{
+    for (uint32_t i = 0; i < user->operand_count; i++)
+        if (user->operands[i] == id)
+            return true;
+    return false;
+}
+
+static bool computes_from_a_test(const PadValues *values, ValueId id)
+{
+    const Value *value = value_at(values->function, id);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (pad_kind(values, value->operands[i]) == PAD_TEST)
+            return pad_kind(values, id) == PAD_UNRELATED;
+    return false;
+}
+
+/* Only a catch knows the outcome of a test. So where an optimiser has hoisted `select %test` above
+ * a begincatch, the catch begins that much earlier. */
+static void begin_catch_early(Splitter *splitter, const PadValues *values, ValueId begin)
+{
+    Function *function = splitter->function;
+    const Value *call = value_at(function, begin);
+    const BlockId block = call->block;
+    ValueId start = NO_VALUE;
+    for (ValueId id = call->previous;
+         id != NO_VALUE && !uses(call, id) &&
+         (is_arithmetic(opcode_of(function, id)) || pad_kind(values, id) == PAD_TYPE_ID);
+         id = value_at(function, id)->previous)
+        if (computes_from_a_test(values, id))
+            start = id;
+    if (start == NO_VALUE)
+        return;
+    ehc_remove(function, begin);
+    ehc_insert(function, begin, block, start);
+    splitter->changed = true;
+}
+
 static void split_instructions(Splitter *splitter)
 {
     const Function *function = splitter->function;
@@ -60,7 +105,9 @@ static void split_instructions(Splitter *splitter)
         const Intrinsic intrinsic = ehc_called_intrinsic(function, &value);
         const bool ends_part = intrinsic == INTRINSIC_END_CATCH ||
                                (has_except_blocks && value.opcode == OP_LANDINGPAD);
-        if (intrinsic == INTRINSIC_BEGIN_CATCH && value.previous != NO_VALUE)
+        if (intrinsic == INTRINSIC_BEGIN_CATCH)
+            begin_catch_early(splitter, &values, id);
+        if (intrinsic == INTRINSIC_BEGIN_CATCH && value_at(function, id)->previous != NO_VALUE)
             split_before(splitter, id, "catch.begin");
         else if (ends_part && opcode_of(function, value.next) != OP_JUMP)
             split_before(splitter, value.next, intrinsic ? "catch.end" : "landed");
