@@ -1,12 +1,14 @@
 /* The bytes of a COFF file, and the escapes by which it outgrows its fields. */
 #include "codegen/coff/format.h"
 #include "codegen/coff/writer.h"
+#include "tests/harness/soundness.h"
 #include "tests/xdata/fields.h"
 
 static Buffer write_file(Fixture *fixture, Object *object)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_write_coff(object, &file);
+    assert_sound(fixture, &file);
     return file;
 }
 

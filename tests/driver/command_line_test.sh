@@ -11,6 +11,12 @@ printf 'define i32 @f() {\n  %%slot = alloca i32\n  store i32 7, ptr %%slot\n' >
 printf '  %%value = load i32, ptr %%slot\n  ret i32 %%value\n}\n' >>"$good"
 printf 'define void @f() {\n  frobnicate\n}\n' >"$bad"
 
+objects_are_sound() {
+    for object in ./*.obj ./*.exe; do
+        [ ! -f "$object" ] || "$EHC" check "$object" || fail "$object is not sound"
+    done
+}
+
 # ehc STATUS ARGUMENT...: leaves what the program printed in the files `out` and `err`.
 ehc() {
     expected=$1
@@ -18,6 +24,7 @@ ehc() {
     status=0
     "$EHC" "$@" >out 2>err || status=$?
     [ $status -eq "$expected" ] || fail "ehc $*: status $status instead of $expected: $(cat err)"
+    [ "$status ${1-}" != '0 compile' ] || objects_are_sound
 }
 
 has() {
