@@ -24,6 +24,7 @@ library_sources += files(
   'landing/classify_blocks.c',
   'landing/demote_for_handlers.c',
   'landing/directors.c',
+  'landing/drop_orphans.c',
   'landing/lift_from_tests.c',
   'landing/marked_scopes.c',
   'landing/outline_handlers.c',

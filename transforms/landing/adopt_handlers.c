@@ -208,6 +208,7 @@ static Function *outlined_body(const Module *module, GlobalId id)
 
 void ehc_adopt_handlers(Module *module)
 {
+    ehc_drop_orphans(module);
     Arena *scratch = &module->context->scratch;
     const uint32_t count = module->globals.count;
     bool *is_handler = NEW_ARRAY(scratch, bool, count);

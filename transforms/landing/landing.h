@@ -19,6 +19,9 @@ bool ehc_replace_pads(Function *function, Analyses *analyses);
 /* For the code generator: builds the state tree of each outlined function from its action lists. */
 void ehc_adopt_handlers(Module *module);
 
+/* Its first step: removes the handlers of pads that have since been removed. */
+void ehc_drop_orphans(Module *module);
+
 /* Part of promote-pad-values: an alloca for each field of a pair that is kept in memory. */
 bool ehc_split_pair_slots(Function *function, Analyses *analyses);
 

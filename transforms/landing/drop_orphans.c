@@ -1,0 +1,97 @@
+/* Dropping the catches that no list of actions names any more.
+ *
+ * A pad can become unreachable after it has been outlined, and its handlers are then left over. One
+ * that has pads of its own would pass for a parent, though its locals are in another's frame. */
+#include "analysis/landing/action_lists.h"
+#include "transforms/landing/landing.h"
+
+typedef struct {
+    Module *module;
+    int32_t *references; /* by global */
+    GlobalList pending;
+} Census;
+
+/* A label keeps its function alive. */
+static void count_reference(Census *census, GlobalId id, int32_t change)
+{
+    const Global *global = global_at(census->module, id);
+    census->references[global->kind == GLOBAL_LABEL ? global->label.function : id] += change;
+}
+
+/* A catch returns a label of its owner, which is no reason to keep that owner. */
+static bool returns_a_label(const Function *function, const Value *value)
+{
+    if (value->opcode != OP_RET || value->operand_count == 0)
+        return false;
+    const Global *result = global_at(function->module, ehc_global_of(function, value->operands[0]));
+    return result->kind == GLOBAL_LABEL && result->label.function != function->global;
+}
+
+static void count_code(Census *census, const Function *function, int32_t change)
+{
+    count_reference(census, function->personality, change);
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTRUCTION (id, function, block) {
+            const Value *value = value_at(function, id);
+            for (uint32_t i = 0; i < value->operand_count && !returns_a_label(function, value); i++)
+                count_reference(census, ehc_global_of(function, value->operands[i]), change);
+        }
+}
+
+static void count_global(Census *census, GlobalId id)
+{
+    const Global *global = global_at(census->module, id);
+    if (global->comdat && census->module->comdats.items[global->comdat].name == global->name)
+        count_reference(census, id, 1); /* the rest of a comdat needs its key */
+    if (global->kind == GLOBAL_ALIAS)
+        count_reference(census, global->alias.target.global, 1);
+    else if (global->kind == GLOBAL_FUNCTION && global->function.body)
+        count_code(census, global->function.body, 1);
+    else if (global->kind == GLOBAL_VARIABLE)
+        FOR_EACH (const DataPointer, pointer, &global->variable.pointers)
+            count_reference(census, pointer->target, 1);
+}
+
+static bool may_be_a_catch(const Function *function)
+{
+    const Global *global = global_at(function->module, function->global);
+    if (signature_at(function->module, global->function.signature)->result.type != TYPE_POINTER)
+        return false;
+    FOR_EACH_BLOCK (block, function)
+        if (returns_a_label(function, terminator_of(function, block)))
+            return true;
+    return function->form == EH_ACTIONS;
+}
+
+static void drop_if_unused(Census *census, GlobalId id)
+{
+    const Function *body = global_body(census->module, id);
+    if (!body || census->references[id] > 0 ||
+        global_at(census->module, id)->linkage != LINKAGE_INTERNAL)
+        return;
+    count_code(census, body, -1);
+    FOR_EACH_BLOCK (block, body) {
+        const ValueId call = ehc_actions_call(body, block);
+        const ActionList actions = call ? ehc_read_actions(body, call) : (ActionList){0};
+        FOR_EACH (const Action, action, &actions)
+            PUSH(scratch_of(body), &census->pending, action->handler);
+    }
+    global_at(census->module, id)->function.body = NULL;
+}
+
+void ehc_drop_orphans(Module *module)
+{
+    Arena *scratch = &module->context->scratch;
+    Census census = {.module = module};
+    FOR_EACH_GLOBAL (id, module)
+        if (global_at(module, id)->linkage == LINKAGE_INTERNAL && global_body(module, id) &&
+            may_be_a_catch(global_body(module, id)))
+            PUSH(scratch, &census.pending, id);
+    if (census.pending.count == 0)
+        return;
+    census.references = NEW_ARRAY(scratch, int32_t, module->globals.count);
+    FOR_EACH_GLOBAL (id, module)
+        count_global(&census, id);
+    for (uint32_t i = 0; i < census.pending.count; i++)
+        drop_if_unused(&census, census.pending.items[i]);
+}
