@@ -11,11 +11,11 @@ Expression *ehc_toy_wrap(Checker *checker, ExpressionKind kind, Expression *oper
     return ehc_toy_new_expression(checker->front, node);
 }
 
-bool ehc_toy_derives_from(const Type *type, const Type *base)
+bool ehc_toy_derives_from(const Type *derived, const Type *base)
 {
-    while (type && type != base)
-        type = type->base;
-    return type != NULL;
+    while (derived && derived != base)
+        derived = derived->base;
+    return derived != NULL;
 }
 
 Expression *ehc_toy_as_base(Checker *checker, Expression *place, const Type *base)

@@ -68,7 +68,7 @@ Expression *ehc_toy_convert(Checker *checker, Expression *value, Type *type);
 void ehc_toy_check_operands(Checker *checker, Operator operation, uint32_t offset, const Type *left,
                             const Type *right);
 
-bool ehc_toy_derives_from(const Type *type, const Type *base);
+bool ehc_toy_derives_from(const Type *derived, const Type *base);
 
 /* Turns an operation on literals into a literal, if it can. */
 bool ehc_toy_fold(Expression *expression);

@@ -199,6 +199,16 @@ static void print_access(Cursor *cursor)
     print(cursor->printer, ehc_ordering_spellings[access->variant]);
 }
 
+static void print_landing_pad(Cursor *cursor)
+{
+    const Value *pad = cursor->value;
+    expand(cursor, pad->flags & FLAG_CLEANUP ? "$t cleanup" : "$t");
+    for (uint32_t i = 0; i < pad->operand_count; i++) {
+        const bool is_catch = type_of(cursor->printer->function, pad->operands[i]) == TYPE_POINTER;
+        expand(cursor, is_catch ? " catch $o" : " filter $o");
+    }
+}
+
 static void print_operands(Cursor *cursor)
 {
     const Value *value = cursor->value;
@@ -222,10 +232,7 @@ static void print_operands(Cursor *cursor)
     } else if (opcode == OP_RET) {
         expand(cursor, value->operand_count > 0 ? "$o" : "void");
     } else if (opcode == OP_LANDINGPAD) {
-        expand(cursor, value->flags & FLAG_CLEANUP ? "$t cleanup" : "$t");
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            expand(cursor, type_of(function, value->operands[i]) == TYPE_POINTER ? " catch $o"
-                                                                                 : " filter $o");
+        print_landing_pad(cursor);
     } else if (function->form == EH_END_PADS && end_pad_templates[opcode]) {
         expand(cursor, end_pad_templates[opcode]);
     } else if (templates[opcode]) {

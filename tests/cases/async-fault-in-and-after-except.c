@@ -8,6 +8,7 @@ int *volatile nowhere;
 #define FAULT_IF(condition) \
     if (condition)          \
     *nowhere = 1
+// NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): a fault leads to the __except that reads them
 NOINLINE void run(int how)
 {
     int stage = 0;
@@ -29,6 +30,7 @@ NOINLINE void run(int how)
     }
     FAULT_IF(how == 3);
 }
+// NOLINTEND(clang-analyzer-deadcode.DeadStores)
 NOINLINE void by_goto(int *first, int *second)
 {
     __try {

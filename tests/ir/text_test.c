@@ -145,7 +145,7 @@ static void differences_become_relocations(Fixture *fixture)
 
 static void every_predicate_keeps_its_spelling(Fixture *fixture)
 {
-    for (uint32_t i = 0; i < ICMP_COUNT + FCMP_COUNT; i++) {
+    for (uint32_t i = 0; i < (uint32_t)ICMP_COUNT + (uint32_t)FCMP_COUNT; i++) {
         const char *comparison =
             i < ICMP_COUNT
                 ? format_string(fixture, "icmp %s i8 1, 2", ehc_integer_predicate_spellings[i])

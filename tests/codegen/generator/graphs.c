@@ -50,20 +50,20 @@ static Value pass_through_call(Program *program, Value value)
 }
 
 /* The old value always counts, so that a wrong one lasts until the end. Floats stay finite. */
-static Value mix(Program *program, Value old, Value left, Value right)
+static Value mix(Program *program, Value old, Value first, Value second)
 {
     const Type type = old.type;
     if (is_real(type))
-        return binary(program, FMUL, binary(program, below(program, 2) ? FADD : FSUB, old, left),
+        return binary(program, FMUL, binary(program, below(program, 2) ? FADD : FSUB, old, first),
                       real_constant(type, 0.5));
     const Operation operation = (Operation)below(program, (type > 64 ? ASHR : UREM) + 1);
     if (operation >= UDIV)
-        right = binary(program, OR, right, constant(type, 1));
+        second = binary(program, OR, second, constant(type, 1));
     else if (operation >= SHL)
-        right = binary(program, AND, right, constant(type, type - 1));
+        second = binary(program, AND, second, constant(type, type - 1));
     const Value term = below(program, 6)
-                           ? binary(program, operation, left, right)
-                           : choose(program, compare(program, SLT, left, right), left, right);
+                           ? binary(program, operation, first, second)
+                           : choose(program, compare(program, SLT, first, second), first, second);
     return binary(program, below(program, 2) ? SUB : XOR, old, term);
 }
 
