@@ -48,12 +48,6 @@ static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t 
     splitter->changed = true;
 }
 
-static bool is_arithmetic(Opcode opcode)
-{
-    return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
-           opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
-}
-
 static bool uses(const Value *user, ValueId id)
 {
     for (uint32_t i = 0; i < user->operand_count; i++)

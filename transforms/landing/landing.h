@@ -34,6 +34,13 @@ BlockId *ehc_find_anchors(const Classes *classes);
 /* The instruction that such code goes before. */
 ValueId ehc_anchor_point(const Function *function, BlockId anchor);
 
+/* Whether an opcode computes its result from its operands alone. A division may still trap. */
+static inline bool is_arithmetic(Opcode opcode)
+{
+    return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
+           opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
+}
+
 static inline Classes classes_of(Analyses *analyses)
 {
     return ehc_classify_blocks(ehc_cfg_of(analyses), ehc_dominators_of(analyses));

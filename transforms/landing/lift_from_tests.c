@@ -29,8 +29,7 @@ static bool is_harmless(const Function *function, const Value *value)
                 ehc_is_static_alloca(function, value_at(function, value->operands[0])));
     if (opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM)
         return false;
-    return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
-           opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
+    return is_arithmetic(opcode);
 }
 
 static bool can_be_emptied(const Classes *classes, BlockId block)
