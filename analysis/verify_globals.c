@@ -72,8 +72,7 @@ static const char *storage_fault(const Module *module, const Global *global)
         return NULL;
     if (lives_elsewhere(global))
         return "is not defined here, so it cannot be in a comdat";
-    const bool is_key = module->comdats.items[global->comdat].name == global->name;
-    return is_key && global->linkage == LINKAGE_PRIVATE
+    return is_comdat_key(module, global) && global->linkage == LINKAGE_PRIVATE
                ? "is the key of a comdat, so it cannot be private"
                : NULL;
 }

@@ -178,6 +178,11 @@ static inline Function *global_body(const Module *module, GlobalId id)
     return global->kind == GLOBAL_FUNCTION ? global->function.body : NULL;
 }
 
+static inline bool is_comdat_key(const Module *module, const Global *global)
+{
+    return global->comdat && module->comdats.items[global->comdat].name == global->name;
+}
+
 static inline bool is_local_linkage(Linkage linkage)
 {
     return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_PRIVATE;

@@ -161,7 +161,6 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
 {
     switch ((MachineOpcode)instruction->opcode) {
     case X_DELETED:
-    case X_RESUME:
         break;
     case X_LABEL:
         assembler->labels[label_of(instruction)] = here(assembler);

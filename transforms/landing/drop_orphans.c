@@ -41,7 +41,7 @@ static void count_code(Census *census, const Function *function, int32_t change)
 static void count_global(Census *census, GlobalId id)
 {
     const Global *global = global_at(census->module, id);
-    if (global->comdat && census->module->comdats.items[global->comdat].name == global->name)
+    if (is_comdat_key(census->module, global))
         count_reference(census, id, 1); /* the rest of a comdat needs its key */
     if (global->kind == GLOBAL_ALIAS)
         count_reference(census, global->alias.target.global, 1);

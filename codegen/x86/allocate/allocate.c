@@ -34,6 +34,7 @@ static void rename_registers(const Allocator *allocator)
         instruction->memory.base = names[instruction->memory.base];
         instruction->memory.index = names[instruction->memory.index];
         if (instruction->opcode == X_UNDEFINED || instruction->opcode == X_EDGE ||
+            instruction->opcode == X_RESUME ||
             (is_copy(instruction) && instruction->result == instruction->right))
             instruction->opcode = X_DELETED;
         else
