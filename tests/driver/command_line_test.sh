@@ -13,7 +13,7 @@ printf 'define void @f() {\n  frobnicate\n}\n' >"$bad"
 
 objects_are_sound() {
     for object in ./*.obj ./*.exe; do
-        [ ! -f "$object" ] || "$EHC" check "$object" || fail "$object is not sound"
+        [ ! -f "$object" ] || is_sound "$object" || fail "$object is not sound"
     done
 }
 

@@ -1,5 +1,5 @@
 /* Building pads of the three forms through the public interface. */
-#include "tests/harness/harness.h"
+#include "tests/harness/soundness.h"
 
 #include <stdio.h>
 
@@ -99,7 +99,7 @@ static void a_landingpad_is_not_left_by_cleanupret(void **state)
     finish_with(&trial, "has no catchret or cleanupret");
 }
 
-static bool names_fh4_handler(ehc_tables tables)
+static bool names_fh4_handler(Fixture *fixture, ehc_tables tables)
 {
     static const char name[] = "__CxxFrameHandler4";
     Trial trial = {0};
@@ -110,6 +110,9 @@ static bool names_fh4_handler(ehc_tables tables)
     const ehc_output object =
         ehc_module_compile(trial.module, &(ehc_compile_options){.tables = tables});
     assert_string_equal(trial.message, "");
+    Buffer file = {.arena = &fixture->arena};
+    ehc_put_bytes(&file, object.bytes, object.size);
+    assert_sound(fixture, &file);
     bool is_found = false;
     for (size_t i = 0; i + sizeof name <= object.size; i++)
         is_found |= memcmp(object.bytes + i, name, sizeof name) == 0;
@@ -118,11 +121,10 @@ static bool names_fh4_handler(ehc_tables tables)
     return is_found;
 }
 
-static void the_options_choose_the_tables(void **state)
+static void the_options_choose_the_tables(Fixture *fixture)
 {
-    (void)state;
-    assert_false(names_fh4_handler(EHC_TABLES_FH3));
-    assert_true(names_fh4_handler(EHC_TABLES_FH4));
+    assert_false(names_fh4_handler(fixture, EHC_TABLES_FH3));
+    assert_true(names_fh4_handler(fixture, EHC_TABLES_FH4));
 }
 
 int main(void)
@@ -131,7 +133,7 @@ int main(void)
         cmocka_unit_test(a_landingpad_lists_its_selectors),
         cmocka_unit_test(a_terminatepad_names_its_function),
         cmocka_unit_test(forms_cannot_be_mixed),
-        cmocka_unit_test(the_options_choose_the_tables),
+        TEST(the_options_choose_the_tables),
         cmocka_unit_test(end_pads_have_no_bundles),
         cmocka_unit_test(a_landingpad_is_not_left_by_cleanupret),
     };

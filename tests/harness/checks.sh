@@ -17,11 +17,20 @@ trap '$exit_hook; rm -rf "$work"' EXIT
 trap 'exit 130' INT
 trap 'exit 143' HUP TERM
 
+# is_sound FILE: puts it through `ehc check`, and prints only findings, which give status $unsound.
+unsound=99
+is_sound() {
+    findings=$("$EHC" check "$1") && return
+    [ -n "$findings" ] || return 1 # the file could not be read
+    printf '%s\n' "$findings"
+    return $unsound
+}
+
 # compile_checked ARGUMENT...: compiles, then puts the file named by -o through `ehc check`.
 compile_checked() {
     timeout -k 2 "${EHC_TIMEOUT:-20}" "$EHC" compile "$@" || return
     while [ "$1" != -o ]; do shift; done
-    findings=$("$EHC" check "$2") || { printf '%s\n' "$findings" && return 1; }
+    is_sound "$2"
 }
 
 # check NAME COMMAND...: runs the command in a subshell, in a new directory. What it prints is

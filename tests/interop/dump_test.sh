@@ -39,9 +39,21 @@ as_many() {
         fail "the symbols '$1' are not as many as the lines '$2'"
 }
 
+# What the checker must find in llc's object. In this one, llc 22 lists an address twice.
+known_findings() {
+    [ "${1##*/} $2" != "async-inlined-try-ends-at-return.cpp x64" ] || echo "main: ip-map-order"
+}
+
+compile_with_llc() {
+    emit_object "$(cached_ir "$1" "$2" O2)" llc "$2" O0 a.obj >found
+    case $? in 0 | "$unsound") ;; *) return 1 ;; esac
+    [ "$(sed 's/^a.obj: //' found | cut -d: -f1,2)" = "$(known_findings "$@")" ] ||
+        fail "expected the findings '$(known_findings "$@")', but got '$(cat found)'"
+}
+
 # shellcheck disable=SC2016 # the dollar signs are in the names
 object_is_read() {
-    emit_object "$(cached_ir "$1" "$2" O2)" llc "$2" O0 a.obj && agrees_with_readobj a.obj &&
+    compile_with_llc "$@" && agrees_with_readobj a.obj &&
         llvm-nm-22 a.obj >symbols && as_many ' [^U] __*TI[CVU]*[0-9]' ' catchable_types:' &&
         { ! grep -qE '_except_handler|__C_specific' symbols || grep -q ' kind=' shown; } &&
         if [ "$2" = x64 ]; then

@@ -10,6 +10,7 @@ encodings=$(absolute "$1")
 reads_back() {
     "$encodings" "$1" bytes.s expected && [ -s expected ] &&
         llvm-mc-22 -triple="$2-pc-windows-msvc" -filetype=obj bytes.s -o bytes.obj &&
+        is_sound bytes.obj &&
         llvm-objdump-22 -d -z -M intel --no-show-raw-insn --no-leading-addr --no-print-imm-hex \
             bytes.obj >listing &&
         tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' | diff expected -

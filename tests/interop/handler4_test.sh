@@ -48,6 +48,7 @@ exit_hook=stop_wine
 start_wine
 for name in check_cookie damaged_cookie; do
     clang_for x86 O0 "$programs/$name.c" -c -o "$work/$name.obj"
+    check "$name.obj is sound" is_sound "$work/$name.obj"
 done
 check "a damaged cookie ends the process" damage_is_noticed
 check "the image lists the handler as safe" handler_is_listed

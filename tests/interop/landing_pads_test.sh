@@ -7,14 +7,11 @@ set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
-programs=$root/tests/interop/programs/landing
+. "$root/tests/interop/programs.sh"
 
 # assemble FILE: writes program.ll and expected.
 assemble() {
-    personality=__C_specific_handler
-    [ "$target" = x64 ] || personality=_except_handler3
-    cat "$programs/prelude/$target.ll" "$programs/prelude/common.ll" "$1" |
-        sed "s/@SEH/@$personality/" >program.ll
+    landing_program "$1" "$target" >program.ll
     sed -n 's/^;> //p' "$1" >expected
 }
 
@@ -47,17 +44,14 @@ runs_in_every_way() {
 }
 
 check_program() {
-    case $1 in
-    *."$target".ll) ;;
-    *.x64.ll | *.x86.ll) return ;;
-    esac
+    is_for_target "$1" "$target" || return 0
     check "${1##*/}, $target" runs_in_every_way "$1"
 }
 
 require wine wineserver
 exit_hook=stop_wine
 start_wine
-[ $# -gt 0 ] || set -- "$programs"/*.ll
+[ $# -gt 0 ] || set -- "$programs"/landing/*.ll
 for target in x64 x86; do
     in_parallel check_program "$(for file; do absolute "$file"; done)"
 done

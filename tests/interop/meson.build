@@ -57,6 +57,7 @@ test(
   files('models_test.sh'),
   args: model_comparer,
   env: script_environment,
+  depends: random_generator,
   suite: 'interop',
   is_parallel: false,
   verbose: true,

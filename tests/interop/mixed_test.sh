@@ -5,12 +5,13 @@ set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
+. "$root/tests/interop/programs.sh"
 
 # The linker keeps the first copy of whatever both sides define, so ehc's side goes first and last.
 # sides_agree EHC_SIDE CLANG_SIDE
 sides_agree() {
     emit_object "$stem.$1.ll" ehc "$target" "$level" ehc.obj &&
-        clang_for "$target" O0 "$stem.$2.ll" -c -o clang.obj &&
+        clang_for "$target" O0 "$stem.$2.ll" -c -o clang.obj && is_sound clang.obj &&
         links_and_prints "$target" "${source%.*}.out" 0 ehc.obj clang.obj &&
         links_and_prints "$target" "${source%.*}.out" 0 clang.obj ehc.obj
 }
@@ -19,10 +20,7 @@ check_program() {
     target=${1%% *} source=${1#* }
     for level in O0 O2; do
         stem=$work/${source##*/}.$target.$level
-        clang_for "$target" "$level" "$source" -DHERE=left -DTHERE=right -DHAS_MAIN \
-            -S -emit-llvm -o "$stem.left.ll"
-        clang_for "$target" "$level" "$source" -DHERE=right -DTHERE=left \
-            -S -emit-llvm -o "$stem.right.ll"
+        emit_sides "$source" "$target" "$level" "$stem"
         check "${source##*/}, $target, -$level, ehc on the left" sides_agree left right
         check "${source##*/}, $target, -$level, ehc on the right" sides_agree right left
     done
@@ -32,7 +30,7 @@ check_program() {
 require $windows_tools
 exit_hook=stop_wine
 start_wine
-in_parallel check_program "$(for source in "$root"/tests/interop/programs/mixed/*.cpp; do
+in_parallel check_program "$(for source in "$programs"/mixed/*.cpp; do
     printf '%s\n' "x64 $source" "x86 $source"
 done)"
 finish

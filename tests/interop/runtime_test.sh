@@ -14,14 +14,22 @@ is_rejected() {
     grep "$complaint" log
 }
 
+library_is_sound() {
+    llvm-ar-22 x "$cache/runtime-$target-$runtime_version.lib" || return
+    for object in ./*.obj; do
+        is_sound "$object" || return
+    done
+}
+
 # shellcheck disable=SC2086 # a list of words
-require $windows_tools
+require $windows_tools llvm-ar-22
 exit_hook=stop_wine
 start_wine
 for target in x64 x86; do
     ir=$work/$target.ll
     emit_ir "$root/tests/interop/programs/runtime.cpp" "$target" O0 "$ir"
     check "$target runs" runs_as "$ir" llc "$target" O0 "$expected" 7
+    check "$target: the library's objects are sound" library_is_sound
     complaint='exit status 7 instead of 0'
     check "$target: a wrong status is noticed" is_rejected "$ir" llc "$target" O0 "$expected"
     complaint='^+constructed'

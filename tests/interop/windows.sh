@@ -62,7 +62,7 @@ emit_object() {
     case $2 in
     ehc) compile_checked --target="$3" "-$4" "$1" -o "$5" ;;
     fh4) compile_checked --target="$3" "-$4" --tables=fh4 "$1" -o "$5" ;;
-    llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" ;;
+    llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" && is_sound "$5" ;;
     esac
 }
 
@@ -78,7 +78,7 @@ link_program() (
     program=$2
     shift 2
     lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup /threads:1 /timestamp:0 \
-        $safe_handlers "/out:$program" "$@" "$library"
+        $safe_handlers "/out:$program" "$@" "$library" && is_sound "$program"
 )
 
 # A cold start costs seconds, so the server stays for a minute after the last program.

@@ -1,4 +1,5 @@
-/* Comparing one function's model with what was read back. Addresses are compared by their names. */
+/* Comparing one function's model with what was read back. An address is compared by its name,
+ * or by its distance from the function's. */
 #include "analysis/fault_states.h"
 #include "ir/intrinsics.h"
 #include "tests/xdata/models/models.h"
@@ -31,6 +32,12 @@ static bool is_named(const Comparison *comparison, Reference address, const char
             return true;
     }
     return false;
+}
+
+static bool is_block(const Comparison *comparison, Reference code, BlockId block)
+{
+    return is_named(comparison, moved(code, -(int32_t)comparison->positions->blocks[block]),
+                    name_of(comparison, comparison->cfg->function->global));
 }
 
 static bool is_funclet(const Comparison *comparison, Reference code, BlockId block)
@@ -72,6 +79,7 @@ static bool is_cleanup(const Comparison *comparison, CleanupCall call, const EhS
         return state->kind != STATE_CLEANUP && call.kind == CLEANUP_NONE;
     if (call.kind == CLEANUP_BY_FUNCLET)
         return is_funclet(comparison, call.code, state->pad);
+    const ShortCleanup *placed = &comparison->positions->short_forms[state->pad].cleanup;
     uint32_t calls = 0;
     bool calls_it = false;
     FOR_EACH_INSTRUCTION (id, function, state->pad) {
@@ -79,7 +87,7 @@ static bool is_cleanup(const Comparison *comparison, CleanupCall call, const EhS
         calls += callee != NO_GLOBAL;
         calls_it |= callee && is_named(comparison, call.code, name_of(comparison, callee));
     }
-    return calls == 1 && calls_it;
+    return calls == 1 && calls_it && call.kind == placed->kind && call.offset == placed->offset;
 }
 
 static void compare_states(const Comparison *comparison, const ReadModel *read)
@@ -95,15 +103,28 @@ static void compare_states(const Comparison *comparison, const ReadModel *read)
     }
 }
 
+static bool has_continuations(const Comparison *comparison, const ReadHandler *read, BlockId pad)
+{
+    const ShortForm *forms = comparison->positions->short_forms;
+    const ShortCatch listed = forms ? forms[pad].catch : (ShortCatch){0};
+    bool is_same = read->continuation_count == listed.count;
+    for (uint32_t i = 0; is_same && i < listed.count; i++)
+        is_same = is_block(comparison, read->continuations[i], listed.continuations[i]);
+    return is_same;
+}
+
 static bool is_handler(const Comparison *comparison, const ReadHandler *read,
                        const EhHandler *handler)
 {
     if (!is_selector(comparison, read->selector, handler->selector))
         return false;
     if (comparison->model->personality != PERSONALITY_CXX)
-        return is_in_code(comparison->decoded->binary, read->code);
+        return is_block(comparison, read->code, handler->pad);
+    const ptrdiff_t index = handler - comparison->model->handlers.items;
     return read->adjectives == handler->adjectives &&
-           read->has_object == (handler->object != NO_VALUE) &&
+           (read->object_offset != 0) == (handler->object != NO_VALUE) &&
+           read->object_offset == comparison->positions->catch_objects[index] &&
+           has_continuations(comparison, read, handler->pad) &&
            is_funclet(comparison, read->code, handler->pad);
 }
 
@@ -134,10 +155,12 @@ static bool is_scope(const Comparison *comparison, const DecodedScope *scope, St
 {
     const EhModel *model = comparison->model;
     FOR_EACH (const EhTry, entry, &model->tries)
-        if (entry->low == state)
+        if (entry->low == state) {
+            const EhHandler *handler = &model->handlers.items[entry->first_handler];
             return !scope->is_finally &&
-                   is_selector(comparison, scope->filter,
-                               model->handlers.items[entry->first_handler].selector);
+                   is_selector(comparison, scope->filter, handler->selector) &&
+                   is_block(comparison, scope->handler, handler->pad);
+        }
     return scope->is_finally &&
            is_funclet(comparison, scope->handler, model->states.items[state].pad);
 }

@@ -1,9 +1,11 @@
 /* usage: compare-models FILE...
  *
  * Compiles each .ll or .toy file at both levels and in every format that its targets have, decodes
- * the object, and compares each function's tables with its EH model. */
+ * the object, and compares each function's tables with its EH model and with the places that the
+ * code generator chose. */
 #include "codegen/coff/reader.h"
 #include "codegen/compile.h"
+#include "tests/harness/soundness.h"
 #include "tests/xdata/models/models.h"
 #include "toy/toy.h"
 
@@ -33,10 +35,10 @@ static void assert_differs(Comparison *comparison)
     fixture->data = trial;
 }
 
-static void assert_change_is_noticed(Comparison *comparison, StateId *field)
+static void assert_change_is_noticed(Comparison *comparison, int32_t *field)
 {
-    const StateId right = *field;
-    *field = right == NO_STATE ? 0 : NO_STATE;
+    const int32_t right = *field;
+    *field = right + 1;
     assert_differs(comparison);
     *field = right;
 }
@@ -64,6 +66,24 @@ static void assert_changes_are_noticed(Comparison *comparison, const EhModel *mo
         assert_differs(&wrong);
 }
 
+static void assert_moves_are_noticed(Comparison *comparison)
+{
+    const EhModel *model = comparison->model;
+    const Positions *positions = comparison->positions;
+    if (model->personality == PERSONALITY_SEH_X64 || model->handlers.count == 0)
+        return;
+    const BlockId pad = model->handlers.items[0].pad;
+    if (model->personality != PERSONALITY_CXX) {
+        assert_change_is_noticed(comparison, (int32_t *)&positions->blocks[pad]);
+        return;
+    }
+    assert_change_is_noticed(comparison, &positions->catch_objects[0]);
+    if (positions->short_forms && positions->short_forms[pad].catch.count > 0) {
+        const BlockId continuation = positions->short_forms[pad].catch.continuations[0];
+        assert_change_is_noticed(comparison, (int32_t *)&positions->blocks[continuation]);
+    }
+}
+
 static TableKind expected_format(const Trial *trial, const Module *module, Personality personality)
 {
     if (personality == PERSONALITY_CXX)
@@ -82,10 +102,12 @@ static void check_function(Fixture *fixture, const Decoded *decoded, const Funct
     const EhModel model = ehc_number_states(&cfg, &colours);
     if (model.personality == PERSONALITY_NONE)
         return;
-    Comparison comparison = {fixture, decoded, &cfg, &colours, &model};
+    Comparison comparison = {fixture,  decoded, &cfg,
+                             &colours, &model,  positions_in(function->global)};
     const TableKind format = compare_with_tables(&comparison);
     assert_int_equal(format, expected_format(trial, function->module, model.personality));
     assert_changes_are_noticed(&comparison, &model);
+    assert_moves_are_noticed(&comparison);
     trial->compared[format]++;
 }
 
@@ -109,7 +131,9 @@ static void check_module(Fixture *fixture, Module *module)
     else if (trial->is_version_4)
         use_handler4(module);
     Buffer file = {.arena = &fixture->arena};
+    start_recording(&fixture->arena);
     ehc_compile_module(module, options, &file);
+    assert_sound(fixture, &file);
     const Decoded decoded = ehc_decode(ehc_read_binary(&fixture->arena, buffer_text(&file)));
     FOR_EACH_GLOBAL (id, module)
         if (global_body(module, id) && ehc_is_defined_here(global_at(module, id)))

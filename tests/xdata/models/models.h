@@ -3,13 +3,16 @@
 #define EHC_TESTS_XDATA_MODELS_MODELS_H
 
 #include "analysis/states.h"
+#include "codegen/coff/emitter.h"
 #include "tests/harness/harness.h"
 #include "xdata/read/decode.h"
 
 typedef struct {
     Reference selector, code;
     uint32_t adjectives;
-    bool has_object;
+    int32_t object_offset;
+    uint32_t continuation_count;
+    Reference continuations[MOST_LISTED_CONTINUATIONS];
 } ReadHandler;
 
 /* A direct call in x64 code. */
@@ -28,12 +31,25 @@ typedef struct {
 
 ReadModel read_model(const Decoded *decoded, const DecodedFunction *parent);
 
+/* What the code generator chose for one function, copied from its CompiledFunction. */
+typedef struct {
+    GlobalId function;
+    uint32_t *blocks;
+    int32_t *catch_objects;
+    ShortForm *short_forms;
+} Positions;
+
+void start_recording(Arena *storage);
+void record_and_emit(Emitter *emitter, const CompiledFunction *compiled);
+const Positions *positions_in(GlobalId function);
+
 typedef struct {
     Fixture *fixture;
     const Decoded *decoded;
     const Cfg *cfg;
     const Colours *colours;
     const EhModel *model;
+    const Positions *positions;
 } Comparison;
 
 /* What an instruction calls, if it is a call whose state the tables show. */

@@ -43,8 +43,10 @@ static void read_fh3(Reader *reader, const DecodedFh3 *table)
     for (uint32_t i = 0; i < table->model.handlers.count; i++) {
         const HandlerPlacement *placed = &table->placement.handlers[i];
         PUSH(reader->arena, &model->handlers,
-             (ReadHandler){placed->selector, placed->code,
-                           table->model.handlers.items[i].adjectives, placed->object_offset != 0});
+             (ReadHandler){.selector = placed->selector,
+                           .code = placed->code,
+                           .adjectives = table->model.handlers.items[i].adjectives,
+                           .object_offset = placed->object_offset});
     }
     if (reader->decoded->binary->target == TARGET_X86)
         return;
@@ -107,9 +109,15 @@ static void close_try(Reader *reader, Visit *visit)
                  (StateId)model->states.count - 1, model->handlers.count, entry->handler_count});
     for (uint32_t i = 0; i < entry->handler_count; i++) {
         const Fh4Handler *handler = &visit->frame->handlers.items[entry->first_handler + i];
-        PUSH(reader->arena, &model->handlers,
-             (ReadHandler){handler->type, handler->code, handler->adjectives,
-                           handler->object_offset != 0});
+        ReadHandler read = {.selector = handler->type,
+                            .code = handler->code,
+                            .adjectives = handler->adjectives,
+                            .object_offset = (int32_t)handler->object_offset,
+                            .continuation_count = handler->continuation_count};
+        for (uint32_t k = 0; k < handler->continuation_count; k++)
+            read.continuations[k] =
+                moved(visit->piece->range.begin, (int32_t)handler->continuations[k]);
+        PUSH(reader->arena, &model->handlers, read);
     }
     visit->open_try = NULL;
 }
