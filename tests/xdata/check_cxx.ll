@@ -34,6 +34,6 @@ declare void @g()
 
 ; What `throw S()` needs, as x86 has it.
 @type = global { ptr, ptr, [8 x i8] } { ptr null, ptr null, [8 x i8] c".?AUS@@\00" }
-@catchable = constant { i32, ptr, i32, i32, i32, i32, ptr } { i32 0, ptr @type, i32 0, i32 -1, i32 0, i32 4, ptr null }, section ".xdata"
+@catchable = constant { i32, ptr, i32, i32, i32, i32, ptr } { i32 0, ptr @type, i32 0, i32 -1, i32 0, i32 4, ptr @g }, section ".xdata"
 @catchables = constant { i32, ptr } { i32 1, ptr @catchable }, section ".xdata"
-@thrown = constant { i32, ptr, ptr, ptr } { i32 0, ptr null, ptr null, ptr @catchables }, section ".xdata"
+@_TI1S = constant { i32, ptr, ptr, ptr } { i32 0, ptr null, ptr null, ptr @catchables }, section ".xdata"

@@ -18,3 +18,9 @@ define i32 @filter() {
   call void @g()
   ret i32 1
 }
+
+; Its call is the last thing in the section to have a relocation.
+define void @neighbour() {
+  call i32 @filter()
+  ret void
+}

@@ -15,7 +15,13 @@ typedef struct {
 } Specimen;
 
 /* Byte offsets of fields. */
-enum { SYMBOL_TABLE = 8, SECTION_FLAGS = 36, SYMBOL_SECTION = 12, SYMBOL_TYPE = 14 };
+enum {
+    SYMBOL_TABLE = 8,
+    SECTION_RELOCATION_COUNT = 32,
+    SECTION_FLAGS = 36,
+    SYMBOL_SECTION = 12,
+    SYMBOL_TYPE = 14
+};
 enum { UNWIND_MAP = 8, TRY_MAP = 16, IP_COUNT = 20, IP_MAP = 24, UNWIND_HELP = 28 };
 enum { TRY_HIGH = 4, CATCH_HIGH = 8, HANDLERS = 16, TRY_SIZE = 20 };
 enum { OBJECT_OFFSET = 8, CATCH_CODE = 12, PARENT_FRAME = 16, HANDLER_SIZE = 20 };
@@ -384,6 +390,116 @@ static void omit_cookie(const Specimen *specimen)
     set_field(specimen, specimen->function->scopes->address, 8, -2);
 }
 
+/* The first place in the code, from `start` on, that holds these bytes. */
+static uint8_t *find_code(const Specimen *specimen, Reference start, const char *pattern)
+{
+    while (memcmp(bytes_of(specimen, start, 0), pattern, strlen(pattern)) != 0)
+        start = moved(start, 1);
+    return bytes_of(specimen, start, 0);
+}
+
+static uint8_t *find_in_function(const Specimen *specimen, const char *pattern)
+{
+    return find_code(specimen, specimen->function->range.begin, pattern);
+}
+
+static void resolve_call(const Specimen *specimen)
+{
+    const Reference filter = specimen->function->scopes->scopes.items[0].filter;
+    const BinarySection *code = section_of(specimen->decoded.binary, filter);
+    const int32_t field = (int32_t)LAST(&code->relocations).offset;
+    set_field(specimen, (Reference){filter.symbol, 0}, field, filter.offset - (field + 4));
+    section_header(specimen, filter.symbol)[SECTION_RELOCATION_COUNT]--;
+}
+
+/* mov [ebp - 24], esp */
+static uint8_t *saving_of_esp(const Specimen *specimen)
+{
+    return find_in_function(specimen, "\x89\x65\xE8");
+}
+
+static void save_esp_elsewhere(const Specimen *specimen)
+{
+    saving_of_esp(specimen)[2] -= 4;
+}
+
+static void save_ebp_for_esp(const Specimen *specimen)
+{
+    saving_of_esp(specimen)[1] = 0x6D;
+}
+
+static void misplace_cookie(const Specimen *specimen)
+{
+    add_to_field(specimen, specimen->function->scopes->address, 8, -4);
+}
+
+static void shift_cookie_key(const Specimen *specimen)
+{
+    add_to_field(specimen, specimen->function->scopes->address, 12, 12);
+}
+
+static void claim_gs_cookie(const Specimen *specimen)
+{
+    set_field(specimen, specimen->function->scopes->address, 0, -FAR_AWAY);
+}
+
+/* xor eax, [__security_cookie] becomes a comparison. */
+static void leave_scope_table_unsealed(const Specimen *specimen)
+{
+    *find_in_function(specimen, "\x33\x05") = 0x3B;
+}
+
+/* xor eax, eax */
+static uint8_t *choice_of_continuation(const Specimen *specimen)
+{
+    return find_code(specimen, fh4_catch(specimen)->range.begin, "\x31\xC0");
+}
+
+/* `mov eax, 1` also takes the place of the nop and the jump before it. */
+static void return_second_of_one_continuation(const Specimen *specimen)
+{
+    static const uint8_t load[] = {0xB8, 1, 0, 0, 0};
+    memcpy(choice_of_continuation(specimen) + 2 - sizeof load, load, sizeof load);
+}
+
+static void return_no_index(const Specimen *specimen)
+{
+    const Reference code = specimen->function->fh4->frame.handlers.items[1].code;
+    memset(find_code(specimen, code, "\x31\xC0"), 0x90, 2);
+}
+
+static const DecodedCatchable *catchable(const Specimen *specimen)
+{
+    return specimen->decoded.throw_infos.items[0].types.items;
+}
+
+static void rename_thrown_type(const Specimen *specimen, const char *name)
+{
+    memcpy(bytes_of(specimen, catchable(specimen)->descriptor, 8), name, strlen(name) + 1);
+}
+
+static void drop_unaligned_bit(const Specimen *specimen)
+{
+    rename_thrown_type(specimen, ".PFAH");
+}
+
+static void qualify_pointer_against_name(const Specimen *specimen)
+{
+    rename_thrown_type(specimen, ".PAH");
+    qualify_thrown_class(specimen);
+}
+
+static void throw_int_by_reference_only(const Specimen *specimen)
+{
+    rename_thrown_type(specimen, ".H");
+    set_field(specimen, catchable(specimen)->address, 0, 2);
+}
+
+static void throw_copyable_by_reference_only(const Specimen *specimen)
+{
+    set_field(specimen, catchable(specimen)->address, 0, 2);
+}
+
 static const struct {
     RuleId rule;
     Program program;
@@ -436,6 +552,20 @@ static const struct {
     {RULE_SCOPE_LEVEL, HANDLER4_X86, use_outermost_level_of_handler3},
     {RULE_SCOPE_READ_ONLY, HANDLER3_X86, make_scope_table_writable},
     {RULE_COOKIE, HANDLER4_X86, omit_cookie},
+    {RULE_CALL_RELOCATION, SEH_X64, resolve_call},
+    {RULE_CALL_RELOCATION, HANDLER3_X86, resolve_call},
+    {RULE_SAVED_ESP, HANDLER3_X86, save_esp_elsewhere},
+    {RULE_SAVED_ESP, HANDLER3_X86, save_ebp_for_esp},
+    {RULE_COOKIE_VALUE, HANDLER4_X86, misplace_cookie},
+    {RULE_COOKIE_VALUE, HANDLER4_X86, shift_cookie_key},
+    {RULE_COOKIE_VALUE, HANDLER4_X86, claim_gs_cookie},
+    {RULE_COOKIE_VALUE, HANDLER4_X86, leave_scope_table_unsealed},
+    {RULE_CATCH_RESULT, FH4_X64, return_second_of_one_continuation},
+    {RULE_CATCH_RESULT, FH4_X64, return_no_index},
+    {RULE_THROWN_TYPE, FH3_X86, drop_unaligned_bit},
+    {RULE_THROWN_TYPE, FH3_X86, qualify_pointer_against_name},
+    {RULE_BY_REFERENCE, FH3_X86, throw_int_by_reference_only},
+    {RULE_BY_REFERENCE, FH3_X86, throw_copyable_by_reference_only},
 };
 
 static void each_breach_is_rejected_by_its_rule_alone(Fixture *fixture)

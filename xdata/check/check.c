@@ -107,9 +107,12 @@ Findings ehc_check(const Decoded *decoded)
                        .arena = arena,
                        .places.arena = arena,
                        .reported.arena = arena,
+                       .read_catches.arena = arena,
                        .starts.arena = arena};
-    if (!checker.binary->is_image)
+    if (!checker.binary->is_image) {
         ehc_check_sections(&checker);
+        ehc_check_calls(&checker);
+    }
     if (checker.binary->target == TARGET_X64) {
         index_functions(&checker);
         ehc_check_unwind_info(&checker);

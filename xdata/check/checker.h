@@ -3,6 +3,7 @@
 #define EHC_XDATA_CHECK_CHECKER_H
 
 #include "xdata/check/check.h"
+#include "xdata/read/machine_code.h"
 
 typedef struct {
     const Decoded *decoded;
@@ -12,6 +13,7 @@ typedef struct {
     Findings findings;
     Map places;             /* address -> a number from 1 */
     Map reported;           /* that number and a rule -> 1 */
+    Map read_catches;       /* the addresses of those whose result has been checked */
     Map starts;             /* x64: address -> index of the function there, plus one */
     VECTOR(uint64_t) order; /* the keys of `starts`, ascending */
 } Checker;
@@ -42,13 +44,21 @@ typedef struct {
 void ehc_check_states(Checker *checker, StateTables tables);
 void ehc_check_state_number(Checker *checker, StateId state, uint32_t state_count);
 
+/* _except_handler4: indices in `cookie_fields`, each of an offset that its XOR offset follows. */
+enum { GS_COOKIE_FIELD = 0, EH_COOKIE_FIELD = 2 };
+bool ehc_can_hold_cookie(int32_t offset);
+
 void ehc_check_sections(Checker *checker);
+void ehc_check_calls(Checker *checker);
 void ehc_check_safe_handlers(Checker *checker);
 void ehc_check_unwind_info(Checker *checker);
 void ehc_check_prologue(Checker *checker, const DecodedFunction *function);
 void ehc_check_parent_frame(Checker *checker, const DecodedFunction *funclet, uint32_t slot);
 void ehc_check_cxx(Checker *checker);
+void ehc_check_catch_result(Checker *checker, const DecodedFunction *funclet, uint32_t count);
+void ehc_check_throw_info(Checker *checker, const DecodedThrowInfo *info);
 void ehc_check_scopes(Checker *checker, const DecodedFunction *function);
+void ehc_check_registration(Checker *checker, const DecodedFunction *function);
 
 static inline const char *describe(const Checker *checker, Reference address)
 {

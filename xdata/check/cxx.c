@@ -1,8 +1,7 @@
-/* The rules for the tables of __CxxFrameHandler3 and 4, and for what is thrown. */
+/* The rules for the tables of __CxxFrameHandler3 and 4. */
 #include "xdata/check/checker.h"
 
 enum { HOME_SPACE = 32, X86_NODE_SIZE = 16, FH4_RESERVED_BIT = 0x80 };
-enum { THROWN_QUALIFIERS = 7, CATCHABLE_IS_SCALAR = 1, CATCHABLE_BY_REFERENCE_ONLY = 2 };
 
 /* On x64 a function owns its fixed frame, and the home space above its return address. On x86 the
  * tables do not give the frame's size, only the place of the registration node. */
@@ -205,6 +204,8 @@ static void check_fh4(Checker *checker, const DecodedFunction *parent,
             check_continuations(checker, function, handler);
             const DecodedFunction *funclet =
                 check_catch(checker, parent, handler->code, handler->object_offset);
+            if (funclet && handler->continuation_count > 0)
+                ehc_check_catch_result(checker, funclet, handler->continuation_count);
             if (funclet && funclet->fh4 && funclet->fh4->frame.is_catch)
                 PUSH(checker->arena, waiting, funclet);
             else if (funclet && funclet->kind != FORMAT_NONE)
@@ -230,24 +231,10 @@ static void check_all_fh4(Checker *checker)
     }
 }
 
-static void check_throw_info(Checker *checker, const DecodedThrowInfo *info)
-{
-    checker->place = info->address;
-    FOR_EACH (const DecodedCatchable, type, &info->types) {
-        const Text name = ehc_descriptor_name(checker->binary, type->descriptor);
-        if ((info->attributes & THROWN_QUALIFIERS) && text_starts_with(name, ".?A"))
-            ehc_report(checker, RULE_THROWN_TYPE,
-                       "it has the qualifiers of a pointer's target, but a class is thrown");
-        if ((type->properties & CATCHABLE_IS_SCALAR) &&
-            (type->properties & CATCHABLE_BY_REFERENCE_ONLY))
-            ehc_report(checker, RULE_THROWN_TYPE, "a scalar may be caught only by reference");
-    }
-}
-
 void ehc_check_cxx(Checker *checker)
 {
     check_all_fh3(checker);
     check_all_fh4(checker);
     FOR_EACH (const DecodedThrowInfo, info, &checker->decoded->throw_infos)
-        check_throw_info(checker, info);
+        ehc_check_throw_info(checker, info);
 }

@@ -4,9 +4,6 @@
  * and says nothing of the rest. */
 #include "xdata/check/checker.h"
 
-enum { REGISTER_AX = 0, REGISTER_DX = 2, REGISTER_SP = 4, REGISTER_BP = 5 };
-enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
-
 typedef enum {
     EFFECT_UNKNOWN,
     EFFECT_NONE,

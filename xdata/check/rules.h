@@ -10,6 +10,8 @@
     X(COMDAT_KEY,           "comdat-key",           "link.exe would stop with LNK1143") \
     X(HANDLER_TYPE,         "handler-type",         "link.exe would refuse the object") \
     X(SAFE_HANDLER,         "safe-handler",         "Windows would not call the handler, and would end the process") \
+    /* calls.c */ \
+    X(CALL_RELOCATION,      "call-relocation",      "link.exe could not redirect the call when it links incrementally") \
     /* unwind_info.c and prologue.c */ \
     X(PDATA_RANGE,          "pdata-range",          "Windows would not find the function, and link.exe may stop with LNK1223") \
     X(PDATA_ORDER,          "pdata-order",          "link.exe would stop with LNK1223, and the search in Windows may miss a function") \
@@ -38,12 +40,19 @@
     X(IP_MAP_RANGE,         "ip-map-range",         "Windows would never apply the entry where it was meant") \
     X(CONTINUATION,         "continuation",         "Windows would resume in code that does not own the frame") \
     X(FH4_ENCODING,         "fh4-encoding",         "Windows reads this, but Wine misreads it or ignores the frame") \
-    X(THROWN_TYPE,          "thrown-type",          "Windows would pass over handlers that should match") \
+    /* catch_result.c */ \
+    X(CATCH_RESULT,         "catch-result",         "Windows would resume at a wrong address") \
+    /* thrown.c */ \
+    X(THROWN_TYPE,          "thrown-type",          "Windows would choose the wrong handler") \
+    X(BY_REFERENCE,         "by-reference",         "Windows would pass over handlers that should match") \
     /* scopes.c */ \
     X(SCOPE_RANGE,          "scope-range",          "Windows would guard the wrong code") \
     X(SCOPE_LEVEL,          "scope-level",          "Windows would reject the frame") \
     X(SCOPE_READ_ONLY,      "scope-read-only",      "Windows would reject the frame") \
-    X(COOKIE,               "cookie",               "Windows would fail the security check and end the process")
+    X(COOKIE,               "cookie",               "Windows would fail the security check and end the process") \
+    /* registration.c */ \
+    X(SAVED_ESP,            "saved-esp",            "Windows would reject the frame") \
+    X(COOKIE_VALUE,         "cookie-value",         "Windows would fail the security check and end the process")
 /* clang-format on */
 
 #define AS_RULE_ID(id, name, consequence) RULE_##id,

@@ -2,7 +2,6 @@
 #include "xdata/check/checker.h"
 
 enum { ALWAYS_HANDLE = 1, HANDLER4_OUTERMOST = -2, NO_COOKIE = -2, SEH_NODE_SIZE = 24 };
-enum { GS_COOKIE_FIELD = 0, EH_COOKIE_FIELD = 2 };
 
 static void check_x64_scope(Checker *checker, const DecodedScope *scope)
 {
@@ -19,7 +18,7 @@ static void check_x64_scope(Checker *checker, const DecodedScope *scope)
 }
 
 /* Offsets count from the end of the registration node, which has no room for a cookie. */
-static bool can_hold_cookie(int32_t offset)
+bool ehc_can_hold_cookie(int32_t offset)
 {
     return offset % 4 == 0 && (offset < -SEH_NODE_SIZE || offset >= 0);
 }
@@ -28,9 +27,9 @@ static void check_cookies(Checker *checker, const DecodedScopeTable *table)
 {
     const int32_t gs_offset = table->cookie_fields[GS_COOKIE_FIELD];
     const int32_t eh_offset = table->cookie_fields[EH_COOKIE_FIELD];
-    if (!can_hold_cookie(eh_offset))
+    if (!ehc_can_hold_cookie(eh_offset))
         ehc_report(checker, RULE_COOKIE, "the EH cookie cannot be at offset %d", (int)eh_offset);
-    if (gs_offset != NO_COOKIE && !can_hold_cookie(gs_offset))
+    if (gs_offset != NO_COOKIE && !ehc_can_hold_cookie(gs_offset))
         ehc_report(checker, RULE_COOKIE, "the GS cookie cannot be at offset %d", (int)gs_offset);
 }
 
@@ -60,6 +59,8 @@ void ehc_check_scopes(Checker *checker, const DecodedFunction *function)
         if (is_x64)
             check_x64_scope(checker, scope);
     }
+    if (!is_x64)
+        ehc_check_registration(checker, function);
     if (function->kind == FORMAT_HANDLER4)
         check_cookies(checker, function->scopes);
     if (!is_x64)

@@ -1,7 +1,7 @@
 /* What link.exe demands of an object and lld-link lets pass, and the list of safe handlers. */
 #include "xdata/check/checker.h"
 
-enum { SELECT_ASSOCIATIVE = 5, CLASS_EXTERNAL = 2, DERIVED_TYPE = 0x30, DERIVED_FUNCTION = 0x20 };
+enum { SELECT_ASSOCIATIVE = 5, CLASS_EXTERNAL = 2 };
 enum { MOV_EAX = 0xB8 };
 
 static bool is_associative(const BinarySection *section)
@@ -15,7 +15,7 @@ static void check_handler_types(Checker *checker, const BinarySection *list)
     for (uint32_t offset = 0; list->bytes && list->size - offset >= 4; offset += 4) {
         const uint32_t index = (uint32_t)read_little_endian(list->bytes + offset, 4);
         checker->place = ehc_address_of_symbol(binary, index);
-        if ((binary->symbols.items[index].type & DERIVED_TYPE) != DERIVED_FUNCTION)
+        if (!is_function_symbol(&binary->symbols.items[index]))
             ehc_report(checker, RULE_HANDLER_TYPE,
                        ".sxdata lists this symbol, but its type is not that of a function");
     }

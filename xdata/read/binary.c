@@ -3,7 +3,7 @@
 
 #include "support/sort.h"
 
-enum { STORAGE_EXTERNAL = 2, STORAGE_STATIC = 3, STORAGE_LABEL = 6, TYPE_FUNCTION = 0x20 };
+enum { STORAGE_EXTERNAL = 2, STORAGE_STATIC = 3, STORAGE_LABEL = 6 };
 
 const uint8_t *ehc_bytes_at(const Binary *binary, Reference address, uint32_t size)
 {
@@ -59,6 +59,12 @@ static const BinaryRelocation *relocation_at(const BinarySection *section, uint3
                : NULL;
 }
 
+bool ehc_is_relocated(const Binary *binary, Reference field)
+{
+    const BinarySection *section = section_of(binary, field);
+    return section && relocation_at(section, (uint32_t)field.offset);
+}
+
 /* A field with no address in it gives its number, under NO_SYMBOL. */
 bool ehc_peek_address(const Binary *binary, Reference field, RelocationKind kind,
                       Reference *address)
@@ -96,7 +102,7 @@ static uint64_t symbol_key(const Binary *binary, uint32_t index)
 /* Of several names for one place, that of a function is best, and an external one better still. */
 static int merit_of(const BinarySymbol *symbol)
 {
-    return 2 * (symbol->type == TYPE_FUNCTION) + (symbol->storage_class == STORAGE_EXTERNAL);
+    return 2 * is_function_symbol(symbol) + (symbol->storage_class == STORAGE_EXTERNAL);
 }
 
 void ehc_index_symbols(Binary *binary)

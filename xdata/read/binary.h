@@ -77,6 +77,7 @@ bool ehc_peek_address(const Binary *binary, Reference field, RelocationKind kind
 Reference ehc_address_of_rva(const Binary *binary, uint64_t rva);
 Reference ehc_address_of_symbol(const Binary *binary, uint32_t index);
 Text ehc_string_at(const Binary *binary, Reference address);
+bool ehc_is_relocated(const Binary *binary, Reference field);
 
 /* The symbol at an address or the nearest before it in its section, or null. */
 const BinarySymbol *ehc_symbol_before(const Binary *binary, Reference address);
@@ -99,6 +100,11 @@ static inline bool is_in_code(const Binary *binary, Reference address)
     const BinarySection *section = section_of(binary, address);
     return section && (section->flags & SECTION_IS_EXECUTABLE) &&
            (uint32_t)address.offset <= section->extent;
+}
+
+static inline bool is_function_symbol(const BinarySymbol *symbol)
+{
+    return (symbol->type & 0x30) == 0x20;
 }
 
 static inline Reference moved(Reference address, int64_t distance)
