@@ -25,10 +25,25 @@ static void type_names_are_readable(Fixture *fixture)
         {".?AW4Colour@paint@@", "enum paint::Colour"},
         {".PEDVexception@std@@", "const volatile class std::exception *"},
         {".?AUa@b@0@", "struct a::b::a"},
+        {".?AU?$list@QEAH_N@@", "struct list<int *const, bool>"},
+        {".?AV?$box@H@@", "class box<int>"},
+        {".?AU?$list@$$V@@", "struct list<>"},
+        {".PEAU?$row@$$CBH$02$0?BA@$0A@@@", "struct row<const int, 3, -16, 0> *"},
+        {".?AU?$pair@U?$box@PEBD@n@@U12@@n@@",
+         "struct n::pair<struct n::box<const char *>, struct n::box<const char *>>"},
         {".?AUHidden@?A0x1F2E@@", "struct (anonymous namespace)::Hidden"},
     };
-    static const char *const kept[] = {"H",    ".",      ".HH",      ".PE",          ".P6AXXZ",
-                                       ".?AU", ".?AUa@", ".?AUa@1@", ".?AV?$box@H@@"};
+    static const char *const kept[] = {"H",
+                                       ".",
+                                       ".HH",
+                                       ".PE",
+                                       ".P6AXXZ",
+                                       ".?AU",
+                                       ".?AUa@",
+                                       ".?AUa@1@",
+                                       ".?AV?$box@H",
+                                       ".?AV?$box@$0Z@@@",
+                                       ".?AV?$box@P6AXXZ@@"};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const Text name = ehc_demangle_type(&fixture->arena, text_of(pairs[i][0]));
         assert_string_equal(format_string(fixture, "%.*s", TEXT_ARGUMENTS(name)), pairs[i][1]);

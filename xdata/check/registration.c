@@ -55,19 +55,14 @@ static bool is_same_place(Content one, Content other)
            one.number == other.number;
 }
 
-static Content sealed(Content one, Content other)
-{
-    if (one.kind == CONTENT_NUMBER && one.number == 0 && other.kind != CONTENT_UNKNOWN) {
-        other.is_sealed ^= one.is_sealed;
-        return other;
-    }
-    return (Content){0};
-}
-
+/* The secret itself is the number 0, sealed. */
 static Content exclusive_or(Content one, Content other)
 {
-    const Content result = sealed(one, other);
-    return result.kind != CONTENT_UNKNOWN ? result : sealed(other, one);
+    const bool starts_with_key = one.kind == CONTENT_NUMBER && one.number == 0;
+    const Content key = starts_with_key ? one : other;
+    Content result = starts_with_key ? other : one;
+    result.is_sealed ^= key.is_sealed;
+    return key.kind == CONTENT_NUMBER && key.number == 0 ? result : (Content){0};
 }
 
 static Content stored_at(const Path *path, Content address)

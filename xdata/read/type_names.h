@@ -4,7 +4,7 @@
 
 #include "support/buffer.h"
 
-/* ".PEBVerror@std@@" gives "const class std::error *". Templates, local classes, arrays and
+/* ".PEBVerror@std@@" gives "const class std::error *". Local classes, references, arrays and
  * pointers to functions or members come back as they are. */
 Text ehc_demangle_type(Arena *arena, Text mangled);
 
