@@ -14,6 +14,8 @@ typedef struct {
     bool is_executable; /* an .exe file instead of an object */
 } CompileOptions;
 
+typedef struct Listing Listing;
+
 /* Runs the pipeline on each function, which changes the module, and appends the object to `out`.
  * The buffer's arena, which is not the scratch arena, also holds the object while it is built. */
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out);

@@ -9,6 +9,22 @@
 void ehc_print_module(Buffer *out, const Module *module);
 void ehc_print_function(Buffer *out, const Function *function);
 
+/* A function as it stands, cut into lines that say what they show. */
+typedef struct {
+    Text text;
+    BlockId block; /* NO_BLOCK in the first and the last line */
+    ValueId value; /* NO_VALUE unless the line is, or goes on with, an instruction */
+    Location location;
+} PrintedLine;
+
+typedef struct {
+    VECTOR(PrintedLine) lines;
+    const char **block_names, **value_names; /* "%name"; null for what is not printed */
+} PrintedFunction;
+
+/* `arena` is not the scratch arena. */
+PrintedFunction ehc_print_lines(Arena *arena, const Function *function);
+
 /* For error messages. The strings live in scratch memory. */
 const char *ehc_describe_type(const Module *module, TypeId type);
 const char *ehc_describe_block(const Function *function, BlockId block); /* "%name" */
