@@ -3,12 +3,18 @@
 
 #include "analysis/verifier.h"
 #include "codegen/coff/reader.h"
+#include "driver/platform.h"
 #include "ir/parser.h"
 #include "toy/toy.h"
 #include "transforms/mend_dispatches.h"
 
-const Command *const ehc_commands[] = {&ehc_compile_command, &ehc_opt_command,   &ehc_run_command,
-                                       &ehc_dump_command,    &ehc_check_command, NULL};
+const Command *const ehc_commands[] = {&ehc_compile_command,
+                                       &ehc_opt_command,
+                                       &ehc_run_command,
+                                       &ehc_explain_command,
+                                       &ehc_dump_command,
+                                       &ehc_check_command,
+                                       NULL};
 
 const Command *ehc_find_command(const char *name)
 {
@@ -16,6 +22,20 @@ const Command *ehc_find_command(const char *name)
     while (*command && strcmp((*command)->name, name) != 0)
         command++;
     return *command;
+}
+
+void ehc_refuse_fh4_on_x86(Session *session)
+{
+    if (session->request.tables == TABLES_FH4 && session->request.target == TARGET_X86)
+        ehc_fail(&session->context, NO_LOCATION, "--tables=fh4 needs --target=x64");
+}
+
+void ehc_refuse_to_replace_input(Session *session)
+{
+    const Request *request = &session->request;
+    if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
+        ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
+                 request->output);
 }
 
 static Module *load_toy(Session *session)

@@ -32,6 +32,7 @@ typedef struct {
 extern const Command ehc_check_command;
 extern const Command ehc_compile_command;
 extern const Command ehc_dump_command;
+extern const Command ehc_explain_command;
 extern const Command ehc_opt_command;
 extern const Command ehc_run_command;
 
@@ -39,6 +40,10 @@ extern const Command ehc_run_command;
 extern const Command *const ehc_commands[];
 
 const Command *ehc_find_command(const char *name); /* null if there is none */
+
+/* For settling requests. The second needs an output. */
+void ehc_refuse_fh4_on_x86(Session *session);
+void ehc_refuse_to_replace_input(Session *session);
 
 /* Reads and verifies the input: toy source if its name ends in .toy, and otherwise IR. */
 Module *ehc_load_module(Session *session);

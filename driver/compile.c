@@ -17,13 +17,10 @@ static const char *default_output(Arena *arena, const char *input)
 static void settle_request(Session *session)
 {
     Request *request = &session->request;
-    if (request->tables == TABLES_FH4 && request->target == TARGET_X86)
-        ehc_fail(&session->context, NO_LOCATION, "--tables=fh4 needs --target=x64");
+    ehc_refuse_fh4_on_x86(session);
     if (!request->output)
         request->output = default_output(&session->arena, request->input);
-    if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
-        ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
-                 request->output);
+    ehc_refuse_to_replace_input(session);
 }
 
 static void run(Session *session)

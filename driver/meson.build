@@ -5,6 +5,7 @@ driver_sources = toy_sources + files(
   'dump.c',
   'dump_tables.c',
   'dump_writer.c',
+  'explain/command.c',
   'files.c',
   'help.c',
   'library/build_control.c',

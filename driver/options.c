@@ -13,6 +13,8 @@ const Option ehc_options[OPTION_COUNT] = {
                      "lower toy code to funclet (default), endpad or landingpad"},
     [OPTION_TABLES] = {"--tables", true, "--tables=fh3|fh4",
                        "the format of C++ tables; fh4 is for x64 (default: fh3)"},
+    [OPTION_LISTING] = {"-S", false, "-S", "write a listing of the code and tables, to read"},
+    [OPTION_TRACE] = {"--trace", false, "--trace", "tell what the runtime does at each throw"},
     [OPTION_PASSES] = {"--passes", true, "--passes=A,B",
                        "run this list of passes, which may be empty, instead of the pipeline"},
     [OPTION_PRINT_AFTER_ALL] = {"--print-after-all", false, "--print-after-all",
@@ -107,6 +109,12 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         break;
     case OPTION_TABLES:
         request->tables = read_tables(reader, value);
+        break;
+    case OPTION_LISTING:
+        request->wants_listing = true;
+        break;
+    case OPTION_TRACE:
+        request->wants_trace = true;
         break;
     case OPTION_PASSES:
         request->has_passes = true;

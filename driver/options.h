@@ -11,6 +11,8 @@ typedef enum {
     OPTION_LEVEL,
     OPTION_FORM,
     OPTION_TABLES,
+    OPTION_LISTING,
+    OPTION_TRACE,
     OPTION_PASSES,
     OPTION_PRINT_AFTER_ALL,
     OPTION_LIST_PASSES,
@@ -39,6 +41,8 @@ typedef struct {
     OptimisationLevel level;
     ehc_form form; /* that toy code is lowered to */
     TableFormat tables;
+    bool wants_listing;
+    bool wants_trace;
     bool has_passes;
     PassList passes;
     bool prints_after_all;

@@ -33,6 +33,8 @@ const Command ehc_run_command = {
     .purpose = "run a program in the interpreter",
     .description = "Runs `main` as Windows would, on any system, and ends with its status.\n"
                    "With -O2 the passes of `ehc compile -O2` run first.",
-    .options = OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(FORM),
+    .options = OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(FORM) | OPTION_BIT(TABLES) |
+               OPTION_BIT(TRACE),
+    .settle_request = ehc_refuse_fh4_on_x86,
     .run = run,
 };

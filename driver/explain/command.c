@@ -1,0 +1,31 @@
+/* `ehc explain`: how a program's exception handling is lowered, as text or as a page. */
+#include "driver/command.h"
+
+#include "driver/explain/text.h"
+
+static void settle_request(Session *session)
+{
+    ehc_refuse_fh4_on_x86(session);
+    if (session->request.output)
+        ehc_refuse_to_replace_input(session);
+}
+
+static void run(Session *session)
+{
+    const Request *request = &session->request;
+    const CompileOptions options = {.level = request->level, .tables = request->tables};
+    (void)options;
+    (void)ehc_load_module(session);
+}
+
+const Command ehc_explain_command = {
+    .name = "explain",
+    .purpose = "show how a program's exception handling is lowered",
+    .description =
+        "Compiles IN, a .ll or .toy file, and shows each function's funclets, states, tries,\n"
+        "calls and frame. With -o it writes a web page that links source, IR, code and tables.",
+    .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
+               OPTION_BIT(FORM) | OPTION_BIT(FUNCTION),
+    .settle_request = settle_request,
+    .run = run,
+};
