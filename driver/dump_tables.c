@@ -15,26 +15,9 @@ void ehc_dump_address(Dump dump, const char *key, Reference address)
                    text_of(is_null ? "" : ehc_describe_address(dump.binary, address)));
 }
 
-/* A descriptor in another object is known by its symbol: ??_R0H@8 holds ".H". */
-static Text mangled_type(const Binary *binary, Reference descriptor)
-{
-    if (descriptor.symbol == NO_SYMBOL || section_of(binary, descriptor))
-        return ehc_descriptor_name(binary, descriptor);
-    const Text symbol = ehc_symbol_before(binary, descriptor)->name;
-    Buffer name = {.arena = binary->arena};
-    if (text_starts_with(symbol, "??_R0") && symbol.length > strlen("??_R0@8")) {
-        put_byte(&name, '.');
-        ehc_put_bytes(&name, symbol.bytes + strlen("??_R0"), symbol.length - strlen("??_R0@8"));
-    }
-    return buffer_text(&name);
-}
-
 static void dump_type(Dump dump, Reference descriptor)
 {
-    const Text mangled = mangled_type(dump.binary, descriptor);
-    const bool takes_all = same_address(descriptor, (Reference){0});
-    ehc_write_text(dump.writer, "type",
-                   takes_all ? text_of("...") : ehc_demangle_type(dump.binary->arena, mangled));
+    ehc_write_text(dump.writer, "type", ehc_type_of_descriptor(dump.binary, descriptor));
     ehc_dump_address(dump, "descriptor", descriptor);
 }
 

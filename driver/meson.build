@@ -6,6 +6,7 @@ driver_sources = toy_sources + files(
   'dump_tables.c',
   'dump_writer.c',
   'explain/command.c',
+  'explain/words.c',
   'files.c',
   'help.c',
   'library/build_control.c',

@@ -5,6 +5,7 @@ library_sources += files(
   'floats.c',
   'map.c',
   'names.c',
+  'phrase.c',
   'sort.c',
   'vector.c',
 )

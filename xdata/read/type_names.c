@@ -7,6 +7,9 @@
  * array<int, 3>. */
 #include "xdata/read/type_names.h"
 
+#include "support/phrase.h"
+#include "xdata/read/decode.h"
+
 enum { MOST_POINTERS = 16, MOST_NAMES = 16, REMEMBERED_NAMES = 10 };
 enum { MOST_TEMPLATES = 12, LONGEST_NAME = 2048 };
 
@@ -224,4 +227,33 @@ Text ehc_demangle_type(Arena *arena, Text mangled)
         is_readable =
             demangler.top->is_in_name ? read_part_of_name(&demangler) : read_argument(&demangler);
     return is_readable && demangler.rest.length == 0 ? buffer_text(&outermost->text) : mangled;
+}
+
+Text ehc_type_of_descriptor_symbol(Arena *arena, Text symbol)
+{
+    Buffer name = {.arena = arena};
+    if (text_starts_with(symbol, "??_R0") && symbol.length > strlen("??_R0@8")) {
+        put_byte(&name, '.');
+        ehc_put_bytes(&name, symbol.bytes + strlen("??_R0"), symbol.length - strlen("??_R0@8"));
+    }
+    return buffer_text(&name);
+}
+
+Text ehc_type_of_descriptor(const Binary *binary, Reference descriptor)
+{
+    if (same_address(descriptor, (Reference){0}))
+        return text_of("...");
+    const bool is_elsewhere = descriptor.symbol != NO_SYMBOL && !section_of(binary, descriptor);
+    return ehc_demangle_type(binary->arena,
+                             is_elsewhere
+                                 ? ehc_type_of_descriptor_symbol(
+                                       binary->arena, ehc_symbol_before(binary, descriptor)->name)
+                                 : ehc_descriptor_name(binary, descriptor));
+}
+
+const char *ehc_describe_catch(Arena *arena, Text type, uint32_t adjectives)
+{
+    return ehc_phrase(arena, "catch (%s%s%.*s%s)", adjectives & ADJECTIVE_CONST ? "const " : "",
+                      adjectives & ADJECTIVE_VOLATILE ? "volatile " : "", TEXT_ARGUMENTS(type),
+                      adjectives & ADJECTIVE_REFERENCE ? " &" : "");
 }

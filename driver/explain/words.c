@@ -1,0 +1,154 @@
+/* Words for states, handlers and funclets, and the lines of the source. */
+#include "driver/explain/words.h"
+
+#include "xdata/read/type_names.h"
+
+const char *ehc_handler_name(const Listing *listing, const ListedFunction *function)
+{
+    FOR_EACH (const ListedPiece, piece, &function->pieces) {
+        const DecodedFunction *tables = piece->tables;
+        if (!tables || tables->kind == FORMAT_NONE)
+            continue;
+        return ehc_phrase(listing->arena, "%.*s", TEXT_ARGUMENTS(tables->personality));
+    }
+    return NULL;
+}
+
+/* A descriptor holds its type's name after two pointers. */
+static Text mangled_type(const Listing *listing, GlobalId descriptor)
+{
+    const Module *module = listing->module;
+    const Global *global = global_at(module, descriptor);
+    const uint32_t start = module->target == TARGET_X64 ? 16 : 8;
+    if (global->kind == GLOBAL_VARIABLE && global->variable.bytes) {
+        const uint64_t size = type_at(module, global->variable.type)->size;
+        const char *bytes = (const char *)global->variable.bytes;
+        if (size > start && memchr(bytes + start, 0, (size_t)(size - start)))
+            return text_of(bytes + start);
+    }
+    return ehc_type_of_descriptor_symbol(listing->arena, text_of(global_name(module, descriptor)));
+}
+
+static const char *describe_selector(const Listing *listing, const ListedFunction *function,
+                                     GlobalId selector, uint32_t adjectives)
+{
+    Arena *arena = listing->arena;
+    if (is_seh(function->model.personality))
+        return ehc_phrase(arena, "__except (%s)",
+                          selector ? global_name(listing->module, selector) : "1");
+    if (!selector)
+        return "catch (...)";
+    const Text type = ehc_demangle_type(arena, mangled_type(listing, selector));
+    return ehc_describe_catch(
+        arena, type.length > 0 ? type : text_of(global_name(listing->module, selector)),
+        adjectives);
+}
+
+const char *ehc_describe_handler(const Listing *listing, const ListedFunction *function,
+                                 const EhHandler *handler)
+{
+    return describe_selector(listing, function, handler->selector, handler->adjectives);
+}
+
+const char *ehc_describe_callee(const Function *function, const Value *call)
+{
+    const GlobalId callee = ehc_global_of(function, call->operands[CALL_CALLEE]);
+    return callee ? global_name(function->module, callee) : "(through a pointer)";
+}
+
+/* A cleanup is best known by the first thing it calls. */
+static const char *describe_cleanup(const Listing *listing, const ListedFunction *listed,
+                                    BlockId pad)
+{
+    const Function *function = listed->function;
+    const char *kind = is_seh(listed->model.personality) ? "__finally" : "cleanup";
+    FOR_EACH_INSTRUCTION (id, function, pad) {
+        const Value *value = value_at(function, id);
+        if (is_call(value) && !ehc_called_intrinsic(function, value))
+            return ehc_phrase(listing->arena, "%s, calls %s", kind,
+                              ehc_describe_callee(function, value));
+    }
+    return kind;
+}
+
+const char *ehc_describe_state(const Listing *listing, const ListedFunction *function,
+                               StateId state)
+{
+    if (state < 0)
+        return "outside every try and cleanup";
+    const EhState *entry = &function->model.states.items[state];
+    if (entry->kind == STATE_CLEANUP)
+        return describe_cleanup(listing, function, entry->pad);
+    if (entry->kind == STATE_CATCH)
+        return "catch";
+    return is_seh(function->model.personality) ? "__try" : "try";
+}
+
+/* The pad says it all, which saves a search of the model for each funclet. */
+static const char *describe_catchpad(const Listing *listing, const ListedFunction *listed,
+                                     BlockId block)
+{
+    const Function *function = listed->function;
+    const Value *pad = value_at(function, ehc_pad_of(function, block));
+    const bool has_adjectives = pad->operand_count > CATCH_ADJECTIVES;
+    return describe_selector(
+        listing, listed, ehc_global_of(function, pad->operands[CATCH_SELECTOR]),
+        has_adjectives ? (uint32_t)value_at(function, pad->operands[CATCH_ADJECTIVES])->bits : 0);
+}
+
+const char *ehc_describe_piece(const Listing *listing, const ListedFunction *function,
+                               const CodePiece *piece)
+{
+    switch (piece->kind) {
+    case PIECE_CATCH:
+        return describe_catchpad(listing, function, piece->entry);
+    case PIECE_CLEANUP:
+        return describe_cleanup(listing, function, piece->entry);
+    case PIECE_ALIGNER:
+        return "aligns the stack, then calls the body";
+    default:
+        return "the function's body";
+    }
+}
+
+SourceLines ehc_index_lines(const Listing *listing)
+{
+    SourceLines lines = {.text = listing->module->source.text};
+    const Source *source = listing->module->context->source;
+    if (source)
+        lines.text = source->text;
+    for (uint32_t i = 0; i < lines.text.length; i++)
+        if (i == 0 || lines.text.bytes[i - 1] == '\n')
+            PUSH(listing->arena, &lines.starts, i);
+    return lines;
+}
+
+uint32_t ehc_line_number(const SourceLines *lines, Location location)
+{
+    uint32_t low = 0;
+    uint32_t high = lines->starts.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (lines->starts.items[middle] < (uint32_t)location)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+Text ehc_line_text(const SourceLines *lines, uint32_t number)
+{
+    size_t start = lines->starts.items[number - 1];
+    size_t end = number < lines->starts.count ? lines->starts.items[number] : lines->text.length;
+    while (start < end && is_space(lines->text.bytes[start]))
+        start++;
+    while (start < end && is_space(lines->text.bytes[end - 1]))
+        end--;
+    return (Text){lines->text.bytes + start, end - start};
+}

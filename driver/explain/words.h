@@ -1,0 +1,37 @@
+/* Words for the parts of a compiled function, which the terminal and the page share.
+ *
+ * The strings are in the listing's arena. They hold the user's names as they are. */
+#ifndef EHC_DRIVER_EXPLAIN_WORDS_H
+#define EHC_DRIVER_EXPLAIN_WORDS_H
+
+#include "codegen/listing.h"
+
+/* "__CxxFrameHandler3", or null if the function has no handler. */
+const char *ehc_handler_name(const Listing *listing, const ListedFunction *function);
+
+/* "catch (struct Error &)", "catch (...)", "__except (filter)". */
+const char *ehc_describe_handler(const Listing *listing, const ListedFunction *function,
+                                 const EhHandler *handler);
+
+/* "try", "cleanup, calls ~Guard", "catch". */
+const char *ehc_describe_state(const Listing *listing, const ListedFunction *function,
+                               StateId state);
+
+/* "the function's body", or the words of the handler or the cleanup that the piece is. */
+const char *ehc_describe_piece(const Listing *listing, const ListedFunction *function,
+                               const CodePiece *piece);
+
+/* The name of what a call or an invoke calls. */
+const char *ehc_describe_callee(const Function *function, const Value *call);
+
+/* Where each line of the source starts, so that finding one need not count them all. */
+typedef struct {
+    Text text;
+    VECTOR(uint32_t) starts;
+} SourceLines;
+
+SourceLines ehc_index_lines(const Listing *listing);
+uint32_t ehc_line_number(const SourceLines *lines, Location location); /* from 1; 0 for none */
+Text ehc_line_text(const SourceLines *lines, uint32_t number); /* without space at either end */
+
+#endif
