@@ -1,6 +1,7 @@
 /* Words for states, handlers and funclets, and the lines of the source. */
 #include "driver/explain/words.h"
 
+#include "support/phrase.h"
 #include "xdata/read/type_names.h"
 
 const char *ehc_handler_name(const Listing *listing, const ListedFunction *function)
