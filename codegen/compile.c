@@ -42,7 +42,8 @@ static bool uses_fh4(const Function *function, const EhModel *model, CompileOpti
 
 static void compile_function(Backend *backend, Function *function, CompileOptions options)
 {
-    Analyses analyses = ehc_run_passes(ehc_pipeline(options.level), function);
+    Analyses analyses =
+        ehc_run_passes(ehc_pipeline(options.level), function, ehc_step_recorder(options.listing));
     ehc_legalise(function);
     if (backend->needs_catch_unwinder && ehc_personality(function) == PERSONALITY_CXX &&
         backend->catch_unwinder == NO_GLOBAL)
@@ -66,6 +67,13 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     const CompiledFunction compiled = ehc_assemble(&machine);
     ehc_emit_function(backend->emitter, &compiled);
     note_escaped_slots(backend, &machine);
+    if (options.listing) {
+        ListedFunction *listed =
+            ehc_record_function(options.listing, &compiled, colours,
+                                ehc_address_in_file(backend->emitter, function->global));
+        ehc_list_code(&machine, &compiled, listed);
+        ehc_list_frame(&machine, listed);
+    }
 }
 
 static void compile_global(Backend *backend, Module *module, GlobalId id, CompileOptions options)
@@ -99,10 +107,12 @@ static void settle_landing_pads(Module *module, CompileOptions options)
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (function && function->form == EH_LANDING_PADS &&
             ehc_is_defined_here(global_at(module, id)))
-            ehc_run_passes(ehc_pipeline(options.level), function);
+            ehc_run_passes(ehc_pipeline(options.level), function,
+                           ehc_step_recorder(options.listing));
         ehc_arena_release(scratch, mark);
     }
     ehc_adopt_handlers(module);
+    ehc_record_adoption(options.listing);
 }
 
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
@@ -114,6 +124,7 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                        .processor = ehc_processor_of(module->target),
                        .emitter = ehc_start_object(module, out->arena),
                        .arena = out->arena,
+                       .listing = options.listing,
                        .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
                        .needs_catch_unwinder =
                            module->target == TARGET_X86 &&

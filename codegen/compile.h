@@ -8,13 +8,14 @@
 /* For C++ functions. One whose personality is __CxxFrameHandler4 gets FH4 in any case. */
 typedef enum { TABLES_FH3, TABLES_FH4 } TableFormat;
 
+typedef struct Listing Listing;
+
 typedef struct {
     OptimisationLevel level;
     TableFormat tables;
     bool is_executable; /* an .exe file instead of an object */
+    Listing *listing;   /* null, except under ehc_list_module */
 } CompileOptions;
-
-typedef struct Listing Listing;
 
 /* Runs the pipeline on each function, which changes the module, and appends the object to `out`.
  * The buffer's arena, which is not the scratch arena, also holds the object while it is built. */

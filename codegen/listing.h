@@ -3,6 +3,7 @@
 #ifndef EHC_CODEGEN_LISTING_H
 #define EHC_CODEGEN_LISTING_H
 
+#include "analysis/colours.h"
 #include "codegen/coff/compiled_function.h"
 #include "codegen/compile.h"
 #include "ir/printer.h"
@@ -82,10 +83,18 @@ struct Listing {
     VECTOR(ListedFunction) functions; /* in address order */
     VECTOR(PassStep) steps;           /* in the order they happened; only if asked for */
     Decoded decoded;                  /* the object, read back from its bytes */
+    Map latest_steps;                 /* function -> index in `steps`, plus one */
+    uint32_t globals_seen;
 };
 
 /* Compiles the module to an object, exactly as ehc_compile_module does, and keeps the record in
  * `arena`, which is not the scratch arena. */
 Listing *ehc_list_module(Module *module, CompileOptions options, bool keeps_steps, Arena *arena);
+
+/* For the code generator. The first two do nothing for a listing that is null or keeps no steps. */
+PassWatcher ehc_step_recorder(Listing *listing);
+void ehc_record_adoption(Listing *listing);
+ListedFunction *ehc_record_function(Listing *listing, const CompiledFunction *compiled,
+                                    const Colours *colours, Reference start);
 
 #endif

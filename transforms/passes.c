@@ -149,12 +149,13 @@ bool ehc_run_pass(const Pass *pass, Module *module)
     return changed;
 }
 
-Analyses ehc_run_passes(PassList list, Function *function)
+Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher)
 {
     Analyses analyses = {.function = function};
     if (ehc_personality(function) != PERSONALITY_FOREIGN)
         for (uint32_t i = 0; i < list.count; i++)
-            if (suits(list.items[i], function))
-                list.items[i]->run(function, &analyses);
+            if (suits(list.items[i], function) && list.items[i]->run(function, &analyses) &&
+                watcher.changed)
+                watcher.changed(watcher.user, list.items[i], function);
     return analyses;
 }

@@ -32,8 +32,14 @@ PassList ehc_pipeline(OptimisationLevel level);
 /* Runs a pass on every function, and releases the scratch memory that it used. */
 bool ehc_run_pass(const Pass *pass, Module *module);
 
+/* Is told of each pass that changed a function. */
+typedef struct {
+    void (*changed)(void *user, const Pass *pass, const Function *function);
+    void *user;
+} PassWatcher;
+
 /* Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
  * memory. Passes may add functions, which moves the module's globals. */
-Analyses ehc_run_passes(PassList list, Function *function);
+Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher);
 
 #endif

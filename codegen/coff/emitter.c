@@ -70,6 +70,18 @@ void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled)
     ehc_emit_eh_tables(emitter, compiled);
 }
 
+Text ehc_symbol_name(const Emitter *emitter, SymbolId symbol)
+{
+    const Symbol *named = symbol_at(&emitter->object, symbol);
+    return named->kind == SYMBOL_SECTION ? named->section->name : named->name;
+}
+
+Reference ehc_address_in_file(Emitter *emitter, GlobalId function)
+{
+    const GlobalRecord *record = ehc_global_record(emitter, function);
+    return (Reference){(SymbolId)record->section->number, (int32_t)record->offset};
+}
+
 void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_t amount)
 {
     const GlobalRecord *record = ehc_global_record(emitter, function);

@@ -35,6 +35,10 @@ SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function);
 /* Adds a function's code and tables, and defines its symbol and those of its labels. */
 void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled);
 
+/* For listings. The address is a section's number and an offset, as in the file read back. */
+Text ehc_symbol_name(const Emitter *emitter, SymbolId symbol);
+Reference ehc_address_in_file(Emitter *emitter, GlobalId function);
+
 /* Adds `amount` to the 32-bit field at `offset` in the code of a function already emitted. */
 void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_t amount);
 

@@ -55,6 +55,8 @@ typedef struct {
     uint32_t *jump_bytes; /* by jump, and one more: the size of all those before it */
     const Piece *piece;
     bool follows_call;
+    VECTOR(Mark) listed_marks; /* of the machine's `assembled` */
+    ListedKind listed_kind;
 } Assembler;
 
 static Mark here(const Assembler *assembler)
@@ -72,9 +74,20 @@ static void add_to_field(uint8_t *field, uint32_t amount)
     write_little_endian(field, read_little_endian(field, 4) + amount, 4);
 }
 
+static void list(Assembler *assembler, const Instruction *instruction)
+{
+    MachineFunction *machine = assembler->machine;
+    if (!machine->backend->listing)
+        return;
+    PUSH(assembler->arena, &assembler->listed_marks, here(assembler));
+    PUSH(assembler->arena, &machine->assembled,
+         (Assembled){.instruction = *instruction, .kind = assembler->listed_kind});
+}
+
 static void put_instruction(Assembler *assembler, const Instruction *instruction)
 {
     Buffer *raw = &assembler->raw;
+    list(assembler, instruction);
     RESERVE(raw->arena, raw, LONGEST_ENCODING);
     Encoder encoder = {.next = raw->items + raw->count,
                        .is_64_bit = assembler->machine->processor->is_64_bit};
@@ -113,11 +126,13 @@ static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *p
     piece.prologue = prologue->unwind;
     piece.prologue.size = 0;
     UnwindStep *step = piece.prologue.steps;
+    assembler->listed_kind = LISTED_PROLOGUE;
     for (uint32_t i = 0; i < prologue->count; i++) {
         put_instruction(assembler, &prologue->items[i]);
         if (step != piece.prologue.steps + piece.prologue.step_count && step->end == i + 1)
             piece.prologue.size = step++->end = (uint8_t)(assembler->raw.count - begin.bytes);
     }
+    assembler->listed_kind = LISTED_PLAIN;
     PUSH(assembler->arena, &assembler->compiled->pieces, piece);
     PUSH(assembler->arena, &assembler->extents, (Extent){begin, here(assembler)});
 }
@@ -143,8 +158,10 @@ static void put_epilogue(Assembler *assembler)
     Sequence epilogue;
     ehc_make_epilogue(assembler->machine, assembler->piece, &epilogue);
     pad_after_call(assembler);
+    assembler->listed_kind = LISTED_EPILOGUE;
     for (uint32_t i = 0; i < epilogue.count; i++)
         put_instruction(assembler, &epilogue.items[i]);
+    assembler->listed_kind = LISTED_PLAIN;
 }
 
 static void note_jump(Assembler *assembler, const Instruction *jump)
@@ -152,9 +169,20 @@ static void note_jump(Assembler *assembler, const Instruction *jump)
     const bool is_conditional = jump->opcode == X_JUMP_IF;
     pad_after_call(assembler);
     assembler->follows_call = false;
+    list(assembler, jump);
     PUSH(assembler->arena, &assembler->jumps,
          (Jump){assembler->raw.count, label_of(jump), is_conditional, (Condition)jump->variant,
                 is_conditional ? LONG_CONDITIONAL_JUMP : LONG_JUMP});
+}
+
+static void put_in_frame(Assembler *assembler, Instruction *instruction)
+{
+    MachineFunction *machine = assembler->machine;
+    const Memory memory = instruction->memory;
+    instruction->memory = ehc_resolve_memory(machine, assembler->piece, memory);
+    put_instruction(assembler, instruction);
+    if (machine->backend->listing && memory.anchor_kind == ANCHOR_SLOT)
+        LAST(&machine->assembled).slot = (SlotId)memory.anchor;
 }
 
 static void take_instruction(Assembler *assembler, Instruction *instruction)
@@ -164,8 +192,10 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
         break;
     case X_LABEL:
         assembler->labels[label_of(instruction)] = here(assembler);
+        list(assembler, instruction);
         break;
     case X_BEGIN:
+        list(assembler, instruction);
         put_prologue(assembler, &assembler->machine->pieces.items[instruction->immediate]);
         break;
     case X_LEAVE:
@@ -185,9 +215,9 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
         if (instruction->opcode == X_JUMP_TO)
             pad_after_call(assembler);
         if (instruction->memory.anchor_kind >= ANCHOR_SLOT)
-            instruction->memory =
-                ehc_resolve_memory(assembler->machine, assembler->piece, instruction->memory);
-        put_instruction(assembler, instruction);
+            put_in_frame(assembler, instruction);
+        else
+            put_instruction(assembler, instruction);
     }
 }
 
@@ -313,6 +343,9 @@ static void report_offsets(const Assembler *assembler, CompiledFunction *compile
     for (BlockId block = NO_BLOCK; block < compiled->function->blocks.count; block++)
         block_offsets[block] = offset_of(assembler, assembler->labels[block]);
     compiled->block_offsets = block_offsets;
+    for (uint32_t i = 0; i < assembler->listed_marks.count; i++)
+        assembler->machine->assembled.items[i].offset =
+            offset_of(assembler, assembler->listed_marks.items[i]);
 }
 
 static void report_frame(const MachineFunction *machine, CompiledFunction *compiled)

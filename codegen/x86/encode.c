@@ -33,7 +33,7 @@ typedef enum {
     ENCODING_COUNT
 } Encoding;
 
-#define AS_RECIPE(id, encoding, bytes, digit, traits) {bytes, AS_##encoding, digit},
+#define AS_RECIPE(id, name, encoding, bytes, digit, traits) {bytes, AS_##encoding, digit},
 static const struct {
     uint32_t bytes;
     uint8_t encoding, digit;
@@ -244,15 +244,10 @@ static void encode_movabs(Encoder *encoder, const Instruction *instruction)
     put_number(encoder, instruction->memory.displacement, 4);
 }
 
-static void clear_register(Encoder *encoder, Register reg)
+static void encode_zero(Encoder *encoder, const Instruction *zero)
 {
-    put_with_register(encoder, (Head){.opcode = is_xmm(reg) ? 0x0F57 : 0x31}, register_number(reg),
-                      reg);
-}
-
-static void encode_zero(Encoder *encoder, const Instruction *instruction)
-{
-    clear_register(encoder, instruction->result);
+    put_with_register(encoder, (Head){.opcode = is_xmm(zero->result) ? 0x0F57 : 0x31},
+                      register_number(zero->result), zero->result);
 }
 
 static void encode_load(Encoder *encoder, const Instruction *instruction)
@@ -376,8 +371,6 @@ static void encode_set(Encoder *encoder, const Instruction *set)
 {
     const uint8_t rex = rex_for_byte(set->result);
     put_with_register(encoder, (Head){recipes[X_SET].bytes + set->variant, 0, rex}, 0, set->result);
-    put_with_register(encoder, (Head){recipes[X_MOVZX].bytes, 0, rex}, register_number(set->result),
-                      set->result);
 }
 
 static void encode_cmov(Encoder *encoder, const Instruction *move)
@@ -386,13 +379,8 @@ static void encode_cmov(Encoder *encoder, const Instruction *move)
                register_number(move->result), move);
 }
 
-/* A scalar operation keeps the rest of its result's register, and so would wait for whatever wrote
- * that last. Clearing it first ends the wait. */
 static void encode_scalar(Encoder *encoder, const Instruction *instruction)
 {
-    if (!instruction->left && is_xmm(instruction->result) &&
-        instruction->result != instruction->right)
-        clear_register(encoder, instruction->result);
     const Head head = {recipes[instruction->opcode].bytes, scalar_prefix(instruction->size),
                        instruction->variant == 8 ? REX_W : 0};
     put_source(encoder, head, register_number(instruction->result), instruction);
@@ -444,27 +432,25 @@ static void (*const encoders[ENCODING_COUNT])(Encoder *, const Instruction *) = 
     [AS_TRANSFER_CONTROL] = encode_transfer_control, [AS_RETURN] = encode_return};
 /* clang-format on */
 
-/* Makes the result and the left operand one register, by swapping the operands or by a move. */
-static void tie_operands(Encoder *encoder, Instruction *instruction)
+/* Makes the result and the left operand one register, by swapping the operands or by a move. Says
+ * whether it takes that move. */
+static bool tie_operands(Instruction *instruction, Instruction *move)
 {
     const Register result = instruction->result;
     const bool in_address =
         instruction->memory.base == result || instruction->memory.index == result;
-    if (instruction->right == result || in_address) {
-        if (in_address) {
-            const Instruction load =
-                load_instruction(X_MOV, instruction->size, result, instruction->memory);
-            encode_move(encoder, &load);
-        }
+    const bool swaps = instruction->right == result || in_address;
+    *move = in_address ? load_instruction(X_MOV, instruction->size, result, instruction->memory)
+                       : copy_instruction(instruction->size, result, instruction->left);
+    if (swaps) {
         if (instruction->opcode == X_CMOV)
             instruction->variant = (uint8_t)opposite((Condition)instruction->variant);
         instruction->form = FORM_REGISTER;
         instruction->right = instruction->left;
-    } else {
-        const Instruction copy = copy_instruction(instruction->size, result, instruction->left);
-        encode_move(encoder, &copy);
+        instruction->memory = (Memory){0};
     }
     instruction->left = result;
+    return in_address || !swaps;
 }
 
 /* lea adds into a third register. */
@@ -474,19 +460,56 @@ static Instruction sum_as_lea(const Instruction *sum)
     return load_instruction(X_LEA, sum->size, sum->result, address);
 }
 
+static bool is_untied(const Instruction *instruction)
+{
+    return instruction->result != instruction->left && has_trait(instruction, IS_TIED) &&
+           !(instruction->opcode == X_IMUL && instruction->form == FORM_IMMEDIATE);
+}
+
+/* A scalar operation keeps the rest of its result's register, and so would wait for whatever wrote
+ * that last. Clearing it first ends the wait. */
+static bool clears_first(const Instruction *instruction)
+{
+    return recipes[instruction->opcode].encoding == AS_SCALAR && !instruction->left &&
+           is_xmm(instruction->result) && instruction->result != instruction->right;
+}
+
+uint32_t ehc_expand_instruction(const Instruction *instruction, Instruction steps[2])
+{
+    const Register result = instruction->result;
+    steps[0] = steps[1] = *instruction;
+    if (instruction->opcode == X_SET) {
+        steps[1] = (Instruction){X_MOVZX, FORM_REGISTER, 4, 1, result, .right = result};
+    } else if (clears_first(instruction)) {
+        steps[0] = (Instruction){.opcode = X_ZERO, .result = result};
+    } else if (!is_untied(instruction)) {
+        return 1;
+    } else if (instruction->opcode == X_SUM && instruction->form != FORM_MEMORY &&
+               instruction->right != result) {
+        steps[0] = sum_as_lea(instruction);
+        return 1;
+    } else if (!tie_operands(&steps[1], &steps[0])) {
+        steps[0] = steps[1];
+        return 1;
+    }
+    return 2;
+}
+
+void ehc_encode_step(Encoder *encoder, const Instruction *step)
+{
+    if (recipes[step->opcode].encoding != AS_MARKER)
+        encoders[recipes[step->opcode].encoding](encoder, step);
+}
+
 void ehc_encode(Encoder *encoder, const Instruction *instruction)
 {
-    Instruction tied;
     encoder->field = NULL;
-    if (instruction->result != instruction->left && has_trait(instruction, IS_TIED) &&
-        !(instruction->opcode == X_IMUL && instruction->form == FORM_IMMEDIATE)) {
-        tied = *instruction;
-        if (tied.opcode == X_SUM && tied.form != FORM_MEMORY && tied.right != tied.result)
-            tied = sum_as_lea(&tied);
-        else
-            tie_operands(encoder, &tied);
-        instruction = &tied;
+    if (instruction->opcode != X_SET && !clears_first(instruction) && !is_untied(instruction)) {
+        ehc_encode_step(encoder, instruction);
+        return;
     }
-    if (recipes[instruction->opcode].encoding != AS_MARKER)
-        encoders[recipes[instruction->opcode].encoding](encoder, instruction);
+    Instruction steps[2];
+    const uint32_t count = ehc_expand_instruction(instruction, steps);
+    for (uint32_t i = 0; i < count; i++)
+        ehc_encode_step(encoder, &steps[i]);
 }

@@ -20,4 +20,8 @@ typedef struct {
 /* The registers must be real, and no address anchored in the frame. Markers have no bytes. */
 void ehc_encode(Encoder *encoder, const Instruction *instruction);
 
+/* The same in two steps: the processor's own instructions, and the bytes of one of those. */
+uint32_t ehc_expand_instruction(const Instruction *instruction, Instruction steps[2]);
+void ehc_encode_step(Encoder *encoder, const Instruction *step);
+
 #endif

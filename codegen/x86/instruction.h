@@ -6,6 +6,7 @@
 #define EHC_CODEGEN_X86_INSTRUCTION_H
 
 #include "codegen/x86/target.h"
+#include "ir/function.h"
 
 typedef enum {
     IS_TIED = 1 << 0, /* the processor writes the result over `left` */
@@ -20,98 +21,99 @@ typedef enum {
 } MachineTrait;
 
 /* clang-format off */
-/* id, encoding, opcode bytes, digit in the ModRM byte, traits */
+/* id, mnemonic, encoding, opcode bytes, digit in the ModRM byte, traits.
+ * In a mnemonic, # is the condition, ? is s or d by the size, and ! is the other of those two. */
 #define EHC_MACHINE_OPCODES(X) \
     /* Markers, which are not encoded as they stand. */ \
-    X(DELETED,   MARKER,   0,      0, 0) \
-    X(LABEL,     MARKER,   0,      0, 0) \
-    X(BEGIN,     MARKER,   0,      0, 0)          /* the prologue of piece `immediate` */ \
-    X(RESUME,    MARKER,   0,      0, 0)          /* the runtime comes back into a piece here */ \
-    X(LEAVE,     MARKER,   0,      0, 0)          /* an epilogue, up to its ret or jump */ \
-    X(END,       MARKER,   0,      0, IS_BARRIER) /* of a piece */ \
-    X(STATE,     MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
-    X(EDGE,      MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
-    X(UNDEFINED, MARKER,   0,      0, 0)          /* the result is whatever it happens to be */ \
-    X(JUMP,      MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
-    X(JUMP_IF,   MARKER,   0,      0, 0)          /* .variant is a Condition */ \
+    X(DELETED,   "",          MARKER,   0,      0, 0) \
+    X(LABEL,     "",          MARKER,   0,      0, 0) \
+    X(BEGIN,     "",          MARKER,   0,      0, 0)          /* the prologue of piece `immediate` */ \
+    X(RESUME,    "",          MARKER,   0,      0, 0)          /* the runtime comes back into a piece here */ \
+    X(LEAVE,     "",          MARKER,   0,      0, 0)          /* an epilogue, up to its ret or jump */ \
+    X(END,       "",          MARKER,   0,      0, IS_BARRIER) /* of a piece */ \
+    X(STATE,     "",          MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
+    X(EDGE,      "",          MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
+    X(UNDEFINED, "",          MARKER,   0,      0, 0)          /* the result is whatever it happens to be */ \
+    X(JUMP,      "jmp",       MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
+    X(JUMP_IF,   "j#",        MARKER,   0,      0, 0)          /* .variant is a Condition */ \
     \
-    X(MOV,       MOVE,     0,      0, READS_MEMORY) \
-    X(MOVABS,    MOVABS,   0xB8,   0, 0)          /* the high half is in memory.displacement */ \
-    X(ZERO,      ZERO,     0,      0, 0)          /* changes the flags, unlike a move of 0 */ \
-    X(LEA,       LEA,      0x8D,   0, 0) \
-    X(MOVZX,     EXTEND,   0x0FB6, 0, READS_MEMORY) /* .variant is the size of the source */ \
-    X(MOVSX,     EXTEND,   0x0FBE, 0, READS_MEMORY) \
-    X(ADD,       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) \
-    X(OR,        CLASSIC,  0x09,   1, ARITHMETIC | COMMUTES) \
-    X(ADC,       CLASSIC,  0x11,   2, ARITHMETIC | COMMUTES) \
-    X(SBB,       CLASSIC,  0x19,   3, ARITHMETIC) \
-    X(AND,       CLASSIC,  0x21,   4, ARITHMETIC | COMMUTES) \
-    X(SUB,       CLASSIC,  0x29,   5, ARITHMETIC) \
-    X(XOR,       CLASSIC,  0x31,   6, ARITHMETIC | COMMUTES) \
-    X(CMP,       CLASSIC,  0x39,   7, READS_MEMORY | UPDATES_MEMORY) \
-    X(SUM,       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) /* add, or lea: no flags promised */ \
-    X(TEST,      TEST,     0x85,   0, READS_MEMORY | UPDATES_MEMORY) \
-    X(IMUL,      MULTIPLY, 0x0FAF, 0, INTO_REGISTER | COMMUTES) \
-    X(NOT,       UNARY,    0xF7,   2, IN_PLACE) \
-    X(NEG,       UNARY,    0xF7,   3, IN_PLACE) \
-    X(MUL_RAX,   SOURCE,   0xF7,   4, READS_MEMORY) /* these four work on RDX:RAX */ \
-    X(IMUL_RAX,  SOURCE,   0xF7,   5, READS_MEMORY) \
-    X(DIV,       SOURCE,   0xF7,   6, READS_MEMORY) \
-    X(IDIV,      SOURCE,   0xF7,   7, READS_MEMORY) \
-    X(CDQ,       PLAIN,    0x99,   0, 0) \
-    X(ROL,       SHIFT,    0,      0, IN_PLACE)   /* by an immediate, or else by CL */ \
-    X(ROR,       SHIFT,    0,      1, IN_PLACE) \
-    X(SHL,       SHIFT,    0,      4, IN_PLACE) \
-    X(SHR,       SHIFT,    0,      5, IN_PLACE) \
-    X(SAR,       SHIFT,    0,      7, IN_PLACE) \
-    X(SHLD,      FUNNEL,   0x0FA4, 0, IS_TIED)    /* by `immediate`, or by CL if that is 0 */ \
-    X(SHRD,      FUNNEL,   0x0FAC, 0, IS_TIED) \
-    X(BSWAP,     IN_CODE,  0x0FC8, 0, IS_TIED) \
-    X(BSF,       LOAD,     0x0FBC, 0, READS_MEMORY) \
-    X(BSR,       LOAD,     0x0FBD, 0, READS_MEMORY) \
-    X(SET,       SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
-    X(CMOV,      CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES) /* condition ? right : left */ \
+    X(MOV,       "mov",       MOVE,     0,      0, READS_MEMORY) \
+    X(MOVABS,    "movabs",    MOVABS,   0xB8,   0, 0)          /* the high half is in memory.displacement */ \
+    X(ZERO,      "xor",       ZERO,     0,      0, 0)          /* changes the flags, unlike a move of 0 */ \
+    X(LEA,       "lea",       LEA,      0x8D,   0, 0) \
+    X(MOVZX,     "movzx",     EXTEND,   0x0FB6, 0, READS_MEMORY) /* .variant is the size of the source */ \
+    X(MOVSX,     "movsx",     EXTEND,   0x0FBE, 0, READS_MEMORY) \
+    X(ADD,       "add",       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) \
+    X(OR,        "or",        CLASSIC,  0x09,   1, ARITHMETIC | COMMUTES) \
+    X(ADC,       "adc",       CLASSIC,  0x11,   2, ARITHMETIC | COMMUTES) \
+    X(SBB,       "sbb",       CLASSIC,  0x19,   3, ARITHMETIC) \
+    X(AND,       "and",       CLASSIC,  0x21,   4, ARITHMETIC | COMMUTES) \
+    X(SUB,       "sub",       CLASSIC,  0x29,   5, ARITHMETIC) \
+    X(XOR,       "xor",       CLASSIC,  0x31,   6, ARITHMETIC | COMMUTES) \
+    X(CMP,       "cmp",       CLASSIC,  0x39,   7, READS_MEMORY | UPDATES_MEMORY) \
+    X(SUM,       "add",       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) /* add, or lea: no flags promised */ \
+    X(TEST,      "test",      TEST,     0x85,   0, READS_MEMORY | UPDATES_MEMORY) \
+    X(IMUL,      "imul",      MULTIPLY, 0x0FAF, 0, INTO_REGISTER | COMMUTES) \
+    X(NOT,       "not",       UNARY,    0xF7,   2, IN_PLACE) \
+    X(NEG,       "neg",       UNARY,    0xF7,   3, IN_PLACE) \
+    X(MUL_RAX,   "mul",       SOURCE,   0xF7,   4, READS_MEMORY) /* these four work on RDX:RAX */ \
+    X(IMUL_RAX,  "imul",      SOURCE,   0xF7,   5, READS_MEMORY) \
+    X(DIV,       "div",       SOURCE,   0xF7,   6, READS_MEMORY) \
+    X(IDIV,      "idiv",      SOURCE,   0xF7,   7, READS_MEMORY) \
+    X(CDQ,       "cdq",       PLAIN,    0x99,   0, 0) \
+    X(ROL,       "rol",       SHIFT,    0,      0, IN_PLACE)   /* by an immediate, or else by CL */ \
+    X(ROR,       "ror",       SHIFT,    0,      1, IN_PLACE) \
+    X(SHL,       "shl",       SHIFT,    0,      4, IN_PLACE) \
+    X(SHR,       "shr",       SHIFT,    0,      5, IN_PLACE) \
+    X(SAR,       "sar",       SHIFT,    0,      7, IN_PLACE) \
+    X(SHLD,      "shld",      FUNNEL,   0x0FA4, 0, IS_TIED)    /* by `immediate`, or by CL if that is 0 */ \
+    X(SHRD,      "shrd",      FUNNEL,   0x0FAC, 0, IS_TIED) \
+    X(BSWAP,     "bswap",     IN_CODE,  0x0FC8, 0, IS_TIED) \
+    X(BSF,       "bsf",       LOAD,     0x0FBC, 0, READS_MEMORY) \
+    X(BSR,       "bsr",       LOAD,     0x0FBD, 0, READS_MEMORY) \
+    X(SET,       "set#",      SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
+    X(CMOV,      "cmov#",     CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES) /* condition ? right : left */ \
     \
-    X(FADD,      SCALAR,   0x0F58, 0, INTO_REGISTER | COMMUTES) \
-    X(FMUL,      SCALAR,   0x0F59, 0, INTO_REGISTER | COMMUTES) \
-    X(FSUB,      SCALAR,   0x0F5C, 0, INTO_REGISTER) \
-    X(FMIN,      SCALAR,   0x0F5D, 0, INTO_REGISTER) \
-    X(FDIV,      SCALAR,   0x0F5E, 0, INTO_REGISTER) \
-    X(FMAX,      SCALAR,   0x0F5F, 0, INTO_REGISTER) \
-    X(FSQRT,     SCALAR,   0x0F51, 0, READS_MEMORY) \
-    X(FRESIZE,   SCALAR,   0x0F5A, 0, READS_MEMORY) /* .size is that of the source */ \
-    X(FROM_INT,  SCALAR,   0x0F2A, 0, READS_MEMORY) /* .variant is the size of the integer */ \
-    X(TO_INT,    SCALAR,   0x0F2C, 0, READS_MEMORY) \
-    X(FCMP,      PACKED,   0x0F2E, 0, READS_MEMORY) \
-    X(FAND,      PACKED,   0x0F54, 0, IS_TIED | COMMUTES) /* these read 16 aligned bytes */ \
-    X(FXOR,      PACKED,   0x0F57, 0, IS_TIED | COMMUTES) \
-    X(UNPACK,    PACKED,   0x0F14, 0, IS_TIED) \
-    X(TO_XMM,    TRANSFER, 0x0F6E, 0, 0) \
-    X(FROM_XMM,  TRANSFER, 0x0F7E, 0, 0) \
+    X(FADD,      "adds?",     SCALAR,   0x0F58, 0, INTO_REGISTER | COMMUTES) \
+    X(FMUL,      "muls?",     SCALAR,   0x0F59, 0, INTO_REGISTER | COMMUTES) \
+    X(FSUB,      "subs?",     SCALAR,   0x0F5C, 0, INTO_REGISTER) \
+    X(FMIN,      "mins?",     SCALAR,   0x0F5D, 0, INTO_REGISTER) \
+    X(FDIV,      "divs?",     SCALAR,   0x0F5E, 0, INTO_REGISTER) \
+    X(FMAX,      "maxs?",     SCALAR,   0x0F5F, 0, INTO_REGISTER) \
+    X(FSQRT,     "sqrts?",    SCALAR,   0x0F51, 0, READS_MEMORY) \
+    X(FRESIZE,   "cvts?2s!",  SCALAR,   0x0F5A, 0, READS_MEMORY) /* .size is that of the source */ \
+    X(FROM_INT,  "cvtsi2s?",  SCALAR,   0x0F2A, 0, READS_MEMORY) /* .variant is the size of the integer */ \
+    X(TO_INT,    "cvtts?2si", SCALAR,   0x0F2C, 0, READS_MEMORY) \
+    X(FCMP,      "ucomis?",   PACKED,   0x0F2E, 0, READS_MEMORY) \
+    X(FAND,      "andps",     PACKED,   0x0F54, 0, IS_TIED | COMMUTES) /* these read 16 aligned bytes */ \
+    X(FXOR,      "xorps",     PACKED,   0x0F57, 0, IS_TIED | COMMUTES) \
+    X(UNPACK,    "unpcklps",  PACKED,   0x0F14, 0, IS_TIED) \
+    X(TO_XMM,    "movd",      TRANSFER, 0x0F6E, 0, 0) \
+    X(FROM_XMM,  "movd",      TRANSFER, 0x0F7E, 0, 0) \
     \
     /* The x87 unit, for what x86 cannot do without it. Each takes memory. */ \
-    X(FLD32,     SOURCE,   0xD9,   0, 0) \
-    X(FLD64,     SOURCE,   0xDD,   0, 0) \
-    X(FSTP32,    SOURCE,   0xD9,   3, 0) \
-    X(FSTP64,    SOURCE,   0xDD,   3, 0) \
-    X(FILD64,    SOURCE,   0xDF,   5, 0) \
-    X(FISTP64,   SOURCE,   0xDF,   7, 0) \
-    X(FLDCW,     SOURCE,   0xD9,   5, 0) \
-    X(FNSTCW,    SOURCE,   0xD9,   7, 0) \
+    X(FLD32,     "fld",       SOURCE,   0xD9,   0, 0) \
+    X(FLD64,     "fld",       SOURCE,   0xDD,   0, 0) \
+    X(FSTP32,    "fstp",      SOURCE,   0xD9,   3, 0) \
+    X(FSTP64,    "fstp",      SOURCE,   0xDD,   3, 0) \
+    X(FILD64,    "fild",      SOURCE,   0xDF,   5, 0) \
+    X(FISTP64,   "fistp",     SOURCE,   0xDF,   7, 0) \
+    X(FLDCW,     "fldcw",     SOURCE,   0xD9,   5, 0) \
+    X(FNSTCW,    "fnstcw",    SOURCE,   0xD9,   7, 0) \
     \
-    X(PUSH,      IN_CODE,  0x50,   0, 0) \
-    X(POP,       IN_CODE,  0x58,   0, 0) \
-    X(CALL,      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor */ \
-    X(JUMP_TO,   TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
-    X(TAIL_CALL, TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \
-    X(RET,       RETURN,   0xC3,   0, IS_BARRIER) /* pops `immediate` bytes */ \
-    X(NOP,       PLAIN,    0x90,   0, 0) \
-    X(INT3,      PLAIN,    0xCC,   0, 0) \
-    X(UNREACHABLE, PLAIN,  0xCC,   0, IS_BARRIER) \
-    X(UD2,       PLAIN,    0x0F0B, 0, 0) \
-    X(MFENCE,    PLAIN,    0x0FAEF0, 0, 0)
+    X(PUSH,      "push",      IN_CODE,  0x50,   0, 0) \
+    X(POP,       "pop",       IN_CODE,  0x58,   0, 0) \
+    X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor */ \
+    X(JUMP_TO,   "jmp",       TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
+    X(TAIL_CALL, "jmp",       TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \
+    X(RET,       "ret",       RETURN,   0xC3,   0, IS_BARRIER) /* pops `immediate` bytes */ \
+    X(NOP,       "nop",       PLAIN,    0x90,   0, 0) \
+    X(INT3,      "int3",      PLAIN,    0xCC,   0, 0) \
+    X(UNREACHABLE, "int3",      PLAIN,  0xCC,   0, IS_BARRIER) \
+    X(UD2,       "ud2",       PLAIN,    0x0F0B, 0, 0) \
+    X(MFENCE,    "mfence",    PLAIN,    0x0FAEF0, 0, 0)
 
-#define AS_MACHINE_OPCODE(id, encoding, bytes, digit, traits) X_##id,
+#define AS_MACHINE_OPCODE(id, name, encoding, bytes, digit, traits) X_##id,
 typedef enum { EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT } MachineOpcode;
 
 /* In the processor's order, where each is followed by its opposite. */
@@ -165,6 +167,7 @@ typedef struct {
     Memory memory;
     int32_t immediate;
     RegisterSet reads, writes; /* real registers that no operand names */
+    ValueId origin;            /* the IR instruction that it was selected for, if any */
 } Instruction;
 
 extern const uint8_t ehc_machine_traits[MACHINE_OPCODE_COUNT];

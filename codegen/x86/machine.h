@@ -9,6 +9,7 @@
 
 #include "analysis/colours.h"
 #include "codegen/coff/emitter.h"
+#include "codegen/listing.h"
 #include "codegen/x86/instruction.h"
 
 typedef VECTOR(Instruction) Code;
@@ -27,7 +28,9 @@ typedef struct {
 
 typedef struct {
     uint32_t size, alignment;
-    uint32_t depth; /* how far below the incoming arguments it starts; set with the frame */
+    uint32_t depth;      /* how far below the incoming arguments it starts; set with the frame */
+    ValueId local;       /* the alloca that it is, if any */
+    const char *purpose; /* for listings: why the exception runtime needs it, if it does */
 } Slot;
 
 typedef struct {
@@ -62,6 +65,7 @@ typedef struct {
     const Processor *processor;
     Emitter *emitter;
     Arena *arena;
+    Listing *listing; /* null unless one is wanted */
     bool mentions_longjmp;
     bool needs_catch_unwinder;
     GlobalId catch_unwinder; /* see longjmp.c */
@@ -109,6 +113,14 @@ typedef struct {
     VECTOR(SlotId) escaped;
 } Frame;
 
+/* What the assembler did with an instruction. Labels and the starts of pieces are noted too. */
+typedef struct {
+    Instruction instruction;
+    uint32_t offset;
+    SlotId slot; /* that its address was in */
+    ListedKind kind;
+} Assembled;
+
 typedef struct {
     Backend *backend;
     const Processor *processor;
@@ -124,7 +136,9 @@ typedef struct {
     ShortForm *short_forms; /* by the block of a pad; null unless the tables are FH4 */
     Frame frame;
     RegisterSet usable;
-    bool returns_twice; /* it calls setjmp */
+    bool returns_twice;          /* it calls setjmp */
+    const StateId *node_states;  /* x86, by label: what the node holds there, or UNKNOWN_STATE */
+    VECTOR(Assembled) assembled; /* only for a listing */
 } MachineFunction;
 
 typedef struct {
@@ -135,6 +149,7 @@ typedef struct {
 Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float);
 Label ehc_new_label(MachineFunction *machine, uint32_t frequency);
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
+SlotId ehc_new_runtime_slot(MachineFunction *machine, const char *purpose); /* of one word */
 
 /* Rewrites the few operations that the selector has no instructions for. */
 void ehc_legalise(Function *function);
@@ -156,6 +171,14 @@ void ehc_store_states(MachineFunction *machine);
 void ehc_allocate_registers(MachineFunction *machine);
 void ehc_tidy_jumps(MachineFunction *machine);
 CompiledFunction ehc_assemble(MachineFunction *machine);
+
+/* For listings: list_code.c and list_frame.c. A field of the node is known by how far below EBP. */
+const char *ehc_name_node_field(const MachineFunction *machine, uint32_t distance);
+void ehc_list_code(const MachineFunction *machine, const CompiledFunction *compiled,
+                   ListedFunction *listed);
+void ehc_list_frame(const MachineFunction *machine, ListedFunction *listed);
+const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *listed,
+                          SlotId slot);
 
 static inline bool has_own_frame_pointer(const MachineFunction *machine, const Piece *piece)
 {

@@ -7,7 +7,7 @@
  *   call g */
 #include "codegen/x86/graph.h"
 
-enum { NOT_REACHED = INT32_MIN, VARIES = INT32_MIN + 1 };
+enum { VARIES = UNKNOWN_STATE, NOT_REACHED };
 
 static StateId state_after(const MachineFunction *machine, const Instruction *instruction,
                            StateId before)
@@ -49,7 +49,7 @@ static StateId *find_states_on_entry(const MachineFunction *machine, const Machi
 void ehc_store_states(MachineFunction *machine)
 {
     const MachineGraph graph = ehc_build_machine_graph(machine);
-    const StateId *on_entry = find_states_on_entry(machine, &graph);
+    const StateId *on_entry = machine->node_states = find_states_on_entry(machine, &graph);
     StateId held = VARIES;
     FOR_EACH (Instruction, instruction, &machine->code) {
         const StateId before =
@@ -57,10 +57,12 @@ void ehc_store_states(MachineFunction *machine)
         held = state_after(machine, instruction, before);
         if (instruction->opcode != X_STATE)
             continue;
-        *instruction =
-            held == before
-                ? (Instruction){.opcode = X_DELETED}
-                : (Instruction){X_MOV, FORM_UPDATE_IMMEDIATE, 4, .memory = based(RBP, NODE_STATE),
-                                .immediate = node_state(machine->model, held)};
+        *instruction = held == before ? (Instruction){.opcode = X_DELETED}
+                                      : (Instruction){X_MOV,
+                                                      FORM_UPDATE_IMMEDIATE,
+                                                      4,
+                                                      .memory = based(RBP, NODE_STATE),
+                                                      .immediate = node_state(machine->model, held),
+                                                      .origin = instruction->origin};
     }
 }

@@ -19,7 +19,8 @@ typedef struct {
     const Module *module;
     const Function *function; /* null outside one */
     LocalNames names;
-    LocalNames *label_names; /* by function, for blockaddress; filled as needed */
+    LocalNames *label_names;  /* by function, for blockaddress; filled as needed */
+    PrintedFunction *printed; /* if not null, where each line starts is noted there */
 } Printer;
 
 /* print_names.c */

@@ -96,11 +96,23 @@ static void print_header(const Printer *printer, GlobalId id, const LocalName *a
     print_placement(printer, global, " ");
 }
 
+/* Notes what the text from here on shows. Until the end, a line's length is where it starts. */
+static void start_line(const Printer *printer, BlockId block, ValueId value)
+{
+    const Function *function = printer->function;
+    if (!printer->printed)
+        return;
+    const Location location = value ? value_at(function, value)->location : NO_LOCATION;
+    PUSH(printer->out->arena, &printer->printed->lines,
+         (PrintedLine){{NULL, printer->out->count}, block, value, location});
+}
+
 static void print_definition(Printer printer, const Function *function)
 {
     const LocalNames names = ehc_name_locals(function);
     printer.function = function;
     printer.names = names;
+    start_line(&printer, NO_BLOCK, NO_VALUE);
     print_header(&printer, function->global, names.values + FIRST_ARGUMENT);
     if (function->personality != NO_GLOBAL) {
         print(&printer, " personality ptr ");
@@ -109,15 +121,18 @@ static void print_definition(Printer printer, const Function *function)
     print(&printer, " {\n");
     FOR_EACH_BLOCK (block, function) {
         if (block != ENTRY_BLOCK || names.blocks[block].name != NO_NAME) {
+            start_line(&printer, block, NO_VALUE);
             ehc_print_local_name(&printer, "", names.blocks[block]);
             print(&printer, ":\n");
         }
         FOR_EACH_INSTRUCTION (id, function, block) {
+            start_line(&printer, block, id);
             print(&printer, "  ");
             ehc_print_instruction(&printer, id);
             print(&printer, "\n");
         }
     }
+    start_line(&printer, NO_BLOCK, NO_VALUE);
     print(&printer, "}\n");
 }
 
@@ -196,6 +211,55 @@ void ehc_print_function(Buffer *out, const Function *function)
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
     print_definition(start_printer(out, function->module), function);
     ehc_arena_release(scratch_of(function), mark);
+}
+
+/* A switch takes several lines. */
+static void cut_lines(Buffer *text, const PrintedFunction *starts, PrintedFunction *printed)
+{
+    const char *all = ehc_buffer_string(text);
+    const PrintedLine *shown = starts->lines.items;
+    for (size_t at = 0; at < text->count; at += LAST(&printed->lines).text.length + 1) {
+        shown += shown != &LAST(&starts->lines) && shown[1].text.length == at;
+        PUSH(text->arena, &printed->lines, *shown);
+        LAST(&printed->lines).text = (Text){all + at, strcspn(all + at, "\n")};
+    }
+}
+
+static const char *spell_local(Arena *arena, const Module *module, LocalName name)
+{
+    Buffer text = {.arena = arena};
+    ehc_print_local_name(&(Printer){.out = &text, .module = module}, "%", name);
+    return ehc_buffer_string(&text);
+}
+
+static void spell_locals(Arena *arena, const Function *function, PrintedFunction *printed)
+{
+    const LocalNames names = ehc_name_locals(function);
+    printed->block_names = NEW_ARRAY(arena, const char *, function->blocks.count);
+    printed->value_names = NEW_ARRAY(arena, const char *, function->values.count);
+    FOR_EACH_BLOCK (block, function)
+        printed->block_names[block] = spell_local(arena, function->module, names.blocks[block]);
+    for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
+        const Value *value = value_at(function, id);
+        if (value->type != TYPE_VOID && (value->block || value->opcode == OP_ARGUMENT))
+            printed->value_names[id] = spell_local(arena, function->module, names.values[id]);
+    }
+}
+
+PrintedFunction ehc_print_lines(Arena *arena, const Function *function)
+{
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    Buffer text = {.arena = arena};
+    PrintedFunction starts = {0};
+    PrintedFunction printed = {0};
+    Printer printer = start_printer(&text, function->module);
+    printer.printed = &starts;
+    print_definition(printer, function);
+    cut_lines(&text, &starts, &printed);
+    printed.lines.items[0].location = global_at(function->module, function->global)->location;
+    spell_locals(arena, function, &printed);
+    ehc_arena_release(scratch_of(function), mark);
+    return printed;
 }
 
 void ehc_print_module(Buffer *out, const Module *module)

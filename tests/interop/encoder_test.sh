@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 encodings=$(absolute "$1")
 
 reads_back() {
-    "$encodings" "$1" bytes.s expected && [ -s expected ] &&
+    "$encodings" "$1" bytes.s expected spelled && [ -s expected ] &&
         llvm-mc-22 -triple="$2-pc-windows-msvc" -filetype=obj bytes.s -o bytes.obj &&
         is_sound bytes.obj &&
         llvm-objdump-22 -d -z -M intel --no-show-raw-insn --no-leading-addr --no-print-imm-hex \
@@ -16,7 +16,23 @@ reads_back() {
         tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' | diff expected -
 }
 
+# Evens out what is only a matter of style: signs of immediates, shifts by one, and named addresses.
+in_one_style() {
+    sed 's/, offset /, /; s/^\(call\|jmp\) [0-9].*/\1 TARGET/; s/^\(ro.\|s[ha][lr]\) \([^,]*\)$/\1 \2, 1/' "$1" |
+        awk '$NF ~ /^[0-9]+$/ && $1 != "movabs" {
+                 limit = / (word|[a-ds][xip]|r[0-9]+w),? / ? 32768 : 2147483648
+                 if ($NF >= limit) $NF = sprintf("%.0f", $NF - 2 * limit)
+             }
+             { print }'
+}
+
+is_spelled_alike() {
+    in_one_style expected >expected.even && in_one_style spelled | diff expected.even -
+}
+
 require llvm-mc-22 llvm-objdump-22
 check x64 reads_back x64 x86_64
+check "x64, as -S spells it" is_spelled_alike
 check x86 reads_back x86 i686
+check "x86, as -S spells it" is_spelled_alike
 finish

@@ -52,7 +52,7 @@ static void some_variables_stay_in_memory(Fixture *fixture)
 static void run_pipeline(Fixture *fixture, OptimisationLevel level)
 {
     Function *function = function_named(fixture, "f");
-    Analyses analyses = ehc_run_passes(ehc_pipeline(level), function);
+    Analyses analyses = ehc_run_passes(ehc_pipeline(level), function, (PassWatcher){0});
     ehc_verify_module(&fixture->module);
     assert_is_prepared(function);
     assert_int_equal(ehc_cfg_of(&analyses)->order.count, function->blocks.count - 1);

@@ -41,13 +41,15 @@ static void plan_node(Selector *selector)
     machine->frame.node_size =
         (uint32_t)-(is_seh(personality_of(selector)) ? SEH_NODE_STACK : CXX_NODE_STACK);
     if (personality_of(selector) == PERSONALITY_SEH_HANDLER4)
-        machine->frame.cookie = ehc_new_slot(machine, 4, 4);
+        machine->frame.cookie = ehc_new_runtime_slot(machine, "EH cookie");
     selector->stack_slots = NEW_ARRAY(machine->arena, StackSlots, machine->pieces.count);
     FOR_EACH (const Piece, piece, &machine->pieces) {
         if (piece->has_continuations)
-            stack_slots_of(selector, piece)->current = ehc_new_slot(machine, 4, 4);
+            stack_slots_of(selector, piece)->current =
+                ehc_new_runtime_slot(machine, "ESP for continuations");
         if (piece->moves_stack && piece->kind != PIECE_PARENT)
-            stack_slots_of(selector, piece)->at_entry = ehc_new_slot(machine, 4, 4);
+            stack_slots_of(selector, piece)->at_entry =
+                ehc_new_runtime_slot(machine, "ESP of a funclet");
     }
 }
 
@@ -65,7 +67,7 @@ void ehc_plan_funclets(Selector *selector)
     if (!selector->is_64_bit)
         plan_node(selector);
     else if (personality == PERSONALITY_CXX && !machine->short_forms)
-        machine->frame.unwind_help = ehc_new_slot(machine, 8, 8);
+        machine->frame.unwind_help = ehc_new_runtime_slot(machine, "UnwindHelp");
 }
 
 /* Wine leaves the node's saved ESP as the last catch wrote it, so each piece also keeps its own. */
@@ -195,6 +197,7 @@ static void name_continuation(Selector *selector, BlockId continuation)
     else
         load_address(selector, RAX, anchored(ANCHOR_LABEL, (uint32_t)continuation, 0));
 }
+
 void ehc_select_funclet_exit(Selector *selector, const Value *exit)
 {
     const bool is_catch = exit->opcode == OP_CATCHRET;

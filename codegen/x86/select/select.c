@@ -4,6 +4,11 @@
 
 /* The instructions for one IR instruction are selected forwards, so each makes one span. */
 typedef struct {
+    uint32_t begin, end;
+    ValueId origin;
+} Span;
+
+typedef struct {
     VECTOR(Span) spans;
     Span *of_block; /* which spans are each block's */
 } Selected;
@@ -137,7 +142,8 @@ static void (*const selectors[OPCODE_COUNT])(Selector *, ValueId) = {
 static void end_span(Selector *selector, Selected *selected, uint32_t begin)
 {
     if (selector->code.count > begin)
-        PUSH(selector->machine->arena, &selected->spans, (Span){begin, selector->code.count});
+        PUSH(selector->machine->arena, &selected->spans,
+             (Span){begin, selector->code.count, selector->current});
 }
 
 static void select_block(Selector *selector, Selected *selected, BlockId block)
@@ -161,8 +167,18 @@ static void select_block(Selector *selector, Selected *selected, BlockId block)
     }
     begin = selector->code.count;
     ehc_start_block(selector);
+    selector->current = NO_VALUE;
     end_span(selector, selected, begin);
     selected->of_block[block].end = selected->spans.count;
+}
+
+static Instruction *copy_span(const Selector *selector, Span span, Instruction *next)
+{
+    for (uint32_t i = span.begin; i < span.end; i++, next++) {
+        *next = selector->code.items[i];
+        next->origin = span.origin;
+    }
+    return next;
 }
 
 static void put_in_order(const Selector *selector, const Selected *selected)
@@ -173,8 +189,7 @@ static void put_in_order(const Selector *selector, const Selected *selected)
     Instruction *next = machine->code.items;
     FOR_EACH (const BlockId, block, &selector->layout->order) {
         for (uint32_t i = selected->of_block[*block].end; i-- > selected->of_block[*block].begin;)
-            for (uint32_t j = selected->spans.items[i].begin; j < selected->spans.items[i].end; j++)
-                *next++ = selector->code.items[j];
+            next = copy_span(selector, selected->spans.items[i], next);
         const BlockId following = selector->next_block[*block];
         if (following == NO_BLOCK || piece[following] != piece[*block])
             *next++ = (Instruction){.opcode = X_END};

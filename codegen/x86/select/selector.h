@@ -39,10 +39,6 @@ typedef struct {
     Register held; /* a copy of the value, made before any phi is written */
 } PhiInput;
 
-typedef struct {
-    uint32_t begin, end;
-} Span;
-
 /* x86: slots for a piece's stack pointer. */
 typedef struct {
     SlotId current;  /* as it is now, for the continuations */
@@ -134,7 +130,7 @@ static inline Instruction *operate(Selector *selector, MachineOpcode opcode, uin
 {
     return emit(selector,
                 (Instruction){(uint8_t)opcode, (uint8_t)right.form, (uint8_t)size, 0, result, left,
-                              right.reg, right.memory, right.immediate, 0, 0});
+                              right.reg, right.memory, right.immediate, 0, 0, NO_VALUE});
 }
 
 static inline void move(Selector *selector, uint32_t size, Register to, Operand from)

@@ -42,6 +42,13 @@ static uint32_t static_size(const Selector *selector, ValueId id)
     return MAX((uint32_t)size, 1);
 }
 
+static SlotId slot_for_local(const Selector *selector, ValueId id, uint32_t alignment)
+{
+    const SlotId slot = padded_slot(selector, static_size(selector, id), alignment);
+    selector->machine->slots.items[slot].local = id;
+    return slot;
+}
+
 /* Only code that sees an address can tell how it is aligned. That spares x86 most of the work of
  * aligning its doubles. */
 static bool *find_exposed_allocas(const Selector *selector)
@@ -81,6 +88,7 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
         if (selector->facts[id].slot == NO_SLOT)
             selector->facts[id].slot = ehc_new_slot(machine, static_size(selector, id), alignment);
         machine->frame.catch_objects[i] = selector->facts[id].slot;
+        machine->slots.items[selector->facts[id].slot].local = id;
     }
 }
 
@@ -93,8 +101,8 @@ static void place_cleanup_objects(Selector *selector)
     for (uint32_t i = 0; i < machine->model->states.count; i++) {
         const ValueId id = machine->short_forms[machine->model->states.items[i].pad].cleanup.object;
         if (id != NO_VALUE && selector->facts[id].slot == NO_SLOT)
-            selector->facts[id].slot = padded_slot(selector, static_size(selector, id),
-                                                   1U << value_of(selector, id)->alignment_log2);
+            selector->facts[id].slot =
+                slot_for_local(selector, id, 1U << value_of(selector, id)->alignment_log2);
         machine->frame.cleanup_objects[i] = selector->facts[id].slot;
     }
 }
@@ -156,7 +164,7 @@ void ehc_assign_slots(Selector *selector)
         const uint32_t wanted = 1U << value->alignment_log2;
         const uint32_t alignment =
             is_exposed && is_exposed[id] ? wanted : MIN(wanted, stack_alignment);
-        const SlotId slot = padded_slot(selector, static_size(selector, id), alignment);
+        const SlotId slot = slot_for_local(selector, id, alignment);
         *(alignment > stack_alignment ? ehc_padded_slot_of(selector, id) : &facts->slot) = slot;
     }
 }

@@ -37,6 +37,20 @@ static bool is_possible(const Listing *listing, const Instruction *it)
     return it->size >= 4 && it->right != RSP && (!is_overwritten || has_trait(it, COMMUTES));
 }
 
+/* As `ehc compile -S` has it. An address has no name here, so it stands as a number. */
+static void spell(const Listing *listing, const Instruction *instruction)
+{
+    Instruction steps[2];
+    const uint32_t count = ehc_expand_instruction(instruction, steps);
+    for (uint32_t i = 0; i < count; i++) {
+        Buffer *line = listing->spelled_line;
+        line->count = 0;
+        ehc_spell_instruction(&(Speller){.out = line, .word = listing->is_64_bit ? 8 : 4},
+                              &steps[i]);
+        (void)fprintf(listing->spelled, "%s\n", ehc_buffer_string(line));
+    }
+}
+
 static void list_one(Listing *listing, const Row *row, const Instruction *instruction)
 {
     if (!is_possible(listing, instruction))
@@ -48,6 +62,7 @@ static void list_one(Listing *listing, const Row *row, const Instruction *instru
         (void)fprintf(listing->bytes, byte == bytes ? ".byte %d" : ",%d", *byte);
     (void)fputc('\n', listing->bytes);
     describe(listing, row, *instruction);
+    spell(listing, instruction);
 }
 
 static void list_immediates(Listing *listing, const Row *row, Instruction instruction)

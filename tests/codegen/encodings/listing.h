@@ -1,10 +1,12 @@
-/* Two files that grow side by side: encoded instructions, and how they should read. */
+/* Files that grow side by side: encoded instructions, how they should read, and how ehc spells
+ * them. */
 #ifndef EHC_TESTS_CODEGEN_ENCODINGS_LISTING_H
 #define EHC_TESTS_CODEGEN_ENCODINGS_LISTING_H
 
 #include <stdio.h>
 
 #include "codegen/x86/encode.h"
+#include "codegen/x86/spell.h"
 
 typedef enum { NONE, GENERAL, XMM, COUNT /* CL, or a small immediate */ } OperandKind;
 
@@ -19,7 +21,8 @@ typedef struct {
 } Row;
 
 typedef struct {
-    FILE *bytes, *text;
+    FILE *bytes, *text, *spelled;
+    Buffer *spelled_line;
     bool is_64_bit;
     uint32_t offset; /* of the next instruction */
     uint32_t turn;   /* picks among operands that are not tried in every combination */

@@ -1,4 +1,4 @@
-/* usage: list-encodings x64|x86 BYTES.s EXPECTED.txt
+/* usage: list-encodings x64|x86 BYTES.s EXPECTED.txt SPELLED.txt
  *
  * Encodes every machine opcode in every form, and writes beside the bytes what a disassembler
  * should make of them, in Intel syntax. */
@@ -113,8 +113,8 @@ static bool is_covered(MachineOpcode opcode)
 
 int main(int count, char **arguments)
 {
-    if (count != 4) {
-        (void)fputs("usage: list-encodings x64|x86 BYTES.s EXPECTED.txt\n", stderr);
+    if (count != 5) {
+        (void)fputs("usage: list-encodings x64|x86 BYTES.s EXPECTED.txt SPELLED.txt\n", stderr);
         return 2;
     }
     for (MachineOpcode opcode = X_MOV; opcode < MACHINE_OPCODE_COUNT; opcode++) {
@@ -123,11 +123,15 @@ int main(int count, char **arguments)
             return 1;
         }
     }
-    Listing listing = {fopen(arguments[2], "w"), fopen(arguments[3], "w"),
+    Context context;
+    ehc_context_init(&context, NULL, NULL);
+    Listing listing = {fopen(arguments[2], "w"), fopen(arguments[3], "w"), fopen(arguments[4], "w"),
+                       &(Buffer){.arena = &context.scratch},
                        .is_64_bit = strcmp(arguments[1], "x64") == 0};
-    for (size_t i = 0; i < COUNT_OF(rows) && listing.bytes && listing.text; i++)
+    for (size_t i = 0; i < COUNT_OF(rows) && listing.bytes && listing.text && listing.spelled; i++)
         list_row(&listing, &rows[i]);
+    ehc_context_finish(&context);
     const bool has_bytes = listing.bytes && fclose(listing.bytes) == 0;
     const bool has_text = listing.text && fclose(listing.text) == 0;
-    return has_bytes && has_text ? 0 : 1;
+    return listing.spelled && fclose(listing.spelled) == 0 && has_bytes && has_text ? 0 : 1;
 }

@@ -1,0 +1,131 @@
+/* Keeping the record of a compilation. The code generator's own tables live in scratch memory, so
+ * all that is kept is copied. */
+#include "codegen/listing.h"
+
+#include "codegen/coff/reader.h"
+
+static const Pass adoption = {
+    .name = "adopt-handlers",
+    .purpose =
+        "Merge the lists of actions into one tree, and take each handler back as a funclet."};
+static const Pass legalisation = {.name = "legalise",
+                                  .purpose = "Rewrite what the processor has no instructions for."};
+
+static bool reads_the_same(const PrintedFunction *one, const PrintedFunction *other)
+{
+    if (one->lines.count != other->lines.count)
+        return false;
+    for (uint32_t i = 0; i < one->lines.count; i++)
+        if (!text_equals(one->lines.items[i].text, other->lines.items[i].text))
+            return false;
+    return true;
+}
+
+static void add_step(Listing *listing, const Pass *pass, GlobalId id, GlobalId parent)
+{
+    const Function *function = global_body(listing->module, id);
+    if (!function || !ehc_is_defined_here(global_at(listing->module, id)))
+        return;
+    const PassStep step = {pass, id, parent, ehc_print_lines(listing->arena, function)};
+    uint32_t *latest = ehc_map_slot(&listing->latest_steps, id);
+    if (*latest == 0 || !reads_the_same(&listing->steps.items[*latest - 1].printed, &step.printed))
+        *latest = 1 + PUSH(listing->arena, &listing->steps, step);
+}
+
+static void add_new_functions(Listing *listing, GlobalId parent)
+{
+    while (listing->globals_seen < listing->module->globals.count)
+        add_step(listing, NULL, (GlobalId)listing->globals_seen++, parent);
+}
+
+static void record_step(void *user, const Pass *pass, const Function *function)
+{
+    add_step(user, pass, function->global, NO_GLOBAL);
+    add_new_functions(user, function->global);
+}
+
+static bool keeps_any_steps(const Listing *listing)
+{
+    return listing && listing->steps.count > 0;
+}
+
+PassWatcher ehc_step_recorder(Listing *listing)
+{
+    return (PassWatcher){keeps_any_steps(listing) ? record_step : NULL, listing};
+}
+
+void ehc_record_adoption(Listing *listing)
+{
+    if (!keeps_any_steps(listing))
+        return;
+    add_new_functions(listing, NO_GLOBAL);
+    FOR_EACH_GLOBAL (id, listing->module)
+        add_step(listing, &adoption, id, NO_GLOBAL);
+}
+
+static EhModel copy_model(Arena *arena, const EhModel *model, uint32_t block_count)
+{
+    EhModel copy = *model;
+    copy.states.items = DUPLICATE(arena, model->states.items, model->states.count);
+    copy.tries.items = DUPLICATE(arena, model->tries.items, model->tries.count);
+    copy.handlers.items = DUPLICATE(arena, model->handlers.items, model->handlers.count);
+    copy.of_block = model->of_block ? DUPLICATE(arena, model->of_block, block_count) : NULL;
+    return copy;
+}
+
+ListedFunction *ehc_record_function(Listing *listing, const CompiledFunction *compiled,
+                                    const Colours *colours, Reference start)
+{
+    Arena *arena = listing->arena;
+    const Function *function = compiled->function;
+    if (keeps_any_steps(listing))
+        record_step(listing, &legalisation, function);
+    ListedFunction listed = {.function = function,
+                             .printed = ehc_print_lines(arena, function),
+                             .model = copy_model(arena, compiled->model, function->blocks.count),
+                             .colours = DUPLICATE(arena, colours->of_block, function->blocks.count),
+                             .start = start};
+    FOR_EACH (const CodePiece, piece, &compiled->pieces)
+        PUSH(arena, &listed.pieces, (ListedPiece){.code = *piece});
+    PUSH(arena, &listing->functions, listed);
+    return &LAST(&listing->functions);
+}
+
+/* Gives each piece the name and the tables that the object has for its address. */
+static void look_up_pieces(Listing *listing)
+{
+    const Decoded *decoded = &listing->decoded;
+    Map records = {.arena = listing->arena};
+    for (uint32_t i = 0; i < decoded->functions.count; i++)
+        *ehc_map_slot(&records, address_key(decoded->functions.items[i].range.begin)) = i + 1;
+    FOR_EACH (ListedFunction, listed, &listing->functions) {
+        FOR_EACH (ListedPiece, piece, &listed->pieces) {
+            const Reference address = moved(listed->start, piece->code.begin);
+            const bool is_named_by_start = /* the x86 decoder knows a function by its symbol */
+                decoded->binary->target == TARGET_X86 && piece->code.kind == PIECE_PARENT;
+            const uint32_t record =
+                ehc_map_get(&records, address_key(is_named_by_start ? listed->start : address));
+            piece->symbol = ehc_describe_address(decoded->binary, address);
+            if (record != 0 && (decoded->binary->target == TARGET_X64 || is_named_by_start))
+                piece->tables = &decoded->functions.items[record - 1];
+        }
+    }
+}
+
+Listing *ehc_list_module(Module *module, CompileOptions options, bool keeps_steps, Arena *arena)
+{
+    Listing *listing = options.listing = NEW(arena, Listing);
+    options.is_executable = false;
+    *listing = (Listing){.arena = arena,
+                         .module = module,
+                         .options = options,
+                         .latest_steps.arena = arena,
+                         .globals_seen = NO_GLOBAL + 1};
+    if (keeps_steps)
+        add_new_functions(listing, NO_GLOBAL);
+    Buffer object = {.arena = arena};
+    ehc_compile_module(module, options, &object);
+    listing->decoded = ehc_decode(ehc_read_binary(arena, buffer_text(&object)));
+    look_up_pieces(listing);
+    return listing;
+}
