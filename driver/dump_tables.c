@@ -5,9 +5,6 @@
 
 enum { FRAME_IS_NOEXCEPT = 4 };
 
-static const char *const registers[16] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
-                                          "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
-
 void ehc_dump_address(Dump dump, const char *key, Reference address)
 {
     const bool is_null = same_address(address, (Reference){0});
@@ -23,32 +20,26 @@ static void dump_type(Dump dump, Reference descriptor)
 
 static void dump_code(Dump dump, const DecodedUnwindInfo *info, UnwindCode code)
 {
-    static const char *const operations[] = {"push_nonvol",     "alloc_large",   "alloc_small",
-                                             "set_fpreg",       "save_nonvol",   "save_nonvol_far",
-                                             "epilog",          "spare",         "save_xmm128",
-                                             "save_xmm128_far", "push_machframe"};
     DumpWriter *writer = dump.writer;
     Buffer xmm = {.arena = dump.binary->arena};
     ehc_open_group(writer, GROUP_ROW, NULL);
     ehc_write_hex(writer, "at", code.end);
-    ehc_write_text(
-        writer, "operation",
-        text_of(code.operation < COUNT_OF(operations) ? operations[code.operation] : "invalid"));
+    ehc_write_text(writer, "operation", text_of(ehc_unwind_operation_name(code)));
     switch (code.operation) {
     case CODE_PUSH:
-        ehc_write_text(writer, "register", text_of(registers[code.info]));
+        ehc_write_text(writer, "register", text_of(ehc_x64_register_names[code.info]));
         break;
     case CODE_ALLOCATE_SMALL:
     case CODE_ALLOCATE_LARGE:
         ehc_write_number(writer, "size", code.amount);
         break;
     case CODE_SET_FRAME:
-        ehc_write_text(writer, "register", text_of(registers[info->frame_register]));
+        ehc_write_text(writer, "register", text_of(ehc_x64_register_names[info->frame_register]));
         ehc_write_hex(writer, "offset", info->frame_offset);
         break;
     case CODE_SAVE:
     case CODE_SAVE_FAR:
-        ehc_write_text(writer, "register", text_of(registers[code.info]));
+        ehc_write_text(writer, "register", text_of(ehc_x64_register_names[code.info]));
         ehc_write_hex(writer, "offset", code.amount);
         break;
     case CODE_SAVE_XMM:
@@ -72,8 +63,9 @@ void ehc_dump_unwind_info(Dump dump, const DecodedFunction *function)
     ehc_write_number(writer, "version", info->version);
     ehc_write_hex(writer, "flags", info->flags);
     ehc_write_number(writer, "prologue_size", info->prologue_size);
-    ehc_write_text(writer, "frame_register",
-                   text_of(info->frame_register ? registers[info->frame_register] : ""));
+    ehc_write_text(
+        writer, "frame_register",
+        text_of(info->frame_register ? ehc_x64_register_names[info->frame_register] : ""));
     ehc_open_group(writer, GROUP_LIST, "codes");
     FOR_EACH (const UnwindCode, code, &info->codes)
         dump_code(dump, info, *code);

@@ -3,8 +3,6 @@
 #include "xdata/check/checker.h"
 
 enum { THROWN_UNALIGNED = 4, THROWN_QUALIFIERS = 7 };
-enum { CATCHABLE_IS_SCALAR = 1, CATCHABLE_BY_REFERENCE_ONLY = 2 };
-
 /* The name is _TI, then C, V and U for const, volatile and unaligned, then the number of types. */
 static void check_own_name(Checker *checker, const DecodedThrowInfo *info)
 {

@@ -44,6 +44,8 @@ typedef struct {
     Reference handler_data;
 } DecodedUnwindInfo;
 
+enum { FH3_FIRST_MAGIC = 0x19930520, FH3_MAGIC_WITH_SPECIFICATION, FH3_MAGIC_WITH_FLAGS };
+
 /* The model's tries are in the table's order, and it has no blocks, globals or values. */
 typedef struct {
     Reference address;
@@ -60,6 +62,7 @@ typedef struct {
     Reference address;
     uint8_t header;
     bool has_ip_map;
+    Reference ip_map; /* of this piece of code; may be null */
     bool has_five_byte_number;
     Fh4Frame frame; /* continuations and points count from this function's start */
 } DecodedFh4;
@@ -102,6 +105,8 @@ typedef struct {
     const DecodedScopeTable *scopes;
 } DecodedFunction;
 
+enum { CATCHABLE_IS_SCALAR = 1, CATCHABLE_BY_REFERENCE_ONLY = 2, CATCHABLE_HAS_VIRTUAL_BASES = 4 };
+
 typedef struct {
     Reference address, descriptor, copy_constructor;
     uint32_t properties, size;
@@ -124,12 +129,19 @@ typedef struct {
 
 Decoded ehc_decode(Binary *binary);
 
+extern const char *const ehc_x64_register_names[16];
+
+/* "push_nonvol", or "invalid". */
+const char *ehc_unwind_operation_name(UnwindCode code);
+
 /* The mangled name in a type descriptor, such as ".H"; empty if the descriptor is elsewhere. */
 Text ehc_descriptor_name(const Binary *binary, Reference descriptor);
 
 /* For the files of this folder. */
 DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler);
 RuntimeFunction ehc_read_runtime_function(Cursor *cursor);
+uint32_t ehc_unwind_operand_unit(UnwindCode code); /* 0 none; 1 takes two slots; more, one */
+uint32_t ehc_read_fh4_number(Cursor *cursor);
 bool ehc_is_func_info(const Binary *binary, Reference address);
 const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address);
 const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference start);

@@ -1,19 +1,13 @@
 /* Reading a FuncInfo and its maps back into an EH model; fh3.c shows their layout. */
 #include "xdata/read/decode.h"
 
-enum {
-    FIRST_MAGIC = 0x19930520,
-    MAGIC_WITH_SPECIFICATION,
-    MAGIC_WITH_FLAGS,
-    MAGIC_BITS = 29,
-    ONLY_CXX = 1
-};
+enum { MAGIC_BITS = 29, ONLY_CXX = 1 };
 
 bool ehc_is_func_info(const Binary *binary, Reference address)
 {
     const uint8_t *magic = ehc_bytes_at(binary, address, 4);
-    return magic && zero_extend(read_little_endian(magic, 4), MAGIC_BITS) - FIRST_MAGIC <=
-                        MAGIC_WITH_FLAGS - FIRST_MAGIC;
+    return magic && zero_extend(read_little_endian(magic, 4), MAGIC_BITS) - FH3_FIRST_MAGIC <=
+                        FH3_MAGIC_WITH_FLAGS - FH3_FIRST_MAGIC;
 }
 
 /* Reads a count and an address, and returns a cursor on that array. */
@@ -107,9 +101,9 @@ const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address)
     read_ip_map(&info, &table->placement);
     if (binary->target == TARGET_X64)
         table->placement.unwind_help_offset = ehc_read_signed(&info);
-    if (table->magic >= MAGIC_WITH_SPECIFICATION)
+    if (table->magic >= FH3_MAGIC_WITH_SPECIFICATION)
         table->exception_specification = ehc_read_address(&info);
-    if (table->magic >= MAGIC_WITH_FLAGS)
+    if (table->magic >= FH3_MAGIC_WITH_FLAGS)
         table->flags = ehc_read_integer(&info, 4);
     table->placement.catches_faults = !(table->flags & ONLY_CXX);
     return table;

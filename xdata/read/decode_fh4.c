@@ -7,15 +7,22 @@ typedef struct {
     Reference start; /* of the function or funclet */
 } Reader;
 
-static uint32_t read_number(const Reader *reader, Cursor *cursor)
+uint32_t ehc_read_fh4_number(Cursor *cursor)
 {
     const uint32_t first = ehc_read_integer(cursor, 1);
     const uint32_t size = 1 + MIN(lowest_bit(~first), 4);
-    if (size == 5) {
-        reader->table->has_five_byte_number = true;
+    if (size == 5)
         return ehc_read_integer(cursor, 4);
-    }
     return (first | (size > 1 ? ehc_read_integer(cursor, size - 1) << 8 : 0)) >> size;
+}
+
+static uint32_t read_number(const Reader *reader, Cursor *cursor)
+{
+    const int32_t start = cursor->at.offset;
+    const uint32_t number = ehc_read_fh4_number(cursor);
+    if (cursor->at.offset - start == 5)
+        reader->table->has_five_byte_number = true;
+    return number;
 }
 
 static StateId read_state(const Reader *reader, Cursor *cursor, int64_t bias)
@@ -139,6 +146,7 @@ const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference st
     table->has_ip_map = !same_address(ip_map, (Reference){0});
     if (table->has_ip_map && (table->header & FH4_IS_SEPARATED))
         ip_map = find_own_ip_map(&reader, ip_map);
+    table->ip_map = ip_map;
     if (!same_address(ip_map, (Reference){0}))
         read_ip_map(&reader, ip_map);
     if (table->frame.is_catch)

@@ -9,23 +9,42 @@ RuntimeFunction ehc_read_runtime_function(Cursor *cursor)
     return function;
 }
 
-static uint32_t read_amount(Cursor *cursor, UnwindCode code)
+const char *const ehc_x64_register_names[16] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp",
+                                                "rsi", "rdi", "r8",  "r9",  "r10", "r11",
+                                                "r12", "r13", "r14", "r15"};
+
+const char *ehc_unwind_operation_name(UnwindCode code)
+{
+    static const char *const operations[] = {"push_nonvol",     "alloc_large",   "alloc_small",
+                                             "set_fpreg",       "save_nonvol",   "save_nonvol_far",
+                                             "epilog",          "spare",         "save_xmm128",
+                                             "save_xmm128_far", "push_machframe"};
+    return code.operation < COUNT_OF(operations) ? operations[code.operation] : "invalid";
+}
+
+uint32_t ehc_unwind_operand_unit(UnwindCode code)
 {
     switch (code.operation) {
-    case CODE_ALLOCATE_SMALL:
-        return 8 * (code.info + 1U);
     case CODE_ALLOCATE_LARGE:
-        return code.info == 0 ? 8 * ehc_read_integer(cursor, 2) : ehc_read_integer(cursor, 4);
+        return code.info == 0 ? 8 : 1;
     case CODE_SAVE:
-        return 8 * ehc_read_integer(cursor, 2);
+        return 8;
     case CODE_SAVE_XMM:
-        return 16 * ehc_read_integer(cursor, 2);
+        return 16;
     case CODE_SAVE_FAR:
     case CODE_SAVE_XMM_FAR:
-        return ehc_read_integer(cursor, 4);
+        return 1;
     default:
         return 0;
     }
+}
+
+static uint32_t read_amount(Cursor *cursor, UnwindCode code)
+{
+    const uint32_t unit = ehc_unwind_operand_unit(code);
+    if (unit != 0)
+        return unit * ehc_read_integer(cursor, unit == 1 ? 4 : 2);
+    return code.operation == CODE_ALLOCATE_SMALL ? 8 * (code.info + 1U) : 0;
 }
 
 DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler)
