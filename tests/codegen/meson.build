@@ -3,6 +3,7 @@ programs += [
   ['coff_writer', '../xdata/fields.c'],
   ['compile', '../xdata/fields.c'],
   'image',
+  'listing',
   'short_forms',
 ]
 

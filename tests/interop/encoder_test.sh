@@ -18,7 +18,7 @@ reads_back() {
 
 # Evens out what is only a matter of style: signs of immediates, shifts by one, and named addresses.
 in_one_style() {
-    sed 's/, offset /, /; s/^\(call\|jmp\) [0-9].*/\1 TARGET/; s/^\(ro.\|s[ha][lr]\) \([^,]*\)$/\1 \2, 1/' "$1" |
+    sed -E 's/, offset /, /; s/^(call|jmp) [0-9].*/\1 TARGET/; s/^(ro.|s[ha][lr]) [^,]*$/&, 1/' "$1" |
         awk '$NF ~ /^[0-9]+$/ && $1 != "movabs" {
                  limit = / (word|[a-ds][xip]|r[0-9]+w),? / ? 32768 : 2147483648
                  if ($NF >= limit) $NF = sprintf("%.0f", $NF - 2 * limit)
@@ -27,12 +27,13 @@ in_one_style() {
 }
 
 is_spelled_alike() {
-    in_one_style expected >expected.even && in_one_style spelled | diff expected.even -
+    "$encodings" "$1" bytes.s expected spelled && [ -s expected ] &&
+        in_one_style expected >expected.even && in_one_style spelled | diff expected.even -
 }
 
 require llvm-mc-22 llvm-objdump-22
 check x64 reads_back x64 x86_64
-check "x64, as -S spells it" is_spelled_alike
+check "x64, as -S spells it" is_spelled_alike x64
 check x86 reads_back x86 i686
-check "x86, as -S spells it" is_spelled_alike
+check "x86, as -S spells it" is_spelled_alike x86
 finish
