@@ -1,16 +1,17 @@
-/* `ehc compile`: IR to an object file or an executable. */
+/* `ehc compile`: IR to an object file, an executable or a listing. */
 #include "driver/command.h"
 
 #include "codegen/compile.h"
+#include "driver/explain/text.h"
 #include "driver/platform.h"
 
-static const char *default_output(Arena *arena, const char *input)
+static const char *default_output(Arena *arena, const char *input, const char *extension)
 {
     const char *name = is_standard_stream(input) ? "a" : ehc_file_name(input);
     const char *dot = strrchr(name, '.');
     Buffer path = {.arena = arena};
     ehc_put_bytes(&path, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-    ehc_put_string(&path, ".obj");
+    ehc_put_string(&path, extension);
     return ehc_buffer_string(&path);
 }
 
@@ -19,7 +20,8 @@ static void settle_request(Session *session)
     Request *request = &session->request;
     ehc_refuse_fh4_on_x86(session);
     if (!request->output)
-        request->output = default_output(&session->arena, request->input);
+        request->output = default_output(&session->arena, request->input,
+                                         request->wants_listing ? ".asm" : ".obj");
     ehc_refuse_to_replace_input(session);
 }
 
@@ -29,7 +31,12 @@ static void run(Session *session)
                                     .tables = session->request.tables,
                                     .is_executable =
                                         ehc_has_extension(session->request.output, ".exe")};
-    ehc_compile_module(ehc_load_module(session), options, &session->output);
+    Module *module = ehc_load_module(session);
+    if (session->request.wants_listing)
+        ehc_put_assembly(&session->output,
+                         ehc_list_module(module, options, false, &session->arena));
+    else
+        ehc_compile_module(module, options, &session->output);
 }
 
 const Command ehc_compile_command = {
@@ -37,9 +44,10 @@ const Command ehc_compile_command = {
     .purpose = "compile IR to a Windows object file or executable",
     .description = "Compiles IN, a .ll or .toy file, to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
-                   "Without -o, dir/name.ll becomes name.obj in the current directory.",
+                   "Without -o, dir/name.ll becomes name.obj in the current directory,\n"
+                   "or name.asm with -S.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
-               OPTION_BIT(FORM),
+               OPTION_BIT(FORM) | OPTION_BIT(LISTING),
     .settle_request = settle_request,
     .run = run,
 };

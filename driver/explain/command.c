@@ -14,8 +14,9 @@ static void run(Session *session)
 {
     const Request *request = &session->request;
     const CompileOptions options = {.level = request->level, .tables = request->tables};
-    (void)options;
-    (void)ehc_load_module(session);
+    const Listing *listing = ehc_list_module(ehc_load_module(session), options,
+                                             request->output != NULL, &session->arena);
+    ehc_put_explanation(&session->output, listing, request->function);
 }
 
 const Command ehc_explain_command = {

@@ -57,6 +57,37 @@ const char *ehc_describe_callee(const Function *function, const Value *call)
     return callee ? global_name(function->module, callee) : "(through a pointer)";
 }
 
+static StateId fh4_state_at(const Fh4Frame *frame, uint32_t offset)
+{
+    uint32_t low = 0;
+    uint32_t high = frame->points.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (frame->points.items[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? frame->points.items[low - 1].state : NO_STATE;
+}
+
+const char *ehc_describe_call_state(const Listing *listing, const ListedFunction *function,
+                                    const ListedInstruction *call)
+{
+    const ListedPiece *piece = &function->pieces.items[call->piece];
+    if (piece->code.kind == PIECE_CLEANUP && call->state < 0)
+        return "no state";
+    if (call->state == UNKNOWN_STATE)
+        return "any state";
+    const DecodedFh4 *fh4 = piece->tables ? piece->tables->fh4 : NULL;
+    const StateId own =
+        fh4 ? fh4_state_at(&fh4->frame, call->offset + call->size - piece->code.begin)
+            : call->state;
+    return own == call->state
+               ? ehc_phrase(listing->arena, "state %d", (int)own)
+               : ehc_phrase(listing->arena, "state %d (FH4: %d)", (int)call->state, (int)own);
+}
+
 /* A cleanup is best known by the first thing it calls. */
 static const char *describe_cleanup(const Listing *listing, const ListedFunction *listed,
                                     BlockId pad)

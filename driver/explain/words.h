@@ -21,6 +21,10 @@ const char *ehc_describe_state(const Listing *listing, const ListedFunction *fun
 const char *ehc_describe_piece(const Listing *listing, const ListedFunction *function,
                                const CodePiece *piece);
 
+/* "state 2"; and "state 2 (FH4: 0)" where the tables of its piece have another number for it. */
+const char *ehc_describe_call_state(const Listing *listing, const ListedFunction *function,
+                                    const ListedInstruction *call);
+
 /* The name of what a call or an invoke calls. */
 const char *ehc_describe_callee(const Function *function, const Value *call);
 

@@ -1,0 +1,75 @@
+/* Escaping, aligning and wrapping text. */
+#include "driver/explain/columns.h"
+
+#include <assert.h>
+
+#include "support/bits.h"
+
+enum { GAP = 2 };
+
+static Text printable(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+static Text printable(Arena *arena, const char *format, va_list arguments)
+{
+    Buffer text = {.arena = arena};
+    for (const char *next = ehc_phrase_from_list(arena, format, arguments); *next; next++) {
+        const unsigned byte = *next == '\t' ? ' ' : (uint8_t)*next;
+        if (byte < ' ' || byte > '~')
+            ehc_put_format(&text, "\\x%02X", byte);
+        else
+            put_byte(&text, byte);
+    }
+    return buffer_text(&text);
+}
+
+static void put_at(Columns *page, uint32_t column, Text text)
+{
+    ehc_put_repeated(page->out, ' ', column - page->column);
+    ehc_put_bytes(page->out, text.bytes, text.length);
+    page->column = column + (uint32_t)text.length;
+}
+
+void ehc_end_line(Columns *page)
+{
+    put_byte(page->out, '\n');
+    page->column = 0;
+}
+
+void ehc_put_cell(Columns *page, uint32_t column, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const Text text = printable(page->arena, format, arguments);
+    va_end(arguments);
+    if (text.length > 0)
+        put_at(page, page->column > 0 && page->column >= column ? page->column + GAP : column,
+               text);
+}
+
+/* How much of the text goes on a line: up to a space if possible. */
+static size_t fitting_length(Text text, size_t room)
+{
+    if (text.length <= room)
+        return text.length;
+    for (size_t length = room; length > 0; length--)
+        if (text.bytes[length] == ' ')
+            return length;
+    return room;
+}
+
+void ehc_put_wrapped(Columns *page, uint32_t column, const char *format, ...)
+{
+    assert(column < page->width);
+    va_list arguments;
+    va_start(arguments, format);
+    Text rest = printable(page->arena, format, arguments);
+    va_end(arguments);
+    while (rest.length > 0) {
+        if (page->column > 0 && page->column >= column)
+            ehc_end_line(page);
+        size_t length = fitting_length(rest, page->width - column);
+        put_at(page, column, (Text){rest.bytes, length});
+        length += length < rest.length && rest.bytes[length] == ' ';
+        rest = (Text){rest.bytes + length, rest.length - length};
+    }
+}
