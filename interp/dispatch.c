@@ -7,22 +7,22 @@
  * returns; the main loop comes back to it when it is on top again. */
 #include <assert.h>
 
-#include "interp/exceptions.h"
+#include "interp/trace/hooks.h"
 
 enum { X86_POINTERS_BELOW_FRAME = 20 };
 
-Cursor ehc_cursor_at(Machine *machine, ActivationId id)
+Progress ehc_cursor_at(Machine *machine, ActivationId id)
 {
     if (id == NO_ACTIVATION || activation_at(machine, id)->kind == ACTIVATION_DISPATCH)
-        return (Cursor){.activation = id};
+        return (Progress){.activation = id};
     const Activation *activation = activation_at(machine, id);
-    return (Cursor){id, activation->is_in_handler
-                            ? activation->past_handler
-                            : ehc_position_of(machine, &activation->frame, activation->at)};
+    return (Progress){id, activation->is_in_handler
+                              ? activation->past_handler
+                              : ehc_position_of(machine, &activation->frame, activation->at)};
 }
 
 /* An edge that leaves a handler goes on in the code around it. */
-static void move_outwards(Machine *machine, Cursor *cursor)
+static void move_outwards(Machine *machine, Progress *cursor)
 {
     const Activation *left = activation_at(machine, cursor->activation);
     if (cursor->position.to != NO_BLOCK &&
@@ -51,6 +51,7 @@ static Action action_for(Machine *machine, const Dispatch *dispatch)
 /* The catch object is made before any cleanup runs. */
 static void choose_handler(Machine *machine, Dispatch *dispatch)
 {
+    ehc_trace_move(machine, MOVE_CHOOSE, &dispatch->handler);
     dispatch->target = dispatch->cursor.activation;
     dispatch->phase = PHASE_UNWIND;
     dispatch->cursor = ehc_cursor_at(machine, top_of(machine)->outer);
@@ -64,30 +65,39 @@ static void start_filter(Machine *machine, Dispatch *dispatch, uint64_t frame_ad
     if (machine->module->target == TARGET_X86)
         store_pointer(&machine->memory, frame_address - X86_POINTERS_BELOW_FRAME,
                       dispatch->pointers);
+    ehc_trace_move(machine, MOVE_FILTER, &dispatch->handler);
     dispatch->phase = PHASE_VERDICT;
     ehc_start_call(machine, dispatch->handler.selector, arguments, 2, frame_address);
 }
 
-static void check_may_leave(Machine *machine, const Exception *exception, const Activation *left)
+const char *ehc_reason_to_terminate(const Exception *exception, const Activation *left)
 {
     if (exception->throw_info == 0)
-        return;
+        return NULL;
     if (left->kind == ACTIVATION_CLEANUP && is_cxx(left))
-        ehc_fail_unhandled(machine, exception, "leaves a cleanup during unwinding");
+        return "leaves a cleanup during unwinding";
     if (left->kind == ACTIVATION_DISPATCH && left->dispatch->forbids_exceptions)
-        ehc_fail_unhandled(machine, exception,
-                           "leaves the copy constructor or destructor of another exception");
+        return "leaves the copy constructor or destructor of another exception";
+    return NULL;
+}
+
+static _Noreturn void give_up(Machine *machine, const Dispatch *dispatch, const char *reason)
+{
+    ehc_trace_move(machine, MOVE_TERMINATE, NULL);
+    ehc_fail_unhandled(machine, dispatch->exception, reason);
 }
 
 static void search(Machine *machine, Dispatch *dispatch)
 {
-    Cursor *cursor = &dispatch->cursor;
+    Progress *cursor = &dispatch->cursor;
     if (cursor->activation == NO_ACTIVATION)
-        ehc_fail_unhandled(machine, dispatch->exception, "is not caught");
+        give_up(machine, dispatch, "is not caught");
     const Activation *activation = activation_at(machine, cursor->activation);
     const Action action = action_for(machine, dispatch);
     if (action.kind == ACTION_NONE) {
-        check_may_leave(machine, dispatch->exception, activation);
+        const char *reason = ehc_reason_to_terminate(dispatch->exception, activation);
+        if (reason)
+            give_up(machine, dispatch, reason);
         move_outwards(machine, cursor);
         return;
     }
@@ -115,6 +125,7 @@ static void resume_at_origin(Machine *machine, const Dispatch *dispatch)
 static void obey_filter(Machine *machine, Dispatch *dispatch)
 {
     const int64_t verdict = sign_extend(machine->returned, 32);
+    ehc_trace_verdict(machine, verdict);
     if (verdict > 0)
         choose_handler(machine, dispatch);
     else if (verdict == 0)
@@ -126,6 +137,7 @@ static void obey_filter(Machine *machine, Dispatch *dispatch)
 static void start_handler(Machine *machine, Dispatch *dispatch, const Action *action)
 {
     const ActivationId owner = dispatch->cursor.activation;
+    ehc_trace_move(machine, action->kind == ACTION_CATCH ? MOVE_ENTER : MOVE_CLEANUP, action);
     activation_at(machine, owner)->is_in_handler = true;
     activation_at(machine, owner)->past_handler = action->outside;
     Activation *handler = ehc_push_activation(
@@ -187,13 +199,14 @@ static void unwind_activation(Machine *machine, Dispatch *dispatch)
 
 static void unwind(Machine *machine, Dispatch *dispatch)
 {
-    Cursor *cursor = &dispatch->cursor;
+    Progress *cursor = &dispatch->cursor;
     dispatch->forbids_exceptions = false;
     if (cursor->activation < dispatch->target)
         FAIL(machine, "the frame to go to has been unwound already");
     const bool is_target = cursor->activation == dispatch->target;
     const Action action = action_for(machine, dispatch);
     if (is_target && dispatch->setjmp_call && has_reached_setjmp(machine, dispatch, &action)) {
+        ehc_trace_move(machine, MOVE_LAND, NULL);
         return_to_target(machine, dispatch);
     } else if (action.kind == ACTION_NONE) {
         unwind_activation(machine, dispatch);
@@ -224,6 +237,7 @@ void ehc_continue_dispatch(Machine *machine)
         unwind(machine, dispatch);
         break;
     case PHASE_RESUME:
+        ehc_trace_continuation(machine);
         return_to_target(machine, dispatch);
         break;
     case PHASE_INTERRUPT:

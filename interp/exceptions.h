@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     ActivationId activation;
     Position position;
-} Cursor;
+} Progress;
 
 /* Where control goes after a catch: along an edge, or else to an instruction or a block address. */
 typedef struct {
@@ -78,7 +78,7 @@ struct Dispatch {
     uint64_t pointers; /* EXCEPTION_POINTERS */
     Phase phase;
     bool forbids_exceptions; /* in the copy constructor or destructor that it is calling */
-    Cursor cursor;
+    Progress cursor;
     ActivationId target;
     Action handler;
     Continuation continuation;
@@ -91,11 +91,14 @@ Dispatch *ehc_raise(Machine *machine, const Exception *exception);
 void ehc_raise_fault(Machine *machine, uint32_t code);
 void ehc_raise_access_violation(Machine *machine, uint64_t address, Access access);
 void ehc_rethrow(Machine *machine);
+const char *ehc_meaning_of_code(uint32_t code); /* " (trap)", or nothing */
 _Noreturn void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char *fate);
 
 /* dispatch.c */
-Cursor ehc_cursor_at(Machine *machine, ActivationId id);
+Progress ehc_cursor_at(Machine *machine, ActivationId id);
 void ehc_continue_dispatch(Machine *machine);
+const char *ehc_reason_to_terminate(const Exception *exception,
+                                    const Activation *left); /* or null */
 void ehc_end_cleanup(Machine *machine, Position next);
 void ehc_end_catch(Machine *machine, Continuation continuation);
 
@@ -128,6 +131,9 @@ void ehc_end_outlined_handler(Machine *machine, uint64_t result);
 void ehc_continue_at_label(Machine *machine, BlockId pad, uint64_t address);
 
 /* thrown.c. The last two may start a call. */
+uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wanted,
+                            uint32_t adjectives);
+uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler);
 bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler);
 Text ehc_thrown_type_name(Machine *machine, const Exception *exception);
 void ehc_make_catch_object(Machine *machine, const Exception *exception, const Action *handler);

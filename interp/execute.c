@@ -1,7 +1,7 @@
 /* The main loop, and the instructions that touch memory or choose a block. */
 #include <inttypes.h>
 
-#include "interp/exceptions.h"
+#include "interp/trace/hooks.h"
 
 /* A fault is no edge of the IR. It takes the values that held where its scope was entered. */
 static uint32_t incoming_index(const Function *function, const Value *phi, BlockId from)
@@ -152,6 +152,8 @@ static void step(Machine *machine, Activation *top)
     uint64_t *result = words_of(frame, top->at);
     if (value->location != NO_LOCATION)
         machine->memory.location = value->location;
+    if (machine->tracer)
+        ehc_trace_instruction(machine);
     if (top->kind != ACTIVATION_FUNCTION && ends_handler(machine, top, value))
         return;
     switch (value->opcode) {

@@ -1,5 +1,5 @@
 /* A run from start to end: constructors, main, then what atexit was given and the destructors. */
-#include "interp/machine.h"
+#include "interp/trace/hooks.h"
 
 #include "support/sort.h"
 #include "transforms/passes.h"
@@ -104,11 +104,9 @@ static void run_program(void *argument)
     run_exit_handlers(machine);
 }
 
-int ehc_interpret(Module *module, RunOptions options)
+int ehc_run_machine(Module *module, RunOptions options, Tracer *tracer)
 {
-    ehc_run_pass(ehc_find_pass(text_of("expand-intrinsics")), module);
-    ehc_run_pass(ehc_find_pass(text_of("split-scope-exits")), module);
-    Machine machine = {.module = module, .options = options};
+    Machine machine = {.module = module, .options = options, .tracer = tracer};
     machine.options.step_limit = options.step_limit ? options.step_limit : UINT64_MAX;
     machine.library = (Library){.memory = &machine.memory, .options = &machine.options};
     ehc_memory_init(&machine.memory, module,
@@ -119,4 +117,11 @@ int ehc_interpret(Module *module, RunOptions options)
     if (!has_ended)
         ehc_abandon(module->context);
     return machine.library.status;
+}
+
+int ehc_interpret(Module *module, RunOptions options)
+{
+    ehc_run_pass(ehc_find_pass(text_of("expand-intrinsics")), module);
+    ehc_run_pass(ehc_find_pass(text_of("split-scope-exits")), module);
+    return ehc_run_machine(module, options, NULL);
 }

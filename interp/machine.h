@@ -76,6 +76,7 @@ typedef struct {
 } Activation;
 
 typedef struct Machine Machine;
+typedef struct Tracer Tracer;
 
 /* An external function that moves control, and so completes its own call. */
 typedef void Builtin(Machine *machine, const Value *call);
@@ -98,6 +99,7 @@ struct Machine {
     uint64_t returned; /* by the last function that the runtime called */
     Buffer in_transit; /* arguments, or the new values of phis */
     VECTOR(uint64_t) exit_handlers;
+    Tracer *tracer;      /* or null */
     Function calculator; /* holds the operands of wide arithmetic */
 };
 

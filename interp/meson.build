@@ -20,3 +20,4 @@ library_sources += files(
 )
 
 subdir('library')
+subdir('trace')

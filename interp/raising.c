@@ -28,7 +28,7 @@ static uint64_t write_pointers(Memory *memory, const Exception *exception)
 /* What is taken from the stack's arena after a region goes when that region does. */
 static Dispatch *push_dispatch(Machine *machine, const Exception *exception)
 {
-    const Cursor start = ehc_cursor_at(machine, top_id(machine));
+    const Progress start = ehc_cursor_at(machine, top_id(machine));
     Activation *activation = ehc_push_activation(machine, ACTIVATION_DISPATCH);
     const uint64_t pointers = write_pointers(&machine->memory, exception);
     activation->dispatch = NEW(&machine->memory.stack_arena, Dispatch);
@@ -75,7 +75,7 @@ void ehc_rethrow(Machine *machine)
     FAIL(machine, "terminate: there is no exception to rethrow");
 }
 
-static const char *meaning_of(uint32_t code)
+const char *ehc_meaning_of_code(uint32_t code)
 {
     switch (code) {
     case CODE_ACCESS_VIOLATION:
@@ -97,7 +97,7 @@ void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char
 {
     if (exception->throw_info == 0)
         FAIL(machine, "exception 0x%08" PRIX32 "%s %s", exception->code,
-             meaning_of(exception->code), fate);
+             ehc_meaning_of_code(exception->code), fate);
     const Text name = ehc_thrown_type_name(machine, exception);
     FAIL(machine, "terminate: an exception of type %.*s %s", TEXT_ARGUMENTS(name), fate);
 }

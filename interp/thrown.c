@@ -2,7 +2,7 @@
  *
  * A ThrowInfo lists the types that can catch the object. Each of these CatchableTypes names a type
  * descriptor, and says where that base class lies in the object and how to copy it. */
-#include "interp/exceptions.h"
+#include "interp/trace/hooks.h"
 
 /* Offsets of fields, each of 4 bytes. */
 enum { INFO_QUALIFIERS = 0, INFO_DESTRUCTOR = 4, INFO_TYPES = 12 };
@@ -50,24 +50,42 @@ Text ehc_thrown_type_name(Machine *machine, const Exception *exception)
 }
 
 /* The CatchableType by which a typed handler takes the exception, or 0. */
-static uint64_t find_catchable(Memory *memory, const Exception *exception, const Action *handler)
+uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wanted,
+                            uint32_t adjectives)
 {
     if (exception->throw_info == 0)
         return 0;
     const uint64_t qualifiers = ehc_load(memory, exception->throw_info + INFO_QUALIFIERS, 4);
-    if (qualifiers & QUALIFIERS & ~handler->adjectives)
+    if (qualifiers & QUALIFIERS & ~adjectives)
         return 0;
-    const Text wanted = descriptor_name(memory, handler->selector);
     const uint64_t types = load_reference(memory, exception->throw_info + INFO_TYPES);
     const uint64_t count = ehc_load(memory, types, 4);
     for (uint64_t i = 1; i <= count; i++) {
         const uint64_t catchable = load_reference(memory, types + 4 * i);
         const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
         if (text_equals(catchable_name(memory, catchable), wanted) &&
-            (handler->adjectives & BY_REFERENCE || !(properties & ONLY_BY_REFERENCE)))
+            (adjectives & BY_REFERENCE || !(properties & ONLY_BY_REFERENCE)))
             return catchable;
     }
     return 0;
+}
+
+static uint64_t find_catchable(Memory *memory, const Exception *exception, const Action *handler)
+{
+    return exception->throw_info == 0
+               ? 0
+               : ehc_find_catchable(memory, exception, descriptor_name(memory, handler->selector),
+                                    handler->adjectives);
+}
+
+/* The one that makes the object of a handler that matches, or 0. */
+uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler)
+{
+    Memory *memory = &machine->memory;
+    return handler->adjectives & BY_REFERENCE
+               ? 0
+               : load_reference(memory, find_catchable(memory, exception, handler) +
+                                            CATCHABLE_COPY_CONSTRUCTOR);
 }
 
 bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler)
@@ -116,7 +134,7 @@ void ehc_make_catch_object(Machine *machine, const Exception *exception, const A
         return;
     }
     const uint64_t source = base_within(memory, exception->object, catchable);
-    const uint64_t constructor = load_reference(memory, catchable + CATCHABLE_COPY_CONSTRUCTOR);
+    const uint64_t constructor = ehc_copy_constructor(machine, exception, handler);
     const uint64_t arguments[] = {handler->object, source, 1}; /* 1: make the virtual bases too */
     if (handler->adjectives & BY_REFERENCE)
         store_pointer(memory, handler->object, source);
@@ -133,6 +151,8 @@ void ehc_release_exception(Machine *machine, Exception *exception)
         return;
     const uint64_t destructor =
         load_reference(&machine->memory, exception->throw_info + INFO_DESTRUCTOR);
-    if (destructor != 0)
-        ehc_start_call(machine, destructor, &exception->object, 1, 0);
+    if (destructor == 0)
+        return;
+    ehc_trace_destruction(machine, exception);
+    ehc_start_call(machine, destructor, &exception->object, 1, 0);
 }

@@ -42,6 +42,7 @@ typedef struct {
     BlockId block;                  /* in that function, or NO_BLOCK */
     ValueId value;                  /* likewise, or NO_VALUE */
     StateId state;                  /* as in function->model, or NO_STATE */
+    bool is_detail; /* of the work in the frame that the last search or unwind step came to */
     bool has_row;
     Reference row;            /* the first byte of the table row that was consulted */
     const TraceFrame *frames; /* outermost first */

@@ -1,0 +1,417 @@
+/* Holding the interpreter against the tables. Each move that the IR's edges lead to must be the
+ * next that the tables lead to; only then is it told. */
+#include "interp/trace/tracer.h"
+#include "transforms/passes.h"
+#include "xdata/read/type_names.h"
+
+enum { MOV_EAX = 0xB8 };
+
+static const ListedFunction *listed_of(const Move *move)
+{
+    return move->place.compiled->listed;
+}
+
+static Reference block_address(const ListedFunction *listed, BlockId block)
+{
+    return moved(listed->start, listed->block_offsets[block]);
+}
+
+static const char *name_at(const Tracer *tracer, uint64_t address)
+{
+    return global_name(tracer->machine->module, ehc_global_at_address(tracer->machine, address));
+}
+
+static void tell_throw(Tracer *tracer, const Walk *walk)
+{
+    const Dispatch *dispatch = walk->dispatch;
+    const Exception *exception = dispatch->exception;
+    const char *verb = dispatch->is_fault ? "faults with" : "raises";
+    if (exception->throw_info != 0)
+        verb = exception->holders > 1 ? "rethrows" : "throws";
+    const char *deed = is_long_jump(walk)
+                           ? "calls longjmp"
+                           : PHRASE(tracer, "%s %s%s", verb, ehc_exception_name(tracer, exception),
+                                    ehc_meaning_of_code(exception->code));
+    ehc_tell(tracer, walk, (Topic){TRACE_THROW, &walk->place, .state = NO_STATE}, "%s %s%s.",
+             ehc_place_name(tracer, &walk->place), deed, ehc_at_line(tracer, dispatch->location));
+}
+
+/* That of the dispatch on top. It lives on the program's stack, as the dispatch does. */
+static Walk *current_walk(Tracer *tracer)
+{
+    Machine *machine = tracer->machine;
+    ehc_update_stack(tracer);
+    Record *record = &LAST(&tracer->records);
+    if (record->walk)
+        return record->walk;
+    Walk *walk = record->walk = NEW(&machine->memory.stack_arena, Walk);
+    *walk = (Walk){.number = ++tracer->throws,
+                   .dispatch = top_of(machine)->dispatch,
+                   .place = ehc_place_of(tracer, top_of(machine)->outer)};
+    tell_throw(tracer, walk);
+    if (is_long_jump(walk))
+        ehc_start_unwinding(tracer, walk, walk->dispatch->target);
+    return walk;
+}
+
+static _Noreturn void disagree(Tracer *tracer, const Walk *walk, const char *tables,
+                               const char *edges)
+{
+    ehc_fail(tracer->machine->module->context, walk->dispatch->location,
+             "internal error: the tables and the IR disagree about this throw: the tables %s, but "
+             "the IR %s",
+             tables, edges);
+}
+
+static const char *describe_call(const Tracer *tracer, const Move *move)
+{
+    const char *code = ehc_code_name(tracer, &move->place, move->call.code);
+    if (move->kind != MOVE_CLEANUP || move->call.kind == CLEANUP_BY_FUNCLET)
+        return code;
+    return PHRASE(tracer, "%s with the %s at frame offset %u", code,
+                  move->call.kind == CLEANUP_OF_OBJECT ? "object" : "value",
+                  (unsigned)move->call.offset);
+}
+
+static const char *const move_verbs[] = {
+    [MOVE_FILTER] = "call the filter",  [MOVE_CHOOSE] = "choose the handler",
+    [MOVE_CLEANUP] = "run the cleanup", [MOVE_ENTER] = "enter the handler",
+    [MOVE_LAND] = "return from setjmp", [MOVE_TERMINATE] = "end the program"};
+
+static const char *describe_move(const Tracer *tracer, const Move *move)
+{
+    if (move->kind == MOVE_ABORT)
+        return PHRASE(tracer, "make the runtime abort (%s)", move->reason);
+    if (move->kind > MOVE_ENTER)
+        return move_verbs[move->kind];
+    return PHRASE(tracer, "%s %s of %s", move_verbs[move->kind], describe_call(tracer, move),
+                  ehc_place_name(tracer, &move->place));
+}
+
+static const char *block_name(const ListedFunction *listed, BlockId block)
+{
+    return listed->printed.block_names[block];
+}
+
+static const char *describe_action(Tracer *tracer, MoveKind kind, const Place *place,
+                                   const Action *action)
+{
+    if (!action || !place->compiled)
+        return PHRASE(tracer, "would %s", move_verbs[kind]);
+    return PHRASE(tracer, "would %s %s of %s", move_verbs[kind],
+                  kind == MOVE_FILTER ? name_at(tracer, action->selector)
+                                      : block_name(place->compiled->listed, action->block),
+                  ehc_place_name(tracer, place));
+}
+
+/* One that is defined elsewhere, or may be, is known only by its name. */
+static bool is_function(const Tracer *tracer, Reference code, GlobalId id)
+{
+    const ListedFunction *listed =
+        tracer->compiled[ehc_resolve_alias(tracer->machine->module, (Address){id, 0}).global]
+            .listed;
+    return (listed && same_address(listed->start, code)) ||
+           text_is(ehc_routine_name(binary_of(tracer), code),
+                   global_name(tracer->machine->module, id));
+}
+
+static const FrameArea *area_at(const ListedFunction *listed, uint32_t offset)
+{
+    FOR_EACH (const FrameArea, area, &listed->frame)
+        if (area->alloca != NO_VALUE && offset - (uint32_t)area->offset < MAX(area->size, 1))
+            return area;
+    return NULL;
+}
+
+/* Where the interpreter keeps what the compiled code keeps at an offset in its frame, or 0. */
+static uint64_t local_address(const Tracer *tracer, const Place *place, uint32_t offset)
+{
+    const FrameArea *area = area_at(place->compiled->listed, offset);
+    const Frame *frame = &activation_at(tracer->machine, place->id)->frame;
+    return area ? *words_of(frame, area->alloca) + (offset - (uint32_t)area->offset) : 0;
+}
+
+static const Value *first_call(const Function *function, BlockId block)
+{
+    if (terminator_of(function, block)->opcode == OP_JUMP &&
+        value_at(function, ehc_pad_of(function, block))->next == block_at(function, block)->last)
+        block = targets_of(terminator_of(function, block))[0];
+    FOR_EACH_INSTRUCTION (id, function, block)
+        if (is_call(value_at(function, id)) &&
+            ehc_called_intrinsic(function, value_at(function, id)) == NOT_INTRINSIC)
+            return value_at(function, id);
+    return NULL;
+}
+
+/* The cleanup has not run yet, so a constant distance from a pointer is added here. */
+static uint64_t pointer_value(const Frame *frame, ValueId id)
+{
+    const Value *value = value_at(frame->code->function, id);
+    return value->opcode == OP_PTRADD
+               ? *words_of(frame, value->operands[0]) + *words_of(frame, value->operands[1])
+               : *words_of(frame, id);
+}
+
+/* FH4 may name a destructor and its object in place of a funclet that makes that one call. */
+static bool is_same_call(const Tracer *tracer, const Move *move, BlockId block)
+{
+    const Function *function = listed_of(move)->function;
+    const Value *call = first_call(function, block);
+    if (!call || call->operand_count != CALL_ARGUMENTS + 1 ||
+        !is_function(tracer, move->call.code, ehc_global_of(function, call->operands[CALL_CALLEE])))
+        return false;
+    ValueId pointer = call->operands[CALL_ARGUMENTS];
+    if (move->call.kind == CLEANUP_OF_POINTER) {
+        if (opcode_of(function, pointer) != OP_LOAD)
+            return false;
+        pointer = value_at(function, pointer)->operands[0];
+    }
+    return pointer_value(&activation_at(tracer->machine, move->place.id)->frame, pointer) ==
+           local_address(tracer, &move->place, move->call.offset);
+}
+
+static bool is_same_move(const Tracer *tracer, const Move *move, const Place *place,
+                         const Action *action)
+{
+    if (move->place.root != place->root)
+        return false;
+    if (!action)
+        return true;
+    if (move->kind == MOVE_FILTER)
+        return is_function(tracer, move->call.code,
+                           ehc_global_at_address(tracer->machine, action->selector));
+    if (move->kind == MOVE_CLEANUP && move->call.kind != CLEANUP_BY_FUNCLET)
+        return is_same_call(tracer, move, action->block);
+    return same_address(move->call.code, block_address(listed_of(move), action->block));
+}
+
+static Topic topic_of(TraceKind kind, const Move *move, BlockId block)
+{
+    return (Topic){kind, &move->place, move->state, move->row, block};
+}
+
+static void judge_catch_object(Tracer *tracer, const Walk *walk, const Move *move,
+                               const Action *action)
+{
+    const Fh4Handler *handler = &move->handler;
+    const uint32_t offset = handler->object_offset;
+    if (handler->type.symbol == NO_SYMBOL || (offset == 0 && action->object == 0))
+        return;
+    const char *where = PHRASE(tracer, "frame offset %d", (int)sign_extend(offset, 32));
+    if (offset == 0 || local_address(tracer, &move->place, offset) != action->object ||
+        handler->adjectives != action->adjectives)
+        disagree(
+            tracer, walk,
+            PHRASE(tracer, "put the object of %s at %s", ehc_catch_name(tracer, handler), where),
+            "takes it in another way or place");
+    const uint64_t constructor =
+        ehc_copy_constructor(tracer->machine, walk->dispatch->exception, action);
+    const char *how = handler->adjectives & ADJECTIVE_REFERENCE
+                          ? "The thrown object's address is stored in"
+                          : "The thrown object's bytes are copied to";
+    if (constructor != 0)
+        how = PHRASE(tracer, "%s copies the thrown object to", name_at(tracer, constructor));
+    ehc_tell(tracer, walk, topic_of(TRACE_COPY, move, action->block), "%s %s, at %s.", how,
+             area_at(listed_of(move), offset)->name, where);
+}
+
+static void tell_cleanup(Tracer *tracer, const Walk *walk, const Move *move, BlockId block)
+{
+    const Function *function = listed_of(move)->function;
+    const Topic topic = topic_of(TRACE_CLEANUP, move, block);
+    const Value *call = first_call(function, block);
+    const GlobalId callee = call ? ehc_global_of(function, call->operands[CALL_CALLEE]) : NO_GLOBAL;
+    const char *line = ehc_at_block(tracer, function, block);
+    if (!has_cxx_tables(&move->place))
+        ehc_tell(tracer, walk, topic, "Scope %u is left: its __finally%s runs.",
+                 (unsigned)move->row.index, line);
+    else if (move->call.kind != CLEANUP_BY_FUNCLET)
+        ehc_tell(tracer, walk, topic, "State %d to %d: the runtime itself calls %s for %s.",
+                 (int)move->state, (int)move->next_state, global_name(function->module, callee),
+                 area_at(listed_of(move), move->call.offset)->name);
+    else
+        ehc_tell(tracer, walk, topic, "State %d to %d: the cleanup funclet%s %s.", (int)move->state,
+                 (int)move->next_state, line,
+                 callee ? PHRASE(tracer, "calls %s", global_name(function->module, callee))
+                        : "runs");
+}
+
+/* The frame is the program's again, and its address tells its state. */
+static void release_frame(Tracer *tracer, ActivationId id)
+{
+    record_of(tracer, id)->is_held = false;
+}
+
+static void tell_entry(Tracer *tracer, const Walk *walk, const Move *move, BlockId block)
+{
+    const char *line = ehc_at_block(tracer, listed_of(move)->function, block);
+    if (has_cxx_tables(&move->place))
+        ehc_tell(tracer, walk, topic_of(TRACE_CATCH, move, block),
+                 "The funclet of %s%s is called, with %s in state %d.",
+                 ehc_catch_name(tracer, &move->handler), line, ehc_place_name(tracer, &move->place),
+                 (int)move->state);
+    else
+        ehc_tell(tracer, walk, topic_of(TRACE_CONTINUE, move, block),
+                 "%s goes on in the __except block%s.", ehc_place_name(tracer, &move->place), line);
+}
+
+static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Action *action)
+{
+    switch (move->kind) {
+    case MOVE_FILTER:
+        ehc_tell(tracer, walk, topic_of(TRACE_FILTER, move, action->block),
+                 "Its filter %s is called; nothing has been unwound yet.",
+                 name_at(tracer, action->selector));
+        break;
+    case MOVE_CHOOSE:
+        if (has_cxx_tables(&move->place))
+            judge_catch_object(tracer, walk, move, action);
+        walk->chosen = *move;
+        ehc_start_unwinding(tracer, walk, move->place.id);
+        break;
+    case MOVE_CLEANUP:
+        tell_cleanup(tracer, walk, move, action->block);
+        break;
+    case MOVE_ENTER:
+        tell_entry(tracer, walk, move, action->block);
+        break;
+    case MOVE_LAND:
+        release_frame(tracer, move->place.id);
+        ehc_tell(tracer, walk, topic_of(TRACE_CONTINUE, move, NO_BLOCK),
+                 "%s goes on: its setjmp returns again.", ehc_place_name(tracer, &move->place));
+        break;
+    default:
+        ehc_tell(tracer, walk, topic_of(TRACE_TERMINATE, move, NO_BLOCK),
+                 "The exception %s, so the program ends.", move->reason);
+    }
+}
+
+void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action)
+{
+    Tracer *tracer = machine->tracer;
+    if (!tracer)
+        return;
+    Arena *scratch = &machine->module->context->scratch;
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    Walk *walk = current_walk(tracer);
+    const Place place = ehc_place_of(tracer, walk->dispatch->cursor.activation);
+    const Move move = ehc_next_move(tracer, walk);
+    if (move.kind != kind || !is_same_move(tracer, &move, &place, action))
+        disagree(tracer, walk, describe_move(tracer, &move),
+                 describe_action(tracer, kind, &place, action));
+    carry_out(tracer, walk, &move, action);
+    ehc_arena_release(scratch, mark);
+}
+
+void ehc_trace_verdict(Machine *machine, int64_t verdict)
+{
+    Tracer *tracer = machine->tracer;
+    if (!tracer)
+        return;
+    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    Walk *walk = current_walk(tracer);
+    walk->is_accepted = verdict > 0;
+    const char *meaning = verdict == 0 ? "the search goes on" : "resume where it was raised";
+    ehc_tell(tracer, walk, topic_of(TRACE_VERDICT, &walk->chosen, walk->dispatch->handler.block),
+             "The filter returns %d: %s.", (int)verdict,
+             verdict > 0 ? "this __except takes the exception" : meaning);
+    if (verdict < 0 && !(walk->dispatch->exception->flags & FLAG_NONCONTINUABLE)) {
+        const Place origin = ehc_place_of(tracer, top_of(machine)->outer);
+        ehc_tell(tracer, walk, (Topic){TRACE_CONTINUE, &origin, .state = NO_STATE},
+                 "%s goes on%s, and nothing is unwound.", ehc_place_name(tracer, &origin),
+                 ehc_at_line(tracer, walk->dispatch->location));
+    }
+    ehc_arena_release(&machine->module->context->scratch, mark);
+}
+
+/* Reads where a catch says to go on from the first instruction of its catchret that can say so:
+ * an index in FH4's list, which `xor` makes 0, or else an address. */
+static Reference read_continuation(const Tracer *tracer, const Move *move, ValueId exit)
+{
+    const Compiled *compiled = move->place.compiled;
+    const Binary *binary = binary_of(tracer);
+    for (uint32_t at = compiled->first_of_value[exit]; at != 0; at = compiled->next[at]) {
+        const ListedInstruction *listed = &compiled->listed->instructions.items[at - 1];
+        const Reference end = moved(compiled->listed->start, listed->offset + listed->size);
+        const uint8_t *bytes =
+            ehc_bytes_at(binary, moved(end, -(int64_t)listed->size), listed->size);
+        const uint64_t last =
+            listed->size > 4 ? read_little_endian(bytes + listed->size - 4, 4) : 0;
+        Reference address;
+        if (listed->kind != LISTED_PLAIN)
+            continue;
+        if (move->handler.continuation_count > 0) {
+            const uint64_t index = bytes[0] == MOV_EAX ? last : 0;
+            return index < move->handler.continuation_count
+                       ? moved(move->place.tables->range.begin, move->handler.continuations[index])
+                       : (Reference){0};
+        }
+        if (!is_x86(tracer))
+            return moved(end, sign_extend(last, 32));
+        if (ehc_peek_address(binary, moved(end, -4), RELOCATE_ABSOLUTE_32, &address) &&
+            ehc_is_relocated(binary, moved(end, -4)))
+            return address;
+    }
+    return (Reference){0};
+}
+
+static void judge_continuation(Tracer *tracer, const Walk *walk)
+{
+    const Move *move = &walk->chosen;
+    const ListedFunction *listed = listed_of(move);
+    const BlockId block = walk->dispatch->continuation.to;
+    const Reference address = read_continuation(tracer, move, LAST(&tracer->records).last_exit);
+    if (!same_address(address, block_address(listed, block)))
+        disagree(tracer, walk,
+                 PHRASE(tracer, "go on at %s", ehc_code_name(tracer, &move->place, address)),
+                 PHRASE(tracer, "would go on at %s", block_name(listed, block)));
+    Topic topic = topic_of(TRACE_CONTINUE, move, block);
+    topic.state = NO_STATE;
+    ehc_tell(tracer, walk, topic, "The catch has returned %s: %s goes on%s.",
+             move->handler.continuation_count > 0 ? "an index in the table's list" : "an address",
+             ehc_place_name(tracer, &move->place), ehc_at_block(tracer, listed->function, block));
+}
+
+void ehc_trace_continuation(Machine *machine)
+{
+    Tracer *tracer = machine->tracer;
+    if (!tracer)
+        return;
+    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    const Walk *walk = current_walk(tracer);
+    if (has_cxx_tables(&walk->chosen.place))
+        judge_continuation(tracer, walk);
+    release_frame(tracer, walk->dispatch->target);
+    ehc_arena_release(&machine->module->context->scratch, mark);
+}
+
+void ehc_trace_destruction(Machine *machine, const Exception *exception)
+{
+    Tracer *tracer = machine->tracer;
+    if (!tracer)
+        return;
+    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    const Walk *walk = current_walk(tracer);
+    ehc_tell(tracer, walk, (Topic){TRACE_DESTROY, &walk->chosen.place, .state = NO_STATE},
+             "The last catch of the thrown %s has ended, so the runtime destroys it.",
+             ehc_exception_name(tracer, exception));
+    ehc_arena_release(&machine->module->context->scratch, mark);
+}
+
+/* A function that another object defines may still have a body here, which nothing has compiled. */
+int ehc_trace(const Listing *listing, RunOptions run, TraceOptions trace)
+{
+    Module *module = (Module *)listing->module;
+    Tracer tracer = {.listing = listing,
+                     .options = trace,
+                     .arena = listing->arena,
+                     .compiled = NEW_ARRAY(listing->arena, Compiled, module->globals.count),
+                     .lines.arena = listing->arena};
+    FOR_EACH (const ListedFunction, function, &listing->functions)
+        tracer.compiled[function->function->global].listed = function;
+    const Pass *expansion = ehc_find_pass(text_of("expand-intrinsics"));
+    FOR_EACH_GLOBAL (id, module)
+        if (global_body(module, id) && !ehc_is_defined_here(global_at(module, id)))
+            ehc_run_passes((PassList){&expansion, 1}, global_body(module, id), (PassWatcher){0});
+    return ehc_run_machine(module, run, &tracer);
+}

@@ -1,0 +1,181 @@
+/* Making steps, and the words for what they speak of. */
+#include <inttypes.h>
+
+#include "analysis/colours.h"
+#include "interp/trace/tracer.h"
+#include "xdata/read/type_names.h"
+
+static Arena *scratch_for(const Tracer *tracer)
+{
+    return &tracer->machine->module->context->scratch;
+}
+
+/* FH4 numbers the states of each catch apart, in the model's order. */
+static StateId model_state(const Place *place, StateId state)
+{
+    const ListedFunction *listed = place->compiled->listed;
+    const Function *function = listed->function;
+    if (!place->tables || !place->tables->fh4)
+        return state >= 0 && (uint32_t)state < listed->model.states.count ? state : NO_STATE;
+    const BlockId entry = listed->pieces.items[place->piece].code.entry;
+    for (uint32_t i = 0; i < listed->model.states.count; i++) {
+        const ValueId pad = ehc_pad_of(function, listed->model.states.items[i].pad);
+        if (ehc_parent_colour(function, pad) == entry && state-- == 0)
+            return (StateId)i;
+    }
+    return entry == ENTRY_BLOCK ? NO_STATE : listed->model.of_block[entry].body;
+}
+
+void ehc_show_state(Tracer *tracer, const Place *place, StateId state)
+{
+    if (tracer->options.step)
+        tracer->frames.items[record_of(tracer, place->id)->frame].state = model_state(place, state);
+}
+
+/* The catches of an FH3 function share the tables of the first piece that has them. */
+static FieldTables fields_of(Tracer *tracer, const Place *place)
+{
+    Compiled *compiled = place->compiled;
+    const ListedPiece *pieces = compiled->listed->pieces.items;
+    uint32_t piece = place->tables->fh4 ? place->piece : 0;
+    while (pieces[piece].code.kind == PIECE_ALIGNER)
+        piece++;
+    if (!compiled->fields)
+        compiled->fields = NEW_ARRAY(tracer->arena, FieldTables, compiled->listed->pieces.count);
+    if (compiled->fields[piece].count == 0)
+        compiled->fields[piece] =
+            ehc_function_fields(&tracer->listing->decoded, pieces[piece].tables);
+    return compiled->fields[piece];
+}
+
+static const TableRow *find_row(Tracer *tracer, const Place *place, Row wanted)
+{
+    static const char *const titles[] = {[ROW_POINT] = "IPtoStateMap",
+                                         [ROW_STATE] = "UnwindMap",
+                                         [ROW_TRY] = "Try",
+                                         [ROW_HANDLER] = "Handler",
+                                         [ROW_SCOPE] = "ScopeTable"};
+    if (wanted.kind == ROW_NONE)
+        return NULL;
+    const FieldTables tables = fields_of(tracer, place);
+    FOR_EACH (const FieldTable, table, &tables) {
+        if (!strstr(table->title, titles[wanted.kind]))
+            continue;
+        uint32_t index = 0;
+        FOR_EACH (const TableRow, row, &table->rows)
+            if (row->label[0] != '\0' &&
+                (wanted.kind == ROW_HANDLER ? same_address(row->code, wanted.code)
+                                            : index++ == wanted.index))
+                return row;
+    }
+    return NULL;
+}
+
+/* Names come from the program, and may hold anything. */
+static const char *as_one_line(Arena *arena, const char *sentence)
+{
+    Buffer line = {.arena = arena};
+    for (const uint8_t *at = (const uint8_t *)sentence; *at; at++)
+        put_byte(&line, *at < ' ' || *at == 0x7F ? '?' : *at);
+    return ehc_buffer_string(&line);
+}
+
+static void set_subject(Tracer *tracer, const Topic *topic, TraceStep *step)
+{
+    const Place *place = topic->place;
+    const Function *function = place->compiled->listed->function;
+    const TableRow *row = find_row(tracer, place, topic->row);
+    step->function = place->compiled->listed;
+    step->value = topic->block != NO_BLOCK ? ehc_first_non_phi(function, topic->block)
+                                           : activation_at(tracer->machine, place->id)->at;
+    step->block = value_at(function, step->value)->block;
+    step->state = model_state(place, topic->state);
+    step->current_frame = record_of(tracer, place->id)->frame;
+    step->has_row = row != NULL;
+    if (row)
+        step->row = row->fields.items[0].address;
+}
+
+void ehc_tell(Tracer *tracer, const Walk *walk, Topic topic, const char *format, ...)
+{
+    if (!tracer->options.step)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *sentence = ehc_phrase_from_list(scratch_for(tracer), format, arguments);
+    va_end(arguments);
+    TraceStep step = {.kind = topic.kind,
+                      .throw_number = walk->number,
+                      .depth = LAST(&tracer->records).depth,
+                      .state = NO_STATE,
+                      .is_detail = topic.kind < TRACE_CATCH && topic.row.kind > ROW_POINT,
+                      .frames = tracer->frames.items,
+                      .frame_count = tracer->frames.count,
+                      .sentence = as_one_line(scratch_for(tracer), sentence)};
+    if (topic.place && topic.place->compiled)
+        set_subject(tracer, &topic, &step);
+    tracer->options.step(tracer->options.user, &step);
+}
+
+const char *ehc_place_name(const Tracer *tracer, const Place *place)
+{
+    const Activation *activation = activation_at(tracer->machine, place->id);
+    if (activation->kind == ACTIVATION_DISPATCH)
+        return "the runtime";
+    const char *name =
+        global_name(tracer->machine->module, activation->frame.code->function->global);
+    if (activation->kind == ACTIVATION_FUNCTION || ehc_is_except_block(tracer, place->id))
+        return name;
+    return PHRASE(tracer, "the %s in %s",
+                  activation->kind == ACTIVATION_CATCH ? "catch" : "cleanup", name);
+}
+
+const char *ehc_code_name(const Tracer *tracer, const Place *place, Reference code)
+{
+    const ListedFunction *listed = place->compiled->listed;
+    FOR_EACH (const ListedPiece, piece, &listed->pieces)
+        if (same_address(moved(listed->start, piece->code.begin), code))
+            return piece->symbol;
+    return ehc_describe_address(binary_of(tracer), code);
+}
+
+const char *ehc_exception_name(const Tracer *tracer, const Exception *exception)
+{
+    if (exception->throw_info == 0)
+        return PHRASE(tracer, "exception 0x%08" PRIX32, exception->code);
+    const Text name =
+        ehc_demangle_type(scratch_for(tracer), ehc_thrown_type_name(tracer->machine, exception));
+    return PHRASE(tracer, "%.*s", TEXT_ARGUMENTS(name));
+}
+
+const char *ehc_catch_name(const Tracer *tracer, const Fh4Handler *handler)
+{
+    const Text type =
+        handler->type.symbol == NO_SYMBOL
+            ? text_of("...")
+            : ehc_demangle_type(scratch_for(tracer),
+                                ehc_descriptor_name(binary_of(tracer), handler->type));
+    return ehc_describe_catch(scratch_for(tracer), type, handler->adjectives);
+}
+
+const char *ehc_at_line(Tracer *tracer, Location location)
+{
+    const Source *source = tracer->machine->module->context->source;
+    if (!source || location == NO_LOCATION)
+        return "";
+    uint32_t *line = ehc_map_slot(&tracer->lines, location);
+    if (*line == 0)
+        *line = ehc_locate(source, location).line;
+    return PHRASE(tracer, " at line %" PRIu32, *line);
+}
+
+/* A block that only jumps stands for the one that it leads to. */
+const char *ehc_at_block(Tracer *tracer, const Function *function, BlockId block)
+{
+    const Value *first = value_at(function, ehc_first_non_phi(function, block));
+    if (first->opcode == OP_JUMP)
+        first = value_at(function, ehc_first_non_phi(function, targets_of(first)[0]));
+    while (first->location == NO_LOCATION && first->next != NO_VALUE)
+        first = value_at(function, first->next);
+    return ehc_at_line(tracer, first->location);
+}
