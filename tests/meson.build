@@ -43,5 +43,6 @@ test(
   suite: 'project',
   timeout: 300,
 )
+test('guide', files('guide/guide_test.sh'), env: script_environment, depends: ehc, suite: 'project')
 
 subdir('interop')
