@@ -7,9 +7,11 @@
 static const Pass adoption = {
     .name = "adopt-handlers",
     .purpose =
-        "Merge the lists of actions into one tree, and take each handler back as a funclet."};
+        "Merge the lists of actions into one tree, and take each handler back as a funclet.",
+ .reason = "States, frames and tables are then made in one way for every form."};
 static const Pass legalisation = {.name = "legalise",
-                                  .purpose = "Rewrite what the processor has no instructions for."};
+                                  .purpose = "Rewrite what the processor has no instructions for.",
+ .reason = "Selection can then turn each operation into code by itself."};
 
 static bool reads_the_same(const PrintedFunction *one, const PrintedFunction *other)
 {

@@ -1,4 +1,6 @@
-driver_sources = toy_sources + files(
+subdir('explain/page')
+
+driver_sources = toy_sources + [page_template] + files(
   'check.c',
   'command.c',
   'compile.c',
@@ -8,6 +10,10 @@ driver_sources = toy_sources + files(
   'explain/assembly.c',
   'explain/columns.c',
   'explain/command.c',
+  'explain/page.c',
+  'explain/page_function.c',
+  'explain/page_tables.c',
+  'explain/page_trace.c',
   'explain/overview.c',
   'explain/words.c',
   'files.c',

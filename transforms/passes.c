@@ -25,59 +25,84 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
 /* clang-format off */
 #define PASSES(X) \
     X(REMOVE_UNREACHABLE, "remove-unreachable", ehc_remove_unreachable, ANY_FORM, \
-      "Drop the blocks that cannot be reached.") \
+      "Drop the blocks that cannot be reached.", \
+      "Later passes assume that every block has a path from the entry.") \
     X(MEM2REG, "mem2reg", ehc_promote_allocas, UNTIL_OUTLINED, \
-      "Turn allocas that are only loaded and stored into SSA values.") \
+      "Turn allocas that are only loaded and stored into SSA values.", \
+      "A value can stay in a register; an alloca always takes a slot in the frame.") \
     X(SIMPLIFY, "simplify", ehc_simplify, UNTIL_OUTLINED, \
-      "Fold constants, drop dead code and merge blocks.") \
+      "Fold constants, drop dead code and merge blocks.", \
+      "Front ends leave work that is known to be needless, and it would cost code.") \
     X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, ANY_FORM, \
-      "Rewrite most intrinsics as plain instructions or calls to the C library.") \
+      "Rewrite most intrinsics as plain instructions or calls to the C library.", \
+      "The code generator then has far fewer operations to know.") \
     X(PROMOTE_PAD_VALUES, "promote-pad-values", ehc_promote_pad_values, LANDING_PADS, \
-      "Take a landing pad's exception and selector out of their allocas.") \
+      "Take a landing pad's exception and selector out of their allocas.", \
+      "Selector tests can be found only once they use the pad's own result.") \
     X(CLASSIFY_BLOCKS, "classify-blocks", ehc_split_for_outlining, LANDING_PADS, \
-      "Split blocks where normal code, cleanups, selector tests and catches meet.") \
+      "Split blocks where normal code, cleanups, selector tests and catches meet.", \
+      "Outlining moves whole blocks, so each must have just one role.") \
     X(ASK_FOR_CODES, "ask-for-codes", ehc_ask_for_exception_codes, LANDING_PADS, \
-      "Have __except blocks ask for the exception code, not take it from the pad.") \
+      "Have __except blocks ask for the exception code, not take it from the pad.", \
+      "The runtime never enters the pad, so the pad has no code to give.") \
     X(LIFT_FROM_TESTS, "lift-from-tests", ehc_lift_from_tests, LANDING_PADS, \
-      "Move harmless instructions out from among the selector tests.") \
+      "Move harmless instructions out from among the selector tests.", \
+      "The runtime compares the types itself, so code among the tests would never run.") \
     X(DEMOTE_FOR_HANDLERS, "demote-for-handlers", ehc_demote_for_handlers, LANDING_PADS, \
-      "Pass through the frame every value that goes into or out of a handler.") \
+      "Pass through the frame every value that goes into or out of a handler.", \
+      "A handler will be another function, which shares only the frame with this one.") \
     X(OUTLINE_HANDLERS, "outline-handlers", ehc_outline_handlers, LANDING_PADS, \
-      "Copy each cleanup and catch into a function, and list them in the pads.") \
+      "Copy each cleanup and catch into a function, and list them in the pads.", \
+      "Microsoft's runtime calls handlers; it never jumps to a landing pad.") \
     X(REPLACE_PADS, "replace-pads", ehc_replace_pads, LANDING_PADS, \
-      "Drop the outlined code, leaving each pad its actions and an indirectbr.") \
+      "Drop the outlined code, leaving each pad its actions and an indirectbr.", \
+      "What is left says which handlers to call, and where each may continue.") \
     X(LOWER_TERMINATE_PADS, "lower-terminate-pads", ehc_lower_terminate_pads, END_PADS, \
-      "Make each terminatepad a cleanup that calls its function.") \
+      "Make each terminatepad a cleanup that calls its function.", \
+      "The tables can end a program only by way of a cleanup.") \
     X(READ_CODES_EARLY, "read-codes-early", ehc_read_codes_early, END_PADS, \
-      "Ask for an exception code as soon as its catchpad is entered.") \
+      "Ask for an exception code as soon as its catchpad is entered.", \
+      "Copies of a catch may share a continuation, where it is too late to ask.") \
     X(SEPARATE_PARENTS, "separate-parents", ehc_separate_parents, END_PADS, \
-      "Copy funclets until each has one parent, and cut the edges that cannot be taken.") \
+      "Copy funclets until each has one parent, and cut the edges that cannot be taken.", \
+      "States form a tree, so a funclet can have only one place in it.") \
     X(WRITE_PARENTS, "write-parents", ehc_write_parents, END_PADS, \
-      "Rewrite end pads as catchswitches, parents and funclet bundles.") \
+      "Rewrite end pads as catchswitches, parents and funclet bundles.", \
+      "State numbering reads nesting from parents, which end pads only imply.") \
     X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, FUNCLETS, \
-      "Have filters store the exception codes that __except blocks ask for.") \
+      "Have filters store the exception codes that __except blocks ask for.", \
+      "Only the filter is shown the exception; the block runs after unwinding.") \
     X(SPLIT_SCOPE_EXITS, "split-scope-exits", ehc_split_scope_exits, FUNCLETS, \
-      "End a block where it may leave a scope that catches hardware faults.") \
+      "End a block where it may leave a scope that catches hardware faults.", \
+      "A fault can come at any instruction, and a block has only one state.") \
     X(CLONE_FUNCLETS, "clone-funclets", ehc_clone_funclets, FUNCLETS, \
-      "Give each funclet its own copy of the blocks that it shares.") \
+      "Give each funclet its own copy of the blocks that it shares.", \
+      "A funclet is compiled as a function, and two cannot share code.") \
     X(CUT_EXITS, "cut-exits", ehc_cut_exits, FUNCLETS, \
-      "Make unreachable the exits and calls that belong to another funclet.") \
+      "Make unreachable the exits and calls that belong to another funclet.", \
+      "A copied block may keep a way out that only its original could take.") \
     X(ISOLATE_CONTINUATIONS, "isolate-continuations", ehc_isolate_continuations, FUNCLETS, \
-      "Give each catchret a target of its own, without phis.") \
+      "Give each catchret a target of its own, without phis.", \
+      "The runtime makes this jump, so the edge has no place for copies.") \
     X(CONFINE_PHIS, "confine-phis", ehc_confine_phis, FUNCLETS, \
-      "Let the phis of a catchswitch be used only by phis of its successors.") \
+      "Let the phis of a catchswitch be used only by phis of its successors.", \
+      "A catchswitch has no code of its own in which to load a value.") \
     X(DEMOTE_PAD_PHIS, "demote-pad-phis", ehc_demote_pad_phis, FUNCLETS, \
-      "Carry the phis of pads through frame slots.") \
+      "Carry the phis of pads through frame slots.", \
+      "The runtime enters a pad, so its incoming edges have no place for copies.") \
     X(DEMOTE, "demote", ehc_demote, FUNCLETS, \
-      "Pass through the frame every value that crosses the edge of a funclet.") \
+      "Pass through the frame every value that crosses the edge of a funclet.", \
+      "No register survives the trip through the runtime.") \
     X(OUTLINE_CLEANUPS, "outline-cleanups", ehc_outline_cleanups, FUNCLETS, \
-      "Move each C++ cleanup that holds a try into a function of its own.") \
+      "Move each C++ cleanup that holds a try into a function of its own.", \
+      "The tables give a cleanup no states, so it cannot hold a try.") \
     X(PREPARE_FUNCLETS, "prepare-funclets", prepare_funclets, FUNCLETS, \
-      "Run everything from clone-funclets to demote.")
+      "Run everything from clone-funclets to demote.", \
+      "The code generator needs funclets that share neither blocks nor registers.")
 
-#define AS_ID(id, name, run, forms, purpose) PASS_##id,
-#define AS_PASS(id, name, run, forms, purpose) {name, purpose, run, forms},
-#define AS_POINTER(id, name, run, forms, purpose) &passes[PASS_##id],
+#define AS_ID(id, name, run, forms, purpose, reason) PASS_##id,
+#define AS_PASS(id, name, run, forms, purpose, reason) {name, purpose, reason, run, forms},
+#define AS_POINTER(id, name, run, forms, purpose, reason) &passes[PASS_##id],
 enum { PASSES(AS_ID) PASS_COUNT };
 static const Pass passes[PASS_COUNT] = {PASSES(AS_PASS)};
 /* clang-format on */

@@ -9,6 +9,7 @@ typedef enum { LEVEL_O0, LEVEL_O2 } OptimisationLevel;
 typedef struct {
     const char *name;
     const char *purpose;                                 /* one sentence, for --list-passes */
+    const char *reason; /* one more, on why it is needed */
     bool (*run)(Function *function, Analyses *analyses); /* says whether it changed anything */
     unsigned forms; /* a bit for each EhForm that it works on; it leaves the others alone */
 } Pass;

@@ -1,6 +1,7 @@
 /* `ehc explain`: how a program's exception handling is lowered, as text or as a page. */
 #include "driver/command.h"
 
+#include "driver/explain/page.h"
 #include "driver/explain/text.h"
 
 static void settle_request(Session *session)
@@ -16,6 +17,9 @@ static void run(Session *session)
     const CompileOptions options = {.level = request->level, .tables = request->tables};
     const Listing *listing = ehc_list_module(ehc_load_module(session), options,
                                              request->output != NULL, &session->arena);
+if (request->output)
+ehc_put_page(&session->output, listing, request->function);
+else
     ehc_put_explanation(&session->output, listing, request->function);
 }
 

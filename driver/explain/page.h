@@ -1,0 +1,43 @@
+/* The record of a compilation as one web page that needs nothing else.
+ *
+ * C writes only facts, as JSON. The page itself, in page/, draws them and links them. */
+#ifndef EHC_DRIVER_EXPLAIN_PAGE_H
+#define EHC_DRIVER_EXPLAIN_PAGE_H
+
+#include "driver/dump_writer.h"
+#include "driver/explain/words.h"
+
+/* The listing must have kept its steps. The page has each function with `part` in its name; null
+ * stands for all. `out` is not in the scratch arena. */
+void ehc_put_page(Buffer *out, const Listing *listing, const char *part);
+
+/* The rest is for the files that write the page. */
+
+typedef struct {
+    const Listing *listing;
+    SourceLines lines;
+    DumpWriter *json;
+} Page;
+
+/* page/page.html with its style and scripts, made by page_embed.c. It ends in a zero byte. */
+extern const unsigned char ehc_page_template[];
+
+void ehc_write_page_function(const Page *page, const ListedFunction *listed);
+void ehc_write_page_tables(const Page *page, const ListedFunction *listed);
+void ehc_write_page_throw_infos(const Page *page);
+void ehc_write_page_trace(const Page *page);
+
+/* A line of IR, into the row that is open. */
+void ehc_write_page_line(const Page *page, const PrintedLine *line);
+
+/* An address as the page compares them, and the bytes there in hexadecimal. */
+void ehc_write_page_address(const Page *page, const char *key, Reference address);
+void ehc_write_page_bytes(const Page *page, Reference address, uint32_t size);
+
+static inline void write_string(DumpWriter *json, const char *key, const char *string)
+{
+    if (string)
+        ehc_write_text(json, key, text_of(string));
+}
+
+#endif

@@ -1,0 +1,57 @@
+// The trace pane: each step that the runtime takes for a throw, with the stack at that moment.
+/* exported TracePane */
+/* global Pane, byId, counted, element, note, row */
+"use strict";
+
+function frameChips({frames, firstFrame, frameCount}) {
+    const more = count => count > 0 ? [element("span", "aside", `${count} more`)] : [];
+    const chips = frames.map(frame => element("span",
+        `call ${frame.isCurrent ? "current" : ""} ${frame.isUnwound ? "unwound" : ""}`,
+        frame.name, element("span", "aside", ` state ${frame.state}`)));
+    return [...more(frameCount - firstFrame - frames.length), ...chips.reverse(), ...more(firstFrame)];
+}
+
+class TracePane extends Pane {
+    constructor(id, onChoose, trace) {
+        super(id, onChoose);
+        this.steps = trace.steps;
+        for (const step of trace.steps) {
+            this.addOutput(step.output);
+            const made = row(step.isThrow ? "throw" : "", element("span", "number", this.options.length + 1),
+                             element("span", "text", step.sentence));
+            made.style.setProperty("--depth", Math.min(step.depth, 8));
+            this.add(made, {step});
+        }
+        this.addOutput(trace.output);
+        this.add(note((trace.steps.length === 0 ? "No throw was traced. " : "") + trace.ending +
+                      (trace.endingLine ? ` (Line ${trace.endingLine}.)` : "")));
+        this.section.classList.toggle("empty", trace.steps.length === 0);
+
+        byId("step").max = Math.max(0, trace.steps.length - 1);
+        byId("step").oninput = event => this.choose(Number(event.target.value));
+        byId("step-back").onclick = () => this.choose(this.current - 1);
+        byId("step-forward").onclick = () => this.choose(this.current + 1);
+        byId("progress").textContent = counted(trace.steps.length, "step");
+    }
+
+    addOutput(output) {
+        if (output)
+            this.add(row("output", element("span", "number", "out"), element("span", "text", output.replace(/\n$/, ""))));
+    }
+
+    choose(index) {
+        super.choose(index);
+        if (this.current < 0)
+            return;
+        byId("step").value = this.current;
+        byId("progress").textContent = `${this.current + 1} of ${this.steps.length}`;
+        byId("stack").replaceChildren(element("b", "", "Stack"), ...frameChips(this.steps[this.current]));
+    }
+
+    // The trace keeps its place while the reader looks at other things.
+    light() {}
+
+    reveal(made) {
+        this.list.scrollTop = made.offsetTop - Math.max(0, this.list.clientHeight - made.offsetHeight) / 2;
+    }
+}

@@ -1,0 +1,149 @@
+// The panes that are plain lists: source, states, frame, code and tables.
+/* exported showSource, markOwnLines, showStates, showFrame, showCode, showTables */
+/* global coloured, element, hex, note, row, stateBadge, tinted */
+"use strict";
+
+const DEEPEST_BRANCH = 8; // a long chain of cleanups would otherwise walk off the pane
+
+function showSource(pane, source) {
+    const lines = source.replace(/\r?\n$/, "").split(/\r?\n/);
+    const digits = `${lines.length}`.length;
+    lines.forEach((text, index) => {
+        const number = element("span", "number", `${index + 1}`.padStart(digits));
+        pane.add(row("", number, coloured(text)), {line: index + 1}, [`source:${index + 1}`]);
+    });
+}
+
+function markOwnLines(pane, shown, scrolls) {
+    for (const {made, subject} of pane.options)
+        made.classList.toggle("own", shown.lines.has(subject.line));
+    const first = pane.list.querySelector(".own");
+    if (first && scrolls)
+        pane.list.scrollTop = first.offsetTop - 36;
+}
+
+function childrenOfStates(shown) {
+    const children = new Map([-1, ...shown.states.keys()].map(number => [number, []]));
+    shown.states.forEach((state, number) => children.get(state.parent).push(number));
+    return children;
+}
+
+// A try's handlers stand under its catch state; under SEH, which has none, under the try.
+function addHandlers(pane, shown, number, indent) {
+    for (const handler of shown.handlers) {
+        if ((handler.catchHigh > handler.high ? handler.high + 1 : handler.low) !== number)
+            continue;
+        const made = row("", element("span", "branch", `${indent} →`), element("span", "text", handler.words));
+        const piece = shown.pieces.findIndex(each => each.entry === handler.pad);
+        pane.add(tinted(made, shown.funcletAt(handler.pad)),
+                 piece >= 0 ? {piece} : {block: handler.pad}, [`pad:${handler.pad}`]);
+    }
+}
+
+function stateRow(shown, number, branch) {
+    const state = shown.states[number] || {words: "outside every try and cleanup"};
+    const entry = state.kind === "try" && shown.handlers.find(handler => handler.low === number);
+    const range = entry && entry.high > entry.low && ` covers ${entry.low} to ${entry.high}`;
+    const depth = branch.length / 2;
+    const drawn = depth > DEEPEST_BRANCH ? `…${branch.slice(1 - 2 * DEEPEST_BRANCH)}` : branch;
+    const made = row("", branch && element("span", "branch", drawn), element("span", "badge", number),
+        element("span", "text prose", state.words, element("span", "aside", range),
+                depth > DEEPEST_BRANCH && element("span", "aside", `; then ${state.parent}`)));
+    return tinted(made, state.kind === "cleanup" ? shown.funcletAt(state.pad) : 0);
+}
+
+function showStates(pane, shown) {
+    pane.clear();
+    if (shown.states.length === 0) {
+        pane.add(note("This function has nothing to clean up and catches nothing, so it needs no states."));
+        return;
+    }
+    const children = childrenOfStates(shown);
+    for (const stack = [{number: -1, branch: "", indent: ""}]; stack.length > 0;) {
+        const {number, branch, indent} = stack.pop();
+        const state = shown.states[number];
+        const tags = [`state:${number}`, `current:${number}`];
+        if (state && state.kind !== "catch")
+            tags.push(`pad:${state.pad}`);
+        pane.add(stateRow(shown, number, branch), {state: number}, tags);
+        addHandlers(pane, shown, number, indent.slice(-2 * DEEPEST_BRANCH));
+        [...children.get(number)].reverse().forEach((child, index) => stack.push({
+            number: child,
+            branch: indent + (index === 0 ? "└─" : "├─"),
+            indent: (indent + (index === 0 ? "  " : "│ ")).slice(-2 * DEEPEST_BRANCH),
+        }));
+    }
+}
+
+function showFrame(pane, shown) {
+    const roles = {spill: "spilled", runtime: "for the runtime"};
+    pane.clear();
+    shown.frame.forEach((area, index) => {
+        const isCaught = area.value && shown.handlers.some(handler => handler.object === area.value);
+        const role = isCaught ? "catch object" : roles[area.kind];
+        pane.add(row(area.kind, element("span", "address", area.address), element("span", "text", area.name),
+                     element("span", "aside prose", role && `${role}, `, `${area.size} B`)),
+                 {slot: index}, [`slot:${area.name}`, ...area.value ? [`value:${area.value}`] : []]);
+    });
+}
+
+function showCode(pane, shown) {
+    pane.clear();
+    shown.code.forEach((code, index) => {
+        const piece = shown.pieces[code.piece];
+        const add = (made, subject, tags) => pane.add(tinted(made, shown.funcletAt(piece.entry)), subject, tags);
+        if (index === 0 || shown.code[index - 1].piece !== code.piece)
+            add(heading(piece.symbol, piece.words), {piece: code.piece}, [`piece:${code.piece}`]);
+        if (code.label && code.label !== piece.symbol)
+            add(row("label", element("span", "text", `${code.label}:`)));
+        const hasState = (code.kind === "call" || code.kind === "store") && code.state !== undefined;
+        add(row("", element("span", "number", hex(code.offset, 4)), element("span", "bytes", code.bytes),
+                element("span", "text", code.text, code.slot && element("span", "comment", ` ; ${code.slot}`)),
+                hasState && shown.states.length > 0 && stateBadge(code.state)),
+            {code: code.offset}, [`code:${code.offset}`]);
+    });
+}
+
+const heading = (title, words) =>
+    row("heading", element("span", "text", title, " ", element("span", "aside prose", words)));
+
+function fieldRow(field) {
+    const bytes = element("span", "bytes", field.bytes);
+    if (field.isRelocated) {
+        bytes.classList.add("symbol");
+        bytes.title = "The linker adds an address to these bytes";
+    }
+    return row("", bytes, element("span", "field", field.name),
+               element("span", "text", field.value, " ", element("span", "prose", field.meaning)));
+}
+
+function tagsOfRecord(shown, record) {
+    const piece = shown.pieces.find(each => each.isFunclet && each.begin === record.code);
+    return [...record.fields.map(field => `row:${field.address}`),
+            ...(record.states || []).map(state => `state:${state}`),
+            ...piece ? [`pad:${piece.entry}`] : []];
+}
+
+function addTable(pane, shown, table) {
+    const piece = shown.pieces[table.piece];
+    const add = (made, subject, tags) => pane.add(tinted(made, piece && shown.funcletAt(piece.entry)), subject, tags);
+    add(heading(piece && piece.isFunclet ? `${table.title} of ${piece.symbol}` : table.title, table.purpose),
+        null, [`piece:${table.piece}`]);
+    for (const record of table.rows) {
+        const tags = tagsOfRecord(shown, record);
+        const isRenumbered = record.states && record.states.length > 0 && record.states[0] !== record.firstState;
+        const alias = isRenumbered && element("span", "aside prose", ` this table's state ${record.firstState} is the function's ${record.states[0]}`);
+        if (record.label)
+            add(row("label", element("span", "text", record.label, alias)), null, tags);
+        for (const field of record.fields)
+            add(fieldRow(field), {row: {record, field}}, tags);
+    }
+}
+
+function showTables(pane, shown, thrown) {
+    pane.clear();
+    if (shown.tables.length === 0)
+        pane.add(note("This function needs no tables."));
+    for (const table of [...shown.tables, ...thrown])
+        addTable(pane, shown, table);
+}

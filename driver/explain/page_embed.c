@@ -1,0 +1,93 @@
+/* A tool of the build: turns the page and the files that it names into one array in C.
+ *
+ *   page_embed page.html page_template.c
+ *
+ * A style sheet or a script is named on a line of its own. The result is a list of numbers, since
+ * ISO C promises only 4095 characters in a string. */
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_LINE = 4096 };
+
+static const struct {
+    const char *reference, *opening, *closing;
+} inclusions[] = {
+    {"<link rel=\"stylesheet\" href=\"", "<style>\n", "</style>\n"},
+    {"<script src=\"", "<script>\n", "</script>\n"},
+};
+
+static void require(bool succeeded, const char *path)
+{
+    if (!succeeded) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void put_numbers(FILE *out, const char *text)
+{
+    for (; *text; text++)
+        fprintf(out, "%d,", (unsigned char)*text);
+    fputc('\n', out);
+}
+
+static void put_file(FILE *out, const char *path, void (*put_line)(FILE *, const char *, const char *))
+{
+    FILE *in = fopen(path, "r");
+    require(in != NULL, path);
+    char line[LONGEST_LINE];
+    while (fgets(line, sizeof line, in))
+        put_line(out, line, path);
+    require(!ferror(in) && fclose(in) == 0, path);
+}
+
+static void put_plain_line(FILE *out, const char *line, const char *path)
+{
+    if (strstr(line, "</s") || strstr(line, "<!--")) {
+        fprintf(stderr, "%s: this line could end its element: %s", path, line);
+        exit(EXIT_FAILURE);
+    }
+    put_numbers(out, line);
+}
+
+static int directory_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 0 && !strchr("/\\", path[length - 1]))
+        length--;
+    return (int)length;
+}
+
+static void put_page_line(FILE *out, const char *line, const char *page)
+{
+    for (size_t i = 0; i < sizeof inclusions / sizeof *inclusions; i++) {
+        const size_t length = strlen(inclusions[i].reference);
+        if (strncmp(line, inclusions[i].reference, length) != 0)
+            continue;
+        const char *name = line + length;
+        char path[2 * LONGEST_LINE];
+        snprintf(path, sizeof path, "%.*s%.*s", directory_length(page), page, (int)strcspn(name, "\""), name);
+        put_numbers(out, inclusions[i].opening);
+        put_file(out, path, put_plain_line);
+        put_numbers(out, inclusions[i].closing);
+        return;
+    }
+    put_numbers(out, line);
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 3) {
+        fputs("usage: page_embed PAGE.html OUT.c\n", stderr);
+        return EXIT_FAILURE;
+    }
+    FILE *out = fopen(arguments[2], "w");
+    require(out != NULL, arguments[2]);
+    fputs("const unsigned char ehc_page_template[] = {\n", out);
+    put_file(out, arguments[1], put_page_line);
+    fputs("0};\n", out);
+    require(!ferror(out) && fclose(out) == 0, arguments[2]);
+    return EXIT_SUCCESS;
+}
