@@ -128,6 +128,8 @@ static void put_frame(Writer *writer, const ListedFunction *function)
         ehc_put_cell(page, 0, ";   [%s]", area->address);
         ehc_put_cell(page, FIELD_COLUMN, "%4u byte%s", (unsigned)area->size, plural(area->size));
         ehc_put_cell(page, CODE_COLUMN, "%s", area->name);
+        if (writer->listing->module->target == TARGET_X64)
+            ehc_put_cell(page, MEANING_COLUMN, "frame + %d", (int)area->offset);
         ehc_end_line(page);
     }
 }

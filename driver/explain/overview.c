@@ -184,14 +184,15 @@ static const char *describe_throw(const Writer *writer, const ListedInstruction 
         return "(it does not throw)";
     if (writer->listed->pieces.items[instruction->piece].code.kind == PIECE_CLEANUP &&
         call->opcode != OP_INVOKE)
-        return "(it leaves the cleanup)";
+        return is_seh(writer->listed->model.personality) ? "the scopes around the __finally"
+                                                         : "terminate";
     return instruction->state == UNKNOWN_STATE ? "" : describe_route(writer, instruction->state);
 }
 
 static void put_call_columns(Columns *page, const char *offset, const char *line,
                              const char *callee, const char *state, const char *route)
 {
-    enum { LINE = 13, CALLEE = 19, STATE = 46, ROUTE = 67 };
+    enum { LINE = 13, CALLEE = 19, STATE = 45, ROUTE = 64 };
     ehc_put_wrapped(page, FIRST_COLUMN, "%s", offset);
     ehc_put_wrapped(page, LINE, "%s", line);
     ehc_put_wrapped(page, CALLEE, "%s", callee);

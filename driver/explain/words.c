@@ -88,17 +88,24 @@ const char *ehc_describe_call_state(const Listing *listing, const ListedFunction
                : ehc_phrase(listing->arena, "state %d (FH4: %d)", (int)call->state, (int)own);
 }
 
-/* A cleanup is best known by the first thing it calls. */
+/* A cleanup is best known by the first thing it calls, which may be a jump or two away. */
 static const char *describe_cleanup(const Listing *listing, const ListedFunction *listed,
-                                    BlockId pad)
+                                    BlockId block)
 {
+    enum { MOST_BLOCKS = 4 };
     const Function *function = listed->function;
     const char *kind = is_seh(listed->model.personality) ? "__finally" : "cleanup";
-    FOR_EACH_INSTRUCTION (id, function, pad) {
-        const Value *value = value_at(function, id);
-        if (is_call(value) && !ehc_called_intrinsic(function, value))
-            return ehc_phrase(listing->arena, "%s, calls %s", kind,
-                              ehc_describe_callee(function, value));
+    for (int i = 0; i < MOST_BLOCKS; i++) {
+        FOR_EACH_INSTRUCTION (id, function, block) {
+            const Value *value = value_at(function, id);
+            if (is_call(value) && !ehc_called_intrinsic(function, value))
+                return ehc_phrase(listing->arena, "%s, calls %s", kind,
+                                  ehc_describe_callee(function, value));
+        }
+        const Value *last = terminator_of(function, block);
+        if (last->opcode != OP_INVOKE && last->opcode != OP_JUMP)
+            break;
+        block = targets_of(last)[0];
     }
     return kind;
 }

@@ -13,7 +13,7 @@ test(
   timeout: 120,
 )
 
-foreach name : ['check_command', 'dump_command']
+foreach name : ['check_command', 'dump_command', 'explain_command']
   test(
     name,
     files(name + '_test.sh'),

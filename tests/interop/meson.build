@@ -6,6 +6,7 @@ foreach name : [
   'executable',
   'handler4',
   'landing_pads',
+  'listing',
   'mixed',
   'interpreter',
   'random',

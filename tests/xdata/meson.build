@@ -14,6 +14,7 @@ recording_pipeline = static_library(
 model_comparer = executable(
   'compare-models',
   'models/compare.c',
+  'models/coverage.c',
   'models/main.c',
   'models/read.c',
   'models/record.c',

@@ -83,9 +83,18 @@ void ehc_field_means(FieldReader *reader, const char *format, ...)
     va_end(arguments);
 }
 
+/* Tables follow one another under one symbol, so a place among them is named by its section. */
 const char *ehc_place_words(const FieldReader *reader, Reference address)
 {
-    return ehc_describe_address(&reader->binary, address);
+    const Binary *binary = &reader->binary;
+    const BinarySection *section = section_of(binary, address);
+    if (!section || is_in_code(binary, address))
+        return ehc_describe_address(binary, address);
+    const BinarySymbol *symbol = ehc_symbol_before(binary, address);
+    if (symbol && symbol->value == (uint32_t)address.offset)
+        return ehc_describe_address(binary, address);
+    return ehc_phrase(reader->arena, "%.*s+0x%X", TEXT_ARGUMENTS(section->name),
+                      (unsigned)address.offset);
 }
 
 const char *ehc_state_words(const FieldReader *reader, StateId state)

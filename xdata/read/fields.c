@@ -16,9 +16,9 @@ static void read_runtime_function(FieldReader *reader, const char *label)
 
 static void read_unwind_header(FieldReader *reader, const DecodedUnwindInfo *info)
 {
-    static const char *const uses[] = {
-        "there is no handler to call", "call the handler while searching",
-        "call the handler while unwinding", "call the handler while searching and while unwinding"};
+    static const char *const uses[] = {"there is no handler to call", "call the handler to search",
+                                       "call the handler to unwind",
+                                       "call the handler to search and to unwind"};
     ehc_begin_row(reader, "");
     ehc_bits_field(reader, "Version, Flags", 1);
     ehc_field_means(reader, "version %d; %s", info->version,

@@ -186,7 +186,7 @@ static void read_funclet(FieldReader *reader, bool returns_index)
 static void read_parent_frame_slot(FieldReader *reader)
 {
     const int offset = ehc_number_field(reader, "dispFrame");
-    ehc_field_means(reader, "the funclet keeps its parent's frame at its own frame + %d", offset);
+    ehc_field_means(reader, "the funclet keeps its parent's frame %d bytes into its own", offset);
 }
 
 static void read_fh3_handler(FieldReader *reader, const DecodedFh3 *table, const EhTry *entry,

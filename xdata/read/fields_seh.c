@@ -7,7 +7,7 @@ static void read_filter(FieldReader *reader, const char *name)
 {
     const Reference filter = ehc_address_field(reader, name);
     if (filter.symbol != NO_SYMBOL)
-        ehc_field_means(reader, "the filter, asked while searching whether to take the exception");
+        ehc_field_means(reader, "the filter, which is asked before anything is unwound");
     else if (filter.offset == 0)
         ehc_field_means(reader, "no filter, which marks a __finally");
     else

@@ -135,6 +135,7 @@ static void check_module(Fixture *fixture, Module *module)
     ehc_compile_module(module, options, &file);
     assert_sound(fixture, &file);
     const Decoded decoded = ehc_decode(ehc_read_binary(&fixture->arena, buffer_text(&file)));
+    assert_fields_cover_tables(fixture, &decoded);
     FOR_EACH_GLOBAL (id, module)
         if (global_body(module, id) && ehc_is_defined_here(global_at(module, id)))
             check_function(fixture, &decoded, global_body(module, id));

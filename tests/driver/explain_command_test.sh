@@ -1,0 +1,106 @@
+#!/bin/sh
+# `ehc explain` in the terminal, and `ehc compile -S`.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+
+examples=$root/examples
+
+explain() {
+    "$EHC" explain "$@" >out
+}
+
+list() {
+    "$EHC" compile -S -o out "$@"
+}
+
+# has PATTERN...: a space in a pattern stands for any number of them.
+has() {
+    for pattern; do
+        tr -s ' ' <out | grep -q -e "$pattern" || fail "no '$pattern' in: $(cat out)"
+    done
+}
+
+is_plain_and_narrow() {
+    ! LC_ALL=C grep -n '[^ -~]\| $\|.\{101\}' out
+}
+
+trees_nest() {
+    explain "$examples/12-try-inside-catch.toy" &&
+        grep -q '^        catch (struct Error &) *line 14 ' out &&
+        grep -q '^          3: try *line 14$' out &&
+        has '^Error.destructor: no exception handling$' '^main: handled by __CxxFrameHandler3$' \
+            'try over state 1; catches in states 2 to 4' 'the runtime fills %second' \
+            ' 13 _CxxThrowException state 3 try 3, try 0, caller$' '8 bytes UnwindHelp'
+}
+
+cleanups_say_what_they_call() {
+    explain "$examples/07-unwinding.toy" --eh="$1" && has ' 2: cleanup, calls Guard.destructor'
+}
+
+seh_on_x86() {
+    explain "$examples/20-two-phases.toy" --target=x86 &&
+        has 'handled by _except_handler3' '__except (inner.filter)' '1: __finally' \
+            'RaiseException state 1 cleanup 1, try 0, caller' '\[ebp - 4\] 4 bytes node: state'
+}
+
+fh4_gives_both_numbers() {
+    explain "$examples/12-try-inside-catch.toy" --tables=fh4 &&
+        has ' 13 _CxxThrowException state 3 (FH4: 0) '
+}
+
+functions_can_be_chosen() {
+    explain "$examples/try-catch.ll" --function=isk && has '^risky:' && ! grep '^main:' out &&
+        ! explain "$examples/try-catch.ll" --function=absent 2>error &&
+        grep -q "no function has 'absent'" error
+}
+
+listing_explains_the_tables() {
+    list "$examples/try-catch.ll" &&
+        has 'E8 00 00 00 00 call risky ; state 0$' '^; catch (int)$' '; line 73: %value = load' \
+            'mov edx, dword ptr \[rbp - 4\] ; %slot' '22 05 93 19 magicNumber 0x19930522' \
+            '\* action ?dtor.* leaving state 0 runs ?dtor' 'push_nonvol push rbp' \
+            '\[rbp - 4\] 4 bytes %slot frame + 44' 'copies the object to frame + 44' \
+            'describes a thrown int' 'done.text constant, 5 bytes "done"' &&
+        [ "$(grep -c '^; FuncInfo, ' out)" -eq 2 ] &&
+        list "$examples/07-unwinding.toy" --tables=fh4 &&
+        has 'leaving state 0 calls Guard.destructor' 'if it returns 0, go on at main+0x' &&
+        list "$examples/23-both-kinds.toy" --target=x86 &&
+        has '; the state becomes 0' 'jmp ___CxxFrameHandler3' 'no filter, which marks a __finally'
+}
+
+listing_is_named_after_the_input() {
+    "$EHC" compile -S "$examples/loop.ll" && [ ! -e loop.obj ] &&
+        "$EHC" compile -S "$examples/loop.ll" -o - | cmp - loop.asm
+}
+
+hostile_names_stay_text() {
+    long=$(printf '%0300d' 0)
+    escape=$(printf '\033')
+    sed "s/@risky/@\"r\\\\1B[2J\\\\0A\\\\9B%s$long\"/; s/%slot/%\"s\\\\07\"/; s/@puts(ptr @done.text)/& ; $escape/" \
+        "$examples/try-catch.ll" >hostile.ll &&
+        explain hostile.ll && is_plain_and_narrow && has 'r\\x1B\[2J\\x0A\\x9B%s' &&
+        list hostile.ll && ! LC_ALL=C grep '[^ -~]' out && has 'call .*r\\' '; \\x1B$'
+}
+
+every_way() {
+    for options in '--target=x64' '--target=x86 -O2 --eh=endpad' '--tables=fh4 --eh=landingpad'; do
+        # shellcheck disable=SC2086 # the options are words
+        explain "$1" $options && is_plain_and_narrow && has '^main: ' &&
+            list "$1" $options && has '^_*main:$' || return
+    done
+}
+
+check "trees nest" trees_nest
+check "cleanups of funclets" cleanups_say_what_they_call funclet
+check "cleanups of landing pads" cleanups_say_what_they_call landingpad
+check "SEH on x86" seh_on_x86
+check "FH4" fh4_gives_both_numbers
+check "--function" functions_can_be_chosen
+check "-S" listing_explains_the_tables
+check "the name of a listing" listing_is_named_after_the_input
+check "hostile names" hostile_names_stay_text
+for example in "$examples"/*.toy; do
+    check "${example##*/}" every_way "$example"
+done
+finish
