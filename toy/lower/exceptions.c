@@ -78,7 +78,7 @@ void ehc_toy_lower_try(Body *body, const Statement *statement)
     for (uint32_t i = 0; i < count; i++) {
         const Catch *handler = &statement->catches.items[i];
         ehc_toy_go_to(body, &end);
-        ehc_set_location(body->builder, handler->offset);
+        set_location(body, handler->offset);
         open_handler(body, scope, i);
         if (handler->variable)
             ehc_toy_enter_object_scope(body, handler->variable);

@@ -172,7 +172,7 @@ static ehc_value call(Body *body, const Expression *expression)
         arguments[i] = ehc_toy_to_passed(body, item->type, ehc_toy_value(body, item));
     }
     const ehc_global function = body->lowering->functions[callee->index];
-    ehc_set_location(body->builder, expression->offset);
+    set_location(body, expression->offset);
     const ehc_value result = never_unwinds(body->lowering, callee)
                                  ? ehc_toy_call_nounwind(body, function, arguments, count)
                                  : ehc_toy_call(body, function, arguments, count);

@@ -78,7 +78,7 @@ ehc_global ehc_toy_outline_filter(Body *parent, const Expression *filter, Slot *
     const ehc_type parameters[] = {ehc_type_pointer(), ehc_type_pointer()};
     Body body = start_helper(parent, ".filter", int_type(), parameters, has_arguments ? 2 : 0);
     ehc_builder *builder = body.builder;
-    ehc_set_location(builder, filter->offset);
+    set_location(&body, filter->offset);
 
     const ehc_value pointers = ehc_named(builder, "pointers", enter_filter(&body, has_arguments));
     const ehc_value record =
@@ -102,7 +102,7 @@ ehc_global ehc_toy_outline_finally(Body *parent, const Statement *block)
     const ehc_type parameters[] = {ehc_type_integer(8), ehc_type_pointer()};
     Body body = start_helper(parent, ".finally", ehc_type_void(), parameters, 2);
     ehc_builder *builder = body.builder;
-    ehc_set_location(builder, block->offset);
+    set_location(&body, block->offset);
 
     body.parent_frame = ehc_named(builder, "parent.frame", ehc_function_argument(builder, 1));
     body.saved_parent_frame = save_argument(&body, "parent.frame.saved", body.parent_frame);

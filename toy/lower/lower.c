@@ -89,7 +89,7 @@ static void define_function(Lowering *lowering, const Function *function)
                  .function = lowering->functions[function->index],
                  .variables = NEW_ARRAY(lowering->arena, Slot, function->variables.count)};
     ehc_builder *builder = body.builder = ehc_function_define(lowering->module, body.function);
-    ehc_set_location(builder, function->offset);
+    set_location(&body, function->offset);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         receive(&body, function->parameters.items[i], ehc_function_argument(builder, i));
 

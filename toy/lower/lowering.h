@@ -41,6 +41,7 @@ struct Body {
     const Function *source;
     ehc_global function;
     ehc_builder *builder;
+    size_t offset;   /* in the source, of what is being lowered */
     Scope *scope;    /* the innermost */
     Slot *variables; /* by Variable.index; shared with the helpers */
     Slot result;     /* holds what is returned while scopes are left */
@@ -72,6 +73,11 @@ static inline ehc_value int_constant(const Body *body, int64_t value)
 static inline ehc_value word_constant(const Body *body, int64_t value)
 {
     return ehc_const_integer(body->builder, ehc_type_word(body->lowering->module), value);
+}
+
+static inline void set_location(Body *body, size_t offset)
+{
+    ehc_set_location(body->builder, body->offset = offset);
 }
 
 static inline bool is_reachable(const Body *body)

@@ -55,6 +55,7 @@ Scope *ehc_toy_enter_scope(Body *body, Scope description)
                                              [JUMP_LEAVE] = "leaving"};
     Scope *scope = DUPLICATE(body->lowering->arena, &description, 1);
     scope->parent = body->scope;
+    scope->offset = body->offset;
     if (scope->parent && scope->funclet.index == 0)
         scope->funclet = scope->parent->funclet;
     for (Jump jump = JUMP_RETURN; jump < JUMP_KINDS; jump++)
@@ -149,8 +150,11 @@ static void close_scope(Body *body)
         ehc_toy_jump(body, jump);
     }
     ehc_toy_set_scope(body, scope->parent);
+    const size_t end_offset = body->offset;
+    set_location(body, scope->offset);
     if (is_unwound_to(scope))
         body->lowering->form->build_pad(body, scope);
+    set_location(body, end_offset);
     ehc_set_block(body->builder, end);
 }
 

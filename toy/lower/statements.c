@@ -25,7 +25,7 @@ static void lower_block(Body *body, const Statement *block)
     const Scope *outer = body->scope;
     for (uint32_t i = 0; i < block->statements.count; i++)
         ehc_toy_lower_statement(body, block->statements.items[i]);
-    ehc_set_location(body->builder, block->end_offset);
+    set_location(body, block->end_offset);
     ehc_toy_close_scopes(body, outer);
 }
 
@@ -191,7 +191,7 @@ void ehc_toy_lower_statement(Body *body, const Statement *statement)
 {
     if (!statement || !is_reachable(body))
         return;
-    ehc_set_location(body->builder, statement->offset);
+    set_location(body, statement->offset);
     switch (statement->kind) {
     case STATEMENT_BLOCK:
         lower_block(body, statement);
