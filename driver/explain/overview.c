@@ -77,8 +77,14 @@ static void put_piece(Writer *writer, uint32_t index, uint32_t column)
                     ehc_describe_piece(writer->listing, writer->listed, &piece->code));
     if (piece->code.entry > ENTRY_BLOCK)
         put_line_of_pad(writer, piece->code.entry);
-    ehc_put_wrapped(&writer->page, DETAIL_COLUMN, "+0x%X %s", (unsigned)piece->code.begin,
-                    piece->symbol);
+
+    /* A funclet's symbol ends with its parent's, so its start tells enough. */
+    const char *place =
+        ehc_phrase(writer->page.arena, "+0x%X %s", (unsigned)piece->code.begin, piece->symbol);
+    const size_t room = WIDTH - DETAIL_COLUMN;
+    if (strlen(place) > room)
+        place = ehc_phrase(writer->page.arena, "%.*s...", (int)(room - strlen("...")), place);
+    ehc_put_wrapped(&writer->page, DETAIL_COLUMN, "%s", place);
 }
 
 /* The funclet, or the body, that a funclet's pad is written in. */
@@ -219,22 +225,22 @@ static void put_call(Writer *writer, const ListedInstruction *instruction)
 static void put_calls(Writer *writer)
 {
     const ListedFunction *listed = writer->listed;
-    const ListedPiece *piece = NULL;
+    uint32_t piece = UINT32_MAX; /* of the last call */
     FOR_EACH (const ListedInstruction, instruction, &listed->instructions) {
         if (instruction->kind != LISTED_CALL)
             continue;
-        if (!piece) {
+        if (piece == UINT32_MAX) {
             put_title(writer, writer->listing->module->target == TARGET_X64
                                   ? "Calls: the runtime looks each return address up in the tables"
                                   : "Calls: the code has stored the state in the frame beforehand");
             put_call_columns(&writer->page, "offset", "line", "callee", "in", "a throw comes to");
         }
         const ListedPiece *own = &listed->pieces.items[instruction->piece];
-        if (own != piece && own->code.kind != PIECE_PARENT) {
+        if (instruction->piece != piece && own->code.kind != PIECE_PARENT) {
             ehc_put_wrapped(&writer->page, FIRST_COLUMN, "in %s:", own->symbol);
             ehc_end_line(&writer->page);
         }
-        piece = own;
+        piece = instruction->piece;
         put_call(writer, instruction);
     }
 }

@@ -28,7 +28,7 @@ is_plain_and_narrow() {
 trees_nest() {
     explain "$examples/12-try-inside-catch.toy" &&
         grep -q '^        catch (struct Error &) *line 14 ' out &&
-        grep -q '^          3: try *line 14$' out &&
+        grep -q '^          3: try *line 12$' out &&
         has '^Error.destructor: no exception handling$' '^main: handled by __CxxFrameHandler3$' \
             'try over state 1; catches in states 2 to 4' 'the runtime fills %second' \
             ' 13 _CxxThrowException state 3 try 3, try 0, caller$' '8 bytes UnwindHelp'
@@ -80,7 +80,7 @@ hostile_names_stay_text() {
     sed "s/@risky/@\"r\\\\1B[2J\\\\0A\\\\9B%s$long\"/; s/%slot/%\"s\\\\07\"/; s/@puts(ptr @done.text)/& ; $escape/" \
         "$examples/try-catch.ll" >hostile.ll &&
         explain hostile.ll && is_plain_and_narrow && has 'r\\x1B\[2J\\x0A\\x9B%s' &&
-        list hostile.ll && ! LC_ALL=C grep '[^ -~]' out && has 'call .*r\\' '; \\x1B$'
+        list hostile.ll && ! LC_ALL=C grep '[^ -~]' out && has 'call .*r\\x1B' '; \\x1B$'
 }
 
 every_way() {
