@@ -1,6 +1,6 @@
 #!/bin/sh
 # The examples, and the snippets in the documentation, do in the interpreter what they are said to.
-# Their objects are sound.
+# Their objects are sound, and their tables agree with their IR at every throw.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -11,6 +11,12 @@ interpreted() {
     shift 2
     "$EHC" run "$@" "$program" >output || fail "exit status $?"
     diff -u "${program%.*}.out" output
+}
+
+traced() {
+    interpreted "$@" --trace 2>trace || fail "$(tail -n 5 trace)"
+    ! grep '.\{101\}' trace || fail "a line of the trace is too wide"
+    [ "$2" = x86 ] || interpreted "$@" --trace --tables=fh4 2>trace || fail "$(tail -n 5 trace)"
 }
 
 compiled() {
@@ -24,6 +30,8 @@ check_program() {
     in_other_forms compiled "$1"
     in_every_way interpreted "$1"
     in_other_forms interpreted "$1"
+    in_every_way traced "$1"
+    in_other_forms traced "$1"
 }
 
 # holds FILE PART: the text of the second file is in the first.

@@ -30,9 +30,10 @@ runs() {
         diff -u expected output
 }
 
+# is_interpreted IR [OPTION...]
 is_interpreted() {
-    echo "$1 interpreted"
-    in_time "$EHC" run "$1" >output && diff -u expected output
+    echo "$* interpreted"
+    in_time "$EHC" run "$@" >output && diff -u expected output
 }
 
 runs_in_every_way() {
@@ -40,7 +41,8 @@ runs_in_every_way() {
         "$EHC" opt program.ll -o outlined.ll &&
         runs program.ll O0 && runs program.ll O2 && runs reversed.ll O0 &&
         runs outlined.ll O0 && runs outlined.ll O2 &&
-        is_interpreted program.ll && is_interpreted outlined.ll
+        is_interpreted program.ll && is_interpreted outlined.ll &&
+        is_interpreted program.ll --trace && is_interpreted outlined.ll --trace -O2
 }
 
 check_program() {

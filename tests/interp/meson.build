@@ -1,2 +1,2 @@
 programs += [['errors', 'running.c'], ['phases', 'running.c'], ['execution', 'running.c']]
-programs += [['forms', 'running.c'], 'library']
+programs += [['forms', 'running.c'], 'library', 'trace']

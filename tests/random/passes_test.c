@@ -1,10 +1,11 @@
-/* No pass changes what a random toy program prints in the interpreter.
+/* No pass changes what a random toy program prints in the interpreter, and the tables that it
+ * is then compiled to agree with its edges at every throw.
  *
  * EHC_SEED is the first seed, and EHC_SEED_COUNT the number of seeds. */
 #include <stdlib.h>
 
 #include "analysis/verifier.h"
-#include "interp/interpreter.h"
+#include "interp/trace.h"
 #include "tests/harness/harness.h"
 #include "tests/random/programs.h"
 #include "tests/random/shuffle.h"
@@ -31,8 +32,10 @@ typedef struct {
     ehc_target target;
     size_t form; /* in `forms` */
     Route route;
+    TableFormat tables;
     const char *stage;
     Module *module;
+    const Listing *listing; /* once it has been compiled */
 } Trial;
 
 static void collect(void *user, Stream stream, Text text)
@@ -44,9 +47,11 @@ static void collect(void *user, Stream stream, Text text)
 static void check_output(Fixture *fixture, Trial *trial)
 {
     Buffer output = {.arena = &fixture->arena};
-    ehc_verify_module(trial->module);
-    const int status = ehc_interpret(
-        trial->module, (RunOptions){.write = collect, .user = &output, .step_limit = STEP_LIMIT});
+    const RunOptions options = {.write = collect, .user = &output, .step_limit = STEP_LIMIT};
+    if (!trial->listing)
+        ehc_verify_module(trial->module);
+    const int status = trial->listing ? ehc_trace(trial->listing, options, (TraceOptions){0})
+                                      : ehc_interpret(trial->module, options);
     const char *printed = ehc_buffer_string(&output);
     if (!trial->expected)
         trial->expected = printed;
@@ -60,15 +65,21 @@ static void check_output(Fixture *fixture, Trial *trial)
     }
 }
 
-static void follow_route(Fixture *fixture)
+static void lower_source(Fixture *fixture, Trial *trial)
 {
-    Trial *trial = fixture->data;
     trial->stage = "the front end";
+    trial->listing = NULL;
     if (!ehc_toy_compile(trial->module, forms[trial->form].form, "random.toy", trial->source.bytes,
                          trial->source.length))
         ehc_abandon(&fixture->context);
     if (trial->route.is_shuffled)
         shuffle_blocks(trial->module, trial->batch.first_seed);
+}
+
+static void follow_route(Fixture *fixture)
+{
+    Trial *trial = fixture->data;
+    lower_source(fixture, trial);
     check_output(fixture, trial);
     const PassList pipeline = ehc_pipeline(trial->route.level);
     for (uint32_t i = 0; i < pipeline.count; i++) {
@@ -78,12 +89,22 @@ static void follow_route(Fixture *fixture)
     }
 }
 
-static void check_route(Fixture *fixture, Trial *trial)
+static void trace_route(Fixture *fixture)
+{
+    Trial *trial = fixture->data;
+    lower_source(fixture, trial);
+    trial->stage = trial->tables == TABLES_FH4 ? "compiling with FH4" : "compiling";
+    const CompileOptions options = {.level = trial->route.level, .tables = trial->tables};
+    trial->listing = ehc_list_module(trial->module, options, false, &fixture->arena);
+    check_output(fixture, trial);
+}
+
+static void check_route(Fixture *fixture, Trial *trial, Step *step)
 {
     fixture->data = trial;
     trial->module = ehc_module_create(&fixture->context, trial->target);
     assert_non_null(trial->module);
-    const bool agrees = try_step(fixture, follow_route);
+    const bool agrees = try_step(fixture, step);
     ehc_module_destroy(trial->module);
     if (!agrees)
         fail_test("seed %u, %s, %s, %s%s, after %s: %s\n%u: %s", trial->batch.first_seed,
@@ -91,6 +112,14 @@ static void check_route(Fixture *fixture, Trial *trial)
                   trial->route.level == LEVEL_O0 ? "-O0" : "-O2",
                   trial->route.is_shuffled ? ", shuffled" : "", trial->stage,
                   fixture->error.message, fixture->error.line, fixture->error.source_line);
+}
+
+static void check_form(Fixture *fixture, Trial *trial)
+{
+    check_route(fixture, trial, follow_route);
+    const TableFormat last = trial->target == EHC_TARGET_X64 ? TABLES_FH4 : TABLES_FH3;
+    for (trial->tables = TABLES_FH3; trial->tables <= last; trial->tables++)
+        check_route(fixture, trial, trace_route);
 }
 
 static void check_seed(Fixture *fixture, Family family, uint32_t seed)
@@ -109,7 +138,7 @@ static void check_seed(Fixture *fixture, Family family, uint32_t seed)
         for (size_t i = 0; i < COUNT_OF(routes); i++) {
             trial.route = routes[i];
             for (trial.form = 0; trial.form < COUNT_OF(forms); trial.form++)
-                check_route(fixture, &trial);
+                check_form(fixture, &trial);
         }
     }
     ehc_arena_release(&fixture->arena, mark);
