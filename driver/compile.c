@@ -19,6 +19,8 @@ static void settle_request(Session *session)
 {
     Request *request = &session->request;
     ehc_refuse_fh4_on_x86(session);
+    if (request->function && !request->wants_listing)
+        ehc_fail(&session->context, NO_LOCATION, "--function needs -S");
     if (!request->output)
         request->output = default_output(&session->arena, request->input,
                                          request->wants_listing ? ".asm" : ".obj");
@@ -33,8 +35,8 @@ static void run(Session *session)
                                         ehc_has_extension(session->request.output, ".exe")};
     Module *module = ehc_load_module(session);
     if (session->request.wants_listing)
-        ehc_put_assembly(&session->output,
-                         ehc_list_module(module, options, false, &session->arena));
+        ehc_put_assembly(&session->output, ehc_list_module(module, options, false, &session->arena),
+                         session->request.function);
     else
         ehc_compile_module(module, options, &session->output);
 }
@@ -47,7 +49,7 @@ const Command ehc_compile_command = {
                    "Without -o, dir/name.ll becomes name.obj in the current directory,\n"
                    "or name.asm with -S.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
-               OPTION_BIT(FORM) | OPTION_BIT(LISTING),
+               OPTION_BIT(FORM) | OPTION_BIT(LISTING) | OPTION_BIT(FUNCTION),
     .settle_request = settle_request,
     .run = run,
 };

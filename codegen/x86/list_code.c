@@ -109,6 +109,8 @@ static void list_instruction(Lister *lister, const Assembled *placed)
     ListedInstruction *line = &lister->next;
     line->offset = placed->offset;
     line->kind = placed->kind;
+    if (instruction->opcode == X_RET || instruction->opcode == X_TAIL_CALL)
+        line->kind = LISTED_EPILOGUE;
     line->origin = instruction->origin;
     if (line->origin != NO_VALUE)
         line->block = value_at(machine->function, line->origin)->block;

@@ -248,8 +248,9 @@ static void put_variables(Writer *writer)
     }
 }
 
-void ehc_put_assembly(Buffer *out, const Listing *listing)
+void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part)
 {
+    ehc_require_choice(listing, part);
     Writer writer = {.page = {out, listing->arena, WIDTH, 0},
                      .listing = listing,
                      .lines = ehc_index_lines(listing)};
@@ -262,7 +263,10 @@ void ehc_put_assembly(Buffer *out, const Listing *listing)
                    listing->module->target == TARGET_X64 ? "x64" : "x86",
                    listing->options.level == LEVEL_O2 ? 2 : 0);
     FOR_EACH (const ListedFunction, function, &listing->functions)
-        put_function(&writer, function);
+        if (ehc_is_chosen(function, part))
+            put_function(&writer, function);
+    if (part)
+        return;
     FOR_EACH (const DecodedThrowInfo, info, &listing->decoded.throw_infos) {
         put_heading(&writer, '=', ehc_describe_address(listing->decoded.binary, info->address));
         put_tables(&writer, ehc_throw_info_fields(&listing->decoded, info));

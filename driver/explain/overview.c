@@ -168,12 +168,13 @@ static void put_try(Writer *writer, const EhTry *entry)
 static const char *describe_route(const Writer *writer, StateId state)
 {
     const EhModel *model = &writer->listed->model;
+    const char *try = is_seh(model->personality) ? "(__try)" : "(try)";
+    const char *cleanup = is_seh(model->personality) ? "(__finally)" : "(cleanup)";
     Buffer route = {.arena = writer->page.arena};
     for (uint32_t step = 0; state >= 0 && step < LONGEST_ROUTE; step++) {
         const EhState *entry = &model->states.items[state];
         if (entry->kind != STATE_CATCH)
-            ehc_put_format(&route, "%s %d, ", entry->kind == STATE_TRY ? "try" : "cleanup",
-                           (int)state);
+            ehc_put_format(&route, "%d %s, ", (int)state, entry->kind == STATE_TRY ? try : cleanup);
         state = entry->parent;
     }
     ehc_put_string(&route, state >= 0 ? "..." : "caller");
@@ -233,7 +234,8 @@ static void put_calls(Writer *writer)
             put_title(writer, writer->listing->module->target == TARGET_X64
                                   ? "Calls: the runtime looks each return address up in the tables"
                                   : "Calls: the code has stored the state in the frame beforehand");
-            put_call_columns(&writer->page, "offset", "line", "callee", "in", "a throw comes to");
+            put_call_columns(&writer->page, "offset", "line", "callee", "in",
+                             "a throw goes through states");
         }
         const ListedPiece *own = &listed->pieces.items[instruction->piece];
         if (instruction->piece != piece && own->code.kind != PIECE_PARENT) {
@@ -282,7 +284,7 @@ static void put_function(Writer *writer, const char *name)
         put_funclets(writer);
     put_states(writer);
     if (listed->model.tries.count > 0)
-        put_title(writer, "Tries: the first handler to accept the exception gets it");
+        put_title(writer, "Tries: in source order; an exception is offered to the innermost first");
     FOR_EACH (const EhTry, entry, &listed->model.tries)
         put_try(writer, entry);
     put_calls(writer);
@@ -295,9 +297,10 @@ void ehc_put_explanation(Buffer *out, const Listing *listing, const char *part)
                      .listing = listing,
                      .lines = ehc_index_lines(listing)};
     bool was_long = false;
+    ehc_require_choice(listing, part);
     FOR_EACH (const ListedFunction, listed, &listing->functions) {
         const char *name = global_name(listing->module, listed->function->global);
-        if (part && !strstr(name, part))
+        if (!ehc_is_chosen(listed, part))
             continue;
         const bool is_long = listed->model.personality != PERSONALITY_NONE;
         if (writer.listed && (is_long || was_long))
@@ -311,8 +314,7 @@ void ehc_put_explanation(Buffer *out, const Listing *listing, const char *part)
             ehc_end_line(&writer.page);
         }
     }
-    if (!writer.listed && part)
-        ehc_fail(listing->arena->context, NO_LOCATION, "no function has '%s' in its name", part);
+
     if (!writer.listed)
         ehc_put_string(out, "The module defines no function.\n");
 }

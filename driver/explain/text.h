@@ -9,6 +9,6 @@
 void ehc_put_explanation(Buffer *out, const Listing *listing, const char *part);
 
 /* The code with its bytes, and the tables field by field. */
-void ehc_put_assembly(Buffer *out, const Listing *listing);
+void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part);
 
 #endif

@@ -88,6 +88,18 @@ const char *ehc_describe_call_state(const Listing *listing, const ListedFunction
                : ehc_phrase(listing->arena, "state %d (FH4: %d)", (int)call->state, (int)own);
 }
 
+/* "(%guard)", if a call is given a named local. */
+static const char *describe_object(const Listing *listing, const ListedFunction *listed,
+                                   const Value *call)
+{
+    const ValueId object =
+        call->operand_count > CALL_ARGUMENTS ? call->operands[CALL_ARGUMENTS] : NO_VALUE;
+    const Value *value = value_at(listed->function, object);
+    if (value->opcode != OP_ALLOCA || value->name == NO_NAME)
+        return "";
+    return ehc_phrase(listing->arena, "(%s)", listed->printed.value_names[object]);
+}
+
 /* A cleanup is best known by the first thing it calls, which may be a jump or two away. */
 static const char *describe_cleanup(const Listing *listing, const ListedFunction *listed,
                                     BlockId block)
@@ -99,8 +111,9 @@ static const char *describe_cleanup(const Listing *listing, const ListedFunction
         FOR_EACH_INSTRUCTION (id, function, block) {
             const Value *value = value_at(function, id);
             if (is_call(value) && !ehc_called_intrinsic(function, value))
-                return ehc_phrase(listing->arena, "%s, calls %s", kind,
-                                  ehc_describe_callee(function, value));
+                return ehc_phrase(listing->arena, "%s, calls %s%s", kind,
+                                  ehc_describe_callee(function, value),
+                                  describe_object(listing, listed, value));
         }
         const Value *last = terminator_of(function, block);
         if (last->opcode != OP_INVOKE && last->opcode != OP_JUMP)
@@ -148,6 +161,21 @@ const char *ehc_describe_piece(const Listing *listing, const ListedFunction *fun
     default:
         return "the function's body";
     }
+}
+
+bool ehc_is_chosen(const ListedFunction *function, const char *part)
+{
+    return !part ||
+           strstr(global_name(function->function->module, function->function->global), part);
+}
+
+void ehc_require_choice(const Listing *listing, const char *part)
+{
+    FOR_EACH (const ListedFunction, function, &listing->functions)
+        if (ehc_is_chosen(function, part))
+            return;
+    if (part)
+        ehc_fail(listing->arena->context, NO_LOCATION, "no function has '%s' in its name", part);
 }
 
 SourceLines ehc_index_lines(const Listing *listing)

@@ -28,6 +28,10 @@ const char *ehc_describe_call_state(const Listing *listing, const ListedFunction
 /* The name of what a call or an invoke calls. */
 const char *ehc_describe_callee(const Function *function, const Value *call);
 
+/* --function=PART. A null part chooses all. The second fails if a part chooses none. */
+bool ehc_is_chosen(const ListedFunction *function, const char *part);
+void ehc_require_choice(const Listing *listing, const char *part);
+
 /* Where each line of the source starts, so that finding one need not count them all. */
 typedef struct {
     Text text;

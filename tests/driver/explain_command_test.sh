@@ -31,7 +31,7 @@ trees_nest() {
         grep -q '^          3: try *line 12$' out &&
         has '^Error.destructor: no exception handling$' '^main: handled by __CxxFrameHandler3$' \
             'try over state 1; catches in states 2 to 4' 'the runtime fills %second' \
-            ' 13 _CxxThrowException state 3 try 3, try 0, caller$' '8 bytes UnwindHelp'
+            ' 13 _CxxThrowException state 3 3 (try), 0 (try), caller$' '8 bytes UnwindHelp'
 }
 
 cleanups_say_what_they_call() {
@@ -41,7 +41,7 @@ cleanups_say_what_they_call() {
 seh_on_x86() {
     explain "$examples/20-two-phases.toy" --target=x86 &&
         has 'handled by _except_handler3' '__except (inner.filter)' '1: __finally' \
-            'RaiseException state 1 cleanup 1, try 0, caller' '\[ebp - 4\] 4 bytes node: state'
+            'RaiseException state 1 1 (__finally), 0 (__try), caller' '\[ebp - 4\] 4 bytes node: state'
 }
 
 fh4_gives_both_numbers() {
@@ -52,7 +52,9 @@ fh4_gives_both_numbers() {
 functions_can_be_chosen() {
     explain "$examples/try-catch.ll" --function=isk && has '^risky:' && ! grep '^main:' out &&
         ! explain "$examples/try-catch.ll" --function=absent 2>error &&
-        grep -q "no function has 'absent'" error
+        grep -q "no function has 'absent'" error &&
+        list "$examples/try-catch.ll" --function=isk && has '^risky:' && ! grep '^main:' out &&
+        ! "$EHC" compile "$examples/try-catch.ll" --function=isk
 }
 
 listing_explains_the_tables() {
