@@ -68,9 +68,10 @@ static StateId look_up_address(const DecodedFunction *tables, Reference address,
 /* The last try before `end` in whose catches the state lies, or -1. */
 static int64_t find_running_catch(Tries tries, StateId state, int64_t end)
 {
-    while (--end >= 0 && !(state > tries.items[end].high && state <= tries.items[end].catch_high))
-        continue;
-    return end;
+    for (int64_t i = end - 1; i >= 0; i--)
+        if (state > tries.items[i].high && state <= tries.items[i].catch_high)
+            return i;
+    return -1;
 }
 
 /* x64 FH3: the try of the catch that the frame is, or null. */

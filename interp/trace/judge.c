@@ -74,14 +74,15 @@ static const char *describe_call(const Tracer *tracer, const Move *move)
 }
 
 static const char *const move_verbs[] = {
-    [MOVE_FILTER] = "call the filter",  [MOVE_CHOOSE] = "choose the handler",
-    [MOVE_CLEANUP] = "run the cleanup", [MOVE_ENTER] = "enter the handler",
-    [MOVE_LAND] = "return from setjmp", [MOVE_TERMINATE] = "end the program"};
+    [MOVE_FILTER] = "call the filter",      [MOVE_CHOOSE] = "choose the handler",
+    [MOVE_CLEANUP] = "run the cleanup",     [MOVE_ENTER] = "enter the handler",
+    [MOVE_LAND] = "return from setjmp",     [MOVE_TERMINATE] = "end the program",
+    [MOVE_ABORT] = "make the runtime abort"};
 
 static const char *describe_move(const Tracer *tracer, const Move *move)
 {
     if (move->kind == MOVE_ABORT)
-        return PHRASE(tracer, "make the runtime abort (%s)", move->reason);
+        return PHRASE(tracer, "%s (%s)", move_verbs[MOVE_ABORT], move->reason);
     if (move->kind > MOVE_ENTER)
         return move_verbs[move->kind];
     return PHRASE(tracer, "%s %s of %s", move_verbs[move->kind], describe_call(tracer, move),

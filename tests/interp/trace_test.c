@@ -33,13 +33,13 @@ typedef struct {
     void (*damage)(const ListedFunction *entry); /* changes the decoded tables of main */
     Module *module;
     const Listing *listing;
-    Buffer told; /* sentences and output, in the order they came */
+    Buffer *told; /* sentences and output, in the order they came */
 } Trial;
 
 static void collect_output(void *user, Stream stream, Text text)
 {
     (void)stream;
-    ehc_put_bytes(&((Trial *)user)->told, text.bytes, text.length);
+    ehc_put_bytes(((Trial *)user)->told, text.bytes, text.length);
 }
 
 static void collect_step(void *user, const TraceStep *step)
@@ -51,7 +51,7 @@ static void collect_step(void *user, const TraceStep *step)
         assert_true(step->has_row);
         assert_non_null(ehc_bytes_at(trial->listing->decoded.binary, step->row, 1));
     }
-    ehc_put_format(&trial->told, "%s\n", step->sentence);
+    ehc_put_format(trial->told, "%s\n", step->sentence);
 }
 
 static void trace(Fixture *fixture)
@@ -75,13 +75,14 @@ static void trace(Fixture *fixture)
 static const char *outcome(Fixture *fixture, Trial trial)
 {
     fixture->data = &trial;
-    trial.told.arena = &fixture->arena;
+    Buffer told = {.arena = &fixture->arena};
+    trial.told = trial.told ? trial.told : &told;
     trial.module = ehc_module_create(&fixture->context, trial.target);
     assert_non_null(trial.module);
     const bool has_ended = try_step(fixture, trace);
     ehc_module_destroy(trial.module);
     fixture->data = NULL;
-    return has_ended ? ehc_buffer_string(&trial.told) : fixture->error.message;
+    return has_ended ? ehc_buffer_string(trial.told) : fixture->error.message;
 }
 
 static void assert_in_order(const char *text, const char *const *parts)
@@ -101,11 +102,11 @@ static void a_throw_is_told_in_order_with_the_output(Fixture *fixture)
             outcome(fixture, (Trial){cxx_program, .target = target}),
             "fail throws int at line 2.\nSearch fail: it has no ",
             "Search main: ", target == EHC_TARGET_X64 ? "the IP map" : "its node",
-            " state 2.\nTry 0 covers states 0 to 2, so its catches are tested.\n"
-            "catch (bool) does not take int.\ncatch (int) takes int.\n",
-            "copied to %number", "Unwind fail", "Unwind main", "State 2 to 1: the cleanup",
+            " state 2.\nTry 0 covers states 0 to 2, so its catches are tested.\n",
+            "catch (bool) does not take int.\ncatch (int) takes int.\n", "copied to %number",
+            "Unwind fail", "Unwind main", "State 2 to 1: the cleanup",
             "\ndrop\nState 1 to 0: the cleanup",
-            "\ndrop\nThe funclet of catch (int) at line 10 is called, with main in state 3.\n"
+            "\ndrop\nThe funclet of catch (int) at line 10 is called, with main in state 3.\n",
             "7\nThe catch has returned an address: main goes on at line 13.\nend\n");
 }
 
@@ -124,6 +125,14 @@ static void a_filter_is_asked_before_the_finally_runs(Fixture *fixture)
                      "Its filter", "The filter returns 1",
                      "its __finally at line 3 runs.\nfinally\n",
                      "main goes on in the __except block", "except\n");
+}
+
+static void an_uncaught_exception_is_told_before_the_error(Fixture *fixture)
+{
+    Buffer told = {.arena = &fixture->arena};
+    assert_contains(outcome(fixture, (Trial){"int main() { throw 1; }", .told = &told}),
+                    "terminate");
+    ASSERT_TELLS(ehc_buffer_string(&told), "Search main", "is not caught, so the program ends.");
 }
 
 static const DecodedFunction *tables_of(const ListedFunction *function)
@@ -243,6 +252,7 @@ int main(void)
         TEST(a_throw_is_told_in_order_with_the_output),
         TEST(fh4_needs_no_cleanup_funclets),
         TEST(a_filter_is_asked_before_the_finally_runs),
+        TEST(an_uncaught_exception_is_told_before_the_error),
         TEST(damaged_tables_are_reported_with_both_views),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

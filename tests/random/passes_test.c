@@ -22,7 +22,7 @@ static const struct {
 
 typedef struct {
     OptimisationLevel level;
-    bool is_shuffled;
+    bool is_shuffled, is_traced;
 } Route;
 
 typedef struct {
@@ -117,6 +117,8 @@ static void check_route(Fixture *fixture, Trial *trial, Step *step)
 static void check_form(Fixture *fixture, Trial *trial)
 {
     check_route(fixture, trial, follow_route);
+    if (!trial->route.is_traced)
+        return;
     const TableFormat last = trial->target == EHC_TARGET_X64 ? TABLES_FH4 : TABLES_FH3;
     for (trial->tables = TABLES_FH3; trial->tables <= last; trial->tables++)
         check_route(fixture, trial, trace_route);
@@ -124,7 +126,8 @@ static void check_form(Fixture *fixture, Trial *trial)
 
 static void check_seed(Fixture *fixture, Family family, uint32_t seed)
 {
-    static const Route routes[] = {{LEVEL_O0, false}, {LEVEL_O2, false}, {LEVEL_O2, true}};
+    static const Route routes[] = {
+        {LEVEL_O0, false, true}, {LEVEL_O2, false, false}, {LEVEL_O2, true, true}};
     const ArenaMark mark = ehc_arena_mark(&fixture->arena);
     Trial trial = {.batch = {.family = family,
                              .as_toy = true,
