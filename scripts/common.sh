@@ -7,6 +7,7 @@ test_needs="$build_needs pkg-config=pkg-config cmocka=libcmocka-dev"
 # shellcheck disable=SC2034 # for scripts/test
 full_needs="$test_needs clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
+    chromium=chromium node=nodejs eslint=eslint
     wine=wine wine64=wine64 wine32=wine32:i386"
 
 have() {

@@ -46,6 +46,8 @@ static void write_functions_and_steps(const Page *page, const char *part)
         ehc_write_page_function(page, listed);
     }
     ehc_close_group(page->json);
+    if (part && owners.count == 0)
+        ehc_fail(listing->module->context, NO_LOCATION, "no function has '%s' in its name", part);
 
     ehc_open_group(page->json, GROUP_LIST, "steps");
     FOR_EACH (const PassStep, step, &listing->steps) {

@@ -17,6 +17,13 @@ static StateId state_at(const ListedFunction *listed, const PrintedLine *line)
     return opcode_of(listed->function, line->value) == OP_INVOKE ? states->invoke : states->body;
 }
 
+static bool can_throw(const Function *function, const Value *call)
+{
+    return call->opcode == OP_INVOKE ||
+           !(ehc_called_intrinsic(function, call) ||
+             (ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND));
+}
+
 static void write_ir(const Page *page, const ListedFunction *listed)
 {
     DumpWriter *json = page->json;
@@ -28,8 +35,10 @@ static void write_ir(const Page *page, const ListedFunction *listed)
             const Value *value = value_at(listed->function, line->value);
             write_string(json, "opcode", ehc_opcode_spellings[value->opcode]);
             ehc_write_number(json, "state", state_at(listed, line));
-            if (is_call(value))
+            if (is_call(value)) {
                 write_string(json, "callee", ehc_describe_callee(listed->function, value));
+                ehc_write_flag(json, "canThrow", can_throw(listed->function, value));
+            }
         }
         ehc_close_group(json);
     }
@@ -70,7 +79,8 @@ static void write_blocks(DumpWriter *json, const ListedFunction *listed)
 
 static void write_states(const Page *page, const ListedFunction *listed)
 {
-    static const char *const kinds[] = {[STATE_CLEANUP] = "cleanup", [STATE_TRY] = "try", [STATE_CATCH] = "catch"};
+    static const char *const kinds[] = {
+        [STATE_CLEANUP] = "cleanup", [STATE_TRY] = "try", [STATE_CATCH] = "catch"};
     DumpWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "states");
     for (StateId id = 0; id < (StateId)listed->model.states.count; id++) {
@@ -79,7 +89,9 @@ static void write_states(const Page *page, const ListedFunction *listed)
         write_string(json, "kind", kinds[state->kind]);
         ehc_write_number(json, "parent", state->parent);
         ehc_write_number(json, "pad", state->pad);
-ehc_write_number(json, "within", ehc_parent_colour(listed->function, ehc_pad_of(listed->function, state->pad)));
+        ehc_write_number(
+            json, "within",
+            ehc_parent_colour(listed->function, ehc_pad_of(listed->function, state->pad)));
         write_string(json, "words", ehc_describe_state(page->listing, listed, id));
         ehc_close_group(json);
     }
@@ -108,7 +120,10 @@ static void write_handlers(const Page *page, const ListedFunction *listed)
 
 static void write_frame(DumpWriter *json, const ListedFunction *listed)
 {
-    static const char *const kinds[] = {[AREA_LINKAGE] = "linkage", [AREA_LOCAL] = "local", [AREA_SPILL] = "spill", [AREA_RUNTIME] = "runtime"};
+    static const char *const kinds[] = {[AREA_LINKAGE] = "linkage",
+                                        [AREA_LOCAL] = "local",
+                                        [AREA_SPILL] = "spill",
+                                        [AREA_RUNTIME] = "runtime"};
     ehc_open_group(json, GROUP_LIST, "frame");
     FOR_EACH (const FrameArea, area, &listed->frame) {
         ehc_open_group(json, GROUP_ROW, NULL);
@@ -133,7 +148,8 @@ static void write_pieces(const Page *page, const ListedFunction *listed)
         write_string(json, "words", ehc_describe_piece(page->listing, listed, &piece->code));
         ehc_write_number(json, "entry", piece->code.entry);
         ehc_write_number(json, "begin", piece->code.begin);
-        ehc_write_flag(json, "isFunclet", piece->code.kind == PIECE_CATCH || piece->code.kind == PIECE_CLEANUP);
+        ehc_write_flag(json, "isFunclet",
+                       piece->code.kind == PIECE_CATCH || piece->code.kind == PIECE_CLEANUP);
         ehc_close_group(json);
     }
     ehc_close_group(json);
@@ -141,7 +157,9 @@ static void write_pieces(const Page *page, const ListedFunction *listed)
 
 static void write_code(const Page *page, const ListedFunction *listed)
 {
-    static const char *const kinds[] = {[LISTED_PLAIN] = "plain", [LISTED_PROLOGUE] = "prologue", [LISTED_EPILOGUE] = "epilogue", [LISTED_CALL] = "call", [LISTED_STATE_STORE] = "store", [LISTED_DATA] = "data"};
+    static const char *const kinds[] = {
+        [LISTED_PLAIN] = "plain", [LISTED_PROLOGUE] = "prologue", [LISTED_EPILOGUE] = "epilogue",
+        [LISTED_CALL] = "call",   [LISTED_STATE_STORE] = "store", [LISTED_DATA] = "data"};
     DumpWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "code");
     FOR_EACH (const ListedInstruction, instruction, &listed->instructions) {

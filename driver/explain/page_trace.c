@@ -10,7 +10,7 @@
 enum {
     MOST_INSTRUCTIONS = 10000000,
     MOST_STEPS = 2000,
-    MOST_FRAMES = 8,      /* of a step, around the one that it concerns */
+    MOST_FRAMES = 6,  /* of a step, around the one that it concerns */
     MOST_OUTPUT = 400 /* bytes between two steps */
 };
 
@@ -46,14 +46,17 @@ static void keep_step(void *user, const TraceStep *step)
     Recording *recording = user;
     Arena *arena = recording->listing->arena;
     if (recording->steps.count == MOST_STEPS) {
-        recording->ending = ehc_phrase(arena, "The page keeps only the first %d steps; `ehc run --trace` prints them all.", MOST_STEPS);
+        recording->ending = ehc_phrase(
+            arena, "The page keeps only the first %d steps; `ehc run --trace` prints them all.",
+            MOST_STEPS);
         ehc_abandon(recording->listing->module->context);
     }
     KeptStep kept = {.step = *step, .output = recording->output};
     if (step->frame_count > MOST_FRAMES && step->current_frame > MOST_FRAMES / 2)
         kept.first_frame = step->current_frame - MOST_FRAMES / 2;
     const uint32_t rest = step->frame_count - kept.first_frame;
-    kept.step.frames = DUPLICATE(arena, step->frames + kept.first_frame, rest < MOST_FRAMES ? rest : MOST_FRAMES);
+    kept.step.frames =
+        DUPLICATE(arena, step->frames + kept.first_frame, rest < MOST_FRAMES ? rest : MOST_FRAMES);
     kept.step.sentence = ehc_phrase(arena, "%s", step->sentence);
     PUSH(arena, &recording->steps, kept);
     recording->output = (Buffer){.arena = arena};
@@ -70,10 +73,12 @@ static void keep_error(void *user, const Diagnostic *diagnostic)
 static void run(void *argument)
 {
     Recording *recording = argument;
-    const int status = ehc_trace(recording->listing,
+    const int status = ehc_trace(
+        recording->listing,
         (RunOptions){.write = keep_output, .user = recording, .step_limit = MOST_INSTRUCTIONS},
         (TraceOptions){.step = keep_step, .user = recording});
-    recording->ending = ehc_phrase(recording->listing->arena, "The program ends with status %d.", status);
+    recording->ending =
+        ehc_phrase(recording->listing->arena, "The program ends with status %d.", status);
 }
 
 static void record(Recording *recording)

@@ -9,6 +9,7 @@ foreach name : [
   'listing',
   'mixed',
   'interpreter',
+  'page',
   'random',
   'random_toy',
   'round_trip',

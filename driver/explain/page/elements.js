@@ -46,9 +46,10 @@ const TOKENS = new RegExp([
     /\b(?<keyword>if|else|while|for|return|struct|define|declare|call|br|switch|ret|phi)\b/,
 ].map(pattern => pattern.source).join("|"), "g");
 
-// A line of toy or IR.
+// A line of toy or IR. If it wraps, it goes on further in than it began.
 function coloured(text) {
     const made = element("span", "text");
+    made.style.setProperty("--hang", `${/^ */.exec(text)[0].length + 4}ch`);
     let done = 0;
     for (const match of text.matchAll(TOKENS)) {
         const kind = Object.keys(match.groups).find(name => match.groups[name]);

@@ -16,7 +16,8 @@ const shortened = text => text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST
 function boxOf(block) {
     const calls = block.instructions.filter(line => line.callee);
     const lines = block.instructions
-        .filter(line => line.callee || /pad|switch|ret$|unreachable/.test(line.opcode))
+        .filter(line => line.callee ? line.canThrow || !line.callee.startsWith("llvm.")
+                                    : /pad|switch|ret$|unreachable/.test(line.opcode))
         .map(line => shortened(line.callee ? `${line.opcode} ${line.callee}` : line.opcode));
     if (lines.length > MOST_CALLS_SHOWN + 1)
         lines.splice(MOST_CALLS_SHOWN - 1, lines.length - MOST_CALLS_SHOWN, "…");

@@ -12,8 +12,8 @@ const SWEEPS = 12;
 
 const mean = numbers => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
-// Depth first from each box in turn; an edge to a box that is still open goes back.
-function reversePostorder(boxes) {
+// Depth first from each box in turn, along `next`. An edge to a lower rank goes back.
+function rankInReversePostorder(boxes) {
     const order = [];
     const visits = new Map();
     for (const root of boxes) {
@@ -22,23 +22,36 @@ function reversePostorder(boxes) {
             const box = stack[stack.length - 1];
             const visited = visits.get(box) || 0;
             visits.set(box, visited + 1);
-            if (visited === box.edges.length)
+            if (visited === box.next.length)
                 order.push(stack.pop());
-            else if (!visits.has(box.edges[visited].to))
-                stack.push(box.edges[visited].to);
+            else if (!visits.has(box.next[visited]))
+                stack.push(box.next[visited]);
         }
     }
-    return order.reverse();
+    order.reverse().forEach((box, rank) => { box.rank = rank; });
+    return order;
+}
+
+// What follows a loop should stand below all of it, and not beside it.
+function putExitsBelow(header, latch, order) {
+    const body = new Set([latch]);
+    for (const box of order.slice(header.rank, latch.rank).reverse())
+        if (box.edges.some(({to}) => body.has(to)))
+            body.add(box);
+    for (const box of body)
+        latch.next.push(...box.edges.map(({to}) => to).filter(to => !body.has(to) && to.rank > box.rank));
 }
 
 function assignLayers(boxes) {
-    const order = reversePostorder(boxes);
     const layers = [];
-    order.forEach((box, rank) => Object.assign(box, {rank, layer: 0, above: [], below: []}));
+    for (const box of boxes)
+        Object.assign(box, {next: box.edges.map(({to}) => to), layer: 0, above: [], below: []});
+    const order = rankInReversePostorder(boxes);
     for (const box of order)
-        for (const {to} of box.edges)
-            if (to.rank > box.rank)
-                to.layer = Math.max(to.layer, box.layer + 1);
+        box.edges.filter(({to}) => to.rank < box.rank).forEach(({to}) => putExitsBelow(to, box, order));
+    for (const box of rankInReversePostorder(boxes))
+        for (const to of box.next.filter(each => each.rank > box.rank))
+            to.layer = Math.max(to.layer, box.layer + 1);
     for (const box of boxes)
         (layers[box.layer] = layers[box.layer] || []).push(box);
     return layers;
@@ -114,7 +127,7 @@ function arrange(layers) {
 }
 
 // A gap grows with the sideways run of its edges, which would otherwise lie flat on one another.
-function stack(layers) {
+function stackLayers(layers) {
     let top = LAYER_GAP;
     for (const layer of layers) {
         const bottom = top + Math.max(...layer.map(node => node.height || 0));
@@ -133,22 +146,23 @@ function spread(box, edges, towards, end) {
         edge[end] = box.x + step * (places.indexOf(towards(edge)) - (places.length - 1) / 2);
 }
 
+// A path runs from the arrow's head to its tail, so that dashes agree where edges share a lane.
 function pathOf(edge) {
-    const {from, to} = edge;
-    let [x, y] = [edge.startX, from.bottom];
-    let path = `M${x} ${from.y + from.height}V${y}`;
-    const bend = (nextX, nextY, turn = 0) => {
+    const {from, to, goesBack} = edge;
+    let [x, y] = [edge.endX, to.y - 7];
+    let path = `M${x} ${to.y}V${y}`;
+    const bend = (nextX, nextY, turn) => {
         const middle = (y + nextY) / 2 + turn;
         path += `C${x} ${middle} ${nextX} ${middle} ${nextX} ${nextY}`;
         [x, y] = [nextX, nextY];
     };
-    edge.lanes.forEach((lane, index) => {
-        bend(lane.x, edge.goesBack ? lane.bottom : lane.y, edge.goesBack && index === 0 ? 22 : 0);
-        y = edge.goesBack ? lane.y : lane.bottom;
+    [...edge.lanes].reverse().forEach((lane, index) => {
+        bend(lane.x, goesBack ? lane.y : lane.bottom, goesBack && index === 0 ? -20 : 0);
+        y = goesBack ? lane.bottom : lane.y;
         path += `V${y}`;
     });
-    bend(edge.endX, to.y - 7, edge.goesBack ? -20 : 0);
-    return `${path}V${to.y}`;
+    bend(edge.startX, from.bottom, goesBack ? 22 : 0);
+    return `${path}V${from.y + from.height}`;
 }
 
 function route(boxes) {
@@ -179,7 +193,7 @@ function layOut(boxes) {
     const nodes = layers.flat();
     const left = nodes.reduce((least, node) => Math.min(least, node.x - node.width / 2), Infinity);
     nodes.forEach(node => { node.x += BOX_GAP - left; });
-    const height = stack(layers);
+    const height = stackLayers(layers);
     route(boxes);
     const right = nodes.reduce((most, node) => Math.max(most, node.x + node.width / 2), 0);
     return {width: right + BOX_GAP, height};

@@ -3,6 +3,8 @@
 /* global byId, clamp */
 "use strict";
 
+const HEADING_HEIGHT = 24;
+
 class Pane {
     // onChoose(subject, pane) is called when the reader selects something here.
     constructor(id, onChoose) {
@@ -89,10 +91,17 @@ class Pane {
             this.reveal(made);
     }
 
+    // Shows as much as fits of the run of lit rows that starts at `made`, clear of a stuck heading.
     reveal(made) {
-        const top = made.offsetTop - this.list.scrollTop;
-        if (top < 0 || top + made.offsetHeight + 18 > this.list.clientHeight)
-            this.list.scrollTop = made.offsetTop - this.list.clientHeight / 3;
+        const {list} = this;
+        const first = made.matches(".heading") ? made.nextElementSibling : made; // it may be stuck
+        let last = first;
+        while (this.current < 0 && last.matches(".lit:has(+ .lit:not(.heading))"))
+            last = last.nextElementSibling;
+        const top = first.offsetTop - HEADING_HEIGHT;
+        const bottom = last.offsetTop + last.offsetHeight;
+        if (top < list.scrollTop || bottom > list.scrollTop + list.clientHeight)
+            list.scrollTop = top - Math.max(0, list.clientHeight - (bottom - top)) / 3;
     }
 
     click(event) {

@@ -1,11 +1,12 @@
-// The IR pane: the function after each pass that changed it, and last as it was compiled.
+// The IR pane: the function after each pass that changed it, then as it was compiled, and
+// then each handler that was outlined from it.
 /* exported PassPane */
 /* global Pane, byId, clamp, coloured, compareLines, element, row, stateBadge, tinted */
 "use strict";
 
 const AS_COMPILED = {
     purpose: "What the code generator saw.",
-    reason: "States are numbered on this. Go back to see how each pass led here.",
+    reason: "Go back to see how each pass led here.",
 };
 const AS_READ = {purpose: "The function as it came from the front end, before any pass."};
 const AS_MADE = {
@@ -25,13 +26,14 @@ class PassPane extends Pane {
 
     show(shown, steps) {
         this.shown = shown;
-        this.steps = [...steps, {lines: shown.ir, isLast: true}];
-        this.menu.replaceChildren(...this.steps.map((step, index) => {
-            const title = step.isLast ? "as compiled" : step.pass || (step.handler ? "made" : "as read");
-            const owner = step.handler ? `: ${step.handler}` : "";
-            return element("option", "", `${index + 1}/${this.steps.length} ${title}${owner}`);
-        }));
-        this.draw(this.steps.length - 1);
+        const own = [...steps.filter(step => !step.handler), {lines: shown.ir, isLast: true}];
+        const outlined = steps.filter(step => step.handler);
+        const titleOf = step => step.isLast ? "as compiled" : step.pass || "as read";
+        this.steps = [...own, ...outlined];
+        this.menu.replaceChildren(
+            ...own.map((step, index) => element("option", "", `${index + 1}/${own.length} ${titleOf(step)}`)),
+            ...outlined.map(step => element("option", "", `${step.handler}: ${step.pass || "as outlined"}`)));
+        this.draw(own.length - 1);
     }
 
     turn(by) {
@@ -53,7 +55,7 @@ class PassPane extends Pane {
         const words = step.isLast ? AS_COMPILED : step.pass ? step : step.handler ? AS_MADE : AS_READ;
         this.menu.selectedIndex = index;
         byId("pass-back").disabled = index === 0;
-        byId("pass-forward").disabled = Boolean(step.isLast);
+        byId("pass-forward").disabled = index === this.steps.length - 1;
         byId("changes").textContent = before ? `+${count("added")} −${count("removed")}` : "";
         byId("reason").replaceChildren(words.purpose, " ", element("span", "", words.reason));
         this.clear();
@@ -67,7 +69,7 @@ class PassPane extends Pane {
         const isLabel = line.block && !line.value;
         const made = row(`${line.change || ""} ${isLabel ? "label" : ""}`,
             sign && element("span", "sign", sign), coloured(line.text),
-            step.isLast && line.callee && this.shown.states.length > 0 && stateBadge(line.state));
+            step.isLast && line.canThrow && this.shown.states.length > 0 && stateBadge(line.state));
         const label = isLabel && !step.handler && this.shown.labels.get(line.text);
         if (step.isLast && line.block)
             tinted(made, this.shown.blockOf.get(line.block).funclet);

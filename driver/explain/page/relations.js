@@ -19,6 +19,16 @@ function addStatesToRows(shown, table) {
     }
 }
 
+// An x64 scope table names no states. It has a row for each state around a range, innermost first.
+function addStatesToScopes(shown, table) {
+    let previous = {};
+    for (const record of table.rows.filter(each => each.fields.some(field => field.name === "JumpTarget"))) {
+        const inner = previous.code === record.code && shown.states[previous.states[0]];
+        record.states = inner ? [inner.parent] : codeAt(shown, record.code).map(code => code.state);
+        previous = record;
+    }
+}
+
 // Adds to a function's facts the ways of looking them up.
 function indexFunction(shown) {
     const funclets = new Map(shown.pieces.filter(piece => piece.isFunclet)
@@ -38,7 +48,10 @@ function indexFunction(shown) {
         }
     }
     shown.instructions = [...shown.instructionOf.values()];
-    shown.tables.forEach(table => addStatesToRows(shown, table));
+    for (const table of shown.tables) {
+        addStatesToRows(shown, table);
+        addStatesToScopes(shown, table);
+    }
     shown.lines = new Set(shown.ir.map(line => line.line));
 }
 
@@ -53,7 +66,8 @@ function padsOf(shown, number) {
 
 // The instruction that an offset falls in, as a list of one or none.
 function codeAt(shown, offset) {
-    return shown.code.filter(code => code.offset <= offset).slice(-1);
+    const code = shown.code.findLast(each => each.offset <= offset);
+    return code ? [code] : [];
 }
 
 class Relation {
@@ -84,9 +98,9 @@ class Relation {
         this.addCode(this.shown.code.filter(code => values.has(code.value)));
     }
 
-    // Only at a call does the state matter.
+    // Only at a call that can throw does the state matter.
     addStatesOf(lines) {
-        this.tag("state", ...new Set(lines.filter(line => line.callee).map(line => line.state)));
+        this.tag("state", ...new Set(lines.filter(line => line.canThrow).map(line => line.state)));
     }
 
     addBlocks(isWanted) {
@@ -106,14 +120,14 @@ class Relation {
     state(number) {
         const {shown} = this;
         const state = shown.states[number];
-        const calls = shown.instructions.filter(line => line.callee && line.state === number);
+        const calls = shown.instructions.filter(line => line.canThrow && line.state === number);
         const pads = new Set(padsOf(shown, number));
         this.tag("state", number);
         this.addInstructions(calls);
         this.addCode(shown.code.filter(code => code.kind === "store" && code.state === number));
         this.addBlocks(block => pads.has(block.id) || pads.has(block.colour));
         this.words.push(`State ${number}: ${state ? state.words : "outside every try and cleanup"}.`,
-                        `It is the state of ${counted(calls.length, "call")}.`,
+                        `${counted(calls.length, "call")} can throw in it.`,
                         state ? `Unwinding goes on in state ${state.parent}.` : "");
     }
 
@@ -138,7 +152,8 @@ class Relation {
             this.addCode(this.shown.code.filter(code => code.slot === area.name));
         if (unwind)
             this.tag("edges", line.block);
-        this.words.push(line.callee ? `A call of ${line.callee} in state ${line.state}.`
+        const when = line.canThrow ? `in state ${line.state}` : "which cannot throw";
+        this.words.push(line.callee ? `A call of ${line.callee}, ${when}.`
                                     : `The instruction ${line.opcode}, in block ${block.name}.`,
                         unwind ? `If it throws, ${this.shown.blockOf.get(unwind.to).name} is next.` : "");
     }
@@ -214,7 +229,7 @@ class Relation {
             if (!line || /pad$/.test(line.opcode))
                 this.addBlocks(block => block.id === step.block);
         }
-        this.words.push(step.sentence);
+        this.words.push(step.sentence); // the status line is what a screen reader speaks
     }
 }
 

@@ -35,8 +35,9 @@ class TracePane extends Pane {
     }
 
     addOutput(output) {
-        if (output)
-            this.add(row("output", element("span", "number", "out"), element("span", "text", output.replace(/\n$/, ""))));
+        const text = output.trimEnd().replace(/\n/g, " ↵ ");
+        if (text)
+            this.add(row("output", element("span", "number", "out"), element("span", "text", text)));
     }
 
     choose(index) {

@@ -3,11 +3,12 @@
 /* global coloured, element, hex, note, row, stateBadge, tinted */
 "use strict";
 
-const DEEPEST_BRANCH = 8; // a long chain of cleanups would otherwise walk off the pane
+const DEEPEST_BRANCH = 12; // a long chain of cleanups would otherwise walk off the pane
 
 function showSource(pane, source) {
     const lines = source.replace(/\r?\n$/, "").split(/\r?\n/);
     const digits = `${lines.length}`.length;
+    pane.section.classList.toggle("long", lines.length > 2000); // laid out only where in sight
     lines.forEach((text, index) => {
         const number = element("span", "number", `${index + 1}`.padStart(digits));
         pane.add(row("", number, coloured(text)), {line: index + 1}, [`source:${index + 1}`]);
@@ -80,7 +81,7 @@ function showFrame(pane, shown) {
     pane.clear();
     shown.frame.forEach((area, index) => {
         const isCaught = area.value && shown.handlers.some(handler => handler.object === area.value);
-        const role = isCaught ? "catch object" : roles[area.kind];
+        const role = isCaught ? `caught at offset ${area.offset}` : roles[area.kind];
         pane.add(row(area.kind, element("span", "address", area.address), element("span", "text", area.name),
                      element("span", "aside prose", role && `${role}, `, `${area.size} B`)),
                  {slot: index}, [`slot:${area.name}`, ...area.value ? [`value:${area.value}`] : []]);
@@ -96,16 +97,20 @@ function showCode(pane, shown) {
             add(heading(piece.symbol, piece.words), {piece: code.piece}, [`piece:${code.piece}`]);
         if (code.label && code.label !== piece.symbol)
             add(row("label", element("span", "text", `${code.label}:`)));
-        const hasState = (code.kind === "call" || code.kind === "store") && code.state !== undefined;
+        const origin = shown.instructionOf.get(code.value);
+        const hasState = code.kind === "store" || (code.kind === "call" && origin && origin.canThrow);
         add(row("", element("span", "number", hex(code.offset, 4)), element("span", "bytes", code.bytes),
                 element("span", "text", code.text, code.slot && element("span", "comment", ` ; ${code.slot}`)),
-                hasState && shown.states.length > 0 && stateBadge(code.state)),
+                hasState && shown.states.length > 0 && code.state !== undefined && stateBadge(code.state)),
             {code: code.offset}, [`code:${code.offset}`]);
     });
 }
 
-const heading = (title, words) =>
-    row("heading", element("span", "text", title, " ", element("span", "aside prose", words)));
+function heading(title, words) {
+    const made = row("heading", element("span", "text", title, " ", element("span", "aside prose", words)));
+    made.title = `${title}: ${words}`; // a narrow pane cuts it short
+    return made;
+}
 
 function fieldRow(field) {
     const bytes = element("span", "bytes", field.bytes);
@@ -131,8 +136,9 @@ function addTable(pane, shown, table) {
         null, [`piece:${table.piece}`]);
     for (const record of table.rows) {
         const tags = tagsOfRecord(shown, record);
-        const isRenumbered = record.states && record.states.length > 0 && record.states[0] !== record.firstState;
-        const alias = isRenumbered && element("span", "aside prose", ` this table's state ${record.firstState} is the function's ${record.states[0]}`);
+        const [first] = record.states || [];
+        const alias = table.numbersOwnStates && first !== undefined && first !== record.firstState &&
+            element("span", "aside prose", ` its state ${record.firstState} is the function's ${first}`);
         if (record.label)
             add(row("label", element("span", "text", record.label, alias)), null, tags);
         for (const field of record.fields)

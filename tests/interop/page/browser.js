@@ -9,17 +9,20 @@ const {pathToFileURL} = require("url");
 
 const FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic",
                "--no-first-run", "--disable-background-networking", "--disable-component-update",
-               "--disable-sync", "--disable-dev-shm-usage"];
+               "--disable-sync", "--disable-lcd-text", "--disable-dev-shm-usage"];
 
 class Browser {
     static async start() {
         const browser = new Browser();
-        const {targetId} = await browser.send("Target.createTarget", {url: "about:blank"});
-        const {sessionId} = await browser.send("Target.attachToTarget", {targetId, flatten: true});
-        browser.sessionId = sessionId;
-        await Promise.all(["Page", "Runtime", "Network", "Log"].map(name => browser.send(`${name}.enable`)));
-        await browser.resize(1440, 900);
+        await browser.attach();
         return browser;
+    }
+
+    async attach() {
+        const {targetId} = await this.send("Target.createTarget", {url: "about:blank"});
+        this.sessionId = (await this.send("Target.attachToTarget", {targetId, flatten: true})).sessionId;
+        await Promise.all(["Page", "Runtime", "Network", "Log"].map(name => this.send(`${name}.enable`)));
+        await this.resize(1440, 900);
     }
 
     constructor() {
@@ -93,7 +96,7 @@ class Browser {
         const place = await this.run((wanted, part) => {
             const found = [...document.querySelectorAll(wanted)].find(each => each.textContent.includes(part));
             if (!found.ownerSVGElement)
-                found.scrollIntoView({block: "nearest"});
+                found.scrollIntoView({block: "center"});
             const {x, y, width, height} = found.getBoundingClientRect();
             return {x: x + width / 2, y: y + height / 2};
         }, selector, text);

@@ -1,0 +1,8 @@
+#!/bin/sh
+# The page of `ehc explain -o`, in headless Chromium. The checks are in page/checks.js.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/harness/checks.sh"
+
+require chromium node
+EHC=$EHC node "$root/tests/interop/page/checks.js" "$root/examples" "$work"
