@@ -152,26 +152,25 @@ static bool matches(Tracer *tracer, const Walk *walk, const Fh4Handler *handler)
     return takes_it;
 }
 
-static bool test_try(Tracer *tracer, const Walk *walk, uint32_t index, Move *move)
+static bool test_try(Tracer *tracer, const Walk *walk, EhTry entry, uint32_t index, Move *move)
 {
-    const EhTry *entry = &tries_of(walk->place.tables).items[index];
-    const bool covers = entry->low <= walk->state && walk->state <= entry->high;
+    const bool covers = entry.low <= walk->state && walk->state <= entry.high;
     ehc_tell(tracer, walk,
              (Topic){TRACE_TRY, &walk->place, walk->state, .row = {ROW_TRY, .index = index}},
              "Try %u covers %s, %s.", (unsigned)index,
-             entry->low == entry->high
-                 ? PHRASE(tracer, "state %d", (int)entry->low)
-                 : PHRASE(tracer, "states %d to %d", (int)entry->low, (int)entry->high),
+             entry.low == entry.high
+                 ? PHRASE(tracer, "state %d", (int)entry.low)
+                 : PHRASE(tracer, "states %d to %d", (int)entry.low, (int)entry.high),
              covers ? "so its catches are tested" : "so it does not apply");
-    for (uint32_t i = 0; covers && i < entry->handler_count; i++) {
-        move->handler = handler_entry(walk->place.tables, entry->first_handler + i);
+    for (uint32_t i = 0; covers && i < entry.handler_count; i++) {
+        move->handler = handler_entry(walk->place.tables, entry.first_handler + i);
         if (!matches(tracer, walk, &move->handler))
             continue;
         move->kind = MOVE_CHOOSE;
         move->row = (Row){ROW_HANDLER, .code = move->handler.code};
         move->state = walk->state;
         move->call.code = move->handler.code;
-        move->entry = *entry;
+        move->entry = entry;
         return true;
     }
     return false;
@@ -188,10 +187,11 @@ bool ehc_search_cxx(Tracer *tracer, Walk *walk, Move *move)
     int64_t end = tries.count;
     if (is_x86(tracer) && !find_part(tracer, walk, &first, &end))
         return give_up(move, "a catch is running, but the state lies outside it");
-    for (int64_t i = first; i < end && walk->state != NO_STATE; i++) {
-        const EhTry *entry = &tries.items[i];
-        if ((!own || (entry->low > own->high && entry->high <= own->catch_high)) &&
-            test_try(tracer, walk, (uint32_t)i, move))
+    for (uint32_t i = 0; i < tries.count && walk->state != NO_STATE; i++) {
+        const EhTry entry = tries.items[i];
+        if (i >= first && i < end &&
+            (!own || (entry.low > own->high && entry.high <= own->catch_high)) &&
+            test_try(tracer, walk, entry, i, move))
             return true;
     }
     return false;

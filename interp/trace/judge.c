@@ -256,6 +256,14 @@ static void tell_entry(Tracer *tracer, const Walk *walk, const Move *move, Block
                  "%s goes on in the __except block%s.", ehc_place_name(tracer, &move->place), line);
 }
 
+/* Nothing is unwound, so the program ends where it threw. */
+static void tell_end(Tracer *tracer, const Walk *walk, const Move *move)
+{
+    const Place origin = ehc_place_of(tracer, top_of(tracer->machine)->outer);
+    ehc_tell(tracer, walk, (Topic){TRACE_TERMINATE, &origin, .state = NO_STATE},
+             "The exception %s, so the program ends.", move->reason);
+}
+
 static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Action *action)
 {
     switch (move->kind) {
@@ -282,8 +290,7 @@ static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Action
                  "%s goes on: its setjmp returns again.", ehc_place_name(tracer, &move->place));
         break;
     default:
-        ehc_tell(tracer, walk, topic_of(TRACE_TERMINATE, move, NO_BLOCK),
-                 "The exception %s, so the program ends.", move->reason);
+        tell_end(tracer, walk, move);
     }
 }
 
