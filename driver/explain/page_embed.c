@@ -26,14 +26,16 @@ static void require(bool succeeded, const char *path)
     }
 }
 
+/* Errors in writing are noticed once, at the end. */
 static void put_numbers(FILE *out, const char *text)
 {
     for (; *text; text++)
-        fprintf(out, "%d,", (unsigned char)*text);
-    fputc('\n', out);
+        (void)fprintf(out, "%d,", (unsigned char)*text);
+    (void)fputc('\n', out);
 }
 
-static void put_file(FILE *out, const char *path, void (*put_line)(FILE *, const char *, const char *))
+static void put_file(FILE *out, const char *path,
+                     void (*put_line)(FILE *, const char *, const char *))
 {
     FILE *in = fopen(path, "r");
     require(in != NULL, path);
@@ -46,7 +48,7 @@ static void put_file(FILE *out, const char *path, void (*put_line)(FILE *, const
 static void put_plain_line(FILE *out, const char *line, const char *path)
 {
     if (strstr(line, "</s") || strstr(line, "<!--")) {
-        fprintf(stderr, "%s: this line could end its element: %s", path, line);
+        (void)fprintf(stderr, "%s: this line could end its element: %s", path, line);
         exit(EXIT_FAILURE);
     }
     put_numbers(out, line);
@@ -68,7 +70,8 @@ static void put_page_line(FILE *out, const char *line, const char *page)
             continue;
         const char *name = line + length;
         char path[2 * LONGEST_LINE];
-        snprintf(path, sizeof path, "%.*s%.*s", directory_length(page), page, (int)strcspn(name, "\""), name);
+        (void)snprintf(path, sizeof path, "%.*s%.*s", directory_length(page), page,
+                       (int)strcspn(name, "\""), name);
         put_numbers(out, inclusions[i].opening);
         put_file(out, path, put_plain_line);
         put_numbers(out, inclusions[i].closing);
@@ -80,14 +83,14 @@ static void put_page_line(FILE *out, const char *line, const char *page)
 int main(int count, char **arguments)
 {
     if (count != 3) {
-        fputs("usage: page_embed PAGE.html OUT.c\n", stderr);
+        (void)fputs("usage: page_embed PAGE.html OUT.c\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *out = fopen(arguments[2], "w");
     require(out != NULL, arguments[2]);
-    fputs("const unsigned char ehc_page_template[] = {\n", out);
+    (void)fputs("const unsigned char ehc_page_template[] = {\n", out);
     put_file(out, arguments[1], put_page_line);
-    fputs("0};\n", out);
+    (void)fputs("0};\n", out);
     require(!ferror(out) && fclose(out) == 0, arguments[2]);
     return EXIT_SUCCESS;
 }

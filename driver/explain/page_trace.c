@@ -65,7 +65,8 @@ static void keep_step(void *user, const TraceStep *step)
 static void keep_error(void *user, const Diagnostic *diagnostic)
 {
     Recording *recording = user;
-    snprintf(recording->error, sizeof recording->error, "The run stops: %s.", diagnostic->message);
+    (void)snprintf(recording->error, sizeof recording->error, "The run stops: %s.",
+                   diagnostic->message);
     recording->ending = recording->error;
     recording->error_line = diagnostic->line;
 }

@@ -8,7 +8,7 @@ const LINE_HEIGHT = 15;
 const LONGEST_LABEL = 26;
 const MOST_CALLS_SHOWN = 3;
 const MOST_BLOCKS_DRAWN = 400;
-const READABLE_SCALE = 0.8;
+const READABLE_SCALE = 0.75;
 
 const shortened = text => text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
 
@@ -75,15 +75,15 @@ class GraphPane extends Pane {
             box.edges = box.block.edges.filter(edge => boxes.has(edge.to))
                 .map(edge => ({kind: edge.kind, to: boxes.get(edge.to)}));
         this.size = layOut([...boxes.values()]);
-        for (const box of boxes.values())
-            for (const {kind, path, to} of box.edges)
-                this.drawing.append(this.register(shape("path", {class: `edge ${kind}`, d: path}),
-                    null, [`edges:${box.block.id}`, `edges:${to.block.id}`]));
         for (const box of [...boxes.values()].sort((one, other) => one.y - other.y || one.x - other.x)) {
             const made = this.register(drawBox(box), {block: box.block.id}, [`block:${box.block.id}`]);
             this.boxes.set(made, box);
             this.drawing.append(made);
         }
+        for (const box of boxes.values())
+            for (const {kind, path, to} of box.edges)
+                this.drawing.append(this.register(shape("path", {class: `edge ${kind}`, d: path}),
+                    null, [`edges:${box.block.id}`, `edges:${to.block.id}`]));
         this.reset();
     }
 

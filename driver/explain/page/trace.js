@@ -7,7 +7,7 @@ function frameChips({frames, firstFrame, frameCount}) {
     const more = count => count > 0 ? [element("span", "aside", `${count} more`)] : [];
     const chips = frames.map(frame => element("span",
         `call ${frame.isCurrent ? "current" : ""} ${frame.isUnwound ? "unwound" : ""}`,
-        frame.name, element("span", "aside", ` state ${frame.state}`)));
+        frame.name, !frame.isUnwound && element("span", "aside", ` state ${frame.state}`)));
     return [...more(frameCount - firstFrame - frames.length), ...chips.reverse(), ...more(firstFrame)];
 }
 
