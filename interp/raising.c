@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "interp/exceptions.h"
+#include "xdata/read/type_names.h"
 
 enum { CONTEXT_SIZE_X64 = 1232, CONTEXT_SIZE_X86 = 716 };
 
@@ -98,6 +99,7 @@ void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char
     if (exception->throw_info == 0)
         FAIL(machine, "exception 0x%08" PRIX32 "%s %s", exception->code,
              ehc_meaning_of_code(exception->code), fate);
-    const Text name = ehc_thrown_type_name(machine, exception);
+    const Text name = ehc_demangle_type(&machine->module->context->scratch,
+                                        ehc_thrown_type_name(machine, exception));
     FAIL(machine, "terminate: an exception of type %.*s %s", TEXT_ARGUMENTS(name), fate);
 }

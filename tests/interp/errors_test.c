@@ -52,7 +52,7 @@ static void unhandled_exceptions_are_described(Fixture *fixture)
     assert_main_fails(fixture, "load i32, ptr null", 2, "0xC0000005");
     assert_main_fails(fixture, "udiv i128 1, 0", 2, "0xC0000094");
     assert_main_fails(fixture, "srem i32 -2147483648, -1", 2, "0xC0000095");
-    assert_main_fails(fixture, "call void @throw(i32 1)", 0, "type .H is not caught");
+    assert_main_fails(fixture, "call void @throw(i32 1)", 0, "type int is not caught");
     assert_main_fails(fixture, "call void @rethrow()", 0, "no exception to rethrow");
 }
 
