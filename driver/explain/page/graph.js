@@ -69,7 +69,7 @@ class GraphPane extends Pane {
         this.blocks = blocks;
         const first = clamp(middle - MOST_BLOCKS_DRAWN / 2, 0, blocks.length - MOST_BLOCKS_DRAWN);
         const drawn = blocks.slice(first, first + MOST_BLOCKS_DRAWN);
-        byId("extent").textContent = drawn.length < blocks.length ? `${drawn.length} of ${blocks.length}` : "";
+        byId("extent").textContent = drawn.length < blocks.length ? `${drawn.length} of ${blocks.length} blocks` : "";
         const boxes = new Map(drawn.map(block => [block.id, boxOf(block)]));
         for (const box of boxes.values())
             box.edges = box.block.edges.filter(edge => boxes.has(edge.to))

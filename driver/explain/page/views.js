@@ -3,7 +3,7 @@
 /* global coloured, element, hex, note, row, stateBadge, tinted */
 "use strict";
 
-const DEEPEST_BRANCH = 12; // a long chain of cleanups would otherwise walk off the pane
+const DEEPEST_BRANCH = 9; // a long chain of cleanups would otherwise walk off the pane
 
 function showSource(pane, source) {
     const lines = source.replace(/\r?\n$/, "").split(/\r?\n/);
