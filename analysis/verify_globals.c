@@ -83,6 +83,10 @@ static const char *variable_fault(const Module *module, const Global *global)
     const bool may_be_opaque = !variable->is_defined && is_aggregate_type(variable->type);
     FOR_EACH (const DataPointer, pointer, &variable->pointers)
         check_reference(module, global, pointer->target);
+    if (variable->is_thread_local &&
+        (global->dll_storage != DLL_NONE || global->linkage == LINKAGE_COMMON ||
+         global->linkage == LINKAGE_EXTERN_WEAK))
+        return "is thread_local, so it cannot be dllimport, dllexport, common or extern_weak";
     return may_be_opaque || is_data_type(module, variable->type) ? NULL : "has a type with no size";
 }
 

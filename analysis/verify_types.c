@@ -137,6 +137,30 @@ static TypeId field_type(const Subject *subject)
     return ehc_member(module, aggregate, subject->value->field).type;
 }
 
+static void check_atomic_type(const Subject *subject, TypeId type)
+{
+    if (is_aggregate_type(type) || type < TYPE_I8 || type == TYPE_TOKEN ||
+        !is_power_of_two(bit_width(subject->function->module, type)))
+        ehc_reject_type(subject->function, subject->id, "the atomic value",
+                        "a scalar of 1, 2, 4, 8 or 16 bytes", type);
+}
+
+static void check_atomic_update(const Subject *subject)
+{
+    const Value *value = subject->value;
+    const TypeId type = operand_type(subject, 1);
+    require_operand(subject, 0, "the address", TYPE_POINTER);
+    check_atomic_type(subject, type);
+    if (value->opcode == OP_CMPXCHG) {
+        require_class(subject, "the value", type,
+                      type == TYPE_POINTER ? CLASS_POINTER : CLASS_INTEGER);
+        require_operand(subject, 2, "the new value", type);
+    } else if (value->variant != ATOMIC_XCHG) {
+        require_class(subject, "the value", type,
+                      value->variant >= ATOMIC_FADD ? CLASS_FLOAT : CLASS_INTEGER);
+    }
+}
+
 static void check_atomic(const Subject *subject, TypeId type)
 {
     const Function *function = subject->function;
@@ -145,10 +169,7 @@ static void check_atomic(const Subject *subject, TypeId type)
     if (ordering == one_sided || ordering == ORDER_ACQ_REL)
         ehc_reject(function, subject->id, "a %s cannot be %s",
                    ehc_opcode_spellings[subject->value->opcode], ehc_ordering_spellings[ordering]);
-    if (is_aggregate_type(type) || type < TYPE_I8 ||
-        !is_power_of_two(bit_width(function->module, type)))
-        ehc_reject_type(function, subject->id, "the atomic value",
-                        "a scalar of 1, 2, 4, 8 or 16 bytes", type);
+    check_atomic_type(subject, type);
 }
 
 static inline void check_access(const Subject *subject, TypeId type, uint32_t address)
@@ -262,6 +283,15 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
         break;
     case OP_STORE:
         check_access(subject, operand_type(subject, 0), 1);
+        break;
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
+        check_atomic_update(subject);
+        break;
+    case OP_FENCE:
+        if (value->variant < ORDER_ACQUIRE)
+            ehc_reject(subject->function, subject->id,
+                       "a fence must be acquire, release, acq_rel or seq_cst");
         break;
     case OP_CALL:
     case OP_INVOKE:

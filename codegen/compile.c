@@ -44,7 +44,8 @@ static void compile_function(Backend *backend, Function *function, CompileOption
 {
     Analyses analyses =
         ehc_run_passes(ehc_pipeline(options.level), function, ehc_step_recorder(options.listing));
-    ehc_legalise(function);
+    if (ehc_legalise(function))
+        forget_analyses(&analyses);
     if (backend->needs_catch_unwinder && ehc_personality(function) == PERSONALITY_CXX &&
         backend->catch_unwinder == NO_GLOBAL)
         backend->catch_unwinder = ehc_add_catch_unwinder(backend->module);

@@ -36,6 +36,7 @@ library_sources += files(
   'x86/machine.c',
   'x86/prologue.c',
   'x86/select/address.c',
+  'x86/select/atomic.c',
   'x86/select/call.c',
   'x86/select/condition.c',
   'x86/select/control.c',

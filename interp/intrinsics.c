@@ -154,6 +154,10 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
                    : ehc_load(memory, frame->address + FRAME_EXCEPTION_CODE, 4);
     case INTRINSIC_TYPE_ID:
         return type_id_of(ehc_global_at_address(machine, ehc_argument(machine, call, 0)));
+    case INTRINSIC_RETURN_ADDRESS:
+    case INTRINSIC_RETURN_SLOT:
+        FAIL(machine, "an interpreted program has no return addresses");
+    case INTRINSIC_PAUSE:
     case INTRINSIC_ACTIONS: /* in a pad that still has its code */
     case INTRINSIC_LOCAL_ESCAPE:
     case INTRINSIC_SEH_TRY_BEGIN:
@@ -186,6 +190,7 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
         ehc_execute_end_catch(machine, call);
         break;
     case INTRINSIC_TRAP:
+    case INTRINSIC_CHECK_TRAP:
         ehc_raise_fault(machine, CODE_ILLEGAL_INSTRUCTION);
         break;
     case INTRINSIC_DEBUG_TRAP:

@@ -163,6 +163,32 @@ ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer)
     return align_for(builder->function, id, type_of(builder->function, value));
 }
 
+ValueId ehc_emit_atomic_update(const Builder *builder, AtomicOperation operation, ValueId pointer,
+                               ValueId value)
+{
+    const ValueId id =
+        emit_pair(builder, OP_ATOMICRMW, type_of(builder->function, value), pointer, value);
+    value_at(builder->function, id)->variant = (uint8_t)operation;
+    return id;
+}
+
+ValueId ehc_emit_compare_exchange(const Builder *builder, ValueId pointer, ValueId expected,
+                                  ValueId wanted)
+{
+    const TypeId fields[] = {type_of(builder->function, expected), TYPE_I1};
+    const TypeId outcome = ehc_struct_type(builder->function->module, builder->location,
+                                           SHAPE_STRUCT, NO_NAME, fields, 2);
+    return ehc_emit(builder, OP_CMPXCHG, outcome, (ValueId[]){pointer, expected, wanted}, 3, NULL,
+                    0);
+}
+
+ValueId ehc_emit_fence(const Builder *builder, Ordering ordering)
+{
+    const ValueId id = ehc_emit(builder, OP_FENCE, TYPE_VOID, NULL, 0, NULL, 0);
+    value_at(builder->function, id)->variant = (uint8_t)ordering;
+    return id;
+}
+
 ValueId ehc_emit_call(const Builder *builder, SignatureId signature, ValueId callee,
                       ValueId funclet, const ValueId *arguments)
 {

@@ -51,6 +51,12 @@ ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t fiel
 ValueId ehc_emit_load(const Builder *builder, TypeId type, ValueId pointer);
 ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer);
 
+ValueId ehc_emit_atomic_update(const Builder *builder, AtomicOperation operation, ValueId pointer,
+                               ValueId value);
+ValueId ehc_emit_compare_exchange(const Builder *builder, ValueId pointer, ValueId expected,
+                                  ValueId wanted);
+ValueId ehc_emit_fence(const Builder *builder, Ordering ordering);
+
 /* `arguments` has one value for each parameter of the signature. */
 ValueId ehc_emit_call(const Builder *builder, SignatureId signature, ValueId callee,
                       ValueId funclet, const ValueId *arguments);

@@ -126,6 +126,22 @@ typedef enum {
     X(NOALIAS_SCOPE,   "experimental.noalias.scope.decl", "v*",     IS_HINT) \
     X(PREFETCH,        "prefetch",           "vp*",    IS_HINT) \
     X(SIDE_EFFECT,     "sideeffect",         "v",      IS_HINT) \
+    X(FAKE_USE,        "fake.use",           "v*",     IS_HINT) \
+    X(VAR_ANNOTATION,  "var.annotation",     "v*",     IS_HINT) \
+    X(PTR_ANNOTATION,  "ptr.annotation",     "pp*",    IS_PURE) \
+    X(ANNOTATION,      "annotation",         "II*",    IS_PURE) \
+    X(FLOAT_FENCE,     "arithmetic.fence",   "FF",     IS_PURE) \
+    X(CANONICALIZE,    "canonicalize",       "FF",     IS_PURE) \
+    X(SINCOS,          "sincos",             "?F",     IS_PURE) \
+    X(FPTOSI_SAT,      "fptosi.sat",         "nF",     IS_PURE) \
+    X(FPTOUI_SAT,      "fptoui.sat",         "nF",     IS_PURE) \
+    X(SSHL_SAT,        "sshl.sat",           "III",    IS_PURE) \
+    X(USHL_SAT,        "ushl.sat",           "III",    IS_PURE) \
+    X(THREAD_ADDRESS,  "threadlocal.address", "pp",    IS_PURE) \
+    X(RETURN_ADDRESS,  "returnaddress",      "pw",     HAS_EFFECT) \
+    X(RETURN_SLOT,     "addressofreturnaddress", "p",  HAS_EFFECT) \
+    X(CHECK_TRAP,      "ubsantrap",          "vc",     HAS_EFFECT) \
+    X(PAUSE,           "x86.sse2.pause",     "v",      HAS_EFFECT) \
     X(MEMCPY_INLINE,   "memcpy.inline",      "vppn*",  HAS_EFFECT) \
     X(MEMSET_INLINE,   "memset.inline",      "vpcn*",  HAS_EFFECT)
 

@@ -6,6 +6,8 @@ library_sources += files(
   'module.c',
   'opcodes.c',
   'text/lexer.c',
+  'text/parse_assembly.c',
+  'text/parse_atomics.c',
   'text/parse_attributes.c',
   'text/parse_call.c',
   'text/parse_constant.c',

@@ -115,3 +115,10 @@ GlobalList ehc_globals_in_source_order(const Module *module, Arena *arena)
         PUSH(arena, &list, (GlobalId)(uint32_t)keys[i]);
     return list;
 }
+
+bool ehc_is_thread_local(const Module *module, GlobalId global)
+{
+    const Global *behind =
+        global_at(module, ehc_resolve_alias(module, (Address){global, 0}).global);
+    return behind->kind == GLOBAL_VARIABLE && behind->variable.is_thread_local;
+}

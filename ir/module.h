@@ -76,6 +76,7 @@ typedef struct {
     TypeId type;
     bool is_constant;
     bool is_defined;
+    bool is_thread_local;
     uint8_t *bytes;               /* null if all are zero */
     VECTOR(DataPointer) pointers; /* by ascending offset */
 } Variable;
@@ -152,6 +153,9 @@ bool ehc_is_defined_here(const Global *global);
 
 /* Follows aliases to the variable or function behind them. */
 Address ehc_resolve_alias(const Module *module, Address address);
+
+/* Whether the global, or the variable behind it, has another address in each thread. */
+bool ehc_is_thread_local(const Module *module, GlobalId global);
 
 typedef VECTOR(GlobalId) GlobalList;
 

@@ -10,6 +10,7 @@ const uint16_t ehc_opcode_traits[] = {EHC_OPCODES(AS_TRAITS)};
 const char *const ehc_integer_predicate_spellings[] = {EHC_INTEGER_PREDICATES(AS_SPELLING)};
 const char *const ehc_float_predicate_spellings[] = {EHC_FLOAT_PREDICATES(AS_SPELLING)};
 const char *const ehc_ordering_spellings[] = {EHC_ORDERINGS(AS_SPELLING)};
+const char *const ehc_atomic_operation_spellings[] = {EHC_ATOMIC_OPERATIONS(AS_SPELLING)};
 
 IntegerPredicate ehc_swap_predicate(IntegerPredicate predicate)
 {

@@ -74,6 +74,9 @@ typedef enum {
     X(PTRADD,        "getelementptr",  0)           /* pointer, bytes (as wide as a pointer) */ \
     X(LOAD,          "load",           0)           /* pointer; .variant is an Ordering */ \
     X(STORE,         "store",          HAS_EFFECT)  /* value, pointer; .variant likewise */ \
+    X(ATOMICRMW,     "atomicrmw",      HAS_EFFECT)  /* pointer, value; .variant is an AtomicOperation */ \
+    X(CMPXCHG,       "cmpxchg",        HAS_EFFECT)  /* pointer, expected, new; gives { old, i1 } */ \
+    X(FENCE,         "fence",          HAS_EFFECT)  /* .variant is an Ordering */ \
     X(CALL,          "call",           HAS_EFFECT)  /* see CallOperand; .signature */ \
     \
     X(RET,           "ret",            IS_TERMINATOR) /* value, if any */ \
@@ -117,6 +120,15 @@ typedef enum {
     X(NOT_ATOMIC, "") X(UNORDERED, "unordered") X(MONOTONIC, "monotonic") X(ACQUIRE, "acquire") \
     X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(SEQ_CST, "seq_cst")
 
+/* Those from FADD on work on floats. */
+#define EHC_ATOMIC_OPERATIONS(X) \
+    X(XCHG, "xchg") X(ADD, "add") X(SUB, "sub") X(AND, "and") X(NAND, "nand") X(OR, "or") \
+    X(XOR, "xor") X(MAX, "max") X(MIN, "min") X(UMAX, "umax") X(UMIN, "umin") \
+    X(UINC_WRAP, "uinc_wrap") X(UDEC_WRAP, "udec_wrap") X(USUB_COND, "usub_cond") \
+    X(USUB_SAT, "usub_sat") X(FADD, "fadd") X(FSUB, "fsub") X(FMAX, "fmax") X(FMIN, "fmin") \
+    X(FMAXIMUM, "fmaximum") X(FMINIMUM, "fminimum")
+
+#define AS_ATOMIC_OPERATION(id, spelling) ATOMIC_##id,
 #define AS_OPCODE(id, spelling, traits) OP_##id,
 #define AS_INTEGER_PREDICATE(id, spelling) ICMP_##id,
 #define AS_FLOAT_PREDICATE(id, spelling) FCMP_##id,
@@ -125,6 +137,7 @@ typedef enum { EHC_OPCODES(AS_OPCODE) OPCODE_COUNT } Opcode;
 typedef enum { EHC_INTEGER_PREDICATES(AS_INTEGER_PREDICATE) ICMP_COUNT } IntegerPredicate;
 typedef enum { EHC_FLOAT_PREDICATES(AS_FLOAT_PREDICATE) FCMP_COUNT } FloatPredicate;
 typedef enum { EHC_ORDERINGS(AS_ORDERING) ORDERING_COUNT } Ordering;
+typedef enum { EHC_ATOMIC_OPERATIONS(AS_ATOMIC_OPERATION) ATOMIC_OPERATION_COUNT } AtomicOperation;
 /* clang-format on */
 
 /* The operands of a call or an invoke. */
@@ -147,6 +160,7 @@ extern const uint16_t ehc_opcode_traits[OPCODE_COUNT];
 extern const char *const ehc_integer_predicate_spellings[ICMP_COUNT];
 extern const char *const ehc_float_predicate_spellings[FCMP_COUNT];
 extern const char *const ehc_ordering_spellings[ORDERING_COUNT];
+extern const char *const ehc_atomic_operation_spellings[ATOMIC_OPERATION_COUNT];
 
 static inline bool opcode_has(Opcode opcode, unsigned traits)
 {

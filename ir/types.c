@@ -3,8 +3,8 @@
 
 #include "ir/module.h"
 
-const char *const ehc_convention_spellings[] = {"ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc",
-                                                "x86_thiscallcc"};
+const char *const ehc_convention_spellings[] = {
+    "ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc"};
 const char *const ehc_passing_spellings[] = {"", "zeroext", "signext", "sret", "byval", "inalloca"};
 
 enum { HEADER_WORDS = 4, SIGNATURE_TAG = 0x100 };

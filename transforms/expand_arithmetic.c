@@ -67,6 +67,16 @@ static ValueId saturate_signed(const Expansion *call, Opcode opcode)
     return choose(call, result.overflows, signed_limit(call, call->arguments[0]), result.value);
 }
 
+/* No bit was lost if shifting back gives the operand again. */
+static ValueId saturate_shift(const Expansion *call, Opcode back)
+{
+    const ValueId *pair = call->arguments;
+    const ValueId shifted = apply(call, OP_SHL, pair[0], pair[1]);
+    const ValueId is_whole = test(call, ICMP_EQ, apply(call, back, shifted, pair[1]), pair[0]);
+    return choose(call, is_whole, shifted,
+                  back == OP_ASHR ? signed_limit(call, pair[0]) : number(call, call->type, -1));
+}
+
 static ValueId has_bits_from(const Expansion *call, ValueId value, uint32_t position)
 {
     return test_zero(call, ICMP_NE, apply_number(call, OP_LSHR, value, position));
@@ -180,6 +190,10 @@ ValueId ehc_expand_arithmetic(const Expansion *call)
         return saturate_signed(call, OP_ADD);
     case INTRINSIC_SSUB_SAT:
         return saturate_signed(call, OP_SUB);
+    case INTRINSIC_SSHL_SAT:
+        return saturate_shift(call, OP_ASHR);
+    case INTRINSIC_USHL_SAT:
+        return saturate_shift(call, OP_LSHR);
     case INTRINSIC_UADD_OVERFLOW:
         return report(call, add_unsigned(call, OP_ADD));
     case INTRINSIC_USUB_OVERFLOW:

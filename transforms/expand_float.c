@@ -1,4 +1,7 @@
 /* Expanding floating-point intrinsics: into work on their bits, or into calls to the C library. */
+#include <math.h>
+
+#include "support/floats.h"
 #include "transforms/expansion.h"
 
 static TypeId bits_type(TypeId type)
@@ -152,14 +155,53 @@ static ValueId power(const Expansion *call, ValueId base, ValueId exponent)
     return call_in_double(call, "pow", (ValueId[]){base, exponent}, 2);
 }
 
+static bool returns_pair(const Expansion *call, const TypeId fields[2])
+{
+    return call->type == ehc_struct_type(call->builder.function->module, call->builder.location,
+                                         SHAPE_STRUCT, NO_NAME, fields, 2);
+}
+
+static ValueId sine_and_cosine(const Expansion *call)
+{
+    Expansion single = *call;
+    single.type = type_in(call, call->arguments[0]);
+    if (!returns_pair(call, (TypeId[]){single.type, single.type}))
+        return NO_VALUE;
+    const ValueId sine = call_library(&single, library[INTRINSIC_SIN]);
+    return ehc_result_pair(call, sine, call_library(&single, library[INTRINSIC_COS]));
+}
+
+static ValueId compare_with(const Expansion *call, FloatPredicate predicate, ValueId value,
+                            double limit)
+{
+    return ehc_emit_fcmp(
+        &call->builder, predicate, value,
+        ehc_float_bits(call->builder.function, TYPE_DOUBLE, bits_of_double(limit)));
+}
+
+/* What is out of range gives the nearest end, and a NaN gives 0. */
+static ValueId convert_saturating(const Expansion *call, bool is_signed)
+{
+    const ValueId value = to_double(call, call->arguments[0]);
+    const double limit = ldexp(1, (int)call->type - is_signed);
+    const ValueId least =
+        apply_number(call, OP_SHL, number(call, call->type, is_signed), call->type - 1);
+    const ValueId greatest = apply_number(call, OP_XOR, least, -1);
+    ValueId result = convert(call, is_signed ? OP_FPTOSI : OP_FPTOUI, call->type, value);
+    result =
+        choose(call, compare_with(call, FCMP_OLE, value, is_signed ? -limit : 0), least, result);
+    result = choose(call, compare_with(call, FCMP_OGE, value, limit), greatest, result);
+    const ValueId zero = number(call, call->type, 0);
+    return choose(call, compare_with(call, FCMP_UNO, value, 0), zero, result);
+}
+
 /* For a library function that returns one part of a number and stores the other. */
 static ValueId split_number(const Expansion *call, const char *name, TypeId stored)
 {
     Function *function = call->builder.function;
     const TypeId type = type_in(call, call->arguments[0]);
     const TypeId fields[] = {type, stored == TYPE_DOUBLE ? type : stored};
-    if (call->type !=
-        ehc_struct_type(function->module, call->builder.location, SHAPE_STRUCT, NO_NAME, fields, 2))
+    if (!returns_pair(call, fields))
         return NO_VALUE;
     const ValueId slot = ehc_add_slot(function, stored, NO_NAME);
     const ValueId arguments[] = {to_double(call, call->arguments[0]), slot};
@@ -196,6 +238,14 @@ ValueId ehc_expand_float(const Expansion *call)
         return power(call, arguments[0], convert(call, OP_SITOFP, TYPE_DOUBLE, arguments[1]));
     case INTRINSIC_EXP10:
         return power(call, ehc_float_bits(call->builder.function, TYPE_DOUBLE, ten), arguments[0]);
+    case INTRINSIC_SINCOS:
+        return sine_and_cosine(call);
+    case INTRINSIC_FPTOSI_SAT:
+    case INTRINSIC_FPTOUI_SAT:
+        return convert_saturating(call, call->intrinsic == INTRINSIC_FPTOSI_SAT);
+    case INTRINSIC_CANONICALIZE: /* any arithmetic makes a NaN quiet */
+        return ehc_emit_binary(&call->builder, OP_FSUB, arguments[0],
+                               ehc_zero(call->builder.function, call->type));
     case INTRINSIC_FREXP:
         return split_number(call, "frexp", TYPE_I32);
     case INTRINSIC_MODF:

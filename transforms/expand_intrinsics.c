@@ -1,7 +1,7 @@
 /* expand-intrinsics: rewrite most intrinsics as plain instructions or calls to the C library.
  *
- * This keeps the code generator small. No expansion needs a branch, so the CFG stays as it is,
- * except that an intrinsic cannot throw and so is never left invoked.
+ * This keeps the code generator small. Only the expansions of atomic operations have a branch. An
+ * intrinsic cannot throw, and so is never left invoked.
  *
  *   before                                after
  *   %m = call @llvm.smax(%a, %b)          %c = icmp sgt %a, %b
@@ -102,6 +102,14 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
     }
 }
 
+static bool needs_retries(const Function *function, const Value *value)
+{
+    const bool is_atomic =
+        value->opcode == OP_ATOMICRMW || (value->variant != ORDER_NOT_ATOMIC &&
+                                          (value->opcode == OP_LOAD || value->opcode == OP_STORE));
+    return is_atomic && value->block != NO_BLOCK && !ehc_is_native_atomic(function, value);
+}
+
 static bool needs_work(const Function *function, const Value *value)
 {
     if ((!is_call(value) && value->opcode != OP_FREM) || value->block == NO_BLOCK)
@@ -151,6 +159,10 @@ static ValueId expand_other(const Expansion *call)
     case INTRINSIC_EXPECT_WITH_ODDS:
     case INTRINSIC_LAUNDER_GROUP:
     case INTRINSIC_STRIP_GROUP:
+    case INTRINSIC_PTR_ANNOTATION:
+    case INTRINSIC_ANNOTATION:
+    case INTRINSIC_FLOAT_FENCE:
+    case INTRINSIC_THREAD_ADDRESS:
         return call->arguments[0];
     case INTRINSIC_INVARIANT_START:
         return ehc_zero(function, call->type);
@@ -172,18 +184,23 @@ static ValueId expand_other(const Expansion *call)
     }
 }
 
+Expansion ehc_start_expansion(Function *function, ValueId id)
+{
+    const Value *value = value_at(function, id);
+    const uint32_t first = is_call(value) ? CALL_ARGUMENTS : 0;
+    return (Expansion){.builder = ehc_builder_before(function, id),
+                       .intrinsic = ehc_called_intrinsic(function, value),
+                       .type = value->type,
+                       .arguments = value->operands + first,
+                       .argument_count = value->operand_count - first,
+                       .funclet = is_call(value) ? value->operands[CALL_FUNCLET] : NO_VALUE};
+}
+
 static ValueId expand(Function *function, ValueId id)
 {
     static ValueId (*const expanders[])(const Expansion *) = {
         ehc_expand_float, ehc_expand_arithmetic, ehc_expand_bits, expand_other};
-    const Value *value = value_at(function, id);
-    const uint32_t first = is_call(value) ? CALL_ARGUMENTS : 0;
-    const Expansion call = {.builder = ehc_builder_before(function, id),
-                            .intrinsic = ehc_called_intrinsic(function, value),
-                            .type = value->type,
-                            .arguments = value->operands + first,
-                            .argument_count = value->operand_count - first,
-                            .funclet = is_call(value) ? value->operands[CALL_FUNCLET] : NO_VALUE};
+    const Expansion call = ehc_start_expansion(function, id);
     for (size_t i = 0; i < COUNT_OF(expanders); i++) {
         const ValueId result = expanders[i](&call);
         if (result != NO_VALUE)
@@ -208,14 +225,31 @@ static void bypass_pairs(Function *function, ValueId *replacements, uint32_t cou
     }
 }
 
+/* The last comes first, so that splitting a block moves few instructions. */
+static void expand_atomics(Function *function, ValueList atomics, ValueId *replacements)
+{
+    while (atomics.count > 0) {
+        const ValueId id = POP(&atomics);
+        if (value_at(function, id)->block == NO_BLOCK)
+            continue;
+        Expansion operation = ehc_start_expansion(function, id);
+        replacements[id] = ehc_expand_atomic(&operation);
+        ehc_remove(function, id);
+    }
+}
+
 bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
 {
     const uint32_t count = function->values.count;
     ValueList work = {0};
-    for (ValueId id = FIRST_ARGUMENT; id < count; id++)
+    ValueList atomics = {0};
+    for (ValueId id = FIRST_ARGUMENT; id < count; id++) {
         if (needs_work(function, value_at(function, id)))
             PUSH(scratch_of(function), &work, id);
-    if (work.count == 0)
+        else if (needs_retries(function, value_at(function, id)))
+            PUSH(scratch_of(function), &atomics, id);
+    }
+    if (work.count == 0 && atomics.count == 0)
         return false;
     FOR_EACH (const ValueId, id, &work) {
         if (opcode_of(function, *id) == OP_INVOKE) {
@@ -231,6 +265,9 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
             ehc_remove(function, *id);
         }
     }
+    expand_atomics(function, atomics, replacements);
+    if (atomics.count > 0)
+        forget_analyses(analyses);
     bypass_pairs(function, replacements, count);
     ehc_replace_uses(function, replacements, count);
     return true;

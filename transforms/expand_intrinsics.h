@@ -6,12 +6,17 @@
  *   - for i32 and the word type alone: bswap, ctlz, cttz, umul.with.overflow, and fshl and fshr of
  *     a value with itself, which rotate it.
  *
- * No frem is left, and only the llvm.seh.* markers are still invoked. */
+ * No frem is left, nor an atomic operation that the processor lacks, and only the llvm.seh.*
+ * markers are still invoked. */
 #ifndef EHC_TRANSFORMS_EXPAND_INTRINSICS_H
 #define EHC_TRANSFORMS_EXPAND_INTRINSICS_H
 
 #include "transforms/analyses.h"
 
 bool ehc_expand_intrinsics(Function *function, Analyses *analyses);
+
+/* Computes in narrower steps a division, or a conversion to or from a float, of more than 64 bits.
+ * Returns what replaces it. It may split the block. */
+ValueId ehc_expand_wide(Function *function, ValueId id);
 
 #endif

@@ -19,6 +19,23 @@ ValueId ehc_expand_bits(const Expansion *call);
 ValueId ehc_expand_arithmetic(const Expansion *call);
 ValueId ehc_expand_float(const Expansion *call);
 
+/* These also take an atomic load or store. */
+bool ehc_is_native_atomic(const Function *function, const Value *value);
+ValueId ehc_expand_atomic(Expansion *call);
+
+Expansion ehc_start_expansion(Function *function, ValueId id);
+
+typedef struct {
+    Expansion inside; /* emits into the loop */
+    BlockId before, after;
+} ExpansionLoop;
+
+/* From then on, `call` emits after the loop. The variables are made before anything else in it. */
+ExpansionLoop ehc_open_loop(Expansion *call);
+ValueId ehc_loop_variable(const ExpansionLoop *loop, ValueId first);
+ValueId ehc_advance(const ExpansionLoop *loop, ValueId variable, ValueId next); /* returns `next` */
+void ehc_close_loop(const ExpansionLoop *loop, ValueId is_done);
+
 /* Takes back an instruction just emitted if it folds, and gives what stands for it. */
 ValueId ehc_simplified(const Expansion *call, ValueId instruction);
 

@@ -62,7 +62,7 @@ static bool is_dropped(const Classes *classes, ValueId id)
 static bool has_effect(const Function *function, const Value *value)
 {
     if (!is_call(value))
-        return value->opcode == OP_STORE || (value->flags & FLAG_VOLATILE);
+        return opcode_has((Opcode)value->opcode, HAS_EFFECT) || (value->flags & FLAG_VOLATILE);
     const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
     return ehc_intrinsics[intrinsic].kind == INTRINSIC_HAS_EFFECT &&
            intrinsic != INTRINSIC_LOCAL_ADDRESS;

@@ -37,6 +37,8 @@ static SectionKind section_kind(const Module *module, const Global *global)
 {
     if (global->kind == GLOBAL_FUNCTION)
         return SECTION_CODE;
+    if (global->variable.is_thread_local)
+        return SECTION_WRITABLE;
     if (global->variable.is_constant)
         return SECTION_READ_ONLY;
     return !global->section && is_all_zero(module, &global->variable) ? SECTION_ZEROED
@@ -52,7 +54,9 @@ static Text section_name(const Emitter *emitter, GlobalId id, SectionKind kind)
     const Text name = name_text(&emitter->module->names, global_at(emitter->module, id)->section);
     if (memchr(name.bytes, 0, name.length))
         ehc_refuse_global(emitter, id, "is in a section whose name holds a zero byte");
-    return name.length > 0 ? name : text_of(usual[kind]);
+    if (name.length > 0)
+        return name;
+    return text_of(ehc_is_thread_local(emitter->module, id) ? ".tls$" : usual[kind]);
 }
 
 static Section *own_section(Emitter *emitter, GlobalId id)

@@ -84,17 +84,23 @@ static uint64_t argument_bytes(const Module *module, const Signature *signature)
     return bytes;
 }
 
-/* On x86 a C name shows its convention: _f, _f@8 for stdcall, @f@8 for fastcall. */
+/* On x86 a C name shows its convention: _f, _f@8 for stdcall, @f@8 for fastcall. For vectorcall it
+ * is f@@8, on x64 too. */
 static Text decorated_name(Emitter *emitter, GlobalId id)
 {
     const Module *module = emitter->module;
     const Text name = bare_name(module, id);
-    if (module->target == TARGET_X64 || global_name(module, id)[0] == VERBATIM[0] ||
-        text_starts_with(name, "?"))
+    if (global_name(module, id)[0] == VERBATIM[0] || text_starts_with(name, "?"))
         return name;
 
     const Signature *signature = signature_behind(module, id);
     const Convention convention = signature ? signature->convention : CONVENTION_C;
+    Digits digits;
+    if (convention == CONVENTION_VECTORCALL)
+        return JOIN(emitter, name, text_of("@@"),
+                    decimal(&digits, argument_bytes(module, signature)));
+    if (module->target == TARGET_X64)
+        return name;
     const Text prefix = text_of(convention == CONVENTION_FASTCALL ? "@" : "_");
     if (convention != CONVENTION_STDCALL && convention != CONVENTION_FASTCALL)
         return JOIN(emitter, prefix, name);
@@ -103,7 +109,6 @@ static Text decorated_name(Emitter *emitter, GlobalId id)
     const uint64_t bytes = argument_bytes(module, signature);
     if (signature->is_variadic && bytes > 0)
         return JOIN(emitter, prefix, name);
-    Digits digits;
     const Text count = decimal(&digits, bytes);
     return JOIN(emitter, prefix, name, text_of("@"), count);
 }
@@ -193,6 +198,9 @@ SymbolId ehc_linked_symbol(Emitter *emitter, GlobalId global)
     if (target->kind == GLOBAL_VARIABLE && is_imported(target))
         ehc_refuse_global(emitter, global,
                           "is imported from a DLL, so constant data cannot hold its address");
+    if (ehc_is_thread_local(emitter->module, global))
+        ehc_refuse_global(emitter, global,
+                          "is thread_local, so constant data cannot hold its address");
     return ehc_global_symbol(emitter, global);
 }
 

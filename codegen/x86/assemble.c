@@ -310,6 +310,8 @@ static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fi
     Relocation relocation = {offset,
                              fixup->is_relative ? RELOCATE_PC_RELATIVE : RELOCATE_ABSOLUTE_32,
                              (SymbolId)fixup->anchor};
+    if (fixup->kind == ANCHOR_SECTION)
+        relocation.kind = RELOCATE_SECTION_RELATIVE;
     if (fixup->kind == ANCHOR_ESCAPED) {
         assembler->machine->backend->recoveries.items[fixup->anchor].offset = offset;
         return;

@@ -1,6 +1,6 @@
 /* The encoder. An instruction is laid out as
  *
- *   [segment] [66, F2 or F3] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
+ *   [lock] [segment] [66, F2 or F3] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
  *
  * ModRM names two things: a register or a digit that extends the opcode, and a register or memory
  * (the "r/m"). REX exists on x64 alone, and adds 64-bit operands and a fourth bit to registers. */
@@ -25,6 +25,7 @@ typedef enum {
     AS_LOAD,
     AS_SET,
     AS_CMOV,
+    AS_ATOMIC,
     AS_SCALAR,
     AS_PACKED,
     AS_TRANSFER,
@@ -39,7 +40,7 @@ static const struct {
     uint8_t encoding, digit;
 } recipes[] = {EHC_MACHINE_OPCODES(AS_RECIPE)};
 
-enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1 };
+enum { LOCK = 0xF0, REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1 };
 enum { MOD_NO_DISPLACEMENT = 0x00, MOD_BYTE = 0x40, MOD_LONG = 0x80, MOD_REGISTER = 0xC0 };
 enum { RM_SIB = 4, RM_ABSOLUTE = 5, NO_INDEX = 4 };
 
@@ -379,6 +380,17 @@ static void encode_cmov(Encoder *encoder, const Instruction *move)
                register_number(move->result), move);
 }
 
+/* xchg is locked without being told. */
+static void encode_atomic(Encoder *encoder, const Instruction *instruction)
+{
+    const Register reg = instruction->right ? instruction->right : instruction->result;
+    if (instruction->opcode != X_XCHG)
+        put(encoder, LOCK);
+    put_with_memory(encoder, any_size(recipes[instruction->opcode].bytes, instruction),
+                    reg ? register_number(reg) : recipes[instruction->opcode].digit,
+                    &instruction->memory);
+}
+
 static void encode_scalar(Encoder *encoder, const Instruction *instruction)
 {
     const Head head = {recipes[instruction->opcode].bytes, scalar_prefix(instruction->size),
@@ -427,7 +439,8 @@ static void (*const encoders[ENCODING_COUNT])(Encoder *, const Instruction *) = 
     [AS_TEST] = encode_test, [AS_MULTIPLY] = encode_multiply, [AS_UNARY] = encode_unary,
     [AS_SOURCE] = encode_source, [AS_PLAIN] = encode_plain, [AS_SHIFT] = encode_shift,
     [AS_FUNNEL] = encode_funnel, [AS_IN_CODE] = encode_in_code, [AS_LOAD] = encode_load,
-    [AS_SET] = encode_set, [AS_CMOV] = encode_cmov, [AS_SCALAR] = encode_scalar,
+    [AS_SET] = encode_set, [AS_CMOV] = encode_cmov, [AS_ATOMIC] = encode_atomic,
+    [AS_SCALAR] = encode_scalar,
     [AS_PACKED] = encode_packed, [AS_TRANSFER] = encode_transfer,
     [AS_TRANSFER_CONTROL] = encode_transfer_control, [AS_RETURN] = encode_return};
 /* clang-format on */
@@ -441,7 +454,7 @@ static bool tie_operands(Instruction *instruction, Instruction *move)
         instruction->memory.base == result || instruction->memory.index == result;
     const bool swaps = instruction->right == result || in_address;
     *move = in_address ? load_instruction(X_MOV, instruction->size, result, instruction->memory)
-                       : copy_instruction(instruction->size, result, instruction->left);
+                       : copy_instruction(MAX(instruction->size, 4U), result, instruction->left);
     if (swaps) {
         if (instruction->opcode == X_CMOV)
             instruction->variant = (uint8_t)opposite((Condition)instruction->variant);

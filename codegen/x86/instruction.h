@@ -74,6 +74,11 @@ typedef enum {
     X(SET,       "set#",      SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
     X(CMOV,      "cmov#",     CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES) /* condition ? right : left */ \
     \
+    X(XCHG,      "xchg",      ATOMIC,   0x87,   0, IS_TIED) /* these two write `memory` as well */ \
+    X(XADD,      "lock xadd", ATOMIC,   0x0FC1, 0, IS_TIED) \
+    X(CMPXCHG,   "lock cmpxchg", ATOMIC, 0x0FB1, 0, 0) \
+    X(CMPXCHG_PAIR, "lock cmpxchg8b", ATOMIC, 0x0FC7, 1, 0) /* .size is that of each half */ \
+    \
     X(FADD,      "adds?",     SCALAR,   0x0F58, 0, INTO_REGISTER | COMMUTES) \
     X(FMUL,      "muls?",     SCALAR,   0x0F59, 0, INTO_REGISTER | COMMUTES) \
     X(FSUB,      "subs?",     SCALAR,   0x0F5C, 0, INTO_REGISTER) \
@@ -111,6 +116,7 @@ typedef enum {
     X(INT3,      "int3",      PLAIN,    0xCC,   0, 0) \
     X(UNREACHABLE, "int3",      PLAIN,  0xCC,   0, IS_BARRIER) \
     X(UD2,       "ud2",       PLAIN,    0x0F0B, 0, 0) \
+    X(PAUSE,     "pause",     PLAIN,    0xF390, 0, 0) \
     X(MFENCE,    "mfence",    PLAIN,    0x0FAEF0, 0, 0)
 
 #define AS_MACHINE_OPCODE(id, name, encoding, bytes, digit, traits) X_##id,
@@ -133,6 +139,7 @@ typedef enum {
     ANCHOR_SYMBOL,
     ANCHOR_LABEL,
     ANCHOR_THREAD,  /* the thread's own block: FS or GS */
+    ANCHOR_SECTION, /* a symbol's distance from the start of its section */
     ANCHOR_ESCAPED, /* a slot in another function's frame; the number of a Recovery */
 
     /* These become a base register once the frame is laid out. */

@@ -7,6 +7,7 @@
 #include "codegen/x86/machine.h"
 #include "ir/builder.h"
 #include "support/floats.h"
+#include "transforms/expand_intrinsics.h"
 
 static ValueId with_constant(const Builder *builder, Opcode opcode, ValueId left, int64_t right)
 {
@@ -77,13 +78,6 @@ static ValueId divide_as(const Builder *builder, const Value *division, TypeId t
                            ehc_emit_binary(builder, opcode, left, right));
 }
 
-static void refuse_above_64_bits(const Function *function, ValueId id, TypeId type)
-{
-    if (type > TYPE_I64)
-        FAIL_AT(function, id, "%s is not supported on integers of more than 64 bits",
-                ehc_opcode_spellings[opcode_of(function, id)]);
-}
-
 /* Returns what replaces the instruction, or NO_VALUE if it can stay. */
 static ValueId legalise_instruction(Function *function, ValueId id)
 {
@@ -94,13 +88,15 @@ static ValueId legalise_instruction(Function *function, ValueId id)
     switch ((Opcode)value.opcode) {
     case OP_SITOFP:
     case OP_UITOFP:
-        refuse_above_64_bits(function, id, from);
+        if (from > TYPE_I64)
+            return ehc_expand_wide(function, id);
         return value.opcode == OP_UITOFP && from >= word
                    ? convert_from_unsigned(&builder, value.type, value.operands[0])
                    : NO_VALUE;
     case OP_FPTOSI:
     case OP_FPTOUI:
-        refuse_above_64_bits(function, id, value.type);
+        if (value.type > TYPE_I64)
+            return ehc_expand_wide(function, id);
         return value.opcode == OP_FPTOUI && value.type >= TYPE_I32
                    ? convert_to_unsigned(&builder, value.type, value.operands[0])
                    : NO_VALUE;
@@ -111,7 +107,8 @@ static ValueId legalise_instruction(Function *function, ValueId id)
                    ? shift_in_steps(&builder, &value)
                    : NO_VALUE;
     default:
-        refuse_above_64_bits(function, id, value.type);
+        if (value.type > TYPE_I64)
+            return ehc_expand_wide(function, id);
         return value.type > word && value.type < TYPE_I64 ? divide_as(&builder, &value, TYPE_I64)
                                                           : NO_VALUE;
     }
@@ -138,11 +135,12 @@ static bool may_be_illegal(const Value *value)
     }
 }
 
-void ehc_legalise(Function *function)
+/* The last comes first, so that splitting a block moves few instructions. */
+static void legalise_values(Function *function, ValueId first)
 {
     const uint32_t count = function->values.count;
     ValueId *replacements = NULL;
-    for (ValueId id = NO_VALUE; id < count; id++) {
+    for (ValueId id = (ValueId)count; id-- > first;) {
         if (!may_be_illegal(value_at(function, id)) || value_at(function, id)->block == NO_BLOCK)
             continue;
         const ValueId replacement = legalise_instruction(function, id);
@@ -155,4 +153,14 @@ void ehc_legalise(Function *function)
     }
     if (replacements)
         ehc_replace_uses(function, replacements, count);
+}
+
+/* What one round makes may need another, but each round's operations are narrower. */
+bool ehc_legalise(Function *function)
+{
+    const uint32_t block_count = function->blocks.count;
+    for (ValueId first = FIRST_ARGUMENT, end; (end = (ValueId)function->values.count) > first;
+         first = end)
+        legalise_values(function, first);
+    return function->blocks.count != block_count;
 }

@@ -54,7 +54,7 @@ static void name_labels(Lister *lister)
 static Text name_anchor(const Lister *lister, Memory memory)
 {
     const Backend *backend = lister->machine->backend;
-    if (memory.anchor_kind == ANCHOR_SYMBOL)
+    if (memory.anchor_kind == ANCHOR_SYMBOL || memory.anchor_kind == ANCHOR_SECTION)
         return ehc_symbol_name(backend->emitter, (SymbolId)memory.anchor);
     if (memory.anchor_kind == ANCHOR_LABEL)
         return text_of(lister->label_names[memory.anchor]);

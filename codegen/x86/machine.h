@@ -151,8 +151,9 @@ Label ehc_new_label(MachineFunction *machine, uint32_t frequency);
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
 SlotId ehc_new_runtime_slot(MachineFunction *machine, const char *purpose); /* of one word */
 
-/* Rewrites the few operations that the selector has no instructions for. */
-void ehc_legalise(Function *function);
+/* Rewrites the few operations that the selector has no instructions for. Says whether it split a
+ * block. */
+bool ehc_legalise(Function *function);
 
 GlobalId ehc_add_catch_unwinder(Module *module);
 

@@ -81,6 +81,8 @@ static const char *mnemonic_of(const Instruction *step)
         return step->opcode == X_MOVZX ? "mov" : "movsxd";
     if (step->opcode == X_ZERO && is_xmm(step->result))
         return "xorps";
+    if (step->opcode == X_CMPXCHG_PAIR && step->size == 8)
+        return "lock cmpxchg16b";
     if (step->opcode == X_CDQ && step->size == 8)
         return "cqo";
     if ((step->opcode == X_TO_XMM || step->opcode == X_FROM_XMM) && step->size == 8)
@@ -119,6 +121,8 @@ static uint32_t size_on_the_right(const Speller *speller, const Instruction *ste
         [X_FISTP64] = 8, [X_FLDCW] = 2, [X_FNSTCW] = 2};
     if (is_extension(step) || step->opcode == X_FROM_INT)
         return step->variant;
+    if (step->opcode == X_CMPXCHG_PAIR)
+        return 2U * step->size;
     if (step->opcode == X_LEA || implied[step->opcode] != 0)
         return implied[step->opcode];
     return step->size ? step->size : speller->word;
@@ -184,8 +188,9 @@ static Instruction as_encoded(Instruction step)
     if (step.opcode == X_CMP && step.form == FORM_IMMEDIATE && step.immediate == 0)
         return (Instruction){X_TEST, FORM_REGISTER, step.size, .left = step.left,
                              .right = step.left};
-    if (step.opcode == X_TEST && step.form == FORM_MEMORY)
-        return (Instruction){X_TEST, FORM_UPDATE_REGISTER, step.size, .right = step.left,
+    if (step.form == FORM_MEMORY &&
+        (step.opcode == X_TEST || step.opcode == X_XCHG || step.opcode == X_XADD))
+        return (Instruction){step.opcode, FORM_UPDATE_REGISTER, step.size, .right = step.left,
                              .memory = step.memory};
     return step;
 }

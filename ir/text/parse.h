@@ -138,6 +138,17 @@ void ehc_resolve_forward_uses(Parser *parser);
 GlobalId ehc_parse_block_address(Parser *parser);
 void ehc_resolve_labels(Parser *parser);
 
+/* parse_atomics.c */
+Ordering ehc_parse_ordering(Lexer *lexer);
+ValueId ehc_parse_fence(Parser *parser);
+ValueId ehc_parse_atomic_update(Parser *parser);
+ValueId ehc_parse_compare_exchange(Parser *parser);
+
+/* parse_assembly.c. The first reads what stands for the callee, and returns the constraints. The
+ * second takes the operands that have been pushed as for a call, and returns its result, if any. */
+Text ehc_parse_empty_assembly(Parser *parser, Opcode opcode);
+ValueId ehc_pass_through_assembly(Parser *parser, Text list, TypeId type);
+
 /* parse_instruction.c, parse_call.c */
 void ehc_parse_blocks(Parser *parser);
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);

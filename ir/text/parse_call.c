@@ -57,9 +57,10 @@ static ValueId parse_bundles(Parser *parser, bool are_hints)
     return funclet;
 }
 
-/* Reads from the result type to the end of the arguments. Pushes the call's operands. */
-static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature,
-                                              bool may_forward)
+/* Reads from the result type to the end of the arguments. Pushes the call's operands. Sets
+ * `constraints` if the callee is inline assembly. */
+static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature, Opcode opcode,
+                                              bool may_forward, Text *constraints)
 {
     const uint32_t first = parser->parameters.count;
     RESERVE(parser->arena, &parser->parameters, 1);
@@ -70,7 +71,9 @@ static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signatu
         signature->fixed_count = written.fixed_count;
         signature->is_variadic = written.is_variadic;
     }
-    const ValueId callee = ehc_parse_value(parser, TYPE_POINTER);
+    if (at_word(&parser->lexer, WORD_ASM))
+        *constraints = ehc_parse_empty_assembly(parser, opcode);
+    const ValueId callee = constraints->bytes ? NO_VALUE : ehc_parse_value(parser, TYPE_POINTER);
     PUSH(parser->arena, &parser->operands, callee);
     PUSH(parser->arena, &parser->operands, NO_VALUE);
     parse_arguments(parser, signature, first, may_forward);
@@ -95,6 +98,18 @@ static bool at_annotation(const Lexer *lexer)
     return ehc_is_annotation(ahead.token.text);
 }
 
+static ValueId finish_assembly(Parser *parser, Text constraints, TypeId type)
+{
+    const ValueId fence = ehc_emit_fence(&parser->builder, ORDER_ACQ_REL);
+    const ValueId result = ehc_pass_through_assembly(parser, constraints, type);
+    uint8_t unused = 0;
+    while (ehc_accept_function_attribute(parser, parser->draft.global, fence, &unused))
+        continue;
+    if (at(&parser->lexer, '['))
+        parse_bundles(parser, false);
+    return result;
+}
+
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
 {
     Lexer *lexer = &parser->lexer;
@@ -107,8 +122,11 @@ ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
         ehc_skip_line(lexer);
         return NO_VALUE;
     }
-    const SignatureId interned =
-        parse_callee_and_arguments(parser, &signature, flags & FLAG_MUST_TAIL);
+    Text constraints = {0};
+    const SignatureId interned = parse_callee_and_arguments(parser, &signature, opcode,
+                                                            flags & FLAG_MUST_TAIL, &constraints);
+    if (constraints.bytes)
+        return finish_assembly(parser, constraints, signature.result.type);
     const ValueId id =
         ehc_emit(&parser->builder, opcode, signature.result.type, parser->operands.items,
                  parser->operands.count, NULL, opcode == OP_INVOKE ? 2 : 0);

@@ -39,6 +39,15 @@ void ehc_parse_comdat_definition(Parser *parser)
         (Selection)expect_meaning(lexer, MEANS_SELECTION, "a selection such as any");
 }
 
+/* Windows has one model of thread-local storage, whichever is named. */
+static bool accept_thread_local(Lexer *lexer)
+{
+    const bool found = accept_word(lexer, WORD_THREAD_LOCAL);
+    if (found && at(lexer, '('))
+        ehc_skip_brackets(lexer);
+    return found;
+}
+
 /* The words before a global's kind or type. Says whether a linkage was among them. */
 static bool parse_prefix(Parser *parser, Global *global)
 {
@@ -51,6 +60,8 @@ static bool parse_prefix(Parser *parser, Global *global)
             global->dll_storage = DLL_IMPORT;
         else if (accept_word(lexer, WORD_DLLEXPORT))
             global->dll_storage = DLL_EXPORT;
+        else if (global->kind == GLOBAL_VARIABLE && accept_thread_local(lexer))
+            global->variable.is_thread_local = true;
         else if (!ehc_skip_harmless_attribute(parser))
             return has_linkage;
     }
@@ -104,6 +115,7 @@ static void parse_alias(Parser *parser, GlobalId id, Global header)
     Signature signature = {0};
     bool is_function;
     header.kind = GLOBAL_ALIAS;
+    header.variable.is_thread_local = false; /* that is up to its target */
     signature.result.type = ehc_parse_type_or_function(parser, &signature, &is_function);
     if (is_function)
         header.alias.signature = intern_pushed(parser, &signature);

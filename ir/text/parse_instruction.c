@@ -109,13 +109,6 @@ static ValueId parse_alloca(Parser *parser)
     return id;
 }
 
-static Ordering parse_ordering(Lexer *lexer)
-{
-    if (accept_word(lexer, WORD_SYNCSCOPE))
-        ehc_skip_brackets(lexer);
-    return (Ordering)expect_meaning(lexer, MEANS_ORDERING, "an ordering such as seq_cst");
-}
-
 static ValueId parse_access(Parser *parser, Opcode opcode)
 {
     Lexer *lexer = &parser->lexer;
@@ -130,7 +123,7 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     Value *access = value_at(&parser->draft, id);
     access->flags = is_volatile ? FLAG_VOLATILE : 0;
     if (is_atomic)
-        access->variant = (uint8_t)parse_ordering(lexer);
+        access->variant = (uint8_t)ehc_parse_ordering(lexer);
     if (ehc_accept_comma(parser))
         access->alignment_log2 = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
     return id;
@@ -204,6 +197,12 @@ static ValueId parse_operation(Parser *parser)
         return ehc_parse_call(parser, opcode, must_tail ? FLAG_MUST_TAIL : 0);
     case OP_ALLOCA:
         return parse_alloca(parser);
+    case OP_ATOMICRMW:
+        return ehc_parse_atomic_update(parser);
+    case OP_CMPXCHG:
+        return ehc_parse_compare_exchange(parser);
+    case OP_FENCE:
+        return ehc_parse_fence(parser);
     case OP_PHI:
         return parse_phi(parser);
     case OP_FNEG:

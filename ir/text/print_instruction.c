@@ -15,6 +15,8 @@ static const char *const templates[OPCODE_COUNT] = {
     [OP_PTRADD] = "i8, $O",
     [OP_LOAD] = "$t, $o",
     [OP_STORE] = "$O",
+    [OP_ATOMICRMW] = "$O seq_cst",
+    [OP_CMPXCHG] = "$O seq_cst seq_cst",
     [OP_JUMP] = "$l",
     [OP_BRANCH] = "$o, $L",
     [OP_INDIRECTBR] = "$o, [$L]",
@@ -220,6 +222,8 @@ static void print_operands(Cursor *cursor)
         print_alloca(cursor);
     } else if (opcode == OP_LOAD || opcode == OP_STORE) {
         print_access(cursor);
+    } else if (opcode == OP_FENCE) {
+        print(cursor->printer, ehc_ordering_spellings[value->variant]);
     } else if (opcode == OP_PHI) {
         expand(cursor, "$t");
         for (uint32_t i = 0; i < value->operand_count; i++)
@@ -258,6 +262,8 @@ void ehc_print_instruction(const Printer *printer, ValueId id)
         print_word(printer, ehc_integer_predicate_spellings[value->variant]);
     if (value->opcode == OP_FCMP)
         print_word(printer, ehc_float_predicate_spellings[value->variant]);
+    if (value->opcode == OP_ATOMICRMW)
+        print_word(printer, ehc_atomic_operation_spellings[value->variant]);
     print_operands(&(Cursor){.printer = printer, .value = value});
     if (value->opcode == OP_ALLOCA || value->opcode == OP_LOAD || value->opcode == OP_STORE)
         ehc_put_format(printer->out, ", align %u", 1U << value->alignment_log2);

@@ -66,6 +66,7 @@ static void print_data(const Printer *printer, GlobalId id)
     ehc_print_global_name(printer, id);
     print(printer, " = ");
     print_linkage(printer, global);
+    print(printer, ehc_is_thread_local(printer->module, id) ? "thread_local " : "");
     if (global->kind == GLOBAL_ALIAS)
         print_alias(printer, global);
     else

@@ -13,7 +13,8 @@ static const char promises[] =
 static const char harmless_attributes[] =
     "alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures "
     "cold convergent dead_on_return dead_on_unwind default dereferenceable dereferenceable_or_null "
-    "disable_sanitizer_instrumentation dso_local dso_preemptable externally_initialized hidden hot "
+    "disable_sanitizer_instrumentation dso_local dso_preemptable elementtype "
+    "externally_initialized hidden hot "
     "immarg inaccessiblemem_or_argmemonly inaccessiblememonly initializes inlinehint "
     "local_unnamed_addr memory minsize mustprogress noalias nobuiltin nocallback nocapture "
     "nocf_check nocreateundeforpoison noduplicate noext nofpclass nofree noimplicitfloat noinline "
@@ -103,6 +104,8 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
     enter_table(vocabulary, MEANS_INTEGER_PREDICATE, ehc_integer_predicate_spellings, ICMP_COUNT);
     enter_table(vocabulary, MEANS_FLOAT_PREDICATE, ehc_float_predicate_spellings, FCMP_COUNT);
     enter_table(vocabulary, MEANS_ORDERING, ehc_ordering_spellings, ORDERING_COUNT);
+    enter_table(vocabulary, MEANS_ATOMIC_OPERATION, ehc_atomic_operation_spellings,
+                ATOMIC_OPERATION_COUNT);
     enter_table(vocabulary, MEANS_LINKAGE, ehc_linkage_spellings, LINKAGE_COUNT);
     enter_table(vocabulary, MEANS_SELECTION, ehc_selection_spellings, SELECTION_COUNT);
     enter_table(vocabulary, MEANS_CONVENTION, ehc_convention_spellings, CONVENTION_COUNT);
@@ -113,5 +116,6 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
     /* Other names for the same things. */
     enter(vocabulary, text_of("noduplicates"), MEANS_SELECTION, SELECT_NO_DUPLICATES);
     enter(vocabulary, text_of("coldcc"), MEANS_CONVENTION, CONVENTION_FAST);
+    enter(vocabulary, text_of("ptrtoaddr"), MEANS_OPCODE, OP_PTRTOINT);
     return vocabulary;
 }

@@ -17,6 +17,7 @@
     X(NOUNWIND, "nounwind") X(NULL, "null") X(OPAQUE, "opaque") X(PERSONALITY, "personality") \
     X(POISON, "poison") X(RETURNS_TWICE, "returns_twice") X(SECTION, "section") \
     X(SOURCE_FILENAME, "source_filename") X(SYNCSCOPE, "syncscope") X(TAIL, "tail") \
+    X(THREAD_LOCAL, "thread_local") \
     X(TARGET, "target") X(TO, "to") X(TRIPLE, "triple") X(TRUE, "true") X(TYPE, "type") \
     X(UNDEF, "undef") X(UNWIND, "unwind") X(VOID, "void") X(VOLATILE, "volatile") \
     X(WITHIN, "within") X(TIMES, "x") X(ZEROINITIALIZER, "zeroinitializer")
@@ -33,6 +34,7 @@ typedef enum {
     MEANS_INTEGER_PREDICATE,
     MEANS_FLOAT_PREDICATE,
     MEANS_ORDERING,
+    MEANS_ATOMIC_OPERATION,
     MEANS_LINKAGE,
     MEANS_SELECTION,
     MEANS_CONVENTION,

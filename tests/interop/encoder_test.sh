@@ -13,7 +13,8 @@ reads_back() {
         is_sound bytes.obj &&
         llvm-objdump-22 -d -z -M intel --no-show-raw-insn --no-leading-addr --no-print-imm-hex \
             bytes.obj >listing &&
-        tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' | diff expected -
+        tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' | sed '/^lock$/{N;s/\n/ /;}' |
+        diff expected -
 }
 
 # Evens out what is only a matter of style: signs of immediates, shifts by one, and named addresses.

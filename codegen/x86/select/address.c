@@ -9,14 +9,35 @@
 
 /* A displacement leaves room for a frame offset, or a part's, to be added later. */
 enum { DISPLACEMENT_BITS = 29, LONGEST_FOLDED_CHAIN = 6 };
+enum { THREAD_COPIES_WORD = 11 }; /* in the thread's own block: ThreadLocalStoragePointer */
 
 Memory ehc_runtime_memory(const Selector *selector, const char *name)
 {
     return anchored(ANCHOR_SYMBOL, (uint32_t)ehc_runtime_symbol(selector->emitter, name), 0);
 }
 
+/* Each thread has a copy of every module's .tls section, and a list of those copies. The loader
+ * stores this module's place in the list at _tls_index. */
+static Memory thread_local_memory(Selector *selector, Address address)
+{
+    const uint32_t word = selector->word;
+    const Memory copy = {.base = temporary(selector, word),
+                         .index = temporary(selector, word),
+                         .scale_log2 = (uint8_t)lowest_bit(word)};
+    Memory variable =
+        anchored(ANCHOR_SECTION, (uint32_t)ehc_global_symbol(selector->emitter, address.global),
+                 address.offset);
+    move(selector, 4, copy.index, in_memory(ehc_runtime_memory(selector, "_tls_index")));
+    move(selector, word, copy.base,
+         in_memory(anchored(ANCHOR_THREAD, 0, (int32_t)(THREAD_COPIES_WORD * word))));
+    move(selector, word, variable.base = temporary(selector, word), in_memory(copy));
+    return variable;
+}
+
 Memory ehc_global_memory(Selector *selector, Address address)
 {
+    if (ehc_is_thread_local(selector->module, address.global))
+        return thread_local_memory(selector, address);
     const SymbolId pointer = ehc_pointer_symbol(selector->emitter, address.global);
     if (pointer == NO_SYMBOL)
         return anchored(ANCHOR_SYMBOL,

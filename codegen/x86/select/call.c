@@ -2,7 +2,7 @@
  * stack pointer does not move between calls. */
 #include "codegen/x86/select/selector.h"
 
-enum { MAX_REGISTER_ARGUMENTS = 8, LARGEST_ARGUMENT_AREA = 1 << 28 };
+enum { MAX_REGISTER_ARGUMENTS = 10, LARGEST_ARGUMENT_AREA = 1 << 28 };
 
 /* A register to be loaded just before the call: with `operand`, or else with a part of `value`. */
 typedef struct {
@@ -238,8 +238,9 @@ static void finish_tail_call(const Call *call, Operand target)
     ehc_unlink_node(selector);
     RegisterSet loaded = load_registers(call);
     Register kept = selector->first_forwarded;
-    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
-        move(selector, selector->word, first_register(rest), in_register(kept++));
+    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1, kept++)
+        move(selector, selector->machine->virtuals.items[kept].size, first_register(rest),
+             in_register(kept));
     loaded |= selector->forwarded;
     if (target.form == FORM_REGISTER) {
         const Register through = free_scratch(selector, loaded);
@@ -254,7 +255,7 @@ static void finish_tail_call(const Call *call, Operand target)
 static Operand call_target(Selector *selector, ValueId callee)
 {
     const GlobalId global = ehc_global_of(selector->function, callee);
-    if (global == NO_GLOBAL)
+    if (global == NO_GLOBAL || ehc_is_thread_local(selector->module, global))
         return in_register(ehc_in_register(selector, callee, 0));
     const SymbolId pointer = ehc_pointer_symbol(selector->emitter, global);
     if (pointer != NO_SYMBOL)

@@ -1,4 +1,4 @@
-/* The one convention of x64, and the five of x86. */
+/* The conventions: two on x64, and six on x86. */
 #include "codegen/x86/select/convention.h"
 
 #include "codegen/x86/select/parts.h"
@@ -15,7 +15,57 @@ static const struct {
     [CONVENTION_STDCALL] = {{RAX, RDX, RCX}, true, true},
     [CONVENTION_FASTCALL] = {{RCX, RDX}, true, true},
     [CONVENTION_THISCALL] = {{RCX}, false, true},
+    [CONVENTION_VECTORCALL] = {{RCX, RDX}, true, true},
 };
+
+enum { VECTOR_REGISTER_COUNT = 6 };
+#define VECTOR_REGISTERS (ONLY(XMM0 + VECTOR_REGISTER_COUNT) - ONLY(XMM0))
+
+/* Under vectorcall, `inreg` marks a struct of up to four floats. */
+static bool is_homogeneous(const Parameter *parameter)
+{
+    return parameter->in_register && is_aggregate_type(parameter->type);
+}
+
+/* Plain floats are served first: by position on x64, and in turn on x86. */
+static RegisterSet registers_of_plain_floats(const Placer *placer)
+{
+    const Module *module = placer->module;
+    const bool counts_all = module->target == TARGET_X64;
+    uint32_t next = counts_all && ehc_place_result(module, placer->signature).is_indirect;
+    RegisterSet taken = 0;
+    for (uint32_t i = 0; i < placer->signature->count && next < VECTOR_REGISTER_COUNT; i++) {
+        const Parameter *parameter = &placer->signature->parameters[i];
+        const bool is_plain = !is_homogeneous(parameter);
+        const uint32_t count = is_plain ? count_parts(module, parameter->type) : 1;
+        for (uint32_t part = 0; part < count && next < VECTOR_REGISTER_COUNT; part++) {
+            const bool is_float =
+                is_plain && is_float_type(ehc_part(module, parameter->type, part).type);
+            taken |= is_float ? ONLY(XMM0 + next) : 0;
+            next += is_float || counts_all;
+        }
+    }
+    return taken;
+}
+
+/* NO_REGISTER once they run out. On x64 a whole struct counts as one position. */
+static Register place_vector(Placer *placer, const Parameter *parameter)
+{
+    const bool is_member = is_homogeneous(parameter);
+    if (placer->floats_placed == VECTOR_REGISTERS)
+        return NO_REGISTER;
+    const RegisterSet plain = registers_of_plain_floats(placer);
+    const RegisterSet free =
+        (is_member ? VECTOR_REGISTERS & ~plain : plain) & ~placer->floats_placed;
+    if (free == 0)
+        return NO_REGISTER;
+    if (placer->module->target == TARGET_X64 && parameter != placer->homogeneous &&
+        placer->registers_used++ < VECTOR_REGISTER_COUNT)
+        placer->stack_size += 8;
+    placer->homogeneous = is_member ? parameter : NULL;
+    placer->floats_placed |= ONLY(first_register(free));
+    return first_register(free);
+}
 
 /* Every argument has eight bytes of stack. The first four travel in registers, by position. */
 static Place place_on_x64(Placer *placer, TypeId type)
@@ -23,7 +73,9 @@ static Place place_on_x64(Placer *placer, TypeId type)
     const uint32_t position = placer->registers_used++;
     Place place = {.offset = (uint32_t)placer->stack_size};
     placer->stack_size += 8;
-    if (position < COUNT_OF(x64_registers)) {
+    const bool is_passed_over =
+        is_float_type(type) && placer->signature->convention == CONVENTION_VECTORCALL;
+    if (position < COUNT_OF(x64_registers) && !is_passed_over) {
         place.reg = is_float_type(type) ? (Register)(XMM0 + position) : x64_registers[position];
         if (is_float_type(type) && placer->signature->is_variadic)
             place.twin = x64_registers[position];
@@ -51,13 +103,20 @@ static Place place_on_x86(Placer *placer, const Parameter *parameter, TypeId typ
 
 Place ehc_place_argument(Placer *placer, const Parameter *parameter, TypeId type)
 {
+    if (placer->signature->convention == CONVENTION_VECTORCALL && is_float_type(type)) {
+        const Register reg = place_vector(placer, parameter);
+        if (reg != NO_REGISTER)
+            return (Place){.reg = reg};
+    }
     return placer->module->target == TARGET_X64 ? place_on_x64(placer, type)
                                                 : place_on_x86(placer, parameter, type);
 }
 
 RegisterSet ehc_unplaced_registers(const Placer *placer)
 {
-    RegisterSet set = 0;
+    RegisterSet set = placer->signature->convention == CONVENTION_VECTORCALL
+                          ? VECTOR_REGISTERS & ~placer->floats_placed
+                          : 0;
     const Register *x86_registers = x86_conventions[placer->signature->convention].registers;
     for (uint32_t i = placer->registers_used; i < COUNT_OF(x64_registers); i++)
         set |= placer->module->target == TARGET_X64 ? ONLY(x64_registers[i]) | ONLY(XMM0 + i)
@@ -74,19 +133,23 @@ uint32_t ehc_popped_bytes(const Placer *placer)
 
 ResultPlaces ehc_place_result(const Module *module, const Signature *signature)
 {
-    static const Register integer_registers[MAX_RESULT_PARTS] = {RAX, RDX, RCX};
+    static const Register integer_registers[] = {RAX, RDX, RCX};
     const TypeId type = signature->result.type;
-    const bool uses_x87 = module->target == TARGET_X86 && signature->convention != CONVENTION_FAST;
+    const bool is_vectorcall = signature->convention == CONVENTION_VECTORCALL;
+    const bool uses_x87 =
+        module->target == TARGET_X86 && signature->convention != CONVENTION_FAST && !is_vectorcall;
     ResultPlaces places = {.count = count_parts(module, type)};
-    if (places.count > MAX_RESULT_PARTS)
+    if (places.count > (is_vectorcall ? MAX_RESULT_PARTS : COUNT_OF(integer_registers)))
         return (ResultPlaces){.is_indirect = true};
     uint32_t integers = 0;
     uint32_t floats = 0;
     for (uint32_t i = 0; i < places.count; i++) {
-        if (!is_float_type(ehc_part(module, type, i).type))
+        if (is_float_type(ehc_part(module, type, i).type))
+            places.registers[i] = uses_x87 ? NO_REGISTER : (Register)(XMM0 + floats++);
+        else if (integers < COUNT_OF(integer_registers))
             places.registers[i] = integer_registers[integers++];
-        else if (!uses_x87)
-            places.registers[i] = (Register)(XMM0 + floats++);
+        else
+            return (ResultPlaces){.is_indirect = true};
     }
     return places;
 }

@@ -16,10 +16,12 @@ typedef struct {
     const Module *module;
     const Signature *signature;
     uint32_t registers_used;
+    RegisterSet floats_placed;    /* vectorcall */
+    const Parameter *homogeneous; /* vectorcall: the last struct of floats that was placed */
     uint64_t stack_size; /* so far; on x64 it counts the home space of register arguments */
 } Placer;
 
-enum { MAX_RESULT_PARTS = 3 };
+enum { MAX_RESULT_PARTS = 4 };
 
 typedef struct {
     bool is_indirect; /* too large for registers: a hidden first argument points to room for it */

@@ -67,7 +67,8 @@ void ehc_plan_arguments(Selector *selector)
         selector->forwarded = ehc_unplaced_registers(&placer);
     selector->first_forwarded = (Register)machine->virtuals.count;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
-        ehc_new_virtual(machine, selector->word, is_xmm(first_register(rest)));
+        ehc_new_virtual(machine, is_xmm(first_register(rest)) ? 8 : selector->word,
+                        is_xmm(first_register(rest)));
 }
 
 static Register wanted_register(const Selector *selector, ValueId argument, uint32_t part)
@@ -102,8 +103,9 @@ void ehc_receive_arguments(Selector *selector)
     const uint32_t word = selector->word;
     Placer placer = place_arguments(selector, receive_from_register);
     Register kept = selector->first_forwarded;
-    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
-        move(selector, word, kept++, in_register(first_register(rest)));
+    for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1, kept++)
+        move(selector, selector->machine->virtuals.items[kept].size, kept,
+             in_register(first_register(rest)));
     if (selector->incoming_base != NO_REGISTER) /* the frame pointer that the prologue pushed */
         move(selector, word, selector->incoming_base,
              in_memory(anchored(ANCHOR_INCOMING, 0, -2 * (int32_t)word)));

@@ -28,6 +28,11 @@ static void select_frame_address(Selector *selector, ValueId id, Register result
         move(selector, selector->word, result, in_memory(based(result, 0)));
 }
 
+static Memory return_slot(const Selector *selector)
+{
+    return displaced(ehc_incoming(selector, 0), 0 - selector->word);
+}
+
 static void select_escape(Selector *selector, const Value *call)
 {
     MachineFunction *machine = selector->machine;
@@ -124,6 +129,15 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
         selector->machine->frame.has_frame_pointer = true;
         load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
         break;
+    case INTRINSIC_RETURN_ADDRESS:
+        if (opcode_of(selector->function, arguments[0]) != OP_INTEGER ||
+            value_of(selector, arguments[0])->bits != 0)
+            FAIL_AT(selector->function, id, "the return addresses of callers cannot be found");
+        move(selector, size, result, in_memory(return_slot(selector)));
+        break;
+    case INTRINSIC_RETURN_SLOT:
+        load_address(selector, result, return_slot(selector));
+        break;
     case INTRINSIC_LOCAL_RECOVER:
         select_recover(selector, id, result);
         break;
@@ -187,8 +201,12 @@ void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
         ehc_restore_stack(selector, arguments[0]);
         break;
     case INTRINSIC_TRAP:
+    case INTRINSIC_CHECK_TRAP:
     case INTRINSIC_DEBUG_TRAP:
-        emit(selector, (Instruction){.opcode = intrinsic == INTRINSIC_TRAP ? X_UD2 : X_INT3});
+        emit(selector, (Instruction){.opcode = intrinsic == INTRINSIC_DEBUG_TRAP ? X_INT3 : X_UD2});
+        break;
+    case INTRINSIC_PAUSE:
+        emit(selector, (Instruction){.opcode = X_PAUSE});
         break;
     case INTRINSIC_LOCAL_ESCAPE:
         select_escape(selector, call);

@@ -84,11 +84,7 @@ void ehc_store_value(Selector *selector, Memory memory, ValueId id)
 /* An atomic access of two words goes through an xmm register, which moves them at once. */
 static bool is_atomic_pair(const Selector *selector, ValueId id, TypeId type)
 {
-    if (value_of(selector, id)->variant == ORDER_NOT_ATOMIC || !is_wide(selector, type))
-        return false;
-    if (type != TYPE_I64)
-        FAIL_AT(selector->function, id, "an atomic access may have at most 64 bits");
-    return true;
+    return value_of(selector, id)->variant != ORDER_NOT_ATOMIC && is_wide(selector, type);
 }
 
 void ehc_select_load(Selector *selector, ValueId id)

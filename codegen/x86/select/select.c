@@ -136,6 +136,8 @@ static void (*const selectors[OPCODE_COUNT])(Selector *, ValueId) = {
     [OP_SELECT] = ehc_select_choice, [OP_PHI] = ehc_select_phi,
     [OP_FREEZE] = select_parts, [OP_EXTRACTVALUE] = select_parts, [OP_INSERTVALUE] = select_parts,
     [OP_ALLOCA] = ehc_select_alloca, [OP_PTRADD] = select_pointer_sum,
+    [OP_ATOMICRMW] = ehc_select_atomic_update, [OP_CMPXCHG] = ehc_select_compare_exchange,
+    [OP_FENCE] = ehc_select_fence,
     [OP_LOAD] = ehc_select_load, [OP_STORE] = ehc_select_store, [OP_CALL] = ehc_select_call};
 /* clang-format on */
 

@@ -220,6 +220,11 @@ void ehc_store_value(Selector *selector, Memory memory, ValueId id);
 void ehc_copy_bytes(Selector *selector, Memory to, Memory from, uint32_t size);
 bool ehc_select_short_block(Selector *selector, const Value *call, Intrinsic intrinsic);
 
+/* atomic.c */
+void ehc_select_fence(Selector *selector, ValueId id);
+void ehc_select_atomic_update(Selector *selector, ValueId id);
+void ehc_select_compare_exchange(Selector *selector, ValueId id);
+
 /* stack.c */
 bool ehc_is_argument_block(const Selector *selector, const Value *alloca);
 void ehc_assign_slots(Selector *selector);

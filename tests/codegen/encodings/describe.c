@@ -94,7 +94,7 @@ static uint32_t size_of_right(const Listing *listing, const Row *row, const Inst
         return it->variant;
     if (it->opcode == X_FAND || it->opcode == X_FXOR)
         return 16;
-    return it->size ? it->size : row->implied_size ? row->implied_size : address_size(listing);
+    return row->implied_size ? row->implied_size : it->size ? it->size : address_size(listing);
 }
 
 static Word right_operand(const Listing *listing, const Row *row, const Instruction *it)
@@ -164,8 +164,9 @@ static void describe_plainly(const Listing *listing, const Row *row, const Instr
         line(listing, "xorps", left, left);
     if (it->opcode == X_CMP && it->form == FORM_IMMEDIATE && it->immediate == 0)
         line(listing, "test", left, left);
-    else if (it->opcode == X_TEST && it->form == FORM_MEMORY)
-        line(listing, "test", right, left);
+    else if (it->form == FORM_MEMORY &&
+             (it->opcode == X_TEST || it->opcode == X_XCHG || it->opcode == X_XADD))
+        line(listing, mnemonic.text, right, left);
     else if (row->sizes == 0 && it->form == FORM_IMMEDIATE)
         line(listing, mnemonic.text,
              word("0x%x", listing->offset + (uint32_t)it->memory.displacement), nothing);

@@ -62,6 +62,11 @@ static const Row rows[] = {
     {X_BSR,         "bsr",       READ, WORDS, GENERAL, NONE, .right = GENERAL},
     {X_SET,         "set",       REG, 1, GENERAL, NONE, NONE, .variants = CONDITIONS},
     {X_CMOV,        "cmov",      READ, WORDS, GENERAL, GENERAL, GENERAL, .variants = CONDITIONS},
+    {X_XCHG,        "xchg",      MEM, ANY_SIZE, GENERAL, GENERAL, .right = NONE},
+    {X_XADD,        "lock xadd", MEM, ANY_SIZE, GENERAL, GENERAL, .right = NONE},
+    {X_CMPXCHG,     "lock cmpxchg", TO_MEM, ANY_SIZE, .right = GENERAL},
+    {X_CMPXCHG_PAIR, "lock cmpxchg8b", MEM, 4, .implied_size = 8},
+    {X_CMPXCHG_PAIR, "lock cmpxchg16b", MEM, 8, .implied_size = 16},
     {X_FADD,        "adds?",     READ, WORDS, XMM, XMM, .right = XMM},
     {X_FMUL,        "muls?",     READ, WORDS, XMM, XMM, .right = XMM},
     {X_FSUB,        "subs?",     READ, WORDS, XMM, XMM, .right = XMM},
@@ -99,6 +104,7 @@ static const Row rows[] = {
     {X_INT3,        "int3",      .forms = REG},
     {X_UNREACHABLE, "int3",      .forms = REG},
     {X_UD2,         "ud2",       .forms = REG},
+    {X_PAUSE,       "pause",     .forms = REG},
     {X_MFENCE,      "mfence",    .forms = REG},
 };
 /* clang-format on */

@@ -90,6 +90,8 @@ static void write_conversions(Program *program, Type integer, Type real, bool is
         number = place_anywhere(program, number);
         const Value converted = cast(program, is_signed ? SITOFP : UITOFP, number, real);
         expect(program, converted);
+        if (isinf(real_value(converted)))
+            continue;
         const double fraction = 0.75 * ((double)below(program, 3) - 1);
         const Value source = real_constant(real, real_value(converted) + fraction);
         const double whole = trunc(real_value(source));
@@ -108,7 +110,8 @@ void write_floats(Program *program)
         for (uint32_t predicate = 0; predicate < FLOAT_PREDICATES; predicate++)
             write_comparison(program, predicate, type);
         write_unary(program, type);
-        for (const Type *integer = integer_types; *integer <= 64; integer++) {
+        for (const Type *integer = integer_types; integer < integer_types + COUNT(integer_types);
+             integer++) {
             write_conversions(program, *integer, type, false);
             write_conversions(program, *integer, type, true);
         }

@@ -130,7 +130,7 @@ void write_integers(Program *program)
 {
     for (uint32_t i = 0; i < COUNT(integer_types); i++) {
         const Type type = integer_types[i];
-        for (Operation operation = ADD; operation <= (type > 64 ? ASHR : SREM); operation++)
+        for (Operation operation = ADD; operation <= SREM; operation++)
             write_operation(program, operation, type);
         for (Predicate predicate = EQ; predicate < INTEGER_PREDICATES; predicate++)
             write_comparison(program, predicate, type);

@@ -85,12 +85,15 @@ static Bits cast_result(Cast kind, Value value, Type type)
     case FPEXT:
         return real_constant(type, real_value(value)).bits;
     case SITOFP:
-    case UITOFP: {
-        const SignedBits number = kind == SITOFP ? signed_value(value) : (SignedBits)value.bits;
-        return real_constant(type, type == FLOAT ? (double)(float)number : (double)number).bits;
-    }
-    case FPTOSI:
+        return real_constant(type, type == FLOAT ? (double)(float)signed_value(value)
+                                                 : (double)signed_value(value))
+            .bits;
+    case UITOFP:
+        return real_constant(type, type == FLOAT ? (double)(float)value.bits : (double)value.bits)
+            .bits;
     case FPTOUI:
+        return (Bits)real_value(value);
+    case FPTOSI:
         return (Bits)(SignedBits)real_value(value);
     default:
         return value.bits;
