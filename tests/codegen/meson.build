@@ -11,6 +11,7 @@ programs += [
 if meson.get_compiler('c').has_type('__int128')
   generator = executable(
     'generate',
+    'generator/atomics.c',
     'generator/calls.c',
     'generator/floats.c',
     'generator/graphs.c',

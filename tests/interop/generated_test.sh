@@ -8,7 +8,8 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 
 generator=$(absolute "$1")
 shift
-[ $# -gt 0 ] || set -- integers divisions intrinsics floats memory switches graphs calls conventions
+[ $# -gt 0 ] ||
+    set -- integers divisions intrinsics floats memory atomics switches graphs calls conventions
 
 # Shows the first wrong value with the IR that led to it, or else the case that crashed.
 finishes() {
@@ -29,9 +30,11 @@ runs_alone() {
         emit_object program.ll ehc "$target" "$level" program.obj && finishes program.obj
 }
 
-# calls_between CALLERS CALLEES: each side of the calls comes from a back end of its own.
+# calls_between CALLERS CALLEES: each side of the calls comes from a back end of its own. On x86,
+# llc must be told that it may use SSE2, which vectorcall needs.
 calls_between() {
-    "$generator" "$family" "$target" program.ll &&
+    "$generator" "$family" "$target" plain.ll &&
+        sed 's/^\(define .*\) {$/\1 "target-features"="+sse2" {/' plain.ll >program.ll &&
         llvm-extract-22 -S --rfunc='^callee' program.ll -o callees.ll &&
         llvm-extract-22 -S --rfunc='^callee' --delete program.ll -o callers.ll &&
         emit_object callers.ll "$1" "$target" "$level" callers.obj &&

@@ -22,9 +22,9 @@ enum { VECTOR_REGISTER_COUNT = 6 };
 #define VECTOR_REGISTERS (ONLY(XMM0 + VECTOR_REGISTER_COUNT) - ONLY(XMM0))
 
 /* Under vectorcall, `inreg` marks a struct of up to four floats. */
-static bool is_homogeneous(const Parameter *parameter)
+static bool is_homogeneous(const Module *module, const Parameter *parameter)
 {
-    return parameter->in_register && is_aggregate_type(parameter->type);
+    return parameter->in_register && type_at(module, parameter->type)->shape > SHAPE_ARRAY;
 }
 
 /* Plain floats are served first: by position on x64, and in turn on x86. */
@@ -36,7 +36,7 @@ static RegisterSet registers_of_plain_floats(const Placer *placer)
     RegisterSet taken = 0;
     for (uint32_t i = 0; i < placer->signature->count && next < VECTOR_REGISTER_COUNT; i++) {
         const Parameter *parameter = &placer->signature->parameters[i];
-        const bool is_plain = !is_homogeneous(parameter);
+        const bool is_plain = !is_homogeneous(module, parameter);
         const uint32_t count = is_plain ? count_parts(module, parameter->type) : 1;
         for (uint32_t part = 0; part < count && next < VECTOR_REGISTER_COUNT; part++) {
             const bool is_float =
@@ -51,7 +51,7 @@ static RegisterSet registers_of_plain_floats(const Placer *placer)
 /* NO_REGISTER once they run out. On x64 a whole struct counts as one position. */
 static Register place_vector(Placer *placer, const Parameter *parameter)
 {
-    const bool is_member = is_homogeneous(parameter);
+    const bool is_member = is_homogeneous(placer->module, parameter);
     if (placer->floats_placed == VECTOR_REGISTERS)
         return NO_REGISTER;
     const RegisterSet plain = registers_of_plain_floats(placer);

@@ -4,7 +4,7 @@
 enum { MOST_PARAMETERS = 14, MOST_FIELDS = 5 };
 
 typedef enum { SCALAR, BY_VALUE, AGGREGATE } Passing;
-typedef enum { CDECL, STDCALL, FASTCALL, THISCALL, FAST, CONVENTIONS } Convention;
+typedef enum { CDECL, STDCALL, FASTCALL, THISCALL, VECTORCALL, FAST, CONVENTIONS } Convention;
 
 typedef struct {
     Passing passing;
@@ -55,18 +55,52 @@ static Passing any_passing(Program *program, bool is_c)
     return below(program, 2) ? BY_VALUE : AGGREGATE;
 }
 
+static Item float_struct(Program *program, uint32_t count)
+{
+    const Type type = below(program, 2) ? FLOAT : DOUBLE;
+    Item item = scalar_item(program, type);
+    for (; item.count < count; item.count++) {
+        item.fields[item.count] = any_constant(program, type);
+        item.type = name_of("%s, %s", item.type.text, type_name(type));
+    }
+    item.passing = AGGREGATE;
+    item.in_register = true;
+    item.type = name_of("{%s}", item.type.text);
+    return item;
+}
+
+/* Structs of up to four floats take the six vector registers that plain floats leave. */
+static void add_float_structs(Program *program, Call *call, bool is_c)
+{
+    uint32_t free = 6;
+    for (uint32_t i = 0; i < call->count; i++)
+        free -=
+            free > 0 && is_real(call->parameters[i].fields[0].type) && (program->is_x86 || i < 6);
+    for (uint32_t i = 0; is_c && i < call->count; i++) {
+        const uint32_t count = 1 + below(program, 4);
+        if (count <= free && !is_real(call->parameters[i].fields[0].type) &&
+            below(program, 3) == 0) {
+            call->parameters[i] = float_struct(program, count);
+            free -= count;
+        }
+    }
+    if (below(program, 2))
+        call->result = float_struct(program, 1 + below(program, 4));
+}
+
 static Call any_call(Program *program, bool is_c)
 {
-    static const char *const conventions[] = {"ccc", "x86_stdcallcc", "x86_fastcallcc",
-                                              "x86_thiscallcc", "fastcc"};
+    static const char *const conventions[] = {
+        "ccc", "x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc", "fastcc"};
     Convention convention = (Convention)below(program, is_c ? FAST : CONVENTIONS);
-    if (!program->is_x86 && convention != FAST)
+    if (!program->is_x86 && convention < VECTORCALL)
         convention = CDECL;
     Call call = {conventions[convention], .count = 1 + below(program, MOST_PARAMETERS)};
     call.is_variadic = convention == CDECL && below(program, 3) == 0;
     call.named_count = call.is_variadic ? 1 + below(program, call.count) : call.count;
     call.result = any_item(program, is_c || below(program, 2) ? SCALAR : AGGREGATE, is_c);
-    uint32_t registers = convention == FASTCALL ? 2 : 0;
+    uint32_t registers =
+        convention == FASTCALL || (convention == VECTORCALL && program->is_x86) ? 2 : 0;
     for (uint32_t i = 0; i < call.count; i++) {
         Item *item = &call.parameters[i];
         if (i >= call.named_count)
@@ -78,6 +112,8 @@ static Call any_call(Program *program, bool is_c)
         item->in_register = registers > 0 && item->passing == SCALAR && item->fields[0].type <= 32;
         registers -= item->in_register;
     }
+    if (convention == VECTORCALL)
+        add_float_structs(program, &call, is_c);
     return call;
 }
 

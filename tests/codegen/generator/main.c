@@ -14,7 +14,7 @@ static const struct {
     {"intrinsics", write_intrinsics},   {"floats", write_floats},
     {"memory", write_memory},           {"switches", write_switches},
     {"graphs", write_graphs},           {"calls", write_calls},
-    {"conventions", write_conventions},
+    {"conventions", write_conventions}, {"atomics", write_atomics},
 };
 
 int main(int count, char **arguments)

@@ -128,6 +128,7 @@ void write_divisions(Program *program);
 void write_intrinsics(Program *program);
 void write_floats(Program *program);
 void write_memory(Program *program);
+void write_atomics(Program *program);
 void write_switches(Program *program);
 void write_graphs(Program *program);
 void write_calls(Program *program);
