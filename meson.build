@@ -37,6 +37,7 @@ lto_arguments = whole_program ? ['-flto=auto'] : []
 ehc = executable(
   'ehc',
   'driver/main.c',
+  driver_resources,
   whole_program ? library_sources + driver_sources : [],
   c_args: driver_arguments + lto_arguments,
   link_args: lto_arguments,

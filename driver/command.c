@@ -4,6 +4,7 @@
 #include "analysis/verifier.h"
 #include "codegen/coff/reader.h"
 #include "driver/platform.h"
+#include "driver/source.h"
 #include "ir/parser.h"
 #include "toy/toy.h"
 #include "transforms/mend_dispatches.h"
@@ -54,7 +55,10 @@ Module *ehc_load_module(Session *session)
 {
     ehc_read_input(&session->context, &session->input, session->request.input);
     session->context.source = &session->input.source;
-    if (ehc_has_extension(session->request.input, ".toy"))
+    const bool is_toy = ehc_has_extension(session->request.input, ".toy");
+    ehc_prepare_source(&session->arena, &session->input.source,
+                       is_toy ? LANGUAGE_TOY : LANGUAGE_IR);
+    if (is_toy)
         return load_toy(session);
     ehc_parse_module(&session->module, session->input.source, session->request.target);
     ehc_mend_dispatches(&session->module);

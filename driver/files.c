@@ -15,7 +15,9 @@ enum {
 
 static _Noreturn void fail_on_file(Context *context, const char *verb, const char *path, int error)
 {
-    ehc_fail(context, NO_LOCATION, "cannot %s '%s': %s", verb, path, strerror(error));
+    context->source = NULL; /* the input's text is not to blame */
+    ehc_fail(context, NO_LOCATION, "cannot %s '%s': %s", verb, path,
+             ehc_is_folder(path) ? "it is a folder; name a file" : strerror(error));
 }
 
 /* Not into an arena: realloc can grow a large block without copying it or keeping the old one. */
@@ -44,18 +46,16 @@ void ehc_read_input(Context *context, Input *input, const char *path)
     input->file = is_standard_stream(path) ? stdin : fopen(path, "rb");
     if (!input->file)
         fail_on_file(context, "read", path, errno);
-    source->text = ehc_map_file(input->file);
-    input->is_mapped = source->text.bytes != NULL;
-    if (!input->is_mapped)
-        source->text = read_stream(context, input);
+    input->mapping = ehc_map_file(input->file);
+    source->text = input->mapping.bytes ? input->mapping : read_stream(context, input);
     if (source->text.length > LARGEST_INPUT)
         ehc_fail(context, NO_LOCATION, "'%s' is larger than the limit of 1 GiB", source->path);
 }
 
 void ehc_close_input(Input *input)
 {
-    if (input->is_mapped)
-        ehc_unmap_file(input->source.text);
+    if (input->mapping.bytes)
+        ehc_unmap_file(input->mapping);
     if (input->file && input->file != stdin)
         (void)fclose(input->file);
     free(input->copy);
@@ -115,6 +115,13 @@ void ehc_write_output(Context *context, const char *path, Text contents)
                                      : write_and_close(fopen(path, "wb"), contents);
     if (!is_written)
         fail_on_file(context, "write", path, errno);
+}
+
+void ehc_write_now(Context *context, FILE *stream, Text text)
+{
+    if (text.length > 0 &&
+        (fwrite(text.bytes, 1, text.length, stream) != text.length || fflush(stream) != 0))
+        fail_on_file(context, "write", stream == stdout ? "<stdout>" : "<stderr>", errno);
 }
 
 bool ehc_has_extension(const char *path, const char *extension)

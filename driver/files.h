@@ -10,8 +10,8 @@
 typedef struct {
     Source source;
     FILE *file;
-    bool is_mapped;
-    char *copy; /* the text, if it is not mapped */
+    Text mapping; /* the file, if it is mapped; the source's text may come to lie elsewhere */
+    char *copy;   /* the text, if it is not mapped */
 } Input;
 
 /* The input starts out zeroed, and must be closed whether or not reading succeeds. */
@@ -20,6 +20,9 @@ void ehc_close_input(Input *input);
 
 /* A file is written under another name, and renamed only once it is complete. */
 void ehc_write_output(Context *context, const char *path, Text contents);
+
+/* Writes to stdout or stderr, and flushes it. */
+void ehc_write_now(Context *context, FILE *stream, Text text);
 
 /* `extension` is in lower case. Windows ignores case in file names, and so does this. */
 bool ehc_has_extension(const char *path, const char *extension);

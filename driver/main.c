@@ -58,6 +58,8 @@ static Status invoke(Invocation *invocation)
     Context *context = &invocation->session.context;
     if (ehc_attempt(context, understand, invocation))
         return ehc_attempt(context, carry_out, invocation) ? STATUS_SUCCESS : STATUS_BAD_INPUT;
+    if (context->has_run_out)
+        return STATUS_BAD_INPUT;
     if (invocation->command)
         (void)fprintf(stderr, "Try `ehc %s --help`.\n", invocation->command->name);
     else

@@ -31,6 +31,7 @@ driver_sources = toy_sources + [page_template] + files(
   'platform.c',
   'report.c',
   'run.c',
+  'source.c',
 )
 driver_arguments = [
   '-DEHC_VERSION="@0@"'.format(meson.project_version()),
@@ -44,3 +45,12 @@ driver = static_library(
   dependencies: core_dependency,
 )
 driver_dependency = declare_dependency(link_with: driver, dependencies: core_dependency)
+
+driver_resources = []
+if host_machine.system() == 'windows'
+  driver_resources = import('windows').compile_resources(
+    'windows.rc',
+    depend_files: 'windows.manifest',
+    include_directories: include_directories('.'),
+  )
+endif

@@ -23,7 +23,7 @@ static void show_step(Session *session, Module *module, const char *step, bool h
     if (has_changed)
         ehc_print_module(text, module);
     put_byte(text, '\n');
-    (void)fwrite(text->items, 1, text->count, stderr);
+    ehc_write_now(&session->context, stderr, buffer_text(text));
     text->count = 0;
 }
 

@@ -45,6 +45,12 @@ void ehc_unmap_file(Text text)
     (void)munmap((void *)text.bytes, text.length + SOURCE_PADDING);
 }
 
+bool ehc_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool ehc_is_same_file(const char *first, const char *second)
 {
     struct stat left;
@@ -74,13 +80,28 @@ bool ehc_replace_file(const char *from, const char *to)
 #else
 
 #ifdef _WIN32
+#include <ctype.h>
 #include <fcntl.h>
 #include <io.h>
 
 /* From kernel32. Its header would clash with ehc's names. */
 __declspec(dllimport) int __stdcall MoveFileExA(const char *from, const char *to,
                                                 unsigned long flags);
-enum { MOVEFILE_REPLACE_EXISTING = 1 };
+__declspec(dllimport) unsigned long __stdcall GetFileAttributesA(const char *path);
+__declspec(dllimport) unsigned long __stdcall GetFullPathNameA(const char *path, unsigned long size,
+                                                               char *full, char **name);
+enum { MOVEFILE_REPLACE_EXISTING = 1, FILE_ATTRIBUTE_DIRECTORY = 0x10, LONGEST_PATH = 4096 };
+
+/* One spelling for all the ways to write a path, short of links. */
+static bool normalise(const char *path, char full[LONGEST_PATH])
+{
+    const unsigned long length = GetFullPathNameA(path, LONGEST_PATH, full, NULL);
+    if (length == 0 || length >= LONGEST_PATH)
+        return false;
+    for (; *full; full++)
+        *full = (char)tolower((unsigned char)*full);
+    return true;
+}
 #endif
 
 static const char separators[] = "/\\:";
@@ -104,8 +125,25 @@ void ehc_unmap_file(Text text)
     (void)text;
 }
 
+bool ehc_is_folder(const char *path)
+{
+#ifdef _WIN32
+    const unsigned long attributes = GetFileAttributesA(path);
+    return attributes != UINT32_MAX && attributes & FILE_ATTRIBUTE_DIRECTORY;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
 bool ehc_is_same_file(const char *first, const char *second)
 {
+#ifdef _WIN32
+    char left[LONGEST_PATH];
+    char right[LONGEST_PATH];
+    if (normalise(first, left) && normalise(second, right))
+        return strcmp(left, right) == 0;
+#endif
     return strcmp(first, second) == 0;
 }
 

@@ -17,6 +17,7 @@ void ehc_unmap_file(Text text);
 /* The last part of a path. */
 const char *ehc_file_name(const char *path);
 
+bool ehc_is_folder(const char *path);
 bool ehc_is_same_file(const char *first, const char *second);
 
 /* The file that new output should be renamed to: the path itself, or the file that it links to.

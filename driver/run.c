@@ -1,8 +1,6 @@
 /* `ehc run`: interpret a program, and end with its status. */
 #include "driver/command.h"
 
-#include <errno.h>
-
 #include "analysis/verifier.h"
 #include "interp/trace.h"
 
@@ -11,10 +9,7 @@ enum { LINE_WIDTH = 100, DEEPEST_INDENT = 8 };
 /* Nothing is held back, so that output is seen in order, and before any error. */
 static void write_stream(void *context, Stream stream, Text text)
 {
-    FILE *file = stream == STREAM_ERROR ? stderr : stdout;
-    if (text.length > 0 &&
-        (fwrite(text.bytes, 1, text.length, file) != text.length || fflush(file) != 0))
-        ehc_fail(context, NO_LOCATION, "cannot write the program's output: %s", strerror(errno));
+    ehc_write_now(context, stream == STREAM_ERROR ? stderr : stdout, text);
 }
 
 /* Each line starts with the number of its throw, which sets it off from the program's output. A

@@ -61,7 +61,7 @@ typedef enum { EHC_TARGET_DEFAULT, EHC_TARGET_X64, EHC_TARGET_X86 } ehc_target;
 
 ehc_module *ehc_module_create(ehc_context *context, ehc_target target);
 
-/* Reads IR text, which is copied. `path` is only for diagnostics. */
+/* Reads IR text in UTF-8 or UTF-16, which is copied. `path` is only for diagnostics. */
 ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char *path,
                              const char *text, size_t length);
 void ehc_module_destroy(ehc_module *module);

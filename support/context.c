@@ -46,7 +46,7 @@ Diagnostic ehc_locate(const Source *source, Location location)
     size_t start = 0;
     found.line = 1;
     for (size_t i = 0; i + 1 < location; i++) {
-        if (text[i] == '\n') {
+        if (ends_line(text + i)) {
             found.line++;
             start = i + 1;
         }
@@ -82,5 +82,6 @@ void ehc_abandon(Context *context)
 
 void ehc_fail_out_of_memory(Context *context)
 {
+    context->has_run_out = true;
     ehc_fail(context, NO_LOCATION, "out of memory");
 }

@@ -36,6 +36,7 @@ struct ehc_context {
     void *user;
     void *(*allocate)(size_t size); /* malloc, unless a test wants it to fail */
     jmp_buf *recovery;
+    bool has_run_out; /* of memory, at any time */
 };
 
 void ehc_context_init(Context *context, void (*report)(void *, const Diagnostic *), void *user);

@@ -36,6 +36,12 @@ static inline bool text_is(Text text, const char *string)
     return text_equals(text, text_of(string));
 }
 
+/* Whether a byte is the last of an LF, a CRLF or a CR. The byte after it must be readable. */
+static inline bool ends_line(const char *byte)
+{
+    return byte[0] == '\n' || (byte[0] == '\r' && byte[1] != '\n');
+}
+
 static inline bool text_starts_with(Text text, const char *prefix)
 {
     const size_t length = strlen(prefix);

@@ -239,7 +239,8 @@ static void read_punctuation(Lexer *lexer, Token *token)
         REJECT(lexer->front, lexer->at, "there are no character literals; use a \"string\"");
     else if (c == '#')
         REJECT(lexer->front, lexer->at,
-               "there is no preprocessor; declare C functions with extern");
+               "there is no preprocessor; declare C functions with extern. If this is C or C++, "
+               "make IR of it with `clang -S -emit-llvm`");
     else if (c > ' ' && c <= '~')
         REJECT(lexer->front, lexer->at, "unexpected character '%c'", c);
     else
@@ -275,7 +276,6 @@ const Token *ehc_toy_tokenise(Front *front, Text source)
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         ehc_intern(&front->names, text_of(keywords[i]));
     Lexer lexer = {.front = front, .source = source};
-    skip(&lexer, "\xEF\xBB\xBF"); /* the UTF-8 mark */
     VECTOR(Token) tokens = {0};
     do {
         const Token token = read_token(&lexer);

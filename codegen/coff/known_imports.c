@@ -19,7 +19,8 @@ static const struct {
     const char *names;
 } lists[] = {
     {DLL_KERNEL32, TARGET_UNSPECIFIED,
-     "ExitProcess@4 GetLastError@0 RaiseException@16 SetLastError@4 "
+     "ExitProcess@4 GetFileAttributesA@4 GetFullPathNameA@16 "
+     "GetLastError@0 RaiseException@16 SetLastError@4 "
      "SetUnhandledExceptionFilter@4 VirtualAlloc@16 VirtualFree@12 VirtualProtect@16 "},
     {DLL_MSVCRT, TARGET_UNSPECIFIED,
      "__getmainargs __iob_func _aligned_free _aligned_malloc _assert _errno _exit _fileno "

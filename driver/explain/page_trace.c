@@ -92,6 +92,8 @@ static void record(Recording *recording)
     ehc_attempt(context, run, recording);
     context->report = report;
     context->user = user;
+    if (context->has_run_out) /* which is no ending of the program's own */
+        ehc_fail_out_of_memory(context);
 }
 
 static void write_frames(const Page *page, const KeptStep *kept)

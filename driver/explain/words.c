@@ -185,7 +185,7 @@ SourceLines ehc_index_lines(const Listing *listing)
     if (source)
         lines.text = source->text;
     for (uint32_t i = 0; i < lines.text.length; i++)
-        if (i == 0 || lines.text.bytes[i - 1] == '\n')
+        if (i == 0 || ends_line(lines.text.bytes + i - 1))
             PUSH(listing->arena, &lines.starts, i);
     return lines;
 }

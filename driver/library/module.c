@@ -4,6 +4,7 @@
 #include "analysis/verifier.h"
 #include "codegen/compile.h"
 #include "driver/library/entry.h"
+#include "driver/source.h"
 #include "ir/parser.h"
 #include "ir/printer.h"
 #include "transforms/mend_dispatches.h"
@@ -113,8 +114,10 @@ ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char
 {
     Module *const module = allocate_module(context);
     GUARDED (module) {
-        ehc_parse_module(module, copy_source(module, path, text, length),
-                         internal_target(module, target));
+        module->source = copy_source(module, path, text, length);
+        context->source = &module->source;
+        ehc_prepare_source(&module->arena, &module->source, LANGUAGE_IR);
+        ehc_parse_module(module, module->source, internal_target(module, target));
         ehc_mend_dispatches(module);
     }
     return unless_broken(module);

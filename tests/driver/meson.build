@@ -1,6 +1,7 @@
 programs += [
   'dump',
   'forms',
+  'parse',
   'report',
 ]
 
@@ -13,7 +14,7 @@ test(
   timeout: 120,
 )
 
-foreach name : ['check_command', 'dump_command', 'explain_command']
+foreach name : ['check_command', 'dump_command', 'explain_command', 'saved_files']
   test(
     name,
     files(name + '_test.sh'),
@@ -23,3 +24,24 @@ foreach name : ['check_command', 'dump_command', 'explain_command']
     timeout: 120,
   )
 endforeach
+
+# The program itself, with its allocators wrapped so that they can fail.
+wrapping = '-Wl,--wrap=malloc,--wrap=realloc,--wrap=ehc_allocate,--wrap=ehc_allocate_zeroed,--wrap=ehc_duplicate'
+if meson.get_compiler('c').has_link_argument('-Wl,--wrap=ehc_allocate')
+  test(
+    'failures',
+    files('failures_test.sh'),
+    args: executable(
+      'starved-ehc',
+      'starve.c',
+      '../../driver/main.c',
+      c_args: driver_arguments,
+      link_args: wrapping,
+      dependencies: driver_dependency,
+    ),
+    env: script_environment + {'EHC_STRIDE': get_option('b_sanitize') == 'none' ? '7' : '211'},
+    depends: ehc,
+    suite: 'driver',
+    timeout: 300,
+  )
+endif

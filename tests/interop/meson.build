@@ -1,5 +1,6 @@
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [
+  'big_objects',
   'cases',
   'dump',
   'examples',

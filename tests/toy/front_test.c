@@ -78,7 +78,6 @@ static const struct {
 
 static const char *const accepted[] = {
     "",
-    "\xEF\xBB\xBF"
     "int main()\r\n{\r\n\tprint(\"caf\xC3\xA9\\x21\"); // \xE2\x82\xAC\r\n}\r\n",
     "int least = -2147483648; long big = 1L << 40; double half = 1 / 2.0; int a[2][2] = {{1}, {2, "
     "3}};\n"

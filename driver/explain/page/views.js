@@ -6,7 +6,7 @@
 const DEEPEST_BRANCH = 9; // a long chain of cleanups would otherwise walk off the pane
 
 function showSource(pane, source) {
-    const lines = source.replace(/\r?\n$/, "").split(/\r?\n/);
+    const lines = source.replace(/(\r\n?|\n)$/, "").split(/\r\n?|\n/);
     const digits = `${lines.length}`.length;
     pane.section.classList.toggle("long", lines.length > 2000); // laid out only where in sight
     lines.forEach((text, index) => {
