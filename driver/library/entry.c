@@ -6,6 +6,7 @@ bool ehc_enter(Entry *entry, Module *module)
     if (!module || library_module(module)->is_broken)
         return false;
     Context *context = module->context;
+    library_module(module)->open_entries++;
     entry->module = module;
     entry->is_finished = false;
     entry->outer = context->recovery;
@@ -23,6 +24,8 @@ void ehc_leave(Entry *entry)
     ehc_arena_release(&context->scratch, entry->mark);
     context->recovery = entry->outer;
     context->source = entry->outer_source;
+    if (--library_module(entry->module)->open_entries > 0 && !entry->is_finished)
+        ehc_abandon(context);
 }
 
 TypeId ehc_check_type(const Module *module, ehc_type type)

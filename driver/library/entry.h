@@ -22,6 +22,7 @@ typedef struct {
     bool is_broken;
     Map named_types;
     ehc_builder *builders; /* of the functions built since it was last used whole */
+    uint32_t open_entries; /* more than one while a public function calls another */
 } LibraryModule;
 
 static inline LibraryModule *library_module(Module *module)
@@ -43,7 +44,8 @@ bool ehc_enter(Entry *entry, Module *module); /* false if the module is null or 
 void ehc_leave(Entry *entry);
 
 /* Runs the statement that follows, unless the module is broken. If that fails, the module breaks,
- * and control goes on after the statement. Results must be assigned last, and be volatile. */
+ * and control goes on after the outermost such statement, so that there is only one error. Results
+ * must be assigned last, and be volatile. */
 #define GUARDED(module)                                                        \
     for (Entry entry, *once = ehc_enter(&entry, module) ? &entry : NULL; once; \
          ehc_leave(&entry), once = NULL)                                       \
