@@ -50,9 +50,10 @@ static bool fails(bool is_always_tried)
 {
     if (is_child)
         return true;
-    const char *stride = getenv("EHC_STRIDE");
-    if (++allocations > ALWAYS_TRIED && !is_always_tried && stride &&
-        allocations % strtoul(stride, NULL, 10) != 0)
+    const char *setting = getenv("EHC_STRIDE");
+    const unsigned long stride = setting ? strtoul(setting, NULL, 10) : 1;
+    allocations++;
+    if (allocations > ALWAYS_TRIED && !is_always_tried && stride > 0 && allocations % stride != 0)
         return false;
     int ends[2];
     const pid_t child = pipe(ends) == 0 ? fork() : -1;
