@@ -15,6 +15,7 @@ have() {
     cc) command -v "${CC:-cc}" ;;
     libc) echo '#include <stdio.h>' | ${CC:-cc} -E - ;;
     cmocka) pkg-config --exists cmocka ;;
+    libfuzzer) ls "$(clang-22 -print-resource-dir)"/lib/*/libclang_rt.fuzzer* ;;
     wine64) have_wine_part wine64 ;;
     wine32) have_wine_part wine32:i386 ;;
     *) command -v "$1" ;;

@@ -8,6 +8,7 @@ script_environment = {'EHC': ehc.full_path()}
 subdir('harness')
 subdir('bench')
 subdir('random')
+subdir('fuzz')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.

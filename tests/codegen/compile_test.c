@@ -183,6 +183,13 @@ static void output_is_reproducible(Fixture *fixture)
     assert_memory_equal(files[0].items, files[1].items, files[0].count);
 }
 
+/* The checker works out a branch target from any immediate, which must not overflow. */
+static void largest_immediate_passes_the_checker(Fixture *fixture)
+{
+    assert_code_has(code_of(fixture, X64 "define i64 @f() {\n ret i64 9223372036854775807\n}\n"),
+                    "48b8ffffffffffffff7f");
+}
+
 static void compile_step(Fixture *fixture)
 {
     compile(fixture);
@@ -218,6 +225,7 @@ int main(void)
         TEST(call_is_kept_apart_from_the_epilogue),
         TEST(division_by_a_constant_multiplies),
         TEST(output_is_reproducible),
+        TEST(largest_immediate_passes_the_checker),
         TEST(refusals_name_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -110,7 +110,7 @@ static inline bool is_function_symbol(const BinarySymbol *symbol)
 static inline Reference moved(Reference address, int64_t distance)
 {
     return (Reference){address.symbol,
-                       (int32_t)sign_extend((uint64_t)(address.offset + distance), 32)};
+                       (int32_t)sign_extend((uint64_t)address.offset + (uint64_t)distance, 32)};
 }
 
 static inline bool same_address(Reference one, Reference other)
