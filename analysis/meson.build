@@ -5,6 +5,7 @@ library_sources += files(
   'dominators.c',
   'fault_states.c',
   'landing/action_lists.c',
+  'landing/action_paths.c',
   'landing/actions.c',
   'landing/catches.c',
   'landing/classes.c',

@@ -33,7 +33,7 @@ static void check_actions(const Function *function, BlockId block)
 {
     const ValueId call = ehc_actions_call(function, block);
     if (call != NO_VALUE)
-        ehc_read_actions(function, call);
+        ehc_read_entries(function, call);
     if (function->form != EH_ACTIONS)
         return;
     const Value *last = terminator_of(function, block);

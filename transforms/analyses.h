@@ -6,12 +6,22 @@
 #include "analysis/colours.h"
 #include "analysis/dominators.h"
 
+/* Each landing-pad pass first runs those before it. This spares it the ones that have just run. */
+typedef enum {
+    LANDING_UNTOUCHED,
+    LANDING_PROMOTED,
+    LANDING_SPLIT,
+    LANDING_LIFTED,
+    LANDING_DEMOTED
+} LandingStage;
+
 /* Start with only `function` set. The rest lives in scratch memory. */
 typedef struct {
     const Function *function;
     const Cfg *cfg;
     const Colours *colours;
     const Dominators *dominators;
+    LandingStage landing_stage;
 } Analyses;
 
 const Cfg *ehc_cfg_of(Analyses *analyses);

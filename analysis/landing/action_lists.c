@@ -15,7 +15,7 @@ static _Noreturn void reject_list(const Reader *reader)
 {
     ehc_reject(reader->function, reader->call,
                "each action must be `i32 0, cleanup` or `i32 1, selector, i32 escape index or -1, "
-               "handler`");
+               "handler` or `i32 2, chain`");
 }
 
 static ValueId take(Reader *reader, TypeId type)
@@ -56,23 +56,77 @@ ValueId ehc_actions_call(const Function *function, BlockId pad)
     return is_there ? landing->next : NO_VALUE;
 }
 
-ActionList ehc_read_actions(const Function *function, ValueId call)
+bool ehc_is_link(const Module *module, GlobalId id)
+{
+    const Global *global = global_at(module, id);
+    return global->kind == GLOBAL_VARIABLE && global->section != NO_NAME &&
+           text_is(name_text(&module->names, global->section), CHAIN_SECTION);
+}
+
+/* The length that a link states, or 0 if it is no link. */
+static uint32_t length_of_chain(const Module *module, GlobalId id)
+{
+    if (!ehc_is_link(module, id))
+        return 0;
+    const Variable *link = &global_at(module, id)->variable;
+    const Type *type = type_at(module, link->type);
+    if (!link->bytes || !type->fields || type->count != 3 || type->fields[0].type != TYPE_I32)
+        return 0;
+    const uint32_t length = (uint32_t)read_little_endian(link->bytes, 4);
+    return link->pointers.count == (length > 1 ? 2 : 1) ? length : 0;
+}
+
+/* The lengths count down, which rules out a cycle. */
+Link ehc_read_link(const Function *function, ValueId call, GlobalId link)
+{
+    const Module *module = function->module;
+    const uint32_t length = length_of_chain(module, link);
+    const DataPointer *pointers =
+        length > 0 ? global_at(module, link)->variable.pointers.items : NULL;
+    if (!pointers || global_at(module, pointers[0].target)->kind != GLOBAL_FUNCTION ||
+        (length > 1 && length_of_chain(module, pointers[1].target) != length - 1))
+        ehc_reject(function, call,
+                   "the link @%s must be `{ i32 length, ptr cleanup, ptr rest }` in the "
+                   "section " CHAIN_SECTION ", with lengths that count down to 1",
+                   global_name(module, link));
+    return (Link){{ACTION_CLEANUP, NO_GLOBAL, NO_CATCH_OBJECT, pointers[0].target},
+                  length > 1 ? pointers[1].target : NO_GLOBAL};
+}
+
+ActionList ehc_read_entries(const Function *function, ValueId call)
 {
     const bool has_filters = is_seh(ehc_personality(function));
     Reader reader = {function, call, CALL_ARGUMENTS};
     ActionList actions = {0};
     while (reader.next < value_at(function, call)->operand_count) {
-        Action action = {(ActionKind)take_number(&reader, ACTION_CLEANUP, ACTION_CATCH),
+        Action action = {(ActionKind)take_number(&reader, ACTION_CLEANUP, ACTION_CHAIN),
                          .object = NO_CATCH_OBJECT};
         if (action.kind == ACTION_CATCH) {
             action.selector =
                 take_global(&reader, has_filters ? GLOBAL_FUNCTION : GLOBAL_VARIABLE, true);
             action.object = take_number(&reader, NO_CATCH_OBJECT, INT32_MAX);
         }
-        action.handler = take_global(
-            &reader, has_filters && action.kind == ACTION_CATCH ? GLOBAL_LABEL : GLOBAL_FUNCTION,
-            false);
+        const GlobalKind catch_kind = has_filters ? GLOBAL_LABEL : GLOBAL_FUNCTION;
+        const GlobalKind kinds[] = {GLOBAL_FUNCTION, catch_kind, GLOBAL_VARIABLE};
+        action.handler = take_global(&reader, kinds[action.kind], false);
+        if (action.kind == ACTION_CHAIN)
+            ehc_read_link(function, call, action.handler);
         PUSH(scratch_of(function), &actions, action);
+    }
+    return actions;
+}
+
+ActionList ehc_read_actions(const Function *function, ValueId call)
+{
+    const ActionList entries = ehc_read_entries(function, call);
+    ActionList actions = {0};
+    FOR_EACH (const Action, entry, &entries) {
+        if (entry->kind != ACTION_CHAIN)
+            PUSH(scratch_of(function), &actions, *entry);
+        for (Link link = {.next = entry->handler}; entry->kind == ACTION_CHAIN && link.next;) {
+            link = ehc_read_link(function, call, link.next);
+            PUSH(scratch_of(function), &actions, link.action);
+        }
     }
     return actions;
 }

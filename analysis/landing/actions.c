@@ -4,8 +4,10 @@
 
 #include "ir/printer.h"
 
-/* Each pad lists all its actions, so n nested scopes make n * n / 2 entries. */
-enum { MOST_STEPS = 20000000 };
+/* A longer run is one step. Shorter ones are spelled out, as that is easier to read. */
+enum { LONGEST_LISTED_RUN = 16, MOST_STEPS = 4000000 };
+
+static const char has_loop[] = "its selector tests must not form a loop";
 
 typedef struct {
     GlobalId selector;
@@ -51,11 +53,17 @@ static void read_clauses(Walk *walk)
     }
 }
 
+void ehc_count_step(ActionMap *map, BlockId block)
+{
+    const Function *function = map->classes.function;
+    if (++map->step_count > MOST_STEPS)
+        FAIL_AT(function, block_at(function, block)->first,
+                "the lists of actions in one function may have 4,000,000 entries in all");
+}
+
 static void add_step(Walk *walk, Step step)
 {
-    if (++walk->map->step_count > MOST_STEPS)
-        ehc_refuse_shape(walk->map, walk->pad,
-                         "the lists of actions in one function may have 20,000,000 entries in all");
+    ehc_count_step(walk->map, walk->pad);
     PUSH(scratch_of(walk->map->classes.function), &walk->steps, step);
 }
 
@@ -121,9 +129,61 @@ static BlockId pass_test(Walk *walk, BlockId block)
     return onwards;
 }
 
+static bool reaches_catch(const Classes *classes, BlockId block)
+{
+    return begins_catch(classes->function, block) ||
+           !has_class(classes, block, BLOCK_IS_EXCEPTIONAL);
+}
+
+/* The cleanup at a block, if it can be part of a run. Under SEH none can, since each must be
+ * compared with the actions of the pads inside others. */
+static Cleanup *run_member_at(ActionMap *map, BlockId block)
+{
+    const Classes *classes = &map->classes;
+    if (block == NO_BLOCK || classes->is_seh || reaches_catch(classes, block) ||
+        ends_in_test(&classes->values, block))
+        return NULL;
+    Cleanup *cleanup = ehc_find_cleanup(map, block);
+    return cleanup->has_exit && !cleanup->ends_catch ? cleanup : NULL;
+}
+
+/* Goes only as far as a part that another pad has measured. */
+static void measure_run(const Walk *walk, Cleanup *first)
+{
+    const Function *function = walk->map->classes.function;
+    VECTOR(Cleanup *) unmeasured = {0};
+    Cleanup *next = first;
+    for (; next && !next->run.last; next = run_member_at(walk->map, next->next))
+        if (PUSH(scratch_of(function), &unmeasured, next) > function->blocks.count)
+            ehc_refuse_shape(walk->map, walk->pad, has_loop);
+    while (unmeasured.count > 0) {
+        Cleanup *cleanup = POP(&unmeasured);
+        cleanup->run = next ? next->run : (Run){.last = cleanup};
+        cleanup->run.length += cleanup->has_effect;
+        if (next && next->has_effect)
+            cleanup->run.following = next;
+        next = cleanup;
+    }
+}
+
+static BlockId pass_run(Walk *walk, Cleanup *first)
+{
+    measure_run(walk, first);
+    const Cleanup *cleanup = first->has_effect ? first : first->run.following;
+    if (first->run.length > LONGEST_LISTED_RUN)
+        add_step(walk, (Step){.cleanup = cleanup, .is_run = true});
+    else
+        for (; cleanup; cleanup = cleanup->run.following)
+            add_step(walk, (Step){.cleanup = cleanup});
+    return first->run.last->next;
+}
+
 /* Code that never goes on, such as a call to terminate, also serves the clauses that are left. */
 static BlockId pass_cleanup(Walk *walk, BlockId block)
 {
+    Cleanup *member = run_member_at(walk->map, block);
+    if (member)
+        return pass_run(walk, member);
     const Cleanup *cleanup = ehc_find_cleanup(walk->map, block);
     if (cleanup->has_effect && !cleanup->has_exit && !walk->map->classes.is_seh)
         add_remaining_catches(walk, block);
@@ -144,11 +204,10 @@ static StepList read_steps(ActionMap *map, BlockId pad)
     BlockId block = pad;
     for (uint32_t passed = 0; block != NO_BLOCK; passed++) {
         if (passed > classes->function->blocks.count)
-            ehc_refuse_shape(map, pad, "its selector tests must not form a loop");
+            ehc_refuse_shape(map, pad, has_loop);
         if (walk.steps.count > 0 && is_catch_all(LAST(&walk.steps)))
             break;
-        if (begins_catch(classes->function, block) ||
-            !has_class(classes, block, BLOCK_IS_EXCEPTIONAL)) {
+        if (reaches_catch(classes, block)) {
             if (walk.clauses.count == 0)
                 ehc_refuse_shape(map, pad, "a pad that leads into a catch needs a clause for it");
             add_remaining_catches(&walk, block);
@@ -181,20 +240,44 @@ static bool follows(const ActionMap *map, Step step, StepList steps, uint32_t in
 }
 
 /* A cleanup's invokes become calls. An exception from one then ends a C++ program, and under SEH
- * goes on with the next action. Its pad must ask for no more than that. */
-static void check_invokes_in_cleanups(const ActionMap *map, StepList steps)
+ * goes on with the next action. Its pad must ask for no more than that. Says if it asks at all. */
+static bool check_invokes(const ActionMap *map, const Cleanup *cleanup, StepList steps,
+                          uint32_t index)
 {
-    for (uint32_t i = 0; i < steps.count; i++) {
-        const Cleanup *cleanup = steps.items[i].cleanup;
-        for (uint32_t j = 0; cleanup && j < cleanup->pads.count; j++)
-            FOR_EACH (const Step, step, &map->of_pad[cleanup->pads.items[j]])
-                if ((map->classes.is_seh ||
-                     (step->catch && step->catch->continuations.count > 0)) &&
-                    !follows(map, *step, steps, i))
-                    ehc_refuse_shape(
-                        map, cleanup->start,
-                        "a cleanup cannot hold a try; move it into a function of its own");
+    bool asks = false;
+    FOR_EACH (const BlockId, pad, &cleanup->pads)
+        FOR_EACH (const Step, step, &map->of_pad[*pad]) {
+            if (!map->classes.is_seh && !(step->catch && step->catch->continuations.count > 0))
+                continue;
+            asks = true;
+            if (!follows(map, *step, steps, index))
+                ehc_refuse_shape(map, cleanup->start,
+                                 "a cleanup cannot hold a try; move it into a function of its own");
+        }
+    return asks;
+}
+
+/* `is_settled` marks, by its start, each run that asks for nothing and so suits every list. */
+static void check_invokes_in_run(ActionMap *map, StepList steps, uint32_t index, bool *is_settled)
+{
+    const Cleanup *unsettled = steps.items[index].cleanup;
+    const Cleanup *cleanup = unsettled;
+    for (; cleanup && !is_settled[cleanup->start]; cleanup = cleanup->run.following) {
+        ehc_count_step(map, cleanup->start);
+        if (check_invokes(map, cleanup, steps, index))
+            unsettled = cleanup->run.following;
     }
+    for (; unsettled != cleanup; unsettled = unsettled->run.following)
+        is_settled[unsettled->start] = true;
+}
+
+static void check_invokes_in_cleanups(ActionMap *map, StepList steps, bool *is_settled)
+{
+    for (uint32_t i = 0; i < steps.count; i++)
+        if (steps.items[i].is_run)
+            check_invokes_in_run(map, steps, i, is_settled);
+        else if (steps.items[i].cleanup)
+            check_invokes(map, steps.items[i].cleanup, steps, i);
 }
 
 ActionMap *ehc_map_actions(Classes classes)
@@ -213,7 +296,8 @@ ActionMap *ehc_map_actions(Classes classes)
             map->of_pad[*block] = read_steps(map, *block);
     FOR_EACH (const BlockId, block, &classes.cfg->order)
         drop_repeated_tests(&map->of_pad[*block]);
+    bool *is_settled = NEW_ARRAY(scratch, bool, function->blocks.count);
     FOR_EACH (const BlockId, block, &classes.cfg->order)
-        check_invokes_in_cleanups(map, map->of_pad[*block]);
+        check_invokes_in_cleanups(map, map->of_pad[*block], is_settled);
     return map;
 }

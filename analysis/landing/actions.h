@@ -16,20 +16,31 @@
 
 typedef struct CatchBody CatchBody;
 
-/* The code from `start` up to `next`, or up to a resume. */
+typedef struct Cleanup Cleanup;
+
+/* Cleanups that follow one another, with no test or endcatch between them. */
 typedef struct {
+    const Cleanup *last;      /* null until the run has been measured */
+    const Cleanup *following; /* the next one that has an effect */
+    uint32_t length;          /* counting those that have an effect */
+} Run;
+
+/* The code from `start` up to `next`, or up to a resume. */
+struct Cleanup {
     BlockId start, next;
     bool has_effect, has_exit;
     bool ends_catch;  /* it ends in an endcatch, as the exception leaves that catch */
     Name identity;    /* equal for cleanups that do the same */
     GlobalId finally; /* x64 SEH: all it does is to call this outlined __finally */
     BlockList pads;   /* that its invokes unwind to */
-} Cleanup;
+    Run run;          /* from this one on */
+};
 
 /* One of the two is set; or neither, where the exception leaves a catch. */
 typedef struct {
     const Cleanup *cleanup;
     CatchBody *catch;
+    bool is_run; /* it stands for the cleanup's whole run */
 } Step;
 
 typedef VECTOR(Step) StepList;
@@ -74,7 +85,8 @@ ActionMap *ehc_map_actions(Classes classes);
 SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *within);
 
 /* For the files of this folder. */
-const Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start);
+void ehc_count_step(ActionMap *map, BlockId block);
+Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start);
 CatchBody *ehc_find_catch(ActionMap *map, BlockId start, GlobalId selector);
 void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from);
 _Noreturn void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule);

@@ -141,7 +141,7 @@ static void read_contents(ActionMap *map, Cleanup *cleanup, const Extent *extent
     cleanup->identity = ehc_intern(&map->identities, buffer_text(&text));
 }
 
-const Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start)
+Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start)
 {
     if (map->cleanups[start])
         return map->cleanups[start];

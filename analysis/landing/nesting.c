@@ -24,20 +24,48 @@ static StepList tail_of(StepList steps, uint32_t first)
     return (StepList){first < steps.count ? steps.items + first : NULL, steps.count - first, 0};
 }
 
-/* Whether two lists do the same, as far as both can see. */
-static bool agree(StepList one, StepList other)
+static uint64_t length_of(StepList steps)
 {
-    for (uint32_t i = 0, j = 0;; i++, j++) {
-        while (i < one.count && is_end_of_catch(one.items[i]))
-            i++;
-        while (j < other.count && is_end_of_catch(other.items[j]))
-            j++;
-        if (i == one.count || j == other.count)
-            return i == one.count && j == other.count;
-        if (!same_step(one.items[i], other.items[j]))
-            return false;
-        if (is_catch_all(one.items[i]) && (i + 1 == one.count || j + 1 == other.count))
+    uint64_t length = 0;
+    FOR_EACH (const Step, step, &steps)
+        length += step->is_run ? step->cleanup->run.length : 1;
+    return length;
+}
+
+typedef struct {
+    StepList rest;
+    Step step;
+} Cursor;
+
+/* Moves on to the next action, if there is one. */
+static bool advance(Cursor *cursor)
+{
+    if (cursor->step.is_run && cursor->step.cleanup->run.following) {
+        cursor->step.cleanup = cursor->step.cleanup->run.following;
+        return true;
+    }
+    while (cursor->rest.count > 0) {
+        cursor->step = cursor->rest.items[0];
+        cursor->rest = tail_of(cursor->rest, 1);
+        if (!is_end_of_catch(cursor->step))
             return true;
+    }
+    return false;
+}
+
+/* Whether two lists do the same, as far as both can see. */
+static bool agree(StepList one_list, StepList other_list)
+{
+    for (Cursor one = {.rest = one_list}, other = {.rest = other_list};;) {
+        const bool one_goes_on = advance(&one), other_goes_on = advance(&other);
+        if (!one_goes_on || !other_goes_on)
+            return one_goes_on == other_goes_on;
+        if (!same_step(one.step, other.step))
+            return false;
+        if (is_catch_all(one.step) && (one.rest.count == 0 || other.rest.count == 0))
+            return true;
+        if (one.step.is_run && other.step.is_run && one.step.cleanup == other.step.cleanup)
+            one.step.is_run = other.step.is_run = false; /* the rest of the run is the same too */
     }
 }
 
@@ -61,7 +89,7 @@ static uint32_t attach_outer(const ActionMap *map, StepList *steps, uint32_t ind
             ehc_refuse_shape(map, body->start, disagreement);
         end++;
     }
-    if (end + body->outer.count > steps->count) {
+    if (length_of(body->outer) > length_of(tail_of(*steps, end))) {
         StepList longer = {steps->items, end, end};
         check_no_cycle(map, body, longer);
         Arena *scratch = scratch_of(map->classes.function);
@@ -78,7 +106,7 @@ static void learn_outer(const ActionMap *map, CatchBody *body, StepList outer)
     if (body->has_outer && !agree(body->outer, outer))
         ehc_refuse_shape(map, body->start,
                          "all the pads inside a catch must agree on the actions outside it");
-    if (!body->has_outer || outer.count > body->outer.count)
+    if (!body->has_outer || length_of(outer) > length_of(body->outer))
         body->outer = outer;
     body->has_outer = true;
 }
@@ -124,6 +152,29 @@ static bool starts_outer_part(const ActionMap *map, StepList rest, const CatchBo
            (step.catch && rejoins_normal_code(map, step.catch));
 }
 
+/* Without an endcatch, a run may start in a catch and end outside it. Spells out the part inside.
+ */
+static void part_run(ActionMap *map, StepList *steps, uint32_t index, const CatchBody *within)
+{
+    const Dominators *dominators = map->classes.dominators;
+    const Cleanup *cleanup = steps->items[index].cleanup;
+    if (dominates(dominators, within->start, cleanup->run.last->start) ||
+        !dominates(dominators, within->start, cleanup->start))
+        return;
+    Arena *scratch = scratch_of(map->classes.function);
+    StepList parted = {DUPLICATE(scratch, steps->items, index + 1), index, index + 1};
+    for (; cleanup && dominates(dominators, within->start, cleanup->start);
+         cleanup = cleanup->run.following) {
+        ehc_count_step(map, cleanup->start);
+        PUSH(scratch, &parted, (Step){.cleanup = cleanup});
+    }
+    if (cleanup)
+        PUSH(scratch, &parted, (Step){.cleanup = cleanup, .is_run = true});
+    for (uint32_t i = index + 1; i < steps->count; i++)
+        PUSH(scratch, &parted, steps->items[i]);
+    *steps = parted;
+}
+
 SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *within)
 {
     uint32_t index = 0;
@@ -131,6 +182,8 @@ SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *
     for (;
          index < steps.count && !(within && starts_outer_part(map, tail_of(steps, index), within));
          index++) {
+        if (within && steps.items[index].is_run)
+            part_run(map, &steps, index, within);
         CatchBody *body = steps.items[index].catch;
         if (!body)
             continue;

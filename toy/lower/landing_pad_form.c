@@ -59,12 +59,12 @@ static ehc_value build_landingpad(const Body *body, Scope *scope)
 {
     VECTOR(ehc_global) selectors = {0};
     bool is_cleanup = false, takes_all = false;
-    for (; scope && !takes_all; scope = next_link(scope->parent)) {
-        is_cleanup |= scope->kind != SCOPE_TRY;
+    for (; scope && !takes_all; scope = scope->outer_try) {
         for (uint32_t i = 0; i < scope->clause_count && !takes_all; i++) {
             PUSH(body->lowering->arena, &selectors, selector_of(body, scope->clauses[i]));
             takes_all = scope->clauses[i].selector.index == 0;
         }
+        is_cleanup |= !takes_all && scope->has_cleanup;
     }
     return ehc_build_landingpad(body->builder, selectors.items, selectors.count, is_cleanup);
 }

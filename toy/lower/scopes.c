@@ -55,6 +55,13 @@ Scope *ehc_toy_enter_scope(Body *body, Scope description)
                                              [JUMP_LEAVE] = "leaving"};
     Scope *scope = DUPLICATE(body->lowering->arena, &description, 1);
     scope->parent = body->scope;
+    scope->has_cleanup = scope->kind != SCOPE_TRY && scope->kind != SCOPE_TARGET;
+    if (scope->parent && scope->parent->kind == SCOPE_TRY) {
+        scope->outer_try = scope->parent;
+    } else if (scope->parent) {
+        scope->outer_try = scope->parent->outer_try;
+        scope->has_cleanup |= scope->parent->has_cleanup;
+    }
     scope->offset = body->offset;
     if (scope->parent && scope->funclet.index == 0)
         scope->funclet = scope->parent->funclet;

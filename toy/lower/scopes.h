@@ -24,7 +24,9 @@ typedef enum { JUMP_RETURN, JUMP_BREAK, JUMP_CONTINUE, JUMP_LEAVE, JUMP_KINDS } 
 struct Scope {
     ScopeKind kind;
     Scope *parent;
-    size_t offset; /* where it opens in the source, which is where its pad is said to be */
+    Scope *outer_try; /* the nearest SCOPE_TRY around it */
+    bool has_cleanup; /* it, or one within `outer_try`, has work to do when unwound */
+    size_t offset;    /* where it opens in the source, which is where its pad is said to be */
     Label *targets[JUMP_KINDS]; /* of a SCOPE_TARGET; null for jumps that pass through */
     Label exits[JUMP_KINDS];    /* of the others: where a jump starts to leave them */
 

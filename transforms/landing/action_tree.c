@@ -5,24 +5,9 @@
 
 typedef struct {
     Scope *scope;
-    ValueId call; /* in the scope's source */
-    ActionList actions;
+    ValueId call;              /* in the scope's source */
+    const ActionPath *actions; /* those that are still to be placed */
 } Path;
-
-static ActionList part_of(ActionList actions, uint32_t first, uint32_t end)
-{
-    return (ActionList){first < end ? actions.items + first : NULL, end - first, 0};
-}
-
-static uint32_t common_tail(ActionList one, ActionList other)
-{
-    uint32_t length = 0;
-    while (length < MIN(one.count, other.count) &&
-           memcmp(&one.items[one.count - 1 - length], &other.items[other.count - 1 - length],
-                  sizeof(Action)) == 0)
-        length++;
-    return length;
-}
 
 static bool takes_everything(Action action)
 {
@@ -46,40 +31,36 @@ static const Function *body_of(const Path *path, Action action)
     return body;
 }
 
-/* Where the pads inside a catch show that its try ends, or 0 if they do not. */
-static uint32_t end_shown_by(const Path *path, uint32_t index)
+/* What the pads inside a catch show to follow its try, or null if they do not. */
+static const ActionPath *end_shown_by(const Path *path, const ActionPath *catch)
 {
-    const Function *handler = body_of(path, path->actions.items[index]);
-    const ActionList following = part_of(path->actions, index + 1, path->actions.count);
+    const Function *handler = body_of(path, catch->first);
     FOR_EACH_BLOCK (block, handler) {
         const ValueId call = ehc_actions_call(handler, block);
         if (call == NO_VALUE)
             continue;
-        const ActionList inner = ehc_read_actions(handler, call);
-        const uint32_t shared = common_tail(inner, following);
-        if (shared > 0 || inner.count == 0 || !takes_everything(LAST(&inner)))
-            return path->actions.count - shared;
+        const ActionPath *inner = ehc_read_path(&path->scope->tree->paths, handler, call);
+        const ActionPath *shared = ehc_common_tail(inner, catch->rest);
+        if (shared->length > 0 || inner->length == 0 || !takes_everything(last_action(inner)))
+            return shared;
     }
-    return 0;
+    return NULL;
 }
 
 /* Catches in a row are one try, unless a pad inside one of them has the later ones outside it.
  * Markers for faults count tries, so there one also ends where another pad's list starts. */
-static uint32_t end_of_step(const Path *path, uint32_t first, uint32_t own_count)
+static const ActionPath *end_of_step(const Path *path, const ActionPath *own_end)
 {
-    const Function *parent = path->scope->tree->parent;
-    const Action *actions = path->actions.items;
-    if (actions[first].kind == ACTION_CLEANUP || is_seh(ehc_personality(parent)))
-        return first + 1;
-    uint32_t shown = 0;
-    for (uint32_t next = first + 1;; next++) {
-        shown = shown ? shown : end_shown_by(path, next - 1);
-        const bool must_end = next == own_count || actions[next].kind == ACTION_CLEANUP ||
-                              takes_everything(actions[next - 1]);
-        if (must_end || next == shown ||
-            (shown == 0 &&
-             ehc_find_name(&path->scope->tree->whole_lists,
-                           bytes_of(part_of(path->actions, next, path->actions.count)))))
+    const ActionTree *tree = path->scope->tree;
+    if (path->actions->first.kind == ACTION_CLEANUP || is_seh(ehc_personality(tree->parent)))
+        return path->actions->rest;
+    const ActionPath *shown = NULL;
+    for (const ActionPath *catch = path->actions;; catch = catch->rest) {
+        const ActionPath *next = catch->rest;
+        shown = shown ? shown : end_shown_by(path, catch);
+        const bool must_end =
+            next == own_end || next->first.kind == ACTION_CLEANUP || takes_everything(catch->first);
+        if (must_end || next == shown || (!shown && ehc_map_get(&tree->whole_lists, next->number)))
             return next;
     }
 }
@@ -91,22 +72,30 @@ static Builder start_block(const Path *path)
                      value_at(path->scope->source, path->call)->location};
 }
 
-static void add_scope(const Path *path, Action action, ValueId pad, ActionList outer, BlockId exit)
+Scope ehc_start_scope(ActionTree *tree, const Function *source)
+{
+    const Map empty = {.arena = scratch_of(source)};
+    return (Scope){.tree = tree,
+                   .source = source,
+                   .outer = empty_path(&tree->paths),
+                   .children = empty,
+                   .surroundings = empty,
+                   .followed = empty,
+                   .destinations = empty};
+}
+
+static Scope *add_scope(const Path *path, Action action, ValueId pad, BlockId exit)
 {
     ActionTree *tree = path->scope->tree;
     Arena *scratch = scratch_of(tree->parent);
     Scope *scope = NEW(scratch, Scope);
-    *scope = (Scope){.tree = tree,
-                     .owner = path->scope,
-                     .source = body_of(path, action),
-                     .pad = pad,
-                     .outer = outer,
-                     .exit = exit,
-                     .children.arena = scratch,
-                     .surroundings.arena = scratch,
-                     .destinations.arena = scratch};
+    *scope = ehc_start_scope(tree, body_of(path, action));
+    scope->owner = path->scope;
+    scope->pad = pad;
+    scope->exit = exit;
     value_at(tree->parent, pad)->handler = action.handler;
     PUSH(scratch, &tree->scopes, scope);
+    return scope;
 }
 
 bool ehc_is_finally(const Module *module, GlobalId handler)
@@ -117,6 +106,7 @@ bool ehc_is_finally(const Module *module, GlobalId handler)
     return signature->count == 2 && is_integer_type(signature->parameters[0].type) &&
            signature->parameters[1].type == TYPE_POINTER;
 }
+
 static BlockId add_cleanup(const Path *path, Action action, BlockId exit)
 {
     const Builder builder = start_block(path);
@@ -125,7 +115,7 @@ static BlockId add_cleanup(const Path *path, Action action, BlockId exit)
     const SignatureId id = global_at(parent->module, action.handler)->function.signature;
     const Signature signature = *signature_at(parent->module, id);
     if (!ehc_is_finally(parent->module, action.handler)) {
-        add_scope(path, action, pad, (ActionList){0}, exit);
+        add_scope(path, action, pad, exit);
         return builder.block;
     }
     ValueId arguments[2] = {ehc_integer(parent, signature.parameters[0].type, 1)};
@@ -170,64 +160,79 @@ static ValueId add_catch(const Path *path, const Builder *builder, ValueId dispa
     return ehc_emit(builder, OP_CATCHPAD, TYPE_TOKEN, operands, COUNT_OF(operands), NULL, 0);
 }
 
-static BlockId add_try(const Path *path, uint32_t first, uint32_t end, BlockId exit)
+static BlockId add_try(const Path *path, const ActionPath *end, BlockId exit)
 {
     const Builder builder = start_block(path);
-    const uint32_t count = end - first;
+    const uint32_t count = path->actions->length - end->length;
     const ValueId dispatch = ehc_emit(&builder, OP_CATCHSWITCH, TYPE_TOKEN, &path->scope->pad, 1,
                                       NULL, count + (exit != NO_BLOCK));
     BlockId *targets = targets_of(value_at(builder.function, dispatch));
     if (exit != NO_BLOCK)
         targets[count] = exit;
-    for (uint32_t i = 0; i < count; i++) {
-        const Action action = path->actions.items[first + i];
+    const ActionPath *catch = path->actions;
+    for (uint32_t i = 0; i < count; i++, catch = catch->rest) {
+        const Action action = catch->first;
         const Builder handler = start_block(path);
         targets[i] = handler.block;
         if (is_seh(ehc_personality(builder.function)))
             add_except(path, &handler, dispatch, action);
         else
-            add_scope(path, action, add_catch(path, &handler, dispatch, action),
-                      part_of(path->actions, end, path->actions.count), exit);
+            add_scope(path, action, add_catch(path, &handler, dispatch, action), exit)->outer = end;
     }
     return builder.block;
 }
 
 /* A list that ends in a catch-all of its own need not go on to the outer actions. */
-static uint32_t count_own_actions(const Path *path)
+static const ActionPath *end_of_own_actions(const Path *path)
 {
-    const ActionList outer = path->scope->outer;
-    if (common_tail(path->actions, outer) == outer.count)
-        return path->actions.count - outer.count;
-    if (path->actions.count == 0 || !takes_everything(LAST(&path->actions)))
+    const ActionPath *outer = path->scope->outer;
+    if (ehc_path_tail(path->actions, outer->length) == outer)
+        return outer;
+    if (!takes_everything(last_action(path->actions)))
         reject_disagreement(path->scope->source, path->call);
-    return path->actions.count;
+    return empty_path(&path->scope->tree->paths);
 }
 
-static BlockId follow_path(const Path *path)
+/* The pad for the actions up to `end`, among the children of `outer`. */
+static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
 {
     Scope *scope = path->scope;
-    Arena *scratch = scratch_of(scope->source);
-    const uint32_t own_count = count_own_actions(path);
-    VECTOR(uint32_t) starts = {0};
-    for (uint32_t first = 0; first < own_count; first = end_of_step(path, first, own_count))
-        PUSH(scratch, &starts, first);
+    ActionList actions = {0};
+    for (const ActionPath *rest = path->actions; rest != end; rest = rest->rest)
+        PUSH(scratch_of(scope->source), &actions, rest->first);
+    const Name step = ehc_intern(
+        &scope->tree->steps, (Text){(const char *)actions.items, actions.count * sizeof(Action)});
+    uint32_t *child = ehc_map_slot(&scope->children, pair_key((uint32_t)outer, (uint32_t)step));
+    if (*child == NO_BLOCK)
+        *child = (uint32_t)(path->actions->first.kind == ACTION_CLEANUP
+                                ? add_cleanup(path, path->actions->first, outer)
+                                : add_try(path, end, outer));
+    return (BlockId)*child;
+}
 
-    const bool is_open =
-        own_count > 0 && own_count == path->actions.count && takes_everything(LAST(&path->actions));
-    const uint32_t around =
-        is_open ? ehc_map_get(&scope->surroundings, LAST(&path->actions).handler) : 0;
-    BlockId pad = around ? (BlockId)(around - 1) : scope->exit;
-    for (uint32_t end = own_count; starts.count > 0;) {
-        const uint32_t first = POP(&starts);
-        const Name step =
-            ehc_intern(&scope->tree->steps, bytes_of(part_of(path->actions, first, end)));
-        uint32_t *child = ehc_map_slot(&scope->children, pair_key((uint32_t)pad, (uint32_t)step));
-        if (*child == NO_BLOCK)
-            *child = (uint32_t)(path->actions.items[first].kind == ACTION_CLEANUP
-                                    ? add_cleanup(path, path->actions.items[first], pad)
-                                    : add_try(path, first, end, pad));
-        pad = (BlockId)*child;
-        end = first;
+/* Goes outwards to a tail that has its pad already, then grows the tree back in from there. */
+static BlockId follow_path(Path path)
+{
+    Scope *scope = path.scope;
+    const ActionPath *own_end = end_of_own_actions(&path);
+    const Action last = last_action(path.actions);
+    const uint32_t around = own_end->length == 0 && takes_everything(last)
+                                ? ehc_map_get(&scope->surroundings, last.handler)
+                                : 0;
+    const uint32_t root = around ? around - 1 : (uint32_t)scope->exit;
+    VECTOR(const ActionPath *) starts = {0};
+    uint32_t known = 0;
+    while (path.actions != own_end &&
+           (known = ehc_map_get(&scope->followed, pair_key(root, path.actions->number))) == 0) {
+        PUSH(scope->followed.arena, &starts, path.actions);
+        path.actions = end_of_step(&path, own_end);
+    }
+    BlockId pad = (BlockId)(known ? known : root);
+    while (starts.count > 0) {
+        const ActionPath *end = path.actions;
+        path.actions = POP(&starts);
+        pad = take_step(&path, end, pad);
+        *ehc_map_slot(&scope->followed, pair_key(root, path.actions->number)) = (uint32_t)pad;
     }
     return pad;
 }
@@ -237,8 +242,8 @@ BlockId ehc_pad_for(Scope *scope, BlockId landing_pad)
     uint32_t *known = ehc_map_slot(&scope->destinations, landing_pad);
     if (*known == 0) {
         const ValueId call = ehc_actions_call(scope->source, landing_pad);
-        *known =
-            1 + (uint32_t)follow_path(&(Path){scope, call, ehc_read_actions(scope->source, call)});
+        const ActionPath *actions = ehc_read_path(&scope->tree->paths, scope->source, call);
+        *known = 1 + (uint32_t)follow_path((Path){scope, call, actions});
     }
     return (BlockId)(*known - 1);
 }

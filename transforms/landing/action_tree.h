@@ -14,7 +14,7 @@
 #ifndef EHC_TRANSFORMS_LANDING_ACTION_TREE_H
 #define EHC_TRANSFORMS_LANDING_ACTION_TREE_H
 
-#include "analysis/landing/action_lists.h"
+#include "analysis/landing/action_paths.h"
 #include "transforms/clone.h"
 #include "transforms/parent_frame.h"
 
@@ -25,7 +25,8 @@ typedef struct {
     Escapes escapes;
     VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
     NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
-    NameTable whole_lists;
+    ActionPaths paths;
+    Map whole_lists;   /* the number of a path that is all of some pad's list -> 1 */
     ValueId code_slot; /* SEH: holds the latest exception code, if anything asks for it */
     uint64_t copied;
 } ActionTree;
@@ -35,13 +36,14 @@ struct Scope {
     ActionTree *tree;
     Scope *owner;
     const Function *source;
-    ValueId pad;      /* NO_VALUE for the parent */
-    ActionList outer; /* the actions that follow its try */
-    BlockId exit;     /* the pad of the first of them, or NO_BLOCK */
+    ValueId pad;             /* NO_VALUE for the parent */
+    const ActionPath *outer; /* the actions that follow its try */
+    BlockId exit;            /* the pad of the first of them, or NO_BLOCK */
     Cloner cloner;
     ValueId frame;
     Map children;     /* outer pad and step -> pad */
     Map surroundings; /* handler of a catch-all -> the pad around its try, plus one */
+    Map followed;     /* outermost pad and path -> innermost pad */
     Map destinations; /* landing pad of the source -> pad, plus one */
 };
 
@@ -51,10 +53,8 @@ bool ehc_is_finally(const Module *module, GlobalId handler);
 /* Where faults are caught, grows the tree in the order of the scope's markers. */
 void ehc_follow_markers(Scope *scope);
 
-static inline Text bytes_of(ActionList actions)
-{
-    return (Text){(const char *)actions.items, actions.count * sizeof(Action)};
-}
+/* A scope that has grown nothing yet. */
+Scope ehc_start_scope(ActionTree *tree, const Function *source);
 
 /* The pad that stands for a landing pad of the scope's source; NO_BLOCK unwinds to the caller. */
 BlockId ehc_pad_for(Scope *scope, BlockId landing_pad);

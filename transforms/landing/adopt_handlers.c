@@ -9,7 +9,7 @@
 #include "transforms/landing/landing.h"
 #include "transforms/simplify.h"
 
-enum { MOST_COPIED_INSTRUCTIONS = 10000000, DEEPEST_SCOPE = 1024 };
+enum { MOST_COPIED_INSTRUCTIONS = 2000000, DEEPEST_SCOPE = 1024 };
 
 static ValueId import_frame(Cloner *cloner, ValueId argument)
 {
@@ -60,7 +60,7 @@ static void check_instruction(const Scope *scope, ValueId id)
     const Function *source = scope->source;
     const Value *value = value_at(source, id);
     const Intrinsic intrinsic = ehc_called_intrinsic(source, value);
-    if (value->opcode == OP_CALL && scope->outer.count > 0 &&
+    if (value->opcode == OP_CALL && scope->outer->length > 0 &&
         strcmp(global_name(source->module, ehc_global_of(source, value->operands[CALL_CALLEE])),
                "_CxxThrowException") == 0)
         ehc_reject(source, id,
@@ -72,7 +72,7 @@ static void check_instruction(const Scope *scope, ValueId id)
         ehc_reject(source, id, "a handler cannot hold this instruction");
     if (++scope->tree->copied > MOST_COPIED_INSTRUCTIONS)
         ehc_reject(source, id,
-                   "the handlers of one function may have 10,000,000 instructions in all, counting "
+                   "the handlers of one function may have 2,000,000 instructions in all, counting "
                    "each use");
 }
 
@@ -170,12 +170,9 @@ static void adopt_all(Function *parent, bool *is_adopted)
     ActionTree tree = {.parent = parent,
                        .escapes = ehc_read_escapes(parent),
                        .steps.arena = scratch,
+                       .paths = ehc_start_paths(scratch),
                        .whole_lists.arena = scratch};
-    Scope root = {.tree = &tree,
-                  .source = parent,
-                  .children.arena = scratch,
-                  .surroundings.arena = scratch,
-                  .destinations.arena = scratch};
+    Scope root = ehc_start_scope(&tree, parent);
     load_exception_codes(&tree);
     const uint32_t count = parent->blocks.count;
     ehc_follow_markers(&root);
@@ -216,6 +213,9 @@ void ehc_adopt_handlers(Module *module)
     FOR_EACH_GLOBAL (id, module)
         if (outlined_body(module, id))
             mark_handlers(outlined_body(module, id), is_handler);
+        else if (ehc_is_link(module, id))
+            FOR_EACH (const DataPointer, pointer, &global_at(module, id)->variable.pointers)
+                is_handler[pointer->target] = !ehc_is_finally(module, pointer->target);
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (outlined_body(module, id) && !is_handler[id])
@@ -225,4 +225,6 @@ void ehc_adopt_handlers(Module *module)
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++)
         if (is_adopted[id] || outlined_body(module, id))
             global_at(module, id)->function.body = NULL;
+        else if (ehc_is_link(module, id))
+            global_at(module, id)->variable.is_defined = false;
 }

@@ -196,7 +196,7 @@ static void unshare(Splitter *splitter, Classes *classes)
 
 bool ehc_split_for_outlining(Function *function, Analyses *analyses)
 {
-    if (ehc_has_action_lists(function))
+    if (analyses->landing_stage >= LANDING_SPLIT || ehc_has_action_lists(function))
         return false;
     Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses)};
     split_instructions(&splitter);
@@ -210,5 +210,6 @@ bool ehc_split_for_outlining(Function *function, Analyses *analyses)
     }
     if (classes.is_seh)
         split_except_entries(&splitter, &classes);
+    analyses->landing_stage = LANDING_SPLIT;
     return splitter.changed;
 }

@@ -177,6 +177,8 @@ static void note_outcomes(Demoter *demoter, ValueId id)
 
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
+    if (analyses->landing_stage >= LANDING_DEMOTED)
+        return false;
     const bool changed = ehc_lift_from_tests(function, analyses);
     if (ehc_has_action_lists(function))
         return changed;
@@ -193,5 +195,6 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
             demote_operands(&demoter, id);
         }
     }
+    analyses->landing_stage = LANDING_DEMOTED;
     return demoter.changed;
 }

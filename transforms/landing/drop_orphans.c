@@ -72,7 +72,7 @@ static void drop_if_unused(Census *census, GlobalId id)
     count_code(census, body, -1);
     FOR_EACH_BLOCK (block, body) {
         const ValueId call = ehc_actions_call(body, block);
-        const ActionList actions = call ? ehc_read_actions(body, call) : (ActionList){0};
+        const ActionList actions = call ? ehc_read_entries(body, call) : (ActionList){0};
         FOR_EACH (const Action, action, &actions)
             PUSH(scratch_of(body), &census->pending, action->handler);
     }

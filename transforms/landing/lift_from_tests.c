@@ -82,6 +82,8 @@ ValueId ehc_anchor_point(const Function *function, BlockId anchor)
 
 bool ehc_lift_from_tests(Function *function, Analyses *analyses)
 {
+    if (analyses->landing_stage >= LANDING_LIFTED)
+        return false;
     bool changed = ehc_ask_for_exception_codes(function, analyses);
     if (ehc_has_action_lists(function))
         return changed;
@@ -99,5 +101,6 @@ bool ehc_lift_from_tests(Function *function, Analyses *analyses)
             changed = true;
         }
     }
+    analyses->landing_stage = LANDING_LIFTED;
     return changed;
 }

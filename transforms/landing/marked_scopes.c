@@ -20,16 +20,17 @@ static void note_whole_lists(const Scope *scope)
     FOR_EACH_BLOCK (block, scope->source) {
         const ValueId call = ehc_actions_call(scope->source, block);
         if (call != NO_VALUE)
-            ehc_intern(&scope->tree->whole_lists, bytes_of(ehc_read_actions(scope->source, call)));
+            *ehc_map_slot(&scope->tree->whole_lists,
+                          ehc_read_path(&scope->tree->paths, scope->source, call)->number) = 1;
     }
 }
 
 static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockId landing_pad)
 {
-    const ActionList actions =
-        ehc_read_actions(scope->source, ehc_actions_call(scope->source, landing_pad));
-    if (actions.count > 0) {
-        uint32_t *known = ehc_map_slot(&scope->surroundings, LAST(&actions).handler);
+    const ActionPath *actions = ehc_read_path(&scope->tree->paths, scope->source,
+                                              ehc_actions_call(scope->source, landing_pad));
+    if (actions->length > 0) {
+        uint32_t *known = ehc_map_slot(&scope->surroundings, last_action(actions).handler);
         *known = *known ? *known : 1 + (uint32_t)around->pad;
     }
     OpenScope *opened = NEW(scratch_of(scope->source), OpenScope);

@@ -10,16 +10,18 @@
  *        endcatch                      @f.cleanup: call @drop(localrecover 0)
  *        br %after                     @f.catch:   call @show(localrecover 1)
  *                                                  ret blockaddress(@f, %after) */
+#include "support/buffer.h"
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
 
-enum { MOST_HANDLERS = 1000000 };
+enum { MOST_HANDLERS = 100000 };
 
 static GlobalId add_handler(Outliner *outliner, Step step, const Handler *owner)
 {
     Arena *scratch = scratch_of(outliner->parent);
     if (outliner->handlers.count == MOST_HANDLERS)
-        ehc_refuse_shape(outliner->map, ENTRY_BLOCK, "one function may have 1,000,000 handlers");
+        FAIL_AT(outliner->parent, block_at(outliner->parent, ENTRY_BLOCK)->first,
+                "one function may have 100,000 handlers");
     Handler *handler = NEW(scratch, Handler);
     *handler = (Handler){.outliner = outliner, .step = step, .owner = owner};
     handler->function = step.catch ? ehc_add_helper(outliner->parent, "catch", TYPE_POINTER)
@@ -44,13 +46,57 @@ static GlobalId handler_for(Outliner *outliner, Step step, const Handler *owner)
     return (GlobalId)*function;
 }
 
+static GlobalId add_link(const Function *parent, uint32_t length, GlobalId cleanup, GlobalId rest)
+{
+    static const TypeId fields[] = {TYPE_I32, TYPE_POINTER, TYPE_POINTER};
+    Module *module = parent->module;
+    const TypeId type =
+        ehc_struct_type(module, NO_LOCATION, SHAPE_STRUCT, NO_NAME, fields, COUNT_OF(fields));
+    const Type *layout = type_at(module, type);
+    Variable link = {.type = type,
+                     .is_constant = true,
+                     .is_defined = true,
+                     .bytes = NEW_ARRAY(&module->arena, uint8_t, layout->size)};
+    write_little_endian(link.bytes, length, 4);
+    PUSH(&module->arena, &link.pointers,
+         (DataPointer){.offset = layout->fields[1].offset, .target = cleanup});
+    if (rest != NO_GLOBAL)
+        PUSH(&module->arena, &link.pointers,
+             (DataPointer){.offset = layout->fields[2].offset, .target = rest});
+
+    Buffer name = {.arena = scratch_of(parent)};
+    ehc_put_format(&name, "%s.chain", global_name(module, parent->global));
+    const GlobalId id = ehc_add_global(module, GLOBAL_VARIABLE, buffer_text(&name), NO_LOCATION);
+    Global *global = global_at(module, id);
+    global->linkage = LINKAGE_INTERNAL;
+    global->section = ehc_intern(&module->names, text_of(CHAIN_SECTION));
+    global->variable = link;
+    return id;
+}
+
+/* Adds links only up to the first cleanup of the run that has one. */
+static GlobalId chain_for(Outliner *outliner, const Cleanup *first)
+{
+    VECTOR(const Cleanup *) unlinked = {0};
+    for (; first && !ehc_map_get(&outliner->links, first->start); first = first->run.following)
+        PUSH(outliner->links.arena, &unlinked, first);
+    GlobalId chain = first ? (GlobalId)ehc_map_get(&outliner->links, first->start) : NO_GLOBAL;
+    while (unlinked.count > 0) {
+        const Cleanup *cleanup = POP(&unlinked);
+        const GlobalId handler = handler_for(outliner, (Step){.cleanup = cleanup}, NULL);
+        chain = add_link(outliner->parent, cleanup->run.length, handler, chain);
+        *ehc_map_slot(&outliner->links, cleanup->start) = (uint32_t)chain;
+    }
+    return chain;
+}
+
 static void push_action(const Builder *builder, Outliner *outliner, Step step, const Handler *owner,
                         ValueList *arguments)
 {
     Function *function = builder->function;
     Arena *scratch = scratch_of(function);
-    PUSH(scratch, arguments,
-         ehc_integer(function, TYPE_I32, step.catch ? ACTION_CATCH : ACTION_CLEANUP));
+    const ActionKind kind = step.catch ? ACTION_CATCH : step.is_run ? ACTION_CHAIN : ACTION_CLEANUP;
+    PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, kind));
     if (step.catch) {
         const CatchBody *body = step.catch;
         const int64_t object = body->object
@@ -61,7 +107,9 @@ static void push_action(const Builder *builder, Outliner *outliner, Step step, c
                             : ehc_zero(function, TYPE_POINTER));
         PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, object));
     }
-    PUSH(scratch, arguments, ehc_address(function, handler_for(outliner, step, owner), 0));
+    const GlobalId handler =
+        step.is_run ? chain_for(outliner, step.cleanup) : handler_for(outliner, step, owner);
+    PUSH(scratch, arguments, ehc_address(function, handler, 0));
 }
 
 static void add_continuations(Arena *scratch, StepList steps, BlockList *continuations)
@@ -156,6 +204,7 @@ bool ehc_outline_handlers(Function *function, Analyses *analyses)
                          .map = ehc_map_actions(classes_of(analyses)),
                          .escapes = ehc_read_escapes(function),
                          .cleanups = empty,
+                         .links = empty,
                          .catches = empty};
     const ValueList pads_and_calls = list_parents_pads(&outliner);
     for (uint32_t i = 0; i < outliner.handlers.count; i++)

@@ -15,6 +15,7 @@ typedef struct {
     Escapes escapes;
     VECTOR(Handler *) handlers; /* in the order they are filled in: an owner before what it owns */
     Map cleanups;               /* identity -> function */
+    Map links;                  /* start of a cleanup -> the chain of its run */
     Map catches;                /* owner and catch -> function */
 } Outliner;
 

@@ -39,10 +39,13 @@ static bool *find_holders(const Cfg *cfg)
 /* A value may be copied from one alloca to the next, so this goes round until none is left. */
 bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
+    if (analyses->landing_stage >= LANDING_PROMOTED)
+        return false;
     bool changed = ehc_remove_unreachable(function, analyses);
     for (const bool *holds; (holds = find_holders(ehc_cfg_of(analyses))) &&
                             (ehc_promote_chosen(function, analyses, holds) ||
                              ehc_split_pair_slots(function, analyses));)
         changed = true;
+    analyses->landing_stage = LANDING_PROMOTED;
     return changed;
 }

@@ -22,7 +22,7 @@ static void add_label(const Function *function, GlobalId id, Map *seen, BlockLis
 
 static BlockList continuations_of(const Function *function, ValueId call)
 {
-    const ActionList actions = ehc_read_actions(function, call);
+    const ActionList actions = ehc_read_entries(function, call);
     Map seen = {.arena = scratch_of(function)};
     BlockList blocks = {0};
     FOR_EACH (const Action, action, &actions) {

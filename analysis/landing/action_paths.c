@@ -1,0 +1,102 @@
+/* Interning lists of actions from their ends. */
+#include "analysis/landing/action_paths.h"
+
+#include "analysis/rejection.h"
+
+enum { MOST_PATHS = 1000000 };
+
+typedef struct {
+    ActionPaths *table;
+    const Function *function;
+    ValueId call;
+} Reading;
+
+ActionPaths ehc_start_paths(Arena *arena)
+{
+    ActionPaths table = {.numbers.arena = arena, .chains.arena = arena};
+    ActionPath *empty = NEW(arena, ActionPath);
+    empty->rest = empty->leap = empty;
+    PUSH(arena, &table.paths, empty);
+    return table;
+}
+
+/* Two leaps of one size in a row make one of twice that size, plus one. */
+static const ActionPath *leap_before(const ActionPath *rest)
+{
+    const ActionPath *leap = rest->leap;
+    return rest->length - leap->length == leap->length - leap->leap->length ? leap->leap : rest;
+}
+
+static const ActionPath *prepend(const Reading *reading, Action first, const ActionPath *rest)
+{
+    ActionPaths *table = reading->table;
+    const struct {
+        Action first;
+        uint32_t rest;
+    } key = {first, rest->number};
+    const uint32_t number =
+        (uint32_t)ehc_intern(&table->numbers, (Text){(const char *)&key, sizeof key});
+    if (number > MOST_PATHS)
+        ehc_reject(reading->function, reading->call,
+                   "the lists of actions in one function may have 1,000,000 different tails");
+    if (number == table->paths.count) {
+        ActionPath *path = NEW(table->chains.arena, ActionPath);
+        *path = (ActionPath){first, rest->length + 1, number, rest, leap_before(rest)};
+        PUSH(table->chains.arena, &table->paths, path);
+    }
+    return table->paths.items[number];
+}
+
+/* Follows the chain only as far as a link that has been seen ahead of the same `rest`. */
+static const ActionPath *prepend_chain(const Reading *reading, GlobalId link,
+                                       const ActionPath *rest)
+{
+    Map *chains = &reading->table->chains;
+    GlobalList unseen = {0};
+    uint32_t known = 0;
+    while (link != NO_GLOBAL &&
+           (known = ehc_map_get(chains, pair_key((uint32_t)link, rest->number))) == 0) {
+        PUSH(chains->arena, &unseen, link);
+        link = ehc_read_link(reading->function, reading->call, link).next;
+    }
+    const ActionPath *path = known ? reading->table->paths.items[known] : rest;
+    while (unseen.count > 0) {
+        link = POP(&unseen);
+        path = prepend(reading, ehc_read_link(reading->function, reading->call, link).action, path);
+        *ehc_map_slot(chains, pair_key((uint32_t)link, rest->number)) = path->number;
+    }
+    return path;
+}
+
+const ActionPath *ehc_read_path(ActionPaths *table, const Function *function, ValueId call)
+{
+    const Reading reading = {table, function, call};
+    ActionList entries = ehc_read_entries(function, call);
+    const ActionPath *path = empty_path(table);
+    while (entries.count > 0) {
+        const Action entry = POP(&entries);
+        path = entry.kind == ACTION_CHAIN ? prepend_chain(&reading, entry.handler, path)
+                                          : prepend(&reading, entry, path);
+    }
+    return path;
+}
+
+const ActionPath *ehc_path_tail(const ActionPath *path, uint32_t length)
+{
+    while (path->length > length)
+        path = path->leap->length >= length ? path->leap : path->rest;
+    return path;
+}
+
+/* Paths of one length have leaps of one length. */
+const ActionPath *ehc_common_tail(const ActionPath *one, const ActionPath *other)
+{
+    one = ehc_path_tail(one, other->length);
+    other = ehc_path_tail(other, one->length);
+    while (one != other) {
+        const bool can_leap = one->leap != other->leap;
+        one = can_leap ? one->leap : one->rest;
+        other = can_leap ? other->leap : other->rest;
+    }
+    return one;
+}
