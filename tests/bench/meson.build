@@ -9,3 +9,12 @@ benchmark(
   verbose: true,
   timeout: 600,
 )
+
+benchmark(
+  'scaling',
+  files('scaling'),
+  env: script_environment,
+  depends: [ehc, workload, measure],
+  verbose: true,
+  timeout: 3600,
+)
