@@ -187,7 +187,7 @@ static void output_is_reproducible(Fixture *fixture)
 static void largest_immediate_passes_the_checker(Fixture *fixture)
 {
     assert_code_has(code_of(fixture, X64 "define i64 @f() {\n ret i64 9223372036854775807\n}\n"),
-                    "48b8ffffffffffffff7f");
+                    "48 B8 FF FF FF FF FF FF FF 7F");
 }
 
 static void compile_step(Fixture *fixture)
