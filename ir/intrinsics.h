@@ -119,6 +119,7 @@ typedef enum {
     X(OBJECT_SIZE,     "objectsize",         "npb*",   IS_PURE) \
     X(CONSTANT_TEST,   "is.constant",        "b?",     IS_PURE) \
     X(PTRMASK,         "ptrmask",            "ppn",    IS_PURE) \
+    X(LOAD_RELATIVE,   "load.relative",      "ppn",    HAS_EFFECT) \
     X(LAUNDER_GROUP,   "launder.invariant.group", "pp",     IS_PURE) \
     X(STRIP_GROUP,     "strip.invariant.group", "pp",     IS_PURE) \
     X(INVARIANT_START, "invariant.start",    "p*",     IS_PURE) \

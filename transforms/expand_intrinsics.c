@@ -94,6 +94,7 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
     case INTRINSIC_SQRT:
     case INTRINSIC_FABS:
         return true;
+    case INTRINSIC_LOAD_RELATIVE:
     case INTRINSIC_MEMCPY_INLINE:
     case INTRINSIC_MEMSET_INLINE:
         return false;
@@ -140,6 +141,19 @@ static ValueId mask_pointer(const Expansion *call)
                    apply(call, OP_AND, address, resize(call, word, call->arguments[1])));
 }
 
+/* An entry of the table is the distance from the table to what the entry stands for. */
+static ValueId load_relative(const Expansion *call)
+{
+    const Builder *builder = &call->builder;
+    const TypeId word = word_type(builder->function->module);
+    const ValueId table = convert(call, OP_PTRTOINT, word, call->arguments[0]);
+    const ValueId offset = ehc_emit_resize(builder, OP_SEXT, word, call->arguments[1]);
+    const ValueId entry =
+        convert(call, OP_INTTOPTR, TYPE_POINTER, apply(call, OP_ADD, table, offset));
+    const ValueId distance = convert(call, OP_SEXT, word, ehc_emit_load(builder, TYPE_I32, entry));
+    return convert(call, OP_INTTOPTR, TYPE_POINTER, apply(call, OP_ADD, table, distance));
+}
+
 static ValueId call_plain_form(const Expansion *call, Intrinsic plain)
 {
     const ValueId *given = call->arguments;
@@ -173,6 +187,8 @@ static ValueId expand_other(const Expansion *call)
         return number(call, TYPE_I1,
                       is_constant(function, call->arguments[0]) &&
                           opcode_of(function, call->arguments[0]) != OP_ADDRESS);
+    case INTRINSIC_LOAD_RELATIVE:
+        return load_relative(call);
     case INTRINSIC_PTRMASK:
         return mask_pointer(call);
     case INTRINSIC_MEMCPY_INLINE:
