@@ -7,7 +7,7 @@ test_needs="$build_needs pkg-config=pkg-config cmocka=libcmocka-dev"
 # shellcheck disable=SC2034 # for scripts/test
 full_needs="$test_needs clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
-    chromium=chromium node=nodejs eslint=eslint
+    chromium=chromium node=nodejs eslint=eslint csmith=csmith csmith.h=libcsmith-dev
     wine=wine wine64=wine64 wine32=wine32:i386"
 
 have() {
@@ -15,6 +15,7 @@ have() {
     cc) command -v "${CC:-cc}" ;;
     libc) echo '#include <stdio.h>' | ${CC:-cc} -E - ;;
     cmocka) pkg-config --exists cmocka ;;
+    csmith.h) [ -f "$(dirname "$(command -v csmith)")/../include/csmith/csmith.h" ] ;;
     libfuzzer) ls "$(clang-22 -print-resource-dir)"/lib/*/libclang_rt.fuzzer* ;;
     wine64) have_wine_part wine64 ;;
     wine32) have_wine_part wine32:i386 ;;

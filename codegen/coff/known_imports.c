@@ -20,7 +20,7 @@ static const struct {
 } lists[] = {
     {DLL_KERNEL32, TARGET_UNSPECIFIED,
      "ExitProcess@4 GetFileAttributesA@4 GetFullPathNameA@16 "
-     "GetLastError@0 RaiseException@16 SetLastError@4 "
+     "GetLastError@0 MoveFileExA@12 RaiseException@16 SetLastError@4 "
      "SetUnhandledExceptionFilter@4 VirtualAlloc@16 VirtualFree@12 VirtualProtect@16 "},
     {DLL_MSVCRT, TARGET_UNSPECIFIED,
      "__getmainargs __iob_func _aligned_free _aligned_malloc _assert _errno _exit _fileno "
@@ -46,6 +46,7 @@ static const struct {
      "_alldiv _allmul _alloca_probe _allrem _allshl _allshr _aulldiv _aullrem _aullshr "
      "_chkstk "},
     {DLL_UCRTBASE, TARGET_UNSPECIFIED,
+     "__stdio_common_vsprintf "
      "cbrt cbrtf copysign copysignf exp2 exp2f expm1 expm1f fma fmaf fmax fmaxf fmin fminf "
      "hypot llabs llrint llrintf llround llroundf log1p log1pf log2 log2f lrint lrintf lround "
      "lroundf nearbyint nearbyintf remainder remainderf rint rintf round roundf strtof "

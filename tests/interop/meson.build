@@ -2,6 +2,7 @@
 foreach name : [
   'big_objects',
   'cases',
+  'csmith',
   'dump',
   'examples',
   'executable',
@@ -15,6 +16,7 @@ foreach name : [
   'random_toy',
   'round_trip',
   'runtime',
+  'self',
   'toy_lowering',
 ]
   test(

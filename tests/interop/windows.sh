@@ -16,6 +16,8 @@ unset DISPLAY WAYLAND_DISPLAY WINEARCH
 
 # shellcheck disable=SC2034 # for `require`
 windows_tools='clang-22 llc-22 lld-link-22 llvm-dlltool-22 llvm-lib-22 wine wineserver'
+# shellcheck disable=SC2034 # for sources that include standard headers
+libc=$root/tests/interop/libc
 
 in_time() {
     timeout -k 2 "${EHC_TIMEOUT:-20}" "$@"
@@ -37,24 +39,31 @@ clang_for() (
         $(sed -n 's|^// flags: ||p' "$1") "$@"
 )
 
-# emit_ir SOURCE TARGET O0|O2 OUT.ll
-emit_ir() {
-    case $1 in
-    *.ll) cp "$1" "$4" ;;
-    *) clang_for "$2" "$3" "$1" -S -emit-llvm -o "$4" ;;
+# emit_ir SOURCE TARGET O0|O2 OUT.ll [OPTION...]
+emit_ir() (
+    source=$1 machine=$2 level=$3 ir=$4
+    shift 4
+    case $source in
+    *.ll) cp "$source" "$ir" ;;
+    *) clang_for "$machine" "$level" "$source" -S -emit-llvm -o "$ir" "$@" ;;
     esac
-}
+)
+
+# emit_ir_once SOURCE TARGET O0|O2 OUT.ll [OPTION...]: for a file in the cache, which is whole or absent.
+emit_ir_once() (
+    source=$1 machine=$2 level=$3 ir=$4
+    shift 4
+    [ ! -f "$ir" ] || exit 0
+    mkdir -p "${ir%/*}" && unfinished=$(mktemp "$ir.XXXXXX") &&
+        emit_ir "$source" "$machine" "$level" "$unfinished" "$@" && mv "$unfinished" "$ir"
+)
 
 # cached_ir SOURCE TARGET O0|O2: prints the path of the IR, which is made once for all tests. The
 # source may include no other file.
 cached_ir() (
     version=$(cat "$1" "$root/tests/interop/windows.sh" | cksum | cut -d' ' -f1)
     ir=$cache/ir/${1##*/}.$2.$3.$version.ll
-    if [ ! -f "$ir" ]; then
-        mkdir -p "$cache/ir" && unfinished=$(mktemp "$ir.XXXXXX") &&
-            emit_ir "$1" "$2" "$3" "$unfinished" && mv "$unfinished" "$ir" || exit
-    fi
-    printf '%s\n' "$ir"
+    emit_ir_once "$1" "$2" "$3" "$ir" && printf '%s\n' "$ir"
 )
 
 # emit_object IR ehc|fh4|llc TARGET O0|O2 OUT.obj: fh4 is ehc with those tables.

@@ -8,6 +8,11 @@ words() {
     echo "${1#*=}" | tr , ' '
 }
 
+# seeds_in FIRST COUNT: whoever leaves some seeds out defines this anew.
+seeds_in() {
+    seq "$1" $(($1 + $2 - 1))
+}
+
 # run_on_host SOURCE.cpp
 run_on_host() {
     clang-22 --driver-mode=g++ -w -ffp-contract=off "$1" -o host && in_time ./host
@@ -30,7 +35,8 @@ report() {
 
 # check_seeds FIRST COUNT RUN...: a run is TARGET/VARIANT. Ends with 1 if any run fails.
 check_seeds() (
-    from=$1 count=$2 failures=
+    from=$1 count=$2 usable=$(seeds_in "$1" "$2" | wc -l) failures=
+    [ "$usable" -gt 0 ] || exit 0
     shift 2
     directory=$(mktemp -d "$work/seeds.XXXXXX")
     cd "$directory" || exit
@@ -41,7 +47,7 @@ check_seeds() (
     for run; do
         rm -f program.obj program.exe* output
         if agrees "${run%/*}" "${run#*/}" >log 2>&1; then
-            record passed "$count"
+            record passed "$usable"
             continue
         fi
         failures="$failures $run"
@@ -55,7 +61,7 @@ check_seeds() (
 
 # find_culprits FIRST COUNT RUN...: tries each seed alone. If all pass, the batch is the failure.
 find_culprits() {
-    found=false name=$1+$2 seeds=$(seq "$1" $(($1 + $2 - 1)))
+    found=false name=$1+$2 seeds=$(seeds_in "$1" "$2")
     shift 2
     for seed in $seeds; do
         check_seeds "$seed" 1 "$@" || found=true

@@ -1,0 +1,3 @@
+#pragma once
+
+#define _O_BINARY 0x8000

@@ -1,0 +1,3 @@
+#pragma once
+
+int _setmode(int descriptor, int mode);

@@ -1,0 +1,3 @@
+#pragma once
+
+void (*signal(int number, void (*handler)(int)))(int);
