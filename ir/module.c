@@ -69,9 +69,26 @@ GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location loc
     return id;
 }
 
+/* The input may use an intrinsic's name for other types, or in an older shape. A further suffix
+ * makes another name for the same intrinsic. */
+static GlobalId mention_intrinsic(Module *module, Text name, SignatureId signature)
+{
+    Buffer other = {.arena = &module->context->scratch};
+    ehc_put_bytes(&other, name.bytes, name.length);
+    for (;; ehc_put_string(&other, ".v2")) {
+        const GlobalId id = ehc_mention_global(module, buffer_text(&other), NO_LOCATION);
+        const Global *global = global_at(module, id);
+        if (global->kind == GLOBAL_UNDEFINED ||
+            (global->kind == GLOBAL_FUNCTION && global->function.signature == signature))
+            return id;
+    }
+}
+
 GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature)
 {
-    const GlobalId id = ehc_mention_global(module, name, NO_LOCATION);
+    const GlobalId id = text_starts_with(name, "llvm.")
+                            ? mention_intrinsic(module, name, signature)
+                            : ehc_mention_global(module, name, NO_LOCATION);
     Global *global = global_at(module, id);
     if (global->kind == GLOBAL_UNDEFINED) {
         *global = (Global){.kind = GLOBAL_FUNCTION, .name = global->name};

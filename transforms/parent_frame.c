@@ -3,18 +3,6 @@
 
 #include "support/buffer.h"
 
-static GlobalId declare_intrinsic(Module *module, const char *name, Signature signature)
-{
-    signature.count = signature.fixed_count;
-    const SignatureId declared = ehc_intern_signature(module, &signature);
-    const GlobalId id = ehc_declare_function(module, text_of(name), declared);
-    if (global_at(module, id)->function.signature == declared)
-        return id;
-    Buffer other = {.arena = &module->context->scratch}; /* the module has it in an older shape */
-    ehc_put_format(&other, "%s.v2", name);
-    return ehc_declare_function(module, buffer_text(&other), declared);
-}
-
 ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
                            const ValueId *arguments, uint32_t count, bool is_variadic)
 {
@@ -27,8 +15,11 @@ ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId resu
                                  .fixed_count = is_variadic ? 0 : count,
                                  .count = count,
                                  .parameters = parameters};
-    const ValueId callee =
-        ehc_address(function, declare_intrinsic(function->module, name, signature), 0);
+    Signature declared = signature;
+    declared.count = declared.fixed_count;
+    const GlobalId intrinsic = ehc_declare_function(
+        function->module, text_of(name), ehc_intern_signature(function->module, &declared));
+    const ValueId callee = ehc_address(function, intrinsic, 0);
     return ehc_emit_call(builder, ehc_intern_signature(function->module, &signature), callee,
                          NO_VALUE, arguments);
 }

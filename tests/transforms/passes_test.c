@@ -120,6 +120,16 @@ static void a_local_name_does_not_pass_for_the_library(Fixture *fixture)
                     prepare, 3, "the C library's fmod");
 }
 
+static void an_intrinsic_may_be_declared_under_a_misleading_name(Fixture *fixture)
+{
+    parse_ir(fixture, "declare { i16, i1 } @llvm.umul.with.overflow.i32(i16, i16)\n"
+                      "define { i16, i1 } @f(i16 %x) {\n"
+                      " %r = call { i16, i1 } @llvm.umul.with.overflow.i32(i16 %x, i16 %x)\n"
+                      " ret { i16, i1 } %r\n}");
+    assert_true(run_checked(fixture, "expand-intrinsics"));
+    assert_contains(module_text(fixture), "call { i32, i1 } @llvm.umul.with.overflow.i32.v2(i32");
+}
+
 /* `count` invokes in a row; the one in block bN unwinds to pN. */
 static Buffer start_invokes(Fixture *fixture, uint32_t count)
 {
@@ -190,6 +200,7 @@ int main(void)
         TEST(a_missing_bundle_is_reported),
         TEST(a_shared_block_has_only_one_address),
         TEST(a_local_name_does_not_pass_for_the_library),
+        TEST(an_intrinsic_may_be_declared_under_a_misleading_name),
         TEST(growth_is_limited),
         TEST(a_chain_of_catchswitches_costs_one_store_each),
     };
