@@ -45,6 +45,7 @@ function data(i) {
 }
 
 function code() {
+    if (shape == "atomic") line("target triple = \"i686-pc-windows-msvc\"")
     declare()
     line("define void @f(ptr %p, ptr %q) personality ptr @__CxxFrameHandler3 {\nentry:")
     if (shape == "value_number") line("%" n " = load i8, ptr %p")
@@ -53,8 +54,7 @@ function code() {
     else if (shape == "scalars")
         line("%v = load [" n " x i8], ptr %p\ncall void @g(i32 0)\nstore [" n " x i8] %v, ptr %q")
     else if (shape == "byval_alignment") line("call void @use(ptr byval(i32) align " n " %p)")
-    else if (shape == "division")
-        line("%v = load i" n ", ptr %p\n%d = udiv i" n " 7, %v\nstore i" n " %d, ptr %q")
+    else if (shape == "atomic") line("store atomic i" n " 0, ptr %p seq_cst, align 16")
     else if (shape == "catch_alignment") {
         line("%e = alloca i32, align " n); invoke("done", "try")
         line("try:\n%t = catchswitch within none [label %catch] unwind to caller")

@@ -83,7 +83,7 @@ limit common_alignment 32 64 'more than 32 bytes'
 limit byval_alignment 8192 16384 'aligned to at most 8192'
 limit catch_alignment 2048 4096 'aligned to at most 2048'
 limit section 1000000000 1100000000 'larger than 2 GiB'
-limit division 64 128 'more than 64 bits'
+limit atomic 64 128 'at most 64 bits'
 
 limit toy_statements 201 202 'statements nest more than 200 deep'
 limit toy_statements - 100000 'statements nest more than 200 deep'
