@@ -114,13 +114,8 @@ static EhHandler describe_handler(const Function *function, BlockId block)
         return handler;
 
     handler.adjectives = (uint32_t)value_at(function, pad->operands[CATCH_ADJECTIVES])->bits;
-    if (is_constant(function, pad->operands[CATCH_OBJECT]))
-        return handler;
-    handler.object = pad->operands[CATCH_OBJECT];
-    if (!ehc_is_static_alloca(function, value_at(function, handler.object)))
-        ehc_reject(function, id,
-                   "a catch object needs a fixed place in the frame: an alloca of constant size "
-                   "in the entry block");
+    if (!is_constant(function, pad->operands[CATCH_OBJECT]))
+        handler.object = pad->operands[CATCH_OBJECT];
     return handler;
 }
 

@@ -38,6 +38,10 @@ static void check_cxx_catch(const Function *function, ValueId id)
     const ValueId object = pad->operands[CATCH_OBJECT];
     if (opcode_of(function, object) != OP_ALLOCA && !is_null(function, object))
         ehc_reject(function, id, "the object of a catchpad must be an alloca or null");
+    if (!is_null(function, object) && !ehc_is_static_alloca(function, value_at(function, object)))
+        ehc_reject(function, id,
+                   "a catch object needs a fixed place in the frame: an alloca of constant size "
+                   "in the entry block");
 }
 
 void ehc_verify_sized_arguments(const Function *function, ValueId id)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support/context.h"
+#include "tests/fuzz/libfuzzer.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/targets.h"
 
@@ -14,8 +15,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 }
 
 #ifdef FUZZ_DICTIONARY
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
-
 static size_t mutate(Text text, Text donor, uint8_t *out, size_t capacity, Random random)
 {
     static Context context;

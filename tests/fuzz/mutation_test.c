@@ -26,7 +26,8 @@ static FuzzVerdict try_input(const Subject *subject, Text input)
     const char *path = getenv("EHC_LATEST");
     if (path) {
         FILE *file = fopen(path, "wb");
-        assert_non_null(file);
+        if (!file)
+            fail_test("cannot write %s", path);
         assert_true(input.length == 0 || fwrite(input.bytes, input.length, 1, file) == 1);
         assert_int_equal(fclose(file), 0);
     }
@@ -48,7 +49,8 @@ static Seeds load_seeds(Fixture *fixture, const Subject *subject)
         if (try_input(subject, seed) != FUZZ_UNREAD)
             PUSH(&fixture->arena, &seeds, seed);
     }
-    assert_true(seeds.count > 0);
+    if (seeds.count == 0)
+        fail_test("no seed in %s can be read", folder);
     return seeds;
 }
 

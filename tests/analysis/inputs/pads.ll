@@ -252,6 +252,18 @@ catch: %t = catchpad within %s [ptr null, i32 0, ptr %g] ; error: must be an all
   unreachable
 }
 
+declare i32 @__CxxFrameHandler3(...)
+define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
+entry: invoke void %g() to label %done unwind label %drop
+done: ret void
+drop: %c = cleanuppad within none []
+  %object = alloca i32
+  cleanupret from %c unwind label %pad
+pad: %s = catchswitch within none [label %catch] unwind to caller
+catch: %t = catchpad within %s [ptr null, i32 0, ptr %object] ; error: a fixed place in the frame
+  unreachable
+}
+
 declare i32 @__C_specific_handler(...)
 define void @f(ptr %g) personality ptr @__C_specific_handler {
 entry: invoke void %g() to label %done unwind label %pad
