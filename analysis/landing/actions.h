@@ -89,6 +89,9 @@ void ehc_count_step(ActionMap *map, BlockId block);
 Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start);
 CatchBody *ehc_find_catch(ActionMap *map, BlockId start, GlobalId selector);
 void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from);
+
+/* Refuses a block that cannot be part of a catch. */
+void ehc_check_catch_block(const ActionMap *map, BlockId block);
 _Noreturn void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule);
 
 static inline bool is_catch_all(Step step)

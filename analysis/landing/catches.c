@@ -20,6 +20,15 @@ static void note_object(const ActionMap *map, CatchBody *body, BlockId block)
     body->object = slot;
 }
 
+static void note_pad(ActionMap *map, CatchBody *body, BlockId block)
+{
+    const Function *function = map->classes.function;
+    const BlockId pad = ehc_unwind_target(function, terminator_of(function, block));
+    if (pad == body->start)
+        ehc_refuse_shape(map, block, "a catch cannot unwind to the pad that it starts at");
+    add_once(map, body, &body->pads, pad);
+}
+
 /* In a branch, or as a value. */
 static bool uses_test(const Classes *classes, BlockId block)
 {
@@ -32,7 +41,7 @@ static bool uses_test(const Classes *classes, BlockId block)
     return false;
 }
 
-static void check_block(const ActionMap *map, BlockId block)
+void ehc_check_catch_block(const ActionMap *map, BlockId block)
 {
     const Opcode last = (Opcode)terminator_of(map->classes.function, block)->opcode;
     if (last == OP_RET || !has_class(&map->classes, block, BLOCK_IS_EXCEPTIONAL))
@@ -53,12 +62,11 @@ void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from)
     while (pending.count > 0) {
         const BlockId block = POP(&pending);
         const BlockSpan successors = normal_successors(function, block);
-        check_block(map, block);
+        ehc_check_catch_block(map, block);
         if (begins_catch(function, block))
             note_object(map, body, block);
         if (terminator_of(function, block)->opcode == OP_INVOKE)
-            add_once(map, body, &body->pads,
-                     ehc_unwind_target(function, terminator_of(function, block)));
+            note_pad(map, body, block);
         body->has_tests |= uses_test(classes, block);
         if (ends_in_test(&classes->values, block)) {
             add_once(map, body, &pending, side_taken(&classes->values, block, body->selector));

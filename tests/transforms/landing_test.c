@@ -62,6 +62,13 @@ static void passes_in_turn_do_what_the_last_does_alone(Fixture *fixture)
     }
 }
 
+static void demoted_phi_may_feed_the_exception(Fixture *fixture)
+{
+    parse_ir(fixture, with_declarations(fixture, "exception-meets-phi"));
+    assert_true(run_checked(fixture, "demote-for-handlers"));
+    assert_contains(definitions(fixture), "[ undef, %join ]");
+}
+
 static void outlined_finally_is_used_as_it_is(Fixture *fixture)
 {
     assert_rewrites(fixture, "replace-pads", "finally-as-it-is");
@@ -83,6 +90,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"catch-inside-itself", "catch", 11, "a catch cannot lie inside itself"},
         {"catch-resumes", "catch", 13, "once a catch has been chosen it cannot resume"},
         {"catch-skips-outer-cleanup", "catch", 13, "must meet the same actions"},
+        {"catch-unwinds-to-its-start", "pad", 6, "cannot unwind to the pad that it starts at"},
         {"catch-without-clause", "pad", 6, "needs a clause for it"},
         {"catch-without-endcatch", "catch", 11, "must call llvm.eh.endcatch before it returns"},
         {"catches-inside-each-other", "catch", 16, "a catch cannot lie inside itself"},
@@ -90,6 +98,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"cleanup-returns", "pad", 6, "but this one can return"},
         {"exception-as-value", "catch", 11, "a handler is given neither the exception nor"},
         {"indirectbr-in-catch", "catch", 11, "cannot use indirectbr"},
+        {"inner-catch-leaves-outer-open", "catch.end", 41, "must call llvm.eh.endcatch"},
         {"pads-in-catch-disagree", "catch", 11, "all the pads inside a catch must agree"},
         {"selector-in-normal-code", "after", 13, "normal code is given neither the exception nor"},
         {"tests-in-a-loop", "pad", 6, "must not form a loop"},
@@ -158,6 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(each_pass_rewrites_its_example),
         TEST(passes_in_turn_do_what_the_last_does_alone),
+        TEST(demoted_phi_may_feed_the_exception),
         TEST(outlined_finally_is_used_as_it_is),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),

@@ -154,6 +154,18 @@ static void demote_operands(Demoter *demoter, ValueId id)
     }
 }
 
+/* No handler computes the exception or the selector, so what goes into them need not be loaded. */
+static void forget_demoted_phis(Function *function, ValueId id)
+{
+    for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
+        const Value *operand = value_at(function, value_at(function, id)->operands[i]);
+        if (operand->opcode == OP_PHI && operand->block == NO_BLOCK) {
+            const ValueId undefined = ehc_undef(function, operand->type);
+            value_at(function, id)->operands[i] = undefined;
+        }
+    }
+}
+
 /* Each catch knows the outcome of a test, so one that is used after the catch is noted inside it.
  */
 static void note_outcomes(Demoter *demoter, ValueId id)
@@ -189,10 +201,14 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
     const uint32_t count = function->values.count;
     for (ValueId id = NO_VALUE; id < count; id++) {
         const Value *value = value_at(function, id);
-        if (value->block != NO_BLOCK && pad_kind(&demoter.classes.values, id) == PAD_UNRELATED &&
+        if (value->block == NO_BLOCK)
+            continue;
+        if (pad_kind(&demoter.classes.values, id) == PAD_UNRELATED &&
             ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH) {
             note_outcomes(&demoter, id);
             demote_operands(&demoter, id);
+        } else {
+            forget_demoted_phis(function, id);
         }
     }
     analyses->landing_stage = LANDING_DEMOTED;

@@ -112,6 +112,9 @@ static Direction direct_catch(Cloner *cloner, ValueId id)
     if (opcode_of(cloner->from, id) == OP_LANDINGPAD &&
         cloner->current.block != handler->step.catch->start)
         return carry_pad(cloner, id);
+    if (id ==
+        block_at(cloner->from, cloner->current.block)->first) /* an inner catch may lead anywhere */
+        ehc_check_catch_block(handler->outliner->map, cloner->current.block);
     return calls_intrinsic(cloner->from, id, INTRINSIC_END_CATCH) ? return_continuation(cloner)
                                                                   : direct_any(cloner, id);
 }
