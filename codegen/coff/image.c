@@ -31,6 +31,7 @@ enum {
     DIRECTORY_IMPORTS = 1,
     DIRECTORY_EXCEPTIONS = 3,
     DIRECTORY_BASE_RELOCATIONS = 5,
+    DIRECTORY_TLS = 9,
     DIRECTORY_LOAD_CONFIGURATION = 10,
     DIRECTORY_IMPORT_ADDRESSES = 12,
     DIRECTORY_COUNT = 16
@@ -200,6 +201,9 @@ static void relocate(Image *image, const Section *section, const Relocation *rel
         value -= image->base;
     else if (relocation->kind == RELOCATE_PC_RELATIVE)
         value -= image->base + rva + size;
+    else if (relocation->kind == RELOCATE_SECTION_RELATIVE && symbol->section)
+        value -=
+            image->base + image->groups.items[image->group_of[symbol->section->number]].range.rva;
     else if (relocation->kind != (image->is_x64 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32))
         ehc_fail(image->scratch->context, NO_LOCATION,
                  "an executable cannot hold this kind of address of '%.*s'",
@@ -396,6 +400,7 @@ void ehc_write_image(const Program *program, Buffer *out)
     image.directories[DIRECTORY_IMPORTS] = range_of(&image, program->import_directory);
     image.directories[DIRECTORY_IMPORT_ADDRESSES] = range_of(&image, program->import_addresses);
     image.directories[DIRECTORY_LOAD_CONFIGURATION] = range_of(&image, program->load_configuration);
+    image.directories[DIRECTORY_TLS] = range_of(&image, program->tls_directory);
     put_file(&image, out);
     ehc_arena_release(scratch, mark);
 }

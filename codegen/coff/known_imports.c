@@ -19,9 +19,13 @@ static const struct {
     const char *names;
 } lists[] = {
     {DLL_KERNEL32, TARGET_UNSPECIFIED,
-     "ExitProcess@4 GetFileAttributesA@4 GetFullPathNameA@16 "
-     "GetLastError@0 MoveFileExA@12 RaiseException@16 SetLastError@4 "
-     "SetUnhandledExceptionFilter@4 VirtualAlloc@16 VirtualFree@12 VirtualProtect@16 "},
+     "AcquireSRWLockExclusive@4 CloseHandle@4 CreateEventA@16 CreateThread@24 "
+     "DeleteCriticalSection@4 EnterCriticalSection@4 ExitProcess@4 ExitThread@4 FreeLibrary@4 "
+     "GetCurrentThreadId@0 GetExitCodeThread@8 GetFileAttributesA@4 GetFullPathNameA@16 "
+     "GetLastError@0 GetProcAddress@8 InitializeCriticalSection@4 LeaveCriticalSection@4 "
+     "LoadLibraryA@4 MoveFileExA@12 RaiseException@16 ReleaseSRWLockExclusive@4 SetEvent@4 "
+     "SetLastError@4 SetUnhandledExceptionFilter@4 Sleep@4 SwitchToThread@0 VirtualAlloc@16 "
+     "VirtualFree@12 VirtualProtect@16 WaitForMultipleObjects@16 WaitForSingleObject@8 "},
     {DLL_MSVCRT, TARGET_UNSPECIFIED,
      "__getmainargs __iob_func _aligned_free _aligned_malloc _assert _errno _exit _fileno "
      "_initterm _setmode _snprintf _strdup _strtoi64 _strtoui64 _vsnprintf _wassert abort abs "

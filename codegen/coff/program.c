@@ -13,6 +13,7 @@
 
 #include <stdlib.h>
 
+#include "codegen/coff/format.h"
 #include "codegen/coff/known_imports.h"
 #include "codegen/coff/routines.h"
 
@@ -128,6 +129,22 @@ static void add_zeros(const Linker *linker, SymbolId id, uint32_t size)
     define(linker, id, section, 0);
 }
 
+/* Whether the symbol is the one that C code on the target has for that name. */
+static bool is_c_name(const Linker *linker, Text symbol, const char *name)
+{
+    const size_t prefix = linker->object->target == TARGET_X86;
+    return symbol.length > prefix && (prefix == 0 || symbol.bytes[0] == '_') &&
+           text_is((Text){symbol.bytes + prefix, symbol.length - prefix}, name);
+}
+
+static void add_epoch(Linker *linker, SymbolId id)
+{
+    Section *section = ehc_add_section(linker->object, text_of(".tls$"), SECTION_WRITABLE);
+    section->alignment = 4;
+    put_listing(linker, section, STATIC_IS_READY);
+    define(linker, id, section, 0);
+}
+
 static bool provide(Linker *linker, SymbolId id)
 {
     Object *object = linker->object;
@@ -137,8 +154,12 @@ static bool provide(Linker *linker, SymbolId id)
         add_routine(linker, id, listing);
     else if (text_starts_with(name, ".CRT$")) /* an empty section, to mark one end of a list */
         define(linker, id, ehc_add_section(object, name, SECTION_READ_ONLY), 0);
-    else if (text_is(name, object->target == TARGET_X64 ? "__ImageBase" : "___ImageBase"))
+    else if (is_c_name(linker, name, "__ImageBase"))
         define(linker, id, NULL, 0);
+    else if (is_c_name(linker, name, "_tls_index")) /* the loader sets it */
+        add_zeros(linker, id, 4);
+    else if (is_c_name(linker, name, "_Init_thread_epoch"))
+        add_epoch(linker, id);
     else if (text_is(name, "??_7type_info@@6B@")) /* type descriptors name it; nothing reads it */
         add_zeros(linker, id, linker->word_size);
     else
@@ -209,6 +230,53 @@ static void add_safe_handlers(const Linker *linker, Program *program)
     program->safe_handlers = table;
 }
 
+/* The greatest alignment among the sections whose names start so, or 0 if there are none. */
+static uint32_t alignment_of_sections(const Object *object, const char *prefix)
+{
+    uint32_t alignment = 0;
+    for (uint32_t i = 0; i < object->sections.count; i++)
+        if (text_starts_with(object->sections.items[i]->name, prefix))
+            alignment = MAX(alignment, MAX(object->sections.items[i]->alignment, 1));
+    return alignment;
+}
+
+/* It tells the loader to give each thread a copy of .tls, and to call the functions in .CRT$XL* as
+ * threads start and end. The sections added here sort around those of the object. */
+static const Section *add_tls_directory(Linker *linker, SymbolId index)
+{
+    const uint32_t alignment = alignment_of_sections(linker->object, ".tls");
+    Section *last_variable = add_data(linker, ".tls$~", 1);
+    put_byte(&last_variable->contents.bytes, 0);
+    Section *last_callback = add_data(linker, ".CRT$XLZ", linker->word_size);
+    ehc_put_integer(&last_callback->contents.bytes, 0, linker->word_size);
+    const Reference fields[] = {address_in(add_data(linker, ".tls", 1), 0),
+                                address_in(last_variable, 0),
+                                {index, 0},
+                                address_in(add_data(linker, ".CRT$XLA", linker->word_size), 0)};
+    Section *directory = add_data(linker, ".rdata", linker->word_size);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        ehc_put_reference(&directory->contents,
+                          linker->word_size == 8 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32,
+                          fields[i]);
+    put_field(&directory->contents, 0); /* no zeros follow the copy */
+    put_field(&directory->contents, (lowest_bit(MAX(alignment, 1)) + 1) * COFF_ALIGNMENT_UNIT);
+    return directory;
+}
+
+/* Mentions what the object's sections need, though its code may not name it. Returns _tls_index if
+ * there must be a TLS directory. */
+static SymbolId mention_thread_support(Linker *linker)
+{
+    const Object *object = linker->object;
+    const bool is_x64 = object->target == TARGET_X64;
+    if (alignment_of_sections(object, ".CRT$XD")) /* constructors to run in each thread */
+        mention(linker, text_of(is_x64 ? "__dyn_tls_init" : "___dyn_tls_init@12"));
+    const Text index = text_of(is_x64 ? "_tls_index" : "__tls_index");
+    if (alignment_of_sections(object, ".tls") || alignment_of_sections(object, ".CRT$XL"))
+        return mention(linker, index);
+    return (SymbolId)*symbol_slot(linker, index);
+}
+
 Program ehc_complete_program(Object *object)
 {
     Linker linker = {.object = object,
@@ -221,6 +289,7 @@ Program ehc_complete_program(Object *object)
             *symbol_slot(&linker, symbol_at(object, id)->name) = id;
 
     Program program = {.object = object, .entry = mention(&linker, text_of(ENTRY_ROUTINE))};
+    const SymbolId tls_index = mention_thread_support(&linker);
     for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++) {
         const Symbol symbol = *symbol_at(object, id);
         if (symbol.kind == SYMBOL_COMMON)
@@ -229,6 +298,8 @@ Program ehc_complete_program(Object *object)
             return (Program){.missing = id};
     }
     add_import_tables(&linker, &program);
+    if (tls_index)
+        program.tls_directory = add_tls_directory(&linker, tls_index);
     if (object->target == TARGET_X86)
         add_safe_handlers(&linker, &program);
     return program;

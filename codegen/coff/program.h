@@ -11,6 +11,7 @@ typedef struct {
     const Section *import_directory, *import_addresses;
     const Section *load_configuration; /* x86, if there are safe handlers */
     const Section *safe_handlers;      /* their RVAs, not yet sorted */
+    const Section *tls_directory;      /* if there are thread_local variables or callbacks */
 } Program;
 
 /* Defines each undefined or common symbol. __ImageBase becomes a symbol without a section. */

@@ -40,6 +40,17 @@ static const Routine x64_routines[] = {
         "48 8D 0D <.CRT$XTA "               /* lea rcx */
         "48 8D 15 <.CRT$XTZ "               /* lea rdx */
         "FF 25 <__imp__initterm "},         /* jmp */
+    {"_Init_thread_header", X64_ROUTINE_PROLOGUE
+        "48 89 4C 24 20 "                   /* mov [rsp + 32], rcx      the guard */
+        "48 8B 4C 24 20 "                   /* again: mov rcx, [rsp + 32] */
+        "31 C0 83 CA FF "                   /* xor eax, eax; or edx, -1 */
+        "F0 0F B1 11 "                      /* lock cmpxchg [rcx], edx  from 0 to -1, for running */
+        "FF C0 75 0B "                      /* inc eax; jnz to the end  unless another thread is */
+        "8D 48 01 FF 15 <__imp_Sleep "      /* lea ecx, [rax + 1]; call */
+        "EB E3 "                            /* jmp again */
+        "48 83 C4 48 C3 "},                 /* add rsp, 72; ret */
+    {"_Init_thread_footer", "C7 01 " STATIC_IS_READY "C3 "}, /* mov [rcx]; ret */
+    {"_Init_thread_abort", "83 21 00 C3 "},                  /* and [rcx], 0; ret */
     {"??2@YAPEAX_K@Z", X64_ROUTINE_PROLOGUE /* new */
         "48 83 F9 01 48 83 D1 00 "          /* cmp rcx, 1; adc rcx, 0   at least one byte */
         "E8 <malloc "                       /* call */
@@ -73,6 +84,18 @@ static const Routine x86_routines[] = {
         "68 =.CRT$XTZ 68 =.CRT$XTA "        /* push; push */
         "FF 15 =__imp___initterm "          /* call */
         "83 C4 08 C3 "},                    /* add esp, 8; ret */
+    {"__Init_thread_header",
+        "8B 4C 24 04 "                      /* again: mov ecx, [esp + 4] */
+        "31 C0 83 CA FF "                   /* xor eax, eax; or edx, -1 */
+        "F0 0F B1 11 "                      /* lock cmpxchg [ecx], edx  from 0 to -1, for running */
+        "40 75 0A "                         /* inc eax; jnz to the end  unless another thread is */
+        "6A 01 FF 15 =__imp__Sleep@4 "      /* push 1; call */
+        "EB E6 C3 "},                       /* jmp again; ret */
+    {"__Init_thread_footer",
+        "8B 4C 24 04 "                      /* mov ecx, [esp + 4] */
+        "C7 01 " STATIC_IS_READY "C3 "},    /* mov [ecx]; ret */
+    {"__Init_thread_abort",
+        "8B 4C 24 04 83 21 00 C3 "},        /* mov ecx, [esp + 4]; and [ecx], 0; ret */
     {"??2@YAPAXI@Z",                        /* new */
         "8B 44 24 04 "                      /* mov eax, [esp + 4] */
         "83 F8 01 83 D0 00 "                /* cmp eax, 1; adc eax, 0   at least one byte */

@@ -17,6 +17,7 @@ foreach name : [
   'round_trip',
   'runtime',
   'self',
+  'system',
   'toy_lowering',
 ]
   test(

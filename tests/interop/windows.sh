@@ -75,8 +75,8 @@ emit_object() {
     esac
 }
 
-# link_program TARGET OUT.exe OBJECT...
-link_program() (
+# link_image TARGET OUT OPTION_OR_OBJECT...
+link_image() (
     library=$cache/runtime-$1-$runtime_version.lib
     if [ ! -f "$library" ]; then
         mkdir -p "$cache" && unfinished=$(mktemp "$library.XXXXXX") &&
@@ -86,9 +86,14 @@ link_program() (
     [ "$1" = x64 ] || safe_handlers=/safeseh
     program=$2
     shift 2
-    lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup /threads:1 /timestamp:0 \
+    lld-link-22 /nodefaultlib /threads:1 /timestamp:0 \
         $safe_handlers "/out:$program" "$@" "$library" && is_sound "$program"
 )
+
+# link_program TARGET OUT.exe OBJECT...
+link_program() {
+    link_image "$@" /subsystem:console /entry:mainCRTStartup
+}
 
 # A cold start costs seconds, so the server stays for a minute after the last program.
 start_wine() {
