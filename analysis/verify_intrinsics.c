@@ -27,6 +27,8 @@ static bool fits_letter(const Module *module, char letter, TypeId type, TypeId *
         return type == TYPE_I1;
     case 'c':
         return type == TYPE_I8;
+    case 'l':
+        return type == TYPE_I64;
     case 'w':
         return type == TYPE_I32;
     case 't':

@@ -157,6 +157,12 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
     case INTRINSIC_RETURN_ADDRESS:
     case INTRINSIC_RETURN_SLOT:
         FAIL(machine, "an interpreted program has no return addresses");
+    case INTRINSIC_TIME_STAMP:
+    case INTRINSIC_CYCLE_COUNTER:
+        return machine->steps;
+    case INTRINSIC_FULL_FENCE:
+    case INTRINSIC_LOAD_FENCE:
+    case INTRINSIC_STORE_FENCE:
     case INTRINSIC_PAUSE:
     case INTRINSIC_ACTIONS: /* in a pad that still has its code */
     case INTRINSIC_LOCAL_ESCAPE:

@@ -2,7 +2,7 @@
  *
  * A shape gives the result, then the parameters, a letter each:
  *
- *   v  void      p  ptr       b  i1        c  i8       w  i32       t  token
+ *   v  void      p  ptr       b  i1        c  i8       w  i32       l  i64       t  token
  *   n  any integer            I  one integer type throughout        F  one float type throughout
  *   O  { I, i1 }              *  any further parameters             ?  anything */
 #ifndef EHC_IR_INTRINSICS_H
@@ -143,6 +143,12 @@ typedef enum {
     X(RETURN_SLOT,     "addressofreturnaddress", "p",  HAS_EFFECT) \
     X(CHECK_TRAP,      "ubsantrap",          "vc",     HAS_EFFECT) \
     X(PAUSE,           "x86.sse2.pause",     "v",      HAS_EFFECT) \
+    X(FULL_FENCE,      "x86.sse2.mfence",    "v",      HAS_EFFECT) \
+    X(LOAD_FENCE,      "x86.sse2.lfence",    "v",      HAS_EFFECT) \
+    X(STORE_FENCE,     "x86.sse.sfence",     "v",      HAS_EFFECT) \
+    X(TIME_STAMP,      "x86.rdtsc",          "l",      HAS_EFFECT) \
+    X(CYCLE_COUNTER,   "readcyclecounter",   "l",      HAS_EFFECT) \
+    X(CLEAR_CACHE,     "clear_cache",        "vpp",    IS_HINT) \
     X(MEMCPY_INLINE,   "memcpy.inline",      "vppn*",  HAS_EFFECT) \
     X(MEMSET_INLINE,   "memset.inline",      "vpcn*",  HAS_EFFECT)
 

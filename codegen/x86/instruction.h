@@ -117,6 +117,8 @@ typedef enum {
     X(UNREACHABLE, "int3",      PLAIN,  0xCC,   0, IS_BARRIER) \
     X(UD2,       "ud2",       PLAIN,    0x0F0B, 0, 0) \
     X(PAUSE,     "pause",     PLAIN,    0xF390, 0, 0) \
+    X(RDTSC,     "rdtsc",     PLAIN,    0x0F31, 0, 0) \
+    X(LFENCE,    "lfence",    PLAIN,    0x0FAEE8, 0, 0) \
     X(MFENCE,    "mfence",    PLAIN,    0x0FAEF0, 0, 0)
 
 #define AS_MACHINE_OPCODE(id, name, encoding, bytes, digit, traits) X_##id,

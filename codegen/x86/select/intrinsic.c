@@ -112,6 +112,18 @@ static void select_checked_product(Selector *selector, const ValueId *arguments,
     ehc_set_if(selector, IF_OVERFLOW, nth(result, 1));
 }
 
+static void read_time_stamp(Selector *selector, Register result)
+{
+    const Register low = selector->is_64_bit ? temporary(selector, 8) : result;
+    const Register high = selector->is_64_bit ? temporary(selector, 8) : nth(result, 1);
+    emit(selector, (Instruction){.opcode = X_RDTSC, .writes = ONLY(RAX) | ONLY(RDX)});
+    move(selector, selector->word, low, in_register(RAX));
+    move(selector, selector->word, high, in_register(RDX));
+    if (selector->is_64_bit)
+        operate(selector, X_OR, 8, result, low,
+                in_register(ehc_compute(selector, X_SHL, 8, high, immediate(32))));
+}
+
 static void select_with_result(Selector *selector, ValueId id, Intrinsic intrinsic)
 {
     const Value *call = value_of(selector, id);
@@ -134,6 +146,10 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
             value_of(selector, arguments[0])->bits != 0)
             FAIL_AT(selector->function, id, "the return addresses of callers cannot be found");
         move(selector, size, result, in_memory(return_slot(selector)));
+        break;
+    case INTRINSIC_TIME_STAMP:
+    case INTRINSIC_CYCLE_COUNTER:
+        read_time_stamp(selector, result);
         break;
     case INTRINSIC_RETURN_SLOT:
         load_address(selector, result, return_slot(selector));
@@ -204,6 +220,12 @@ void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_CHECK_TRAP:
     case INTRINSIC_DEBUG_TRAP:
         emit(selector, (Instruction){.opcode = intrinsic == INTRINSIC_DEBUG_TRAP ? X_INT3 : X_UD2});
+        break;
+    case INTRINSIC_FULL_FENCE:
+    case INTRINSIC_STORE_FENCE:
+    case INTRINSIC_LOAD_FENCE:
+        emit(selector,
+             (Instruction){.opcode = intrinsic == INTRINSIC_LOAD_FENCE ? X_LFENCE : X_MFENCE});
         break;
     case INTRINSIC_PAUSE:
         emit(selector, (Instruction){.opcode = X_PAUSE});

@@ -105,6 +105,8 @@ static const Row rows[] = {
     {X_UNREACHABLE, "int3",      .forms = REG},
     {X_UD2,         "ud2",       .forms = REG},
     {X_PAUSE,       "pause",     .forms = REG},
+    {X_RDTSC,       "rdtsc",     .forms = REG},
+    {X_LFENCE,      "lfence",    .forms = REG},
     {X_MFENCE,      "mfence",    .forms = REG},
 };
 /* clang-format on */
