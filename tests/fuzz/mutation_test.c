@@ -83,7 +83,7 @@ static void try_mutants(Fixture *fixture, const Subject *subject)
         ehc_arena_release(arena, mark);
     }
     printf("%u of %u mutants were accepted\n", accepted, tried);
-    assert_in_range(accepted, tried / 10, tried - tried / 20);
+    assert_in_range(accepted, tried / 20, tried - tried / 20);
 }
 
 static void mutated_ir_is_compiled_or_refused(Fixture *fixture)

@@ -96,6 +96,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"catches-inside-each-other", "catch", 16, "a catch cannot lie inside itself"},
         {"cleanup-chooses-actions", "pad", 6, "must not depend on what it computes"},
         {"cleanup-returns", "pad", 6, "but this one can return"},
+        {"code-in-cleanup", "landed", 7, "only an __except block can ask for the exception code"},
         {"exception-as-value", "catch", 11, "a handler is given neither the exception nor"},
         {"indirectbr-in-catch", "catch", 11, "cannot use indirectbr"},
         {"inner-catch-leaves-outer-open", "catch.end", 41, "must call llvm.eh.endcatch"},

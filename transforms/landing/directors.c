@@ -65,6 +65,10 @@ static Direction direct_any(Cloner *cloner, ValueId id)
         ehc_refuse_shape(
             handler->outliner->map, cloner->current.block,
             "a handler is a function of its own, so it cannot use indirectbr or llvm.va_start");
+    if (intrinsic == INTRINSIC_EXCEPTION_CODE)
+        ehc_refuse_shape(
+            handler->outliner->map, cloner->current.block,
+            "only an __except block can ask for the exception code; move the call there");
     if (intrinsic == INTRINSIC_LOCAL_ADDRESS)
         return (Direction){CLONE_REPLACE, parent_frame(handler)};
     const bool is_dropped = pad_kind(pad_values_of(handler), id) != PAD_UNRELATED ||

@@ -1,0 +1,13 @@
+; A cleanup asks for the exception code.
+define i32 @test(i32 %kind) personality ptr @__C_specific_handler {
+entry:
+  invoke void @throw(i32 %kind) to label %done unwind label %pad
+pad:
+  %p = landingpad { ptr, i32 } cleanup
+  %code = call i32 @llvm.eh.exceptioncode()
+  call i32 @say(i32 %code)
+  resume { ptr, i32 } %p
+done:
+  ret i32 0
+}
+declare i32 @llvm.eh.exceptioncode()
