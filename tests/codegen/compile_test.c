@@ -200,14 +200,16 @@ static void refusals_name_their_line(Fixture *fixture)
     static const struct {
         const char *body, *message;
     } refusals[] = {
-        {"%x = udiv i128 %n, %n\n store i128 %x, ptr %p", "udiv is not supported"},
-        {"%x = sitofp i128 %n to double\n store double %x, ptr %p", "sitofp is not supported"},
-        {"store atomic i128 %n, ptr %p seq_cst, align 16", "at most 64 bits"},
+        {"%x = call ptr @llvm.returnaddress(i32 1)\n store ptr %x, ptr %p", "of callers"},
+        {"%x = call ptr @llvm.frameaddress.p0(i32 1)\n store ptr %x, ptr %p", "of callers"},
         {"%x = alloca [1500000000 x i8]\n store ptr %x, ptr %p", "at most 1 GiB"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         const char *ir =
-            format_string(fixture, X64 "define void @f(i128 %%n, ptr %%p) {\n %s\n ret void\n}\n",
+            format_string(fixture,
+                          X64 "define void @f(i128 %%n, ptr %%p) {\n %s\n ret void\n}\n"
+                              "declare ptr @llvm.returnaddress(i32)\n"
+                              "declare ptr @llvm.frameaddress.p0(i32)\n",
                           refusals[i].body);
         assert_ir_fails(fixture, ir, compile_step, 3, refusals[i].message);
     }
