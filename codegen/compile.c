@@ -2,6 +2,7 @@
 #include "codegen/compile.h"
 
 #include "analysis/states.h"
+#include "analysis/verifier.h"
 #include "codegen/x86/frame.h"
 #include "transforms/landing/landing.h"
 
@@ -98,11 +99,10 @@ static void complete_recoveries(const Backend *backend)
     }
 }
 
-/* A handler belongs to its parent's code and tables, so this is done before anything is compiled.
- */
-static void settle_landing_pads(Module *module, CompileOptions options)
+static bool outline_landing_pads(Module *module, CompileOptions options)
 {
     Arena *scratch = &module->context->scratch;
+    bool has_actions = false;
     FOR_EACH_GLOBAL (id, module) {
         Function *function = global_body(module, id);
         const ArenaMark mark = ehc_arena_mark(scratch);
@@ -110,9 +110,24 @@ static void settle_landing_pads(Module *module, CompileOptions options)
             ehc_is_defined_here(global_at(module, id)))
             ehc_run_passes(ehc_pipeline(options.level), function,
                            ehc_step_recorder(options.listing));
+        has_actions |= function && function->form == EH_ACTIONS;
         ehc_arena_release(scratch, mark);
     }
+    return has_actions;
+}
+
+/* A handler belongs to its parent's code and tables, so this is done before anything is compiled.
+ * Landing pads can spell shapes that no handler has. The verifier refuses what those leave behind.
+ */
+static void settle_landing_pads(Module *module, CompileOptions options)
+{
+    const bool has_actions = outline_landing_pads(module, options);
+    if (has_actions)
+        ehc_verify_module(module);
     ehc_adopt_handlers(module);
+    FOR_EACH_GLOBAL (id, module)
+        if (has_actions && global_body(module, id) && global_body(module, id)->personality)
+            ehc_verify_function(global_body(module, id));
     ehc_record_adoption(options.listing);
 }
 
