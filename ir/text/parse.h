@@ -176,6 +176,8 @@ void ehc_check_dispatches(Parser *parser);
 bool ehc_is_annotation(Text name);
 
 /* parse_global.c */
+/* Refuses a name that begins with "llvm." and is no intrinsic that ehc knows. */
+Intrinsic ehc_identify_intrinsic(const Parser *parser, GlobalId id);
 void ehc_parse_function(Parser *parser, bool has_body);
 void ehc_parse_variable_or_alias(Parser *parser);
 void ehc_parse_comdat_definition(Parser *parser);

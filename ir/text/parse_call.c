@@ -4,7 +4,7 @@
 bool ehc_is_annotation(Text name)
 {
     return name.length > 0 && name.bytes[0] == 'l' &&
-           (text_starts_with(name, "llvm.dbg.") ||
+           (text_starts_with(name, "llvm.dbg.") || text_is(name, "llvm.codeview.annotation") ||
             text_is(name, "llvm.experimental.noalias.scope.decl"));
 }
 
@@ -43,7 +43,10 @@ static ValueId parse_bundles(Parser *parser, bool are_hints)
         const Text name = lexer->token.text;
         const bool is_funclet = at(lexer, TOKEN_STRING) && text_is(name, "funclet");
         if (at(lexer, TOKEN_STRING) && !is_funclet && !are_hints)
-            FAIL_HERE(lexer, "the bundle \"%.*s\" is not supported", TEXT_ARGUMENTS(name));
+            FAIL_HERE(
+                lexer,
+                "the bundle \"%.*s\" is not supported: compile without the option that adds it",
+                TEXT_ARGUMENTS(name));
         expect(lexer, TOKEN_STRING);
         if (is_funclet) {
             expect(lexer, '(');
@@ -55,6 +58,19 @@ static ValueId parse_bundles(Parser *parser, bool are_hints)
     } while (accept(lexer, ','));
     expect(lexer, ']');
     return funclet;
+}
+
+/* An unknown intrinsic is refused at once, since its arguments may be unreadable. */
+static ValueId parse_callee(Parser *parser)
+{
+    const Lexer *lexer = &parser->lexer;
+    const bool is_intrinsic =
+        at(lexer, TOKEN_GLOBAL) && text_starts_with(lexer->token.text, "llvm.");
+    const ValueId callee = ehc_parse_value(parser, TYPE_POINTER);
+    const GlobalId id = is_intrinsic ? ehc_global_of(&parser->draft, callee) : NO_GLOBAL;
+    if (id != NO_GLOBAL && global_at(parser->module, id)->kind == GLOBAL_UNDEFINED)
+        ehc_identify_intrinsic(parser, id);
+    return callee;
 }
 
 /* Reads from the result type to the end of the arguments. Pushes the call's operands. Sets
@@ -73,7 +89,7 @@ static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signatu
     }
     if (at_word(&parser->lexer, WORD_ASM))
         *constraints = ehc_parse_empty_assembly(parser, opcode);
-    const ValueId callee = constraints->bytes ? NO_VALUE : ehc_parse_value(parser, TYPE_POINTER);
+    const ValueId callee = constraints->bytes ? NO_VALUE : parse_callee(parser);
     PUSH(parser->arena, &parser->operands, callee);
     PUSH(parser->arena, &parser->operands, NO_VALUE);
     parse_arguments(parser, signature, first, may_forward);

@@ -240,14 +240,16 @@ static void parse_body(Parser *parser, GlobalId id, GlobalId personality,
     keep_draft(parser);
 }
 
-static Intrinsic identify_intrinsic(const Parser *parser, GlobalId id)
+Intrinsic ehc_identify_intrinsic(const Parser *parser, GlobalId id)
 {
     const Text name = text_of(global_name(parser->module, id));
     const Intrinsic intrinsic = ehc_find_intrinsic(name);
-    if (intrinsic == NOT_INTRINSIC && text_starts_with(name, "llvm."))
-        ehc_fail(parser->lexer.context, global_at(parser->module, id)->location,
-                 "the intrinsic @%s is not supported", name.bytes);
-    return intrinsic;
+    if (intrinsic != NOT_INTRINSIC || !text_starts_with(name, "llvm."))
+        return intrinsic;
+    const char *refusal = ehc_refusal_of(name);
+    ehc_fail(parser->lexer.context, global_at(parser->module, id)->location,
+             "the intrinsic @%s is not supported: %s", name.bytes,
+             refusal ? refusal : "avoid the builtin or option that makes it");
 }
 
 void ehc_parse_function(Parser *parser, bool has_body)
@@ -268,7 +270,7 @@ void ehc_parse_function(Parser *parser, bool has_body)
     const GlobalId id = ehc_parse_global_name(parser);
     ArgumentNames names = {0};
     header.function.signature = parse_parameters(parser, &signature, &names);
-    header.function.intrinsic = identify_intrinsic(parser, id);
+    header.function.intrinsic = ehc_identify_intrinsic(parser, id);
     define_global(parser, id, header);
     const GlobalId personality = parse_function_suffix(parser, id, has_body);
     if (has_body)

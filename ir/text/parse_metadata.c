@@ -96,7 +96,8 @@ static void read_module_flag(Parser *parser, Lexer *lexer)
         parser->module->catches_faults = is_set;
     else if (is_set && (text_is(name, "cfguard") || text_is(name, "ehcontguard") ||
                         text_is(name, "NumRegisterParameters")))
-        FAIL_HERE(lexer, "the module flag \"%.*s\" is not supported", TEXT_ARGUMENTS(name));
+        FAIL_HERE(lexer, "the module flag \"%.*s\" is not supported: %s", TEXT_ARGUMENTS(name),
+                  ehc_refusal_of(name));
 }
 
 static void read_linker_option(Parser *parser, Lexer *lexer)

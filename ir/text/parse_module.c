@@ -81,6 +81,8 @@ static void parse_definition(Parser *parser)
         ehc_parse_metadata_definition(parser);
     else if (accept_word(lexer, WORD_ATTRIBUTES))
         ehc_parse_attribute_group(parser);
+    else if (at(lexer, '^')) /* a summary for link-time optimisation */
+        ehc_skip_line(lexer);
     else
         ehc_expected(lexer, "IR, such as define or declare");
 }

@@ -145,7 +145,7 @@ static TypeId parse_base_type(Parser *parser)
     if (at(lexer, '{') || at(lexer, '<'))
         return parse_struct(parser, NO_NAME);
     if (at(lexer, TOKEN_WORD) && word.bytes[0] == 'i' && is_digit(word.bytes[1]))
-        FAIL_HERE(lexer, "integers have from 1 to %d bits", TYPE_I128);
+        FAIL_HERE(lexer, "integers have from 1 to %d bits; use a narrower type", TYPE_I128);
     ehc_expected(lexer, "a type");
 }
 

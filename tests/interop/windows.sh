@@ -3,10 +3,12 @@
 # Source tests/harness/checks.sh first.
 #
 #   EHC_CACHE       where link libraries and IR are kept (default: `interop` beside that program)
+#   EHC_CLANG       the clang that makes IR (default: clang-22)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
 #   EHC_RUNS        if set, a directory of finished runs; an identical program is not run again
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
 
+clang=${EHC_CLANG:-clang-22}
 cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
 runtime_version=$(find "${root:?}/runtime" -type f -exec cat {} + | cksum | cut -d' ' -f1)
 WINEPREFIX=$(absolute "${EHC_WINEPREFIX:-$cache/wine}")
@@ -15,7 +17,7 @@ export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml,wi
 unset DISPLAY WAYLAND_DISPLAY WINEARCH
 
 # shellcheck disable=SC2034 # for `require`
-windows_tools='clang-22 llc-22 lld-link-22 llvm-dlltool-22 llvm-lib-22 wine wineserver'
+windows_tools="$clang clang-22 llc-22 lld-link-22 llvm-dlltool-22 llvm-lib-22 wine wineserver"
 # shellcheck disable=SC2034 # for sources that include standard headers
 libc=$root/tests/interop/libc
 
@@ -35,7 +37,7 @@ clang_for() (
     triple=$(triple_of "$1") optimisation=-$2
     shift 2
     # shellcheck disable=SC2046 # the flags are words
-    exec clang-22 --target="$triple" "$optimisation" -w -fno-vectorize -fno-slp-vectorize \
+    exec "$clang" --target="$triple" "$optimisation" -w -fno-vectorize -fno-slp-vectorize \
         $(sed -n 's|^// flags: ||p' "$1") "$@"
 )
 
@@ -61,7 +63,7 @@ emit_ir_once() (
 # cached_ir SOURCE TARGET O0|O2: prints the path of the IR, which is made once for all tests. The
 # source may include no other file.
 cached_ir() (
-    version=$(cat "$1" "$root/tests/interop/windows.sh" | cksum | cut -d' ' -f1)
+    version=$(echo "$clang" | cat - "$1" "$root/tests/interop/windows.sh" | cksum | cut -d' ' -f1)
     ir=$cache/ir/${1##*/}.$2.$3.$version.ll
     emit_ir_once "$1" "$2" "$3" "$ir" && printf '%s\n' "$ir"
 )

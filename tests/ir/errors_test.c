@@ -63,8 +63,10 @@ static void bad_definitions_are_located(Fixture *fixture)
         {"!llvm.linker.options = !{!0} !0 = !{i32 1}", "a metadata string"},
         {"target triple = \"i686-pc-windows-msvc\"", "before all definitions"},
     };
-    assert_all_fail(fixture, "%T = type { i8 }\n@g = global i8 0\n", mistakes, COUNT_OF(mistakes),
-                    "");
+    assert_all_fail(fixture,
+                    "%T = type { i8 }\n@g = global i8 0\n^0 = flags: 8\ndeclare void "
+                    "@llvm.codeview.annotation(metadata)\n",
+                    mistakes, COUNT_OF(mistakes), "");
 }
 
 static const char body_start[] = "declare void @v(...)\ndefine void @f(i32 %i, ptr %p) {\nentry:\n";
@@ -112,14 +114,28 @@ static void what_is_unsupported_is_refused_by_name(Fixture *fixture)
         {"@v = addrspace(1) global i8 0", "one address space"},
         {"module asm \"nop\"", "no assembler"},
         {"attributes #0 = { sspstrong }", "-fno-stack-protector"},
-        {"declare x86_regcallcc void @f()", "'x86_regcallcc' is unknown or not supported"},
-        {"declare void @f(ptr swifterror)", "'swifterror' is unknown or not supported"},
+        {"declare x86_regcallcc void @f()", "'x86_regcallcc' is not supported: use the convention"},
+        {"declare void @f(ptr swifterror)", "'swifterror' is not supported"},
+        {"declare x86_64_sysvcc void @f()", "__cdecl"},
+        {"declare cc 10 void @f()", "__cdecl"},
+        {"@v = global i200 0", "use a narrower type"},
+        {"attributes #0 = { sanitize_address }", "without -fsanitize"},
+        {"attributes #0 = { strictfp }", "without -ffp-model=strict"},
+        {"declare i32 @llvm.eh.sjlj.setjmp(ptr)", "the C library's setjmp"},
+        {"declare i32 @llvm.x86.sse42.crc32.32.8(i32, i8)", "in plain C"},
+        {"!llvm.module.flags = !{!0} !0 = !{i32 2, !\"ehcontguard\", i32 1}", "without /guard"},
+        {"!llvm.module.flags = !{!0} !0 = !{i32 1, !\"NumRegisterParameters\", i32 3}",
+         "without -mregparm"},
         {"declare void @llvm.unheard.of()", "@llvm.unheard.of is not supported"},
         {"!llvm.module.flags = !{!0} !0 = !{i32 2, !\"cfguard\", i32 2}",
          "\"cfguard\" is not supported"},
     };
     static const Mistake instructions[] = {
         {"call void asm \"nop\", \"\"()", "no assembler"},
+        {"call float @llvm.experimental.constrained.sitofp.f32.i32(i32 1, metadata !\"\")",
+         "without -ffp-model=strict"},
+        {"call i1 @llvm.type.test(ptr %p, metadata !\"A\")", "without -fwhole-program-vtables"},
+        {"call void @llvm.unheard.of(metadata !0)", "@llvm.unheard.of is not supported: avoid"},
         {"%x = va_arg ptr %p, i32", "llvm.va_start"},
         {"call void %p() [ \"deopt\"() ]", "the bundle \"deopt\" is not supported"},
     };
