@@ -19,6 +19,7 @@ foreach name : [
   'self',
   'system',
   'toy_lowering',
+  'typed_pointers',
 ]
   test(
     name,
