@@ -238,7 +238,8 @@ static void parse_scalar_initialiser(Parser *parser, GlobalId variable, Field pl
         pointer.target = value->address.global;
         pointer.addend = value->address.offset;
     } else if (!read_difference(parser, variable, value, &pointer)) {
-        ehc_fail(parser->lexer.context, location, "no relocation can express this initialiser");
+        ehc_fail(parser->lexer.context, location,
+                 "no relocation can express this initialiser; compute the value at run time");
     }
     PUSH(&parser->module->arena, &global_at(parser->module, variable)->variable.pointers, pointer);
 }

@@ -124,7 +124,9 @@ static void consider_field(Decoded *decoded, SymbolId section, uint32_t index, M
     const Reference field = moved((Reference){section, 0},
                                   binary->sections.items[section].relocations.items[index].offset);
     DecodedFunction function = {.range.begin = field};
-    if (!address_in_field(binary, field, &function.handler))
+    const uint8_t *before = ehc_bytes_at(binary, moved(field, -2), 2);
+    const bool is_import_thunk = before && before[0] == 0xFF && before[1] == 0x25; /* jmp [field] */
+    if (is_import_thunk || !address_in_field(binary, field, &function.handler))
         return;
     const BinarySymbol *owner = ehc_symbol_before(binary, field);
     if (owner && !binary->is_image)

@@ -144,7 +144,8 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
     case INTRINSIC_RETURN_ADDRESS:
         if (opcode_of(selector->function, arguments[0]) != OP_INTEGER ||
             value_of(selector, arguments[0])->bits != 0)
-            FAIL_AT(selector->function, id, "the return addresses of callers cannot be found");
+            FAIL_AT(selector->function, id,
+                    "the return addresses of callers cannot be found; ask for level 0 alone");
         move(selector, size, result, in_memory(return_slot(selector)));
         break;
     case INTRINSIC_TIME_STAMP:
