@@ -1,0 +1,32 @@
+# shellcheck shell=sh disable=SC2154 # $root and $libc
+# Builds and runs the kernels. Source windows.sh first.
+
+all_kernels() {
+    for kernel_source in "$root"/tests/bench/kernels/*; do
+        kernel_source=${kernel_source##*/}
+        echo "${kernel_source%.*}"
+    done
+}
+
+# build_kernels DIRECTORY TARGET ehc|llc NAMES: links BACKEND.exe there from a NAME.ll and a
+# NAME.BACKEND.obj for each line of NAMES. The main program is always clang's.
+build_kernels() (
+    cd "$1" || exit
+    target=$2 backend=$3 names=$4
+    # shellcheck disable=SC2046,SC2086 # lists of words
+    clang_for "$target" O0 "$root/tests/bench/kernel_main.c" "-I$libc" -c -o main.obj \
+        "-DKERNELS=$(printf 'KERNEL(%s) ' $names)" &&
+        in_parallel compile_kernel "$names" 2>&1 | { ! grep . >&2; } &&
+        link_program "$target" "$backend.exe" main.obj $(printf "%s.$backend.obj " $names)
+)
+
+compile_kernel() {
+    kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" O2) && cp "$kernel_ir" "$1.ll" &&
+        emit_object "$1.ll" "$backend" "$target" O2 "$1.$backend.obj" || echo "$backend cannot compile $1"
+}
+
+# run_kernels PROGRAM.exe SIZE [NAME]: prints each kernel's name, checksum and microseconds.
+run_kernels() {
+    in_time wine "$@" </dev/null >"$1.stdout" 2>&1 || fail "$*: status $?: $(cat "$1.stdout")"
+    tr -d '\r' <"$1.stdout"
+}
