@@ -10,6 +10,7 @@ all_kernels() {
 
 # build_kernels DIRECTORY TARGET ehc|llc NAMES: links BACKEND.exe there from a NAME.ll and a
 # NAME.BACKEND.obj for each line of NAMES. The main program is always clang's.
+# shellcheck disable=SC2030 # for compile_kernel
 build_kernels() (
     cd "$1" || exit
     target=$2 backend=$3 names=$4
@@ -20,6 +21,7 @@ build_kernels() (
         link_program "$target" "$backend.exe" main.obj $(printf "%s.$backend.obj " $names)
 )
 
+# shellcheck disable=SC2031 # it runs inside that subshell
 compile_kernel() {
     kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" O2) && cp "$kernel_ir" "$1.ll" &&
         emit_object "$1.ll" "$backend" "$target" O2 "$1.$backend.obj" || echo "$backend cannot compile $1"

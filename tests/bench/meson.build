@@ -18,3 +18,12 @@ benchmark(
   verbose: true,
   timeout: 3600,
 )
+
+benchmark(
+  'run-time',
+  files('run-time'),
+  env: script_environment,
+  depends: ehc,
+  verbose: true,
+  timeout: 600,
+)

@@ -7,6 +7,7 @@ foreach name : [
   'examples',
   'executable',
   'handler4',
+  'kernels',
   'landing_pads',
   'listing',
   'mixed',
