@@ -45,8 +45,9 @@ uint32_t table_kernel(int size)
         if (state >> 30) {
             slots[place].key = key;
             sum += ++slots[place].count;
-        } else if (slots[place].key)
+        } else if (slots[place].key) {
             erase(place);
+        }
     }
     return sum;
 }
