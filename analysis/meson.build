@@ -1,5 +1,6 @@
 library_sources += files(
   'ancestry.c',
+  'call_sites.c',
   'cfg.c',
   'colours.c',
   'dominators.c',

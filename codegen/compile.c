@@ -44,7 +44,7 @@ static bool uses_fh4(const Function *function, const EhModel *model, CompileOpti
 static void compile_function(Backend *backend, Function *function, CompileOptions options)
 {
     Analyses analyses =
-        ehc_run_passes(ehc_pipeline(options.level), function, ehc_step_recorder(options.listing));
+        ehc_run_passes(ehc_pipeline(LEVEL_O0), function, ehc_step_recorder(options.listing));
     if (ehc_legalise(function))
         forget_analyses(&analyses);
     if (backend->needs_catch_unwinder && ehc_personality(function) == PERSONALITY_CXX &&
@@ -108,12 +108,19 @@ static bool outline_landing_pads(Module *module, CompileOptions options)
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (function && function->form == EH_LANDING_PADS &&
             ehc_is_defined_here(global_at(module, id)))
-            ehc_run_passes(ehc_pipeline(options.level), function,
-                           ehc_step_recorder(options.listing));
+            ehc_run_passes(ehc_pipeline(LEVEL_O0), function, ehc_step_recorder(options.listing));
         has_actions |= function && function->form == EH_ACTIONS;
         ehc_arena_release(scratch, mark);
     }
     return has_actions;
+}
+
+/* Outlining sent values through the frame that can now come back out of it. */
+static void optimise_again(Function *function, CompileOptions options)
+{
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    ehc_run_passes(ehc_local_optimisations(), function, ehc_step_recorder(options.listing));
+    ehc_arena_release(scratch_of(function), mark);
 }
 
 /* A handler belongs to its parent's code and tables, so this is done before anything is compiled.
@@ -129,12 +136,18 @@ static void settle_landing_pads(Module *module, CompileOptions options)
         if (has_actions && global_body(module, id) && global_body(module, id)->personality)
             ehc_verify_function(global_body(module, id));
     ehc_record_adoption(options.listing);
+    FOR_EACH_GLOBAL (id, module)
+        if (has_actions && options.level == LEVEL_O2 && global_body(module, id) &&
+            global_body(module, id)->personality)
+            optimise_again(global_body(module, id), options);
 }
 
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
 {
     if (options.tables == TABLES_FH4 && module->target != TARGET_X64)
         ehc_fail(module->context, NO_LOCATION, "FH4 tables exist only on x64");
+    if (options.level == LEVEL_O2)
+        ehc_optimise(module, ehc_step_recorder(options.listing));
     settle_landing_pads(module, options);
     Backend backend = {.module = module,
                        .processor = ehc_processor_of(module->target),

@@ -86,6 +86,17 @@ typedef struct {
     int32_t offset;
 } Address;
 
+enum { UNKNOWN_ARGUMENT = INT32_MAX };
+
+/* One entry of `!callback`: a function, the broker, calls one of its arguments with others. */
+typedef struct Callback {
+    const struct Callback *next;
+    uint32_t callee; /* the index of an argument of the broker */
+    uint32_t count;
+    const uint32_t *arguments; /* such indices, or UNKNOWN_ARGUMENT */
+    bool passes_rest;          /* the broker's variadic arguments follow them */
+} Callback;
+
 typedef struct {
     GlobalKind kind;
     Name name;
@@ -102,6 +113,7 @@ typedef struct {
             Intrinsic intrinsic;
             uint8_t attributes; /* FunctionAttribute bits */
             Function *body;     /* null for a declaration */
+            const Callback *callbacks;
         } function;
         struct {
             Address target;

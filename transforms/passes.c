@@ -7,6 +7,7 @@
 #include "transforms/landing/landing.h"
 #include "transforms/seh.h"
 #include "transforms/simplify.h"
+#include "transforms/whole_module.h"
 
 enum {
     FUNCLETS = 1 << EH_FUNCLETS,
@@ -33,6 +34,9 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
     X(SIMPLIFY, "simplify", ehc_simplify, UNTIL_OUTLINED, \
       "Fold constants, drop dead code and merge blocks.", \
       "Front ends leave work that is known to be needless, and it would cost code.") \
+    X(SIMPLIFY_CLEANUPS, "simplify-cleanups", ehc_simplify_cleanups, UNTIL_OUTLINED, \
+      "Drop the cleanups that do nothing, and merge those that always run together.", \
+      "Each cleanup costs a funclet, a state and a call from the runtime.") \
     X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, ANY_FORM, \
       "Rewrite most intrinsics as plain instructions or calls to the C library.", \
       "The code generator then has far fewer operations to know.") \
@@ -100,16 +104,25 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
       "Run everything from clone-funclets to demote.", \
       "The code generator needs funclets that share neither blocks nor registers.")
 
+#define MODULE_PASSES(X) \
+    X(PROPAGATE_ARGUMENTS, "propagate-arguments", ehc_propagate_arguments, 0, \
+      "Replace an argument by the constant that every call site passes.", \
+      "A constant can be folded, and may show that a throw is never reached.") \
+    X(INFER_NOUNWIND, "infer-nounwind", ehc_infer_nounwind, 0, \
+      "Find the functions that cannot throw, and turn their invokes into calls.", \
+      "A pad that nothing unwinds to needs neither code nor tables.")
+
 #define AS_ID(id, name, run, forms, purpose, reason) PASS_##id,
-#define AS_PASS(id, name, run, forms, purpose, reason) {name, purpose, reason, run, forms},
+#define AS_PASS(id, name, run, forms, purpose, reason) {name, purpose, reason, run, forms, NULL},
+#define AS_MODULE_PASS(id, name, run, forms, purpose, reason) {name, purpose, reason, NULL, forms, run},
 #define AS_POINTER(id, name, run, forms, purpose, reason) &passes[PASS_##id],
-enum { PASSES(AS_ID) PASS_COUNT };
-static const Pass passes[PASS_COUNT] = {PASSES(AS_PASS)};
+enum { PASSES(AS_ID) MODULE_PASSES(AS_ID) PASS_COUNT };
+static const Pass passes[PASS_COUNT] = {PASSES(AS_PASS) MODULE_PASSES(AS_MODULE_PASS)};
 /* clang-format on */
 
 PassList ehc_all_passes(void)
 {
-    static const Pass *const all[] = {PASSES(AS_POINTER)};
+    static const Pass *const all[] = {PASSES(AS_POINTER) MODULE_PASSES(AS_POINTER)};
     return (PassList){all, PASS_COUNT};
 }
 
@@ -121,11 +134,17 @@ const Pass *ehc_find_pass(Text name)
     return NULL;
 }
 
+enum { LOCAL_OPTIMISATIONS = 2, OPTIMISATIONS = 7 };
+
 PassList ehc_pipeline(OptimisationLevel level)
 {
-    enum { OPTIMISATIONS = 2 };
     static const Pass *const pipeline[] = {
         &passes[PASS_MEM2REG],
+        &passes[PASS_SIMPLIFY],
+        &passes[PASS_PROPAGATE_ARGUMENTS],
+        &passes[PASS_SIMPLIFY],
+        &passes[PASS_INFER_NOUNWIND],
+        &passes[PASS_SIMPLIFY_CLEANUPS],
         &passes[PASS_SIMPLIFY],
 
         &passes[PASS_REMOVE_UNREACHABLE],
@@ -155,13 +174,39 @@ PassList ehc_pipeline(OptimisationLevel level)
     return (PassList){pipeline + skipped, (uint32_t)COUNT_OF(pipeline) - skipped};
 }
 
+PassList ehc_local_optimisations(void)
+{
+    return (PassList){ehc_pipeline(LEVEL_O2).items, LOCAL_OPTIMISATIONS};
+}
+
 static bool suits(const Pass *pass, const Function *function)
 {
     return (pass->forms >> function->form & 1) != 0;
 }
 
+/* Sets `is_touched`, unless that is null, for each function that the pass changes. */
+static bool run_on_module(const Pass *pass, Module *module, PassWatcher watcher, bool *is_touched)
+{
+    Arena *scratch = &module->context->scratch;
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    bool *changed = NEW_ARRAY(scratch, bool, module->globals.count);
+    bool changed_any = false;
+    pass->run_on_module(module, changed);
+    FOR_EACH_GLOBAL (id, module) {
+        if (changed[id] && is_touched)
+            is_touched[id] = true;
+        if (changed[id] && watcher.changed)
+            watcher.changed(watcher.user, pass, global_body(module, id));
+        changed_any |= changed[id];
+    }
+    ehc_arena_release(scratch, mark);
+    return changed_any;
+}
+
 bool ehc_run_pass(const Pass *pass, Module *module)
 {
+    if (pass->run_on_module)
+        return run_on_module(pass, module, (PassWatcher){0}, NULL);
     bool changed = false;
     FOR_EACH_GLOBAL (id, module) {
         Function *function = global_body(module, id);
@@ -183,4 +228,48 @@ Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher)
                 watcher.changed)
                 watcher.changed(watcher.user, list.items[i], function);
     return analyses;
+}
+
+/* `simplify` is run only if something has touched the function since it last ran. */
+static void optimise_function(PassList list, Function *function, PassWatcher watcher,
+                              bool *is_touched)
+{
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    Analyses analyses = {.function = function};
+    for (uint32_t i = 0; i < list.count; i++) {
+        const Pass *pass = list.items[i];
+        const bool is_simplify = pass == &passes[PASS_SIMPLIFY];
+        if (!suits(pass, function) || (is_simplify && !*is_touched))
+            continue;
+        const bool changed = pass->run(function, &analyses);
+        *is_touched = !is_simplify && (*is_touched || changed);
+        if (changed && watcher.changed)
+            watcher.changed(watcher.user, pass, function);
+    }
+    ehc_arena_release(scratch_of(function), mark);
+}
+
+/* Between two passes over the module, a function gets all its passes while it is in the cache. */
+void ehc_optimise(Module *module, PassWatcher watcher)
+{
+    Arena *scratch = &module->context->scratch;
+    const ArenaMark mark = ehc_arena_mark(scratch);
+    bool *is_touched = NEW_ARRAY(scratch, bool, module->globals.count);
+    FOR_EACH_GLOBAL (id, module)
+        is_touched[id] = true;
+    const Pass *const *all = ehc_pipeline(LEVEL_O2).items;
+    for (uint32_t next = 0; next < OPTIMISATIONS; next++) {
+        PassList stretch = {all + next, 0};
+        for (; next < OPTIMISATIONS && !all[next]->run_on_module; next++)
+            stretch.count++;
+        FOR_EACH_GLOBAL (id, module) {
+            Function *body = global_body(module, id);
+            if (body && ehc_is_defined_here(global_at(module, id)) &&
+                ehc_personality(body) != PERSONALITY_FOREIGN)
+                optimise_function(stretch, body, watcher, &is_touched[id]);
+        }
+        if (next < OPTIMISATIONS)
+            run_on_module(all[next], module, watcher, is_touched);
+    }
+    ehc_arena_release(scratch, mark);
 }

@@ -9,9 +9,10 @@ typedef enum { LEVEL_O0, LEVEL_O2 } OptimisationLevel;
 typedef struct {
     const char *name;
     const char *purpose;                                 /* one sentence, for --list-passes */
-    const char *reason; /* one more, on why it is needed */
+    const char *reason;                                  /* one more, on why it is needed */
     bool (*run)(Function *function, Analyses *analyses); /* says whether it changed anything */
     unsigned forms; /* a bit for each EhForm that it works on; it leaves the others alone */
+    void (*run_on_module)(Module *module, bool *changed); /* instead of `run` and `forms` */
 } Pass;
 
 typedef struct {
@@ -39,7 +40,14 @@ typedef struct {
     void *user;
 } PassWatcher;
 
-/* Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
+/* Runs the passes that -O2 adds at the start of the pipeline. Those of -O0 remain to be run. */
+void ehc_optimise(Module *module, PassWatcher watcher);
+
+/* The first of them, mem2reg and simplify, for a function that has been rebuilt since. */
+PassList ehc_local_optimisations(void);
+
+/* Skips the passes that need the whole module.
+ * Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
  * memory. Passes may add functions, which moves the module's globals. */
 Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher);
 

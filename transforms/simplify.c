@@ -147,6 +147,31 @@ static bool merge_blocks(Function *function, Analyses *analyses)
     return changed;
 }
 
+static bool only_forwards(const Cfg *cfg, BlockId block)
+{
+    const Function *function = cfg->function;
+    if (opcode_of(function, block_at(function, block)->first) != OP_JUMP || block == ENTRY_BLOCK ||
+        block_at(function, block)->label != NO_GLOBAL)
+        return false;
+    const BlockSpan sources = predecessors_of(cfg, block);
+    FOR_EACH (const BlockId, source, &sources) { /* an invoke or a catchret needs its own target */
+        const Opcode opcode = (Opcode)terminator_of(function, *source)->opcode;
+        if (opcode != OP_JUMP && opcode != OP_BRANCH && opcode != OP_SWITCH)
+            return false;
+    }
+    return true;
+}
+
+static bool skip_empty_blocks(Function *function, Analyses *analyses)
+{
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    bool *is_empty = NEW_ARRAY(scratch_of(function), bool, function->blocks.count);
+    bool found = false;
+    FOR_EACH (const BlockId, block, &cfg->order)
+        found |= is_empty[*block] = only_forwards(cfg, *block);
+    return found && ehc_bypass(function, analyses, is_empty);
+}
+
 /* Where faults are caught, any instruction may be the point of the code, and its block says which
  * scope it is in. Such a function is left as it is. */
 bool ehc_simplify(Function *function, Analyses *analyses)
@@ -159,6 +184,7 @@ bool ehc_simplify(Function *function, Analyses *analyses)
         goes_on |= ehc_remove_unreachable(function, analyses);
         goes_on |= drop_dead_code(function);
         goes_on |= merge_blocks(function, analyses);
+        goes_on |= skip_empty_blocks(function, analyses);
         if (!goes_on)
             break;
         changed = true;

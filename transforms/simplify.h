@@ -8,6 +8,16 @@ bool ehc_remove_unreachable(Function *function, Analyses *analyses);
 bool ehc_promote_allocas(Function *function, Analyses *analyses);
 
 bool ehc_simplify(Function *function, Analyses *analyses);
+bool ehc_simplify_cleanups(Function *function, Analyses *analyses);
+
+/* Leads edges past the marked blocks where phis allow. Each has one successor and no phi, and
+ * defines nothing that others use. All blocks must be reachable. */
+bool ehc_bypass(Function *function, Analyses *analyses, const bool *is_empty);
+
+/* Takes away the unwind edge at the end of a block; an invoke becomes a call. After the last one,
+ * ehc_drop_dead_pads mends phis, and drops the pads and the personality that have no use left. */
+void ehc_unwind_to_caller(Function *function, BlockId block);
+void ehc_drop_dead_pads(Function *function, Analyses *analyses);
 
 /* Not a pass: mem2reg for just the allocas marked in a table by value, in any function. */
 bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen);

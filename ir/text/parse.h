@@ -45,6 +45,12 @@ typedef struct {
     const LocalKey *keys; /* by block, less one */
 } BlockKeys;
 
+/* A function with `!callback`. The node may be defined later in the file. */
+typedef struct {
+    GlobalId function;
+    Location node;
+} Broker;
+
 typedef struct {
     Lexer lexer;
     Module *module;
@@ -65,6 +71,7 @@ typedef struct {
     VECTOR(BlockKeys) block_keys;
     Map metadata; /* number -> location of the tuple */
     Location module_flags, linker_options;
+    VECTOR(Broker) brokers;
 
     /* A body is built in `draft`, whose arrays are used again for the next. Constants outside any
      * function are built there too. */
@@ -120,6 +127,9 @@ bool ehc_accept_function_attribute(Parser *parser, GlobalId function, ValueId ca
 /* parse_metadata.c */
 void ehc_parse_metadata_definition(Parser *parser);
 void ehc_skip_attachment(Parser *parser);
+
+/* Skips those that come next, and returns where the node of a `!callback` among them is. */
+Location ehc_parse_function_attachments(Parser *parser);
 void ehc_apply_metadata(Parser *parser);
 
 /* Takes a comma, unless only metadata follows it; that is skipped. */

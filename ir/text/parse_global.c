@@ -181,6 +181,12 @@ static SignatureId parse_parameters(Parser *parser, Signature *signature, Argume
     return intern_pushed(parser, signature);
 }
 
+static void note_broker(Parser *parser, GlobalId id, Location node)
+{
+    if (node != NO_LOCATION)
+        PUSH(parser->arena, &parser->brokers, (Broker){id, node});
+}
+
 /* Reads what follows the parameters, and returns the personality. */
 static GlobalId parse_function_suffix(Parser *parser, GlobalId id, bool has_body)
 {
@@ -191,7 +197,7 @@ static GlobalId parse_function_suffix(Parser *parser, GlobalId id, bool has_body
         if (has_body && accept_word(lexer, WORD_PERSONALITY))
             personality = ehc_parse_address(parser, ehc_parse_type(parser)).global;
         else if (has_body && at(lexer, TOKEN_METADATA))
-            ehc_skip_attachment(parser);
+            note_broker(parser, id, ehc_parse_function_attachments(parser));
         else if (!accept_placement(parser, id) &&
                  !ehc_accept_function_attribute(parser, id, NO_VALUE, attributes))
             return personality;
@@ -255,8 +261,7 @@ Intrinsic ehc_identify_intrinsic(const Parser *parser, GlobalId id)
 void ehc_parse_function(Parser *parser, bool has_body)
 {
     Lexer *lexer = &parser->lexer;
-    while (at(lexer, TOKEN_METADATA))
-        ehc_skip_attachment(parser);
+    const Location callbacks = ehc_parse_function_attachments(parser);
     Global header = {.kind = GLOBAL_FUNCTION};
     parse_prefix(parser, &header);
     Signature signature = {.convention = ehc_parse_convention(parser)};
@@ -272,6 +277,7 @@ void ehc_parse_function(Parser *parser, bool has_body)
     header.function.signature = parse_parameters(parser, &signature, &names);
     header.function.intrinsic = ehc_identify_intrinsic(parser, id);
     define_global(parser, id, header);
+    note_broker(parser, id, callbacks);
     const GlobalId personality = parse_function_suffix(parser, id, has_body);
     if (has_body)
         parse_body(parser, id, personality, &names);

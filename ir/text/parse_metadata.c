@@ -1,4 +1,4 @@
-/* Metadata is skipped, but for the module flags and the linker options. */
+/* Metadata is skipped, but for the module flags, the linker options and callbacks. */
 #include "ir/text/parse.h"
 
 /* Skips `!0`, `!{...}`, `!"text"` or `!DIThing(...)`. */
@@ -18,6 +18,20 @@ void ehc_skip_attachment(Parser *parser)
 {
     ehc_next_token(&parser->lexer);
     skip_node(&parser->lexer);
+}
+
+Location ehc_parse_function_attachments(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    Location callbacks = NO_LOCATION;
+    while (at(lexer, TOKEN_METADATA)) {
+        const bool is_callback = text_is(lexer->token.text, "callback");
+        ehc_next_token(lexer);
+        if (is_callback)
+            callbacks = token_location(lexer);
+        skip_node(lexer);
+    }
+    return callbacks;
 }
 
 bool ehc_accept_comma(Parser *parser)
@@ -46,15 +60,35 @@ void ehc_parse_metadata_definition(Parser *parser)
     skip_node(lexer);
 }
 
-/* A lexer at the first element of the tuple that starts at `location`. */
-static Lexer open_tuple(const Parser *parser, Location location)
+static Lexer lexer_at(const Parser *parser, Location location)
 {
     Lexer lexer = parser->lexer;
     lexer.cursor = lexer.begin + location - 1;
     ehc_next_token(&lexer);
+    return lexer;
+}
+
+/* A lexer at the first element of the tuple that starts at `location`. */
+static Lexer open_tuple(const Parser *parser, Location location)
+{
+    Lexer lexer = lexer_at(parser, location);
     ehc_next_token(&lexer);
     expect(&lexer, '{');
     return lexer;
+}
+
+/* Reads `!0` or `!{...}`, and opens that tuple. */
+static Lexer parse_tuple(Parser *parser, Lexer *lexer)
+{
+    Location location = NO_LOCATION;
+    if (at(lexer, TOKEN_METADATA) && lexer->token.is_number)
+        location = (Location)ehc_map_get(&parser->metadata, lexer->token.number);
+    else if (at(lexer, TOKEN_METADATA) && lexer->token.text.length == 0)
+        location = token_location(lexer);
+    if (location == NO_LOCATION)
+        ehc_expected(lexer, "the number of a metadata tuple");
+    skip_node(lexer);
+    return open_tuple(parser, location);
 }
 
 static void read_each_tuple(Parser *parser, Location list, void (*read)(Parser *, Lexer *))
@@ -62,12 +96,8 @@ static void read_each_tuple(Parser *parser, Location list, void (*read)(Parser *
     if (list == NO_LOCATION)
         return;
     for (Lexer lexer = open_tuple(parser, list); !at(&lexer, '}'); accept(&lexer, ',')) {
-        const Location location = (Location)ehc_map_get(&parser->metadata, lexer.token.number);
-        if (!at(&lexer, TOKEN_METADATA) || !lexer.token.is_number || location == NO_LOCATION)
-            ehc_expected(&lexer, "the number of a metadata tuple");
-        Lexer tuple = open_tuple(parser, location);
+        Lexer tuple = parse_tuple(parser, &lexer);
         read(parser, &tuple);
-        ehc_next_token(&lexer);
     }
 }
 
@@ -109,8 +139,61 @@ static void read_linker_option(Parser *parser, Lexer *lexer)
     }
 }
 
+static uint32_t parse_argument_index(Lexer *lexer, const Signature *broker, bool may_be_unknown)
+{
+    expect_meaning(lexer, MEANS_TYPE, "i64");
+    const Token token = lexer->token;
+    const bool is_unknown = may_be_unknown && text_is(token.text, "-1");
+    if (!at(lexer, TOKEN_INTEGER) ||
+        !(is_unknown || (token.is_number && token.number < broker->count)))
+        ehc_expected(lexer, "the index of one of the broker's parameters");
+    ehc_next_token(lexer);
+    expect(lexer, ',');
+    return is_unknown ? UNKNOWN_ARGUMENT : (uint32_t)token.number;
+}
+
+/* !{i64 callee, i64 argument, ..., i1 passes_rest} */
+static Callback *read_callback(Module *module, Lexer *lexer, const Signature *broker)
+{
+    Callback callback = {.callee = parse_argument_index(lexer, broker, false)};
+    VECTOR(uint32_t) arguments = {0};
+    while (!text_is(lexer->token.text, "i1")) {
+        const uint32_t index = parse_argument_index(lexer, broker, true);
+        PUSH(&module->arena, &arguments, index);
+    }
+    ehc_next_token(lexer);
+    callback.count = arguments.count;
+    callback.arguments = arguments.items;
+    callback.passes_rest = accept_word(lexer, WORD_TRUE);
+    if (!callback.passes_rest)
+        expect_word(lexer, WORD_FALSE);
+    expect(lexer, '}');
+    return DUPLICATE(&module->arena, &callback, 1);
+}
+
+static void read_callbacks(Parser *parser, const Broker *broker)
+{
+    Global *global = global_at(parser->module, broker->function);
+    const Signature *signature = signature_at(parser->module, global->function.signature);
+    bool *is_called = NEW_ARRAY(parser->arena, bool, signature->count);
+    const Callback **link = &global->function.callbacks;
+    Lexer node = lexer_at(parser, broker->node);
+    for (Lexer list = parse_tuple(parser, &node); !at(&list, '}'); accept(&list, ',')) {
+        Lexer tuple = parse_tuple(parser, &list);
+        const Location location = token_location(&tuple);
+        Callback *callback = read_callback(parser->module, &tuple, signature);
+        if (is_called[callback->callee])
+            ehc_fail(tuple.context, location, "this parameter already has a callback");
+        is_called[callback->callee] = true;
+        *link = callback;
+        link = &callback->next;
+    }
+}
+
 void ehc_apply_metadata(Parser *parser)
 {
+    FOR_EACH (const Broker, broker, &parser->brokers)
+        read_callbacks(parser, broker);
     read_each_tuple(parser, parser->module_flags, read_module_flag);
     read_each_tuple(parser, parser->linker_options, read_linker_option);
 }

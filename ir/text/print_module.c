@@ -74,12 +74,30 @@ static void print_data(const Printer *printer, GlobalId id)
     print(printer, "\n");
 }
 
+static void print_callbacks(const Printer *printer, const Callback *first, const char *before,
+                            const char *after)
+{
+    if (!first)
+        return;
+    ehc_put_format(printer->out, "%s!callback !{", before);
+    for (const Callback *each = first; each; each = each->next) {
+        ehc_put_format(printer->out, "%s!{i64 %u, ", each == first ? "" : ", ", each->callee);
+        for (uint32_t i = 0; i < each->count; i++)
+            ehc_put_format(printer->out, "i64 %d, ",
+                           each->arguments[i] == UNKNOWN_ARGUMENT ? -1 : (int)each->arguments[i]);
+        print(printer, each->passes_rest ? "i1 true}" : "i1 false}");
+    }
+    ehc_put_format(printer->out, "}%s", after);
+}
+
 /* A declaration has no `arguments`. */
 static void print_header(const Printer *printer, GlobalId id, const LocalName *arguments)
 {
     const Global *global = global_at(printer->module, id);
     const Signature *signature = signature_at(printer->module, global->function.signature);
     print_word(printer, global->function.body ? "define" : "declare");
+    if (!global->function.body)
+        print_callbacks(printer, global->function.callbacks, "", " ");
     print_linkage(printer, global);
     ehc_print_result(printer, signature);
     ehc_print_global_name(printer, id);
@@ -119,6 +137,8 @@ static void print_definition(Printer printer, const Function *function)
         print(&printer, " personality ptr ");
         ehc_print_global_name(&printer, function->personality);
     }
+    print_callbacks(&printer, global_at(function->module, function->global)->function.callbacks,
+                    " ", "");
     print(&printer, " {\n");
     FOR_EACH_BLOCK (block, function) {
         if (block != ENTRY_BLOCK || names.blocks[block].name != NO_NAME) {
