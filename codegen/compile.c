@@ -63,8 +63,12 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     ehc_select_instructions(&machine, cfg, &layout);
     if (machine.frame.node_size > 0)
         ehc_store_states(&machine);
+    if (backend->is_optimising)
+        ehc_sink_steps(&machine);
     ehc_allocate_registers(&machine);
     ehc_tidy_jumps(&machine);
+    if (backend->is_optimising)
+        ehc_drop_needless_tests(&machine);
     ehc_lay_out_frame(&machine);
     const CompiledFunction compiled = ehc_assemble(&machine);
     ehc_emit_function(backend->emitter, &compiled);
@@ -154,6 +158,7 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                        .emitter = ehc_start_object(module, out->arena),
                        .arena = out->arena,
                        .listing = options.listing,
+                       .is_optimising = options.level == LEVEL_O2,
                        .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
                        .needs_catch_unwinder =
                            module->target == TARGET_X86 &&

@@ -73,6 +73,7 @@ int main(int argc, char **argv)
     Session *session = &invocation.session;
     ehc_prepare_streams();
     ehc_context_init(&session->context, ehc_print_diagnostic, stderr);
+    session->context.allocate = ehc_allocate_pages;
     ehc_module_init(&session->module, &session->context);
     session->arena.context = &session->context;
     session->output.arena = &session->arena;

@@ -165,6 +165,19 @@ bool ehc_replace_file(const char *from, const char *to)
 
 #endif
 
+void *ehc_allocate_pages(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE_SIZE = 2 << 20 };
+    void *block = NULL;
+    if (size >= HUGE_PAGE_SIZE && posix_memalign(&block, HUGE_PAGE_SIZE, size) == 0) {
+        (void)madvise(block, size / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+        return block;
+    }
+#endif
+    return malloc(size);
+}
+
 const char *ehc_file_name(const char *path)
 {
     for (const char *found = strpbrk(path, separators); found; found = strpbrk(path, separators))

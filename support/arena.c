@@ -46,8 +46,8 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
 
 static ArenaChunk *make_chunk(Arena *arena, size_t needed)
 {
-    size_t size = arena->chunk ? 2 * arena->chunk->size : SMALLEST_CHUNK;
-    size = MAX(MIN(size, (size_t)LARGEST_ROUTINE_CHUNK), needed);
+    size_t size = arena->chunk ? 2 * (sizeof(ArenaChunk) + arena->chunk->size) : SMALLEST_CHUNK;
+    size = MAX(MIN(size, (size_t)LARGEST_ROUTINE_CHUNK) - sizeof(ArenaChunk), needed);
     ArenaChunk *chunk = arena->context->allocate(sizeof *chunk + size);
     if (!chunk)
         ehc_fail_out_of_memory(arena->context);

@@ -260,9 +260,13 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
     ValueList work = {0};
     ValueList atomics = {0};
     for (ValueId id = FIRST_ARGUMENT; id < count; id++) {
-        if (needs_work(function, value_at(function, id)))
+        const Value *value = value_at(function, id);
+        if (!is_call(value) && value->opcode != OP_FREM && value->opcode != OP_ATOMICRMW &&
+            value->variant == 0)
+            continue;
+        if (needs_work(function, value))
             PUSH(scratch_of(function), &work, id);
-        else if (needs_retries(function, value_at(function, id)))
+        else if (needs_retries(function, value))
             PUSH(scratch_of(function), &atomics, id);
     }
     if (work.count == 0 && atomics.count == 0)

@@ -160,6 +160,8 @@ static Direction direct(Cloner *cloner, ValueId id)
     }
     const BlockId exit =
         value->next == NO_VALUE ? ehc_unwind_target(cloner->from, value) : NO_BLOCK;
+    if (exit == mover->cleanup)
+        ehc_reject(cloner->from, id, "a cleanup cannot unwind to itself");
     if (exit != NO_BLOCK && mover->cleanup_of[exit] != mover->cleanup)
         return unwind_to_caller(cloner, id);
     return (Direction){CLONE_COPY, NO_VALUE};

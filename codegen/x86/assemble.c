@@ -10,6 +10,8 @@ enum {
     LONG_JUMP = 5,
     LONG_CONDITIONAL_JUMP = 6,
     SHORTENING_ROUNDS = 4,
+    LOOP_ALIGNMENT = 16,
+    LONGEST_PADDING = 9,
     INT3 = 0xCC
 };
 
@@ -20,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uint32_t bytes;
-    Label target;
+    Label target; /* NO_LABEL for the padding before a loop, whose size is also settled last */
     bool is_conditional;
     Condition condition;
     uint32_t size;
@@ -40,7 +42,7 @@ typedef struct {
 
 typedef struct {
     Mark begin, end;
-} Extent;
+} Bounds;
 
 typedef struct {
     MachineFunction *machine;
@@ -50,7 +52,7 @@ typedef struct {
     VECTOR(Jump) jumps;
     VECTOR(Fixup) fixups;
     VECTOR(StateMark) states;
-    VECTOR(Extent) extents; /* of the compiled pieces */
+    VECTOR(Bounds) extents; /* of the compiled pieces */
     Mark *labels;
     uint32_t *jump_bytes; /* by jump, and one more: the size of all those before it */
     const Piece *piece;
@@ -74,7 +76,7 @@ static void add_to_field(uint8_t *field, uint32_t amount)
     write_little_endian(field, read_little_endian(field, 4) + amount, 4);
 }
 
-static void list(Assembler *assembler, const Instruction *instruction)
+static inline void list(Assembler *assembler, const Instruction *instruction)
 {
     MachineFunction *machine = assembler->machine;
     if (!machine->backend->listing)
@@ -134,7 +136,7 @@ static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *p
     }
     assembler->listed_kind = LISTED_PLAIN;
     PUSH(assembler->arena, &assembler->compiled->pieces, piece);
-    PUSH(assembler->arena, &assembler->extents, (Extent){begin, here(assembler)});
+    PUSH(assembler->arena, &assembler->extents, (Bounds){begin, here(assembler)});
 }
 
 static void put_prologue(Assembler *assembler, const Piece *piece)
@@ -175,6 +177,19 @@ static void note_jump(Assembler *assembler, const Instruction *jump)
                 is_conditional ? LONG_CONDITIONAL_JUMP : LONG_JUMP});
 }
 
+static void place_label(Assembler *assembler, const Instruction *instruction)
+{
+    const MachineFunction *machine = assembler->machine;
+    const Label label = label_of(instruction);
+    if (machine->backend->is_optimising && machine->labels.items[label].inner_loop == label) {
+        list(assembler, &(Instruction){.opcode = X_ALIGN});
+        PUSH(assembler->arena, &assembler->jumps,
+             (Jump){assembler->raw.count, .size = LONGEST_PADDING});
+    }
+    assembler->labels[label] = here(assembler);
+    list(assembler, instruction);
+}
+
 static void put_in_frame(Assembler *assembler, Instruction *instruction)
 {
     MachineFunction *machine = assembler->machine;
@@ -191,8 +206,7 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
     case X_DELETED:
         break;
     case X_LABEL:
-        assembler->labels[label_of(instruction)] = here(assembler);
-        list(assembler, instruction);
+        place_label(assembler, instruction);
         break;
     case X_BEGIN:
         list(assembler, instruction);
@@ -246,7 +260,7 @@ static void shorten_jumps(Assembler *assembler)
         for (uint32_t i = 0; i < assembler->jumps.count; i++) {
             Jump *jump = &assembler->jumps.items[i];
             const int64_t reach = reach_of(assembler, i);
-            if (jump->size != SHORT_JUMP &&
+            if (jump->target != NO_LABEL && jump->size != SHORT_JUMP &&
                 fits_signed(reach < 0 ? reach + jump->size - SHORT_JUMP : reach, 8)) {
                 jump->size = SHORT_JUMP;
                 changed = true;
@@ -254,6 +268,34 @@ static void shorten_jumps(Assembler *assembler)
         }
         add_up_jumps(assembler);
     }
+}
+
+/* The jumps were sized for the longest padding. A loop that would need more goes without. */
+static void size_paddings(Assembler *assembler)
+{
+    for (uint32_t i = 0; i < assembler->jumps.count; i++) {
+        Jump *jump = &assembler->jumps.items[i];
+        const uint32_t missing =
+            (0 - offset_of(assembler, (Mark){jump->bytes, i})) % LOOP_ALIGNMENT;
+        if (jump->target == NO_LABEL)
+            jump->size = missing <= LONGEST_PADDING ? missing : 0;
+        assembler->jump_bytes[i + 1] = assembler->jump_bytes[i] + jump->size;
+    }
+}
+
+static void put_padding(Buffer *out, uint32_t size)
+{
+    static const uint8_t nops[LONGEST_PADDING + 1][LONGEST_PADDING] = {{0},
+                                                                       {0x90},
+                                                                       {0x66, 0x90},
+                                                                       {0x0F, 0x1F},
+                                                                       {0x0F, 0x1F, 0x40},
+                                                                       {0x0F, 0x1F, 0x44},
+                                                                       {0x66, 0x0F, 0x1F, 0x44},
+                                                                       {0x0F, 0x1F, 0x80},
+                                                                       {0x0F, 0x1F, 0x84},
+                                                                       {0x66, 0x0F, 0x1F, 0x84}};
+    ehc_put_bytes(out, nops[size], size);
 }
 
 static void put_jump(Buffer *out, const Jump *jump, int64_t reach)
@@ -275,7 +317,10 @@ static void copy_with_jumps(const Assembler *assembler, Buffer *out)
     for (uint32_t i = 0; i < assembler->jumps.count; i++) {
         const Jump *jump = &assembler->jumps.items[i];
         ehc_put_bytes(out, assembler->raw.items + copied, jump->bytes - copied);
-        put_jump(out, jump, reach_of(assembler, i));
+        if (jump->target == NO_LABEL)
+            put_padding(out, jump->size);
+        else
+            put_jump(out, jump, reach_of(assembler, i));
         copied = jump->bytes;
     }
     ehc_put_bytes(out, assembler->raw.items + copied, assembler->raw.count - copied);
@@ -386,6 +431,7 @@ CompiledFunction ehc_assemble(MachineFunction *machine)
         take_instruction(&assembler, instruction);
 
     shorten_jumps(&assembler);
+    size_paddings(&assembler);
     copy_with_jumps(&assembler, &compiled.code.bytes);
     put_jump_tables(&assembler, &compiled.code);
     FOR_EACH (const Fixup, fixup, &assembler.fixups)

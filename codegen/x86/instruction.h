@@ -34,6 +34,7 @@ typedef enum {
     X(STATE,     "",          MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
     X(EDGE,      "",          MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
     X(UNDEFINED, "",          MARKER,   0,      0, 0)          /* the result is whatever it happens to be */ \
+    X(ALIGN,     "nop",       MARKER,   0,      0, 0)          /* padding before a loop */ \
     X(JUMP,      "jmp",       MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
     X(JUMP_IF,   "j#",        MARKER,   0,      0, 0)          /* .variant is a Condition */ \
     \
@@ -184,6 +185,19 @@ extern const uint8_t ehc_machine_traits[MACHINE_OPCODE_COUNT];
 static inline bool has_trait(const Instruction *instruction, unsigned traits)
 {
     return (ehc_machine_traits[instruction->opcode] & traits) != 0;
+}
+
+enum { REGISTER_OPERAND_COUNT = 5 };
+
+/* Those that are read come before the result. */
+static inline void list_register_operands(Instruction *instruction,
+                                          Register *operands[REGISTER_OPERAND_COUNT])
+{
+    operands[0] = &instruction->left;
+    operands[1] = &instruction->right;
+    operands[2] = &instruction->memory.base;
+    operands[3] = &instruction->memory.index;
+    operands[4] = &instruction->result;
 }
 
 static inline bool is_copy(const Instruction *instruction)

@@ -1,13 +1,11 @@
-/* The order of blocks in memory, and a guess at how often each runs.
+/* The order of blocks in memory.
  *
  * Each funclet is one stretch of code. Within it a loop's blocks stay together, and blocks that run
  * only after an exception, or that end the program, go last. */
-#include "analysis/loops.h"
+
 #include "codegen/x86/machine.h"
 #include "ir/edit.h"
 #include "support/sort.h"
-
-enum { COLD_FREQUENCY = 1, USUAL_FREQUENCY = 16, DEEPEST_WEIGHED_LOOP = 6 };
 
 /* Wine runs a __finally early unless one range of its scope holds both the fault and the __except
  * block that takes it. Where that can happen, the code is sorted by state. */
@@ -146,19 +144,16 @@ Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colour
     const Function *function = cfg->function;
     Arena *arena = machine->arena;
     Layout layout = {.piece = assign_pieces(machine, cfg, colours)};
-    const Loops loops = ehc_find_loops(cfg);
-    const bool *is_cold = find_cold_blocks(machine, cfg);
+    layout.is_cold = find_cold_blocks(machine, cfg);
+    layout.loops = ehc_find_loops(cfg);
+    ehc_make_block_labels(machine, cfg, &layout);
     uint32_t *rank = NEW_UNSET(arena, uint32_t, function->blocks.count);
-    RESERVE(arena, &machine->labels, 2 * (size_t)function->blocks.count);
-    for (BlockId block = NO_BLOCK; block < function->blocks.count; block++) {
-        const uint32_t depth = MIN(loops.depth[block], (uint32_t)DEEPEST_WEIGHED_LOOP);
-        ehc_new_label(machine, (uint32_t)(is_cold[block] ? COLD_FREQUENCY : USUAL_FREQUENCY)
-                                   << 3 * depth);
-        const bool is_entry = machine->pieces.items[layout.piece[block]].entry == block;
-        rank[block] = 2 * layout.piece[block] + (is_cold[block] && !is_entry);
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        const bool is_entry = machine->pieces.items[layout.piece[*block]].entry == *block;
+        rank[*block] = 2 * layout.piece[*block] + (layout.is_cold[*block] && !is_entry);
     }
 
-    layout.order.items = order_by_loops(arena, cfg, &loops);
+    layout.order.items = order_by_loops(arena, cfg, &layout.loops);
     for (uint32_t i = 0; i < cfg->order.count; i++)
         if (has_code(machine, layout.order.items[i]))
             layout.order.items[layout.order.count++] = layout.order.items[i];

@@ -188,7 +188,7 @@ void ehc_list_code(const MachineFunction *machine, const CompiledFunction *compi
             pass_label(&lister, label_of(&placed->instruction));
         else if (placed->instruction.opcode == X_BEGIN)
             lister.next.state = machine->pieces.items[placed->instruction.immediate].state;
-        else
+        else if (placed->instruction.opcode != X_ALIGN || placed[1].offset > placed->offset)
             list_instruction(&lister, placed);
     }
     list_jump_tables(&lister);

@@ -13,6 +13,8 @@ typedef struct {
 const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *listed, SlotId slot)
 {
     const Slot *named = &machine->slots.items[slot];
+    if (named->size == 0 && named->local == NO_VALUE)
+        return "where the result goes";
     if (named->local != NO_VALUE)
         return listed->printed.value_names[named->local];
     return named->purpose ? named->purpose : "temporary";

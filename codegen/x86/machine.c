@@ -1,4 +1,4 @@
-/* Making the registers, labels and slots of a machine function. */
+/* Making the registers and slots of a machine function. */
 #include "codegen/x86/machine.h"
 
 #define AS_TRAITS(id, name, encoding, bytes, digit, traits) traits,
@@ -8,11 +8,6 @@ Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float)
 {
     const Virtual made = {.size = (uint8_t)MAX(size, 4), .is_float = is_float};
     return (Register)PUSH(machine->arena, &machine->virtuals, made);
-}
-
-Label ehc_new_label(MachineFunction *machine, uint32_t frequency)
-{
-    return (Label)PUSH(machine->arena, &machine->labels, (LabelInfo){.frequency = frequency});
 }
 
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment)

@@ -8,14 +8,19 @@
 #define EHC_CODEGEN_X86_MACHINE_H
 
 #include "analysis/colours.h"
+#include "analysis/loops.h"
 #include "codegen/coff/emitter.h"
 #include "codegen/listing.h"
 #include "codegen/x86/instruction.h"
 
 typedef VECTOR(Instruction) Code;
 
+/* How much of a value's life a register covers; see allocate/split.c. */
+typedef enum { EXTENT_WHOLE, EXTENT_LOOP, EXTENT_RUN } Extent;
+
 typedef struct {
-    uint8_t size; /* 4, 8 or 16 */
+    uint8_t size;   /* 4, 8 or 16 */
+    uint8_t extent; /* an Extent */
     bool is_float;
     bool is_momentary; /* carries a spilled value through one instruction, so cannot be spilled */
     SlotId home;       /* holds the value at all times, if it has one */
@@ -23,13 +28,14 @@ typedef struct {
 
 typedef struct {
     uint32_t frequency; /* a guess at how often the code after it runs */
-    bool is_pinned;     /* something other than a jump refers to it */
+    Label inner_loop; /* the header of the loop that it is a warm part of, if that holds no other */
+    bool is_pinned;   /* something other than a jump refers to it */
 } LabelInfo;
 
 typedef struct {
     uint32_t size, alignment;
     uint32_t depth;      /* how far below the incoming arguments it starts; set with the frame */
-    ValueId local;       /* the alloca that it is, if any */
+    ValueId local;       /* the alloca or argument that it is, if any */
     const char *purpose; /* for listings: why the exception runtime needs it, if it does */
 } Slot;
 
@@ -66,6 +72,7 @@ typedef struct {
     Emitter *emitter;
     Arena *arena;
     Listing *listing; /* null unless one is wanted */
+    bool is_optimising;
     bool mentions_longjmp;
     bool needs_catch_unwinder;
     GlobalId catch_unwinder; /* see longjmp.c */
@@ -142,12 +149,14 @@ typedef struct {
 } MachineFunction;
 
 typedef struct {
-    BlockList order; /* piece by piece; only those that have code */
-    uint32_t *piece; /* by block */
+    BlockList order;     /* piece by piece; only those that have code */
+    uint32_t *piece;     /* by block */
+    const bool *is_cold; /* by block */
+    Loops loops;
 } Layout;
 
 Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float);
-Label ehc_new_label(MachineFunction *machine, uint32_t frequency);
+
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
 SlotId ehc_new_runtime_slot(MachineFunction *machine, const char *purpose); /* of one word */
 
@@ -165,12 +174,15 @@ void ehc_find_short_forms(MachineFunction *machine, const Cfg *cfg);
 /* Also makes the pieces, and the labels of the blocks. */
 Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours);
 
+void ehc_make_block_labels(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
 StateId ehc_state_at_start(const MachineFunction *machine, BlockId block);
 
 void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
 void ehc_store_states(MachineFunction *machine);
+void ehc_sink_steps(MachineFunction *machine);
 void ehc_allocate_registers(MachineFunction *machine);
 void ehc_tidy_jumps(MachineFunction *machine);
+void ehc_drop_needless_tests(MachineFunction *machine);
 CompiledFunction ehc_assemble(MachineFunction *machine);
 
 /* For listings: list_code.c and list_frame.c. A field of the node is known by how far below EBP. */

@@ -121,6 +121,8 @@ void ehc_next_token(Lexer *lexer)
 {
     Token *token = &lexer->token;
     const char *first = lexer->cursor + (*lexer->cursor == ' ');
+    if (memcmp(first, "\n  ", 3) == 0) /* how most lines start */
+        first += 3;
     if (*first <= ' ' || *first == ';')
         first = skip_blanks(lexer, first);
     token->start = first;

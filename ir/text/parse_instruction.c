@@ -85,6 +85,29 @@ static ValueId parse_insert(Parser *parser)
     return insert_along_path(parser, aggregate, value);
 }
 
+/* Most lines are loads, stores and allocas, and half their tokens are `, ptr` and `, align 8`.
+ * These two take them from the text as clang spaces it, without the lexer. */
+static bool accept_usual_alignment(Lexer *lexer, uint32_t *alignment)
+{
+    const char *digit = lexer->cursor + strlen(" align ");
+    if (!at(lexer, ',') || memcmp(lexer->cursor, " align ", strlen(" align ")) != 0 ||
+        digit[1] != '\n' || (*digit != '8' && *digit != '4' && *digit != '1'))
+        return false;
+    *alignment = digit_value(*digit);
+    lexer->cursor = digit + 1;
+    ehc_next_token(lexer);
+    return true;
+}
+
+static ValueId parse_pointer_after_comma(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const bool is_usual = at(lexer, ',') && memcmp(lexer->cursor, " ptr %", strlen(" ptr %")) == 0;
+    lexer->cursor += is_usual ? strlen(" ptr") : 0;
+    expect(lexer, ',');
+    return is_usual ? ehc_parse_value(parser, TYPE_POINTER) : ehc_parse_typed_value(parser);
+}
+
 static ValueId parse_alloca(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -93,7 +116,7 @@ static ValueId parse_alloca(Parser *parser)
     const TypeId type = ehc_parse_sized_type(parser);
     uint32_t alignment = type_at(parser->module, type)->alignment;
     ValueId count = NO_VALUE;
-    while (ehc_accept_comma(parser)) {
+    while (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser)) {
         if (at_word(lexer, WORD_ALIGN) || count != NO_VALUE)
             alignment = ehc_parse_alignment(parser);
         else
@@ -116,16 +139,17 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     const bool is_volatile = accept_word(lexer, WORD_VOLATILE);
     const TypeId type = ehc_parse_type(parser);
     const ValueId stored = opcode == OP_STORE ? ehc_parse_value(parser, type) : NO_VALUE;
-    expect(lexer, ',');
-    const ValueId pointer = ehc_parse_typed_value(parser);
+    const ValueId pointer = parse_pointer_after_comma(parser);
     const ValueId id = opcode == OP_STORE ? ehc_emit_store(&parser->builder, stored, pointer)
                                           : ehc_emit_load(&parser->builder, type, pointer);
     Value *access = value_at(&parser->draft, id);
     access->flags = is_volatile ? FLAG_VOLATILE : 0;
     if (is_atomic)
         access->variant = (uint8_t)ehc_parse_ordering(lexer);
-    if (ehc_accept_comma(parser))
-        access->alignment_log2 = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
+    uint32_t alignment = 1U << access->alignment_log2;
+    if (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser))
+        alignment = ehc_parse_alignment(parser);
+    access->alignment_log2 = (uint8_t)lowest_bit(alignment);
     return id;
 }
 

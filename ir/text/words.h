@@ -44,7 +44,7 @@ typedef enum {
     MEANING_COUNT
 } Meaning;
 
-enum { NOT_MEANT = 0xFF, WORD_TABLE_BITS = 11, WORD_PREFIX = 16 };
+enum { NOT_MEANT = 0xFF, WORD_TABLE_BITS = 10, WORD_PREFIX = 16 };
 
 typedef struct {
     uint64_t prefix[2]; /* its first WORD_PREFIX bytes */

@@ -215,6 +215,30 @@ static void refusals_name_their_line(Fixture *fixture)
     }
 }
 
+static void a_cleanup_with_a_try_cannot_unwind_to_itself(Fixture *fixture)
+{
+    assert_ir_fails(
+        fixture,
+        X64 "declare i32 @__CxxFrameHandler3(...)\n"
+            "declare void @llvm.seh.try.begin()\n"
+            "define void @f() personality ptr @__CxxFrameHandler3 {\n"
+            "  invoke void @f() to label %never unwind label %drop\n"
+            "drop:\n"
+            "  %cleanup = cleanuppad within none []\n"
+            "  invoke void @llvm.seh.try.begin() to label %body unwind label %drop\n"
+            "body:\n"
+            "  invoke void @f() [ \"funclet\"(token %cleanup) ] to label %never unwind label %try\n"
+            "try:\n"
+            "  %switch = catchswitch within %cleanup [label %catch] unwind to caller\n"
+            "catch:\n"
+            "  %caught = catchpad within %switch [ptr null, i32 64, ptr null]\n"
+            "  unreachable\n"
+            "never:\n"
+            "  unreachable\n"
+            "}\n",
+        compile_step, 8, "cannot unwind to itself");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +253,7 @@ int main(void)
         TEST(output_is_reproducible),
         TEST(largest_immediate_passes_the_checker),
         TEST(refusals_name_their_line),
+        TEST(a_cleanup_with_a_try_cannot_unwind_to_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@ programs += [
   ['compile', '../xdata/fields.c'],
   'image',
   'listing',
+  'quality',
   'short_forms',
 ]
 

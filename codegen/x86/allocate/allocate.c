@@ -1,6 +1,8 @@
 /* The allocator's rounds, and the final renaming. */
 #include "codegen/x86/allocate/allocator.h"
 
+enum { MOST_SPLITTING_ROUNDS = 6 };
+
 static RegisterSet usable_registers(const MachineFunction *machine)
 {
     RegisterSet usable = machine->processor->usable;
@@ -48,6 +50,7 @@ void ehc_allocate_registers(MachineFunction *machine)
 {
     machine->usable = usable_registers(machine);
     bool may_coalesce = !machine->returns_twice;
+    uint32_t splitting_rounds = 0;
     for (;;) {
         Allocator allocator = ehc_find_ranges(machine);
         if (allocator.reloads.count > 0) {
@@ -60,8 +63,13 @@ void ehc_allocate_registers(MachineFunction *machine)
             ehc_assign_registers(&allocator);
             if (allocator.spill_count == 0) {
                 rename_registers(&allocator);
+                if (machine->backend->is_optimising)
+                    ehc_hoist_edge_copies(&allocator);
                 return;
             }
+            if (machine->backend->is_optimising && !machine->returns_twice &&
+                splitting_rounds++ < MOST_SPLITTING_ROUNDS)
+                ehc_split_spilled(&allocator);
         }
         if (allocator.spill_count > 0)
             ehc_spill(&allocator);

@@ -5,7 +5,7 @@
  *      there. The normal path keeps them in registers, across invokes too, and pays one store.
  *   3. Coalesce: merge registers that are copied to one another and never live together.
  *   4. Assign real registers, most heavily used first.
- *   5. Spill those that got none, and try again from 4.
+ *   5. Spill those that got none, and try again from 4. At -O2 they are first split.
  *
  * Instruction i reads at position 2i and writes at 2i + 1. */
 #ifndef EHC_CODEGEN_X86_ALLOCATE_ALLOCATOR_H
@@ -74,6 +74,18 @@ SlotId ehc_home_of(MachineFunction *machine, Register reg);
 void ehc_give_homes(Allocator *allocator);
 void ehc_spill(Allocator *allocator);
 
+/* Goes before ehc_spill. It adds registers, which have no ranges. */
+void ehc_split_spilled(Allocator *allocator);
+
+/* Goes after the renaming. */
+void ehc_hoist_edge_copies(const Allocator *allocator);
+
+static inline bool moves_with_slot(const Instruction *instruction, SlotId slot)
+{
+    return instruction->opcode == X_MOV && instruction->memory.anchor_kind == ANCHOR_SLOT &&
+           instruction->memory.anchor == (uint32_t)slot;
+}
+
 /* Adds a segment that starts no earlier than the last. There must be room. */
 static inline void append_segment(Range *range, Segment segment)
 {
@@ -89,7 +101,7 @@ static inline void append_segment(Range *range, Segment segment)
 static inline Register leader_of(const Allocator *allocator, Register reg)
 {
     Range *ranges = allocator->ranges;
-    while (ranges[reg].leader != NO_REGISTER) {
+    while (reg < allocator->range_count && ranges[reg].leader != NO_REGISTER) {
         const Register above = ranges[reg].leader;
         if (ranges[above].leader != NO_REGISTER)
             ranges[reg].leader = ranges[above].leader;

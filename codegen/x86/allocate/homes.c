@@ -38,7 +38,8 @@ void ehc_give_homes(Allocator *allocator)
     FOR_EACH (const Instruction, instruction, &machine->code) {
         PUSH(arena, &code, *instruction);
         const Virtual *result = &virtuals[instruction->result];
-        if (result->home != NO_SLOT && !allocator->ranges[instruction->result].is_spilled)
+        if (result->home != NO_SLOT && !allocator->ranges[instruction->result].is_spilled &&
+            !moves_with_slot(instruction, result->home))
             PUSH(arena, &code,
                  store_instruction(result->size, in_slot(result->home), instruction->result));
         if (instruction->opcode != X_BEGIN && instruction->opcode != X_RESUME)

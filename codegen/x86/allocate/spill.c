@@ -56,17 +56,20 @@ static Register reloaded(Spiller *spiller, Register reg)
     return stand_in;
 }
 
-/* A copy to itself, or a move between a spilled register and its own home. */
+/* A copy to the same place, or a move between a spilled register and its own home. */
 static bool has_no_effect(const Spiller *spiller, const Instruction *instruction)
 {
     if (is_copy(instruction))
-        return instruction->result == instruction->right;
+        return instruction->result == instruction->right ||
+               (is_spilled(spiller, instruction->result) &&
+                is_spilled(spiller, instruction->right) &&
+                ehc_home_of(spiller->machine, instruction->result) ==
+                    ehc_home_of(spiller->machine, instruction->right));
     const Register reg = instruction->result ? instruction->result : instruction->right;
     if (!is_spilled(spiller, reg))
         return false;
     return instruction->opcode == X_UNDEFINED ||
-           (instruction->opcode == X_MOV && instruction->memory.anchor_kind == ANCHOR_SLOT &&
-            instruction->memory.anchor == (uint32_t)spiller->machine->virtuals.items[reg].home);
+           moves_with_slot(instruction, spiller->machine->virtuals.items[reg].home);
 }
 
 /* The operand in the slot, or the one that is also the result, should be on the proper side. */

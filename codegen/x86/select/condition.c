@@ -101,11 +101,21 @@ static Condition compare(Selector *selector, const Value *value)
                                     : compare_floats(selector, value);
 }
 
-Condition ehc_select_condition(Selector *selector, ValueId condition)
+/* Doing so in another block keeps an operand in a register instead of the answer. */
+bool ehc_is_compared_again(const Selector *selector, ValueId condition)
 {
     const Value *value = value_of(selector, condition);
-    if ((value->opcode == OP_ICMP || value->opcode == OP_FCMP) && value->block == selector->block)
-        return compare(selector, value);
+    if (value->block == selector->block)
+        return value->opcode == OP_ICMP || value->opcode == OP_FCMP;
+    return value->opcode == OP_ICMP &&
+           opcode_of(selector->function, value->operands[1]) == OP_INTEGER &&
+           !is_wide(selector, type_of(selector->function, value->operands[1]));
+}
+
+Condition ehc_select_condition(Selector *selector, ValueId condition)
+{
+    if (ehc_is_compared_again(selector, condition))
+        return compare(selector, value_of(selector, condition));
     operate(selector, X_TEST, selector->is_64_bit ? 1 : 4, NO_REGISTER,
             ehc_in_register(selector, condition, 0), immediate(1));
     return IF_NOT_EQUAL;

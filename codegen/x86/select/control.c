@@ -6,8 +6,9 @@
 
 Label ehc_local_label(Selector *selector)
 {
-    return ehc_new_label(selector->machine,
-                         selector->machine->labels.items[selector->block].frequency);
+    const LabelInfo block = selector->machine->labels.items[selector->block];
+    return (Label)PUSH(selector->machine->arena, &selector->machine->labels,
+                       (LabelInfo){block.frequency, block.inner_loop, false});
 }
 
 void ehc_mark(Selector *selector, MachineOpcode opcode, Label label)
@@ -135,9 +136,54 @@ void ehc_take_edge(Selector *selector, BlockId target)
 /* An edge runs no more often than either of its ends. */
 static Label edge_label(Selector *selector, BlockId target)
 {
-    const LabelInfo *labels = selector->machine->labels.items;
-    return ehc_new_label(selector->machine,
-                         MIN(labels[selector->block].frequency, labels[target].frequency));
+    const Label edge = ehc_local_label(selector);
+    LabelInfo *labels = selector->machine->labels.items;
+    labels[edge].frequency = MIN(labels[edge].frequency, labels[target].frequency);
+    return edge;
+}
+
+/* `left && right` or `left || right`, or neither if `left` is NO_VALUE. */
+typedef struct {
+    ValueId left, right;
+    bool settling_answer; /* what the whole is, if `left` is that */
+} Logic;
+
+static Logic read_logic(const Selector *selector, ValueId id)
+{
+    const Value *value = value_of(selector, id);
+    if (!ehc_is_local_single_use(selector, id, (Opcode)value->opcode))
+        return (Logic){0};
+    if (value->opcode == OP_AND || value->opcode == OP_OR)
+        return (Logic){value->operands[0], value->operands[1], value->opcode == OP_OR};
+    for (uint32_t side = 1; value->opcode == OP_SELECT && side <= 2; side++) {
+        const Value *fixed = value_of(selector, value->operands[side]);
+        if (fixed->opcode == OP_INTEGER && (fixed->bits != 0) == (side == 1))
+            return (Logic){value->operands[0], value->operands[3 - side], side == 1};
+    }
+    return (Logic){0};
+}
+
+/* Each comparison among && and || gets a jump of its own. */
+static void jump_when(Selector *selector, ValueId condition, bool answer, Label label,
+                      uint32_t depth)
+{
+    enum { DEEPEST_LOGIC = 3 };
+    const Logic logic = read_logic(selector, condition);
+    if (logic.left == NO_VALUE || depth == DEEPEST_LOGIC ||
+        !(ehc_is_compared_again(selector, logic.left) ||
+          ehc_is_compared_again(selector, logic.right))) {
+        const Condition if_true = ehc_select_condition(selector, condition);
+        jump_if_last(selector, answer ? if_true : opposite(if_true), label);
+        return;
+    }
+    const Label settled = answer == logic.settling_answer ? label : ehc_local_label(selector);
+    jump_when(selector, logic.left, logic.settling_answer, settled, depth + 1);
+    ehc_mark(selector, X_LABEL, ehc_local_label(selector));
+    jump_when(selector, logic.right, answer, label, depth + 1);
+    if (settled != label) {
+        ehc_mark(selector, X_LABEL, ehc_local_label(selector));
+        ehc_mark(selector, X_LABEL, settled);
+    }
 }
 
 /* The edge to the next block in the layout comes last, so that it can fall through. */
@@ -146,16 +192,14 @@ void ehc_select_branch(Selector *selector, const Value *branch)
     const bool true_is_next = targets_of(branch)[0] == selector->next_block[selector->block];
     const BlockId first = targets_of(branch)[true_is_next];
     const BlockId last = targets_of(branch)[!true_is_next];
-    const Condition if_true = ehc_select_condition(selector, branch->operands[0]);
-    const Condition if_first = true_is_next ? opposite(if_true) : if_true;
     const Label last_edge = edge_label(selector, last);
     if (ehc_edge_has_copies(selector, first)) {
-        jump_if_last(selector, opposite(if_first), last_edge);
+        jump_when(selector, branch->operands[0], true_is_next, last_edge, 0);
         ehc_mark(selector, X_LABEL, edge_label(selector, first));
         ehc_take_edge(selector, first);
         ehc_mark(selector, X_LABEL, last_edge);
     } else {
-        jump_if_last(selector, if_first, (Label)first);
+        jump_when(selector, branch->operands[0], !true_is_next, (Label)first, 0);
         if (ehc_edge_has_copies(selector, last))
             ehc_mark(selector, X_LABEL, last_edge);
     }

@@ -45,14 +45,6 @@ static void plan_argument(Selector *selector, ValueId argument, uint32_t part, P
         ehc_result_register(selector, argument); /* which refuses it */
 }
 
-static bool makes_tail_calls(const Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        if (value_at(function, terminator_of(function, block)->previous)->flags & FLAG_MUST_TAIL)
-            return true;
-    return false;
-}
-
 void ehc_plan_arguments(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
@@ -63,7 +55,7 @@ void ehc_plan_arguments(Selector *selector)
     machine->frame.popped_bytes = ehc_popped_bytes(&placer);
     if (machine->frame.forced_alignment != 0)
         selector->incoming_base = temporary(selector, selector->word);
-    if (placer.signature->is_variadic && makes_tail_calls(selector->function))
+    if (placer.signature->is_variadic && selector->makes_tail_calls)
         selector->forwarded = ehc_unplaced_registers(&placer);
     selector->first_forwarded = (Register)machine->virtuals.count;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
@@ -93,9 +85,17 @@ static void receive_from_stack(Selector *selector, ValueId argument, uint32_t pa
     const Parameter *parameter =
         argument ? &signature_of(selector->function)->parameters[argument - FIRST_ARGUMENT]
                  : &hidden_result;
-    emit(selector, load_instruction(is_passed_in_place(selector->module, parameter) ? X_LEA : X_MOV,
-                                    selector->machine->virtuals.items[reg].size, reg,
-                                    ehc_incoming(selector, place.offset)));
+    MachineFunction *machine = selector->machine;
+    const bool is_in_place = is_passed_in_place(selector->module, parameter);
+    Memory memory = ehc_incoming(selector, place.offset);
+    if (!is_in_place && selector->incoming_base == NO_REGISTER && !selector->makes_tail_calls) {
+        /* If it is spilled, it can stay where it is. */
+        const SlotId home = machine->virtuals.items[reg].home = ehc_new_slot(machine, 0, 1);
+        machine->slots.items[home] = (Slot){.depth = 0 - place.offset, .local = argument};
+        memory = in_slot(home);
+    }
+    emit(selector, load_instruction(is_in_place ? X_LEA : X_MOV, machine->virtuals.items[reg].size,
+                                    reg, memory));
 }
 
 void ehc_receive_arguments(Selector *selector)

@@ -45,8 +45,34 @@ static Operand shift_amount(Selector *selector, ValueId id, uint32_t size)
     return in_register(ehc_in_register(selector, id, 0));
 }
 
+static bool shifts_by(const Selector *selector, const Value *shift, uint64_t amount)
+{
+    const Value *given = value_of(selector, shift->operands[1]);
+    return given->opcode == OP_INTEGER && given->bits == amount;
+}
+
+/* `x << 1` is a sum, which can have a third register. `x << 32 >> 32` extends the sign. */
+static bool select_disguised(Selector *selector, const Value *shift, Register result, uint32_t size)
+{
+    const Value *inner = value_of(selector, shift->operands[0]);
+    if (shift->opcode == OP_SHL && shifts_by(selector, shift, 1)) {
+        const Register doubled = ehc_in_register(selector, shift->operands[0], 0);
+        operate(selector, X_SUM, size, result, doubled, in_register(doubled));
+        return true;
+    }
+    if (shift->opcode != OP_ASHR || shift->type != TYPE_I64 || inner->opcode != OP_SHL ||
+        !shifts_by(selector, shift, 32) || !shifts_by(selector, inner, 32))
+        return false;
+    operate(selector, X_MOVSX, 8, result, NO_REGISTER,
+            in_register(ehc_in_register(selector, inner->operands[0], 0)))
+        ->variant = 4;
+    return true;
+}
+
 static void select_shift(Selector *selector, const Value *shift, Register result, uint32_t size)
 {
+    if (select_disguised(selector, shift, result, size))
+        return;
     const ValueId operand = shift->operands[0];
     const Register left =
         shift->opcode == OP_SHL

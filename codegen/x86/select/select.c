@@ -30,6 +30,7 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
         selector->has_argument_blocks = true;
     else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
         piece->moves_stack = machine->frame.has_frame_pointer = true;
+    selector->makes_tail_calls |= (value->flags & FLAG_MUST_TAIL) != 0;
     if (is_call(value) &&
         (ehc_call_attributes(selector->function, value) & ATTRIBUTE_RETURNS_TWICE))
         machine->returns_twice = machine->frame.has_frame_pointer = true;

@@ -58,7 +58,7 @@ typedef struct {
 
     ValueFacts *facts;
     SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
-    bool has_argument_blocks;
+    bool has_argument_blocks, makes_tail_calls;
     Map block_depths; /* inalloca block -> how far it starts below the top of its piece's blocks */
     VECTOR(PhiInput) phi_inputs;
     Map inputs_by_edge;       /* source and target block -> first of its inputs, plus one */
@@ -206,6 +206,7 @@ void ehc_pop_x87(Selector *selector, Register result, uint32_t size);
 
 /* condition.c: sets the flags from an i1, and returns the condition that holds if it is true. */
 Condition ehc_select_condition(Selector *selector, ValueId condition);
+bool ehc_is_compared_again(const Selector *selector, ValueId condition);
 void ehc_select_comparison(Selector *selector, ValueId id);
 void ehc_select_choice(Selector *selector, ValueId id);
 void ehc_set_if(Selector *selector, Condition condition, Register result);

@@ -1,0 +1,75 @@
+/* Two small improvements that each look at a few neighbouring instructions. */
+#include "codegen/x86/machine.h"
+
+enum { FURTHEST_SINK = 16 };
+
+static bool reads(const Instruction *instruction, Register reg)
+{
+    return instruction->left == reg || instruction->right == reg ||
+           instruction->memory.base == reg || instruction->memory.index == reg;
+}
+
+/* The instruction that a step should come just after. It stays between the code of two IR
+ * instructions, where the flags are dead. */
+static Instruction *place_for_step(Instruction *step)
+{
+    Instruction *place = step;
+    bool has_passed_reader = false;
+    for (Instruction *next = step + 1; next <= step + FURTHEST_SINK; next++) {
+        if (has_passed_reader && next->origin != next[-1].origin) {
+            place = next - 1;
+            has_passed_reader = false;
+        }
+        if (next->opcode < X_MOV || next->opcode == X_CALL || has_trait(next, IS_BARRIER) ||
+            reads(next, step->result) || next->result == step->result || next->result == step->left)
+            break;
+        has_passed_reader |= reads(next, step->left);
+    }
+    return place;
+}
+
+/* Moves a step of a pointer or counter past the last uses of its old value, so that old and new can
+ * share a register.
+ *
+ *   next = p + 4          [p + 4] = x
+ *   [p + 4] = x           next = p + 4 */
+void ehc_sink_steps(MachineFunction *machine)
+{
+    for (Instruction *step = &LAST(&machine->code); --step > machine->code.items;) {
+        if (step->opcode != X_SUM || step->form != FORM_IMMEDIATE || !is_virtual(step->result) ||
+            !is_virtual(step->left) || step->origin == step[-1].origin ||
+            step->origin == step[1].origin)
+            continue;
+        const Instruction moved = *step;
+        Instruction *place = place_for_step(step);
+        memmove(step, step + 1, (size_t)(place - step) * sizeof *step);
+        *place = moved;
+    }
+}
+
+static bool sets_zero_flag(const Instruction *instruction)
+{
+    return instruction->opcode == X_AND || instruction->opcode == X_OR ||
+           instruction->opcode == X_XOR || instruction->opcode == X_SUB ||
+           (instruction->opcode == X_SUM && instruction->result == instruction->left);
+}
+
+static bool only_zero_flag_is_read(const Instruction *next)
+{
+    while (next->opcode == X_MOV)
+        next++;
+    return (next->opcode == X_JUMP_IF || next->opcode == X_SET || next->opcode == X_CMOV) &&
+           (next->variant == IF_EQUAL || next->variant == IF_NOT_EQUAL);
+}
+
+/*   and eax, ecx          and eax, ecx
+ *   test eax, eax         jne loop
+ *   jne loop */
+void ehc_drop_needless_tests(MachineFunction *machine)
+{
+    FOR_EACH (Instruction, test, &machine->code)
+        if (test->opcode == X_CMP && test->form == FORM_IMMEDIATE && test->immediate == 0 &&
+            test[-1].result == test->left && test[-1].size == test->size &&
+            sets_zero_flag(test - 1) && only_zero_flag_is_read(test + 1))
+            test->opcode = X_DELETED;
+}

@@ -1,0 +1,129 @@
+/* What the code of a hot loop looks like at -O2. */
+#include "codegen/listing.h"
+#include "tests/harness/harness.h"
+
+/* Brackets mark a use of the frame. */
+static const char *mnemonics(Fixture *fixture, const ListedInstruction *line,
+                             const ListedInstruction *last)
+{
+    Buffer words = {.arena = &fixture->arena};
+    for (; line <= last; line++)
+        ehc_put_format(&words, "%.*s%s ", (int)strcspn(line->text, " "), line->text,
+                       line->slot ? "[]" : "");
+    return ehc_buffer_string(&words);
+}
+
+/* The mnemonics from the first label that a jump goes back to, up to that jump. */
+static const char *loop_of(Fixture *fixture, Target target, const char *ir)
+{
+    Module *module = parse_unverified(fixture, source_of(fixture, ir), target);
+    const Listing *listing =
+        ehc_list_module(module, (CompileOptions){.level = LEVEL_O2}, false, &fixture->arena);
+    const ListedFunction *listed = listing->functions.items;
+    const ListedInstruction *first = listed->instructions.items;
+    FOR_EACH (const ListedInstruction, jump, &listed->instructions)
+        for (const ListedInstruction *head = first; jump->text[0] == 'j' && head < jump; head++)
+            if (head->label && strcmp(head->label, strchr(jump->text, ' ') + 1) == 0)
+                return mnemonics(fixture, head, jump);
+    fail_test("there is no loop");
+}
+
+static const char *summing_loop(Fixture *fixture, const char *call, const char *handler)
+{
+    return format_string(fixture,
+                         "declare i32 @__CxxFrameHandler3(...)\n"
+                         "declare i32 @work(i32)\n"
+                         "define i32 @f(i32 %%n) personality ptr @__CxxFrameHandler3 {\n"
+                         "entry:\n  br label %%loop\n"
+                         "loop:\n"
+                         "  %%i = phi i32 [0, %%entry], [%%next, %%loop.end]\n"
+                         "  %%sum = phi i32 [0, %%entry], [%%more, %%loop.end]\n"
+                         "  %%part = %s\n"
+                         "loop.end:\n"
+                         "  %%more = add i32 %%sum, %%part\n"
+                         "  %%next = add i32 %%i, 1\n"
+                         "  %%goes.on = icmp ne i32 %%next, %%n\n"
+                         "  br i1 %%goes.on, label %%loop, label %%done\n"
+                         "done:\n  ret i32 %%more\n%s}\n",
+                         call, handler);
+}
+
+static const char *loop_in_try(Fixture *fixture, const char *result)
+{
+    return loop_of(
+        fixture, TARGET_X64,
+        summing_loop(
+            fixture, "invoke i32 @work(i32 %i) to label %loop.end unwind label %try",
+            format_string(fixture,
+                          "try:\n  %%s = catchswitch within none [label %%catch] unwind to caller\n"
+                          "catch:\n  %%p = catchpad within %%s [ptr null, i32 64, ptr null]\n"
+                          "  catchret from %%p to label %%caught\n"
+                          "caught:\n  ret i32 %s\n",
+                          result)));
+}
+
+static void a_try_costs_only_the_stores_that_its_handler_needs(Fixture *fixture)
+{
+    const char *plain = summing_loop(fixture, "call i32 @work(i32 %i)\n  br label %loop.end", "");
+    assert_string_equal(loop_of(fixture, TARGET_X64, plain), "mov call add add cmp jne ");
+    assert_string_equal(loop_in_try(fixture, "-1"), "mov call add add cmp jne ");
+    assert_string_equal(loop_in_try(fixture, "%sum"), "mov[] mov call add add cmp jne ");
+}
+
+static void copies_on_a_back_edge_need_no_second_jump(Fixture *fixture)
+{
+    const char *ir = "define i32 @f(i32 %n) {\n"
+                     "entry:\n  br label %loop\n"
+                     "loop:\n"
+                     "  %i = phi i32 [1, %entry], [%next, %loop]\n"
+                     "  %next = mul i32 %i, 7\n"
+                     "  %goes.on = icmp ult i32 %i, %n\n"
+                     "  br i1 %goes.on, label %loop, label %done\n"
+                     "done:\n  ret i32 %next\n}\n";
+    assert_string_equal(loop_of(fixture, TARGET_X64, ir), "imul cmp mov jb ");
+}
+
+static void arithmetic_sets_the_flags_for_its_own_test(Fixture *fixture)
+{
+    const char *ir = "define void @f(ptr %first, i32 %n) {\n"
+                     "entry:\n  br label %loop\n"
+                     "loop:\n"
+                     "  %p = phi ptr [%first, %entry], [%next, %loop]\n"
+                     "  %left = phi i32 [%n, %entry], [%fewer, %loop]\n"
+                     "  %next = getelementptr i8, ptr %p, i32 4\n"
+                     "  store i32 0, ptr %next\n"
+                     "  %fewer = add i32 %left, -1\n"
+                     "  %goes.on = icmp ne i32 %fewer, 0\n"
+                     "  br i1 %goes.on, label %loop, label %done\n"
+                     "done:\n  ret void\n}\n";
+    assert_string_equal(loop_of(fixture, TARGET_X86, ir), "mov add add jne ");
+}
+
+/* On x86 a call clobbers every register for floats. */
+static void a_value_that_crosses_a_call_has_a_register_in_the_loop(Fixture *fixture)
+{
+    const char *ir = "declare void @work(ptr)\n"
+                     "define void @f(ptr %first, double %step, ptr %end) {\n"
+                     "entry:\n"
+                     "  call void @work(ptr %first)\n  call void @work(ptr %end)\n"
+                     "  call void @work(ptr %first)\n  call void @work(ptr %end)\n"
+                     "  br label %loop\n"
+                     "loop:\n"
+                     "  %p = phi ptr [%first, %entry], [%next, %loop]\n"
+                     "  store double %step, ptr %p\n"
+                     "  %next = getelementptr i8, ptr %p, i32 8\n"
+                     "  %goes.on = icmp ne ptr %next, %end\n"
+                     "  br i1 %goes.on, label %loop, label %done\n"
+                     "done:\n  ret void\n}\n";
+    assert_string_equal(loop_of(fixture, TARGET_X86, ir), "movsd add cmp jne ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_try_costs_only_the_stores_that_its_handler_needs),
+        TEST(copies_on_a_back_edge_need_no_second_jump),
+        TEST(arithmetic_sets_the_flags_for_its_own_test),
+        TEST(a_value_that_crosses_a_call_has_a_register_in_the_loop)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
