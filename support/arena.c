@@ -24,7 +24,7 @@ enum { RED_ZONE = 16 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, SMALLEST_CHUNK = 64 << 10, LARGEST_ROUTINE_CHUNK = 4 << 20 };
+enum { ALIGNMENT = 8, SMALLEST_CHUNK = 64 << 10, LARGEST_ROUTINE_CHUNK = 16 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *older;

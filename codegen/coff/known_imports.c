@@ -23,6 +23,7 @@ static const struct {
      "DeleteCriticalSection@4 EnterCriticalSection@4 ExitProcess@4 ExitThread@4 FreeLibrary@4 "
      "GetCurrentThreadId@0 GetExitCodeThread@8 GetFileAttributesA@4 GetFullPathNameA@16 "
      "GetLastError@0 GetProcAddress@8 InitializeCriticalSection@4 LeaveCriticalSection@4 "
+     "QueryPerformanceCounter@4 QueryPerformanceFrequency@4 "
      "LoadLibraryA@4 MoveFileExA@12 RaiseException@16 ReleaseSRWLockExclusive@4 SetEvent@4 "
      "SetLastError@4 SetUnhandledExceptionFilter@4 Sleep@4 SwitchToThread@0 VirtualAlloc@16 "
      "VirtualFree@12 VirtualProtect@16 WaitForMultipleObjects@16 WaitForSingleObject@8 "},

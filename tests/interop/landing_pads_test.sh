@@ -26,8 +26,9 @@ reverse_blocks() {
 # runs IR O0|O2
 runs() {
     echo "$1 at $2"
-    compile_checked "-$2" "$1" -o program.exe && run_program ./program.exe >output &&
-        diff -u expected output
+    compile_checked "-$2" "$1" -o program.exe || return
+    run_program ./program.exe >output || fail "status $?: $(cat output)"
+    diff -u expected output
 }
 
 # is_interpreted IR [OPTION...]

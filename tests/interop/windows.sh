@@ -105,8 +105,10 @@ start_wine() {
     fi </dev/null >/dev/null 2>&1
 }
 
+# It waits, or the next test could take the dying server for a running one.
 stop_wine() {
     wineserver -k 2>/dev/null || true
+    in_time wineserver -w 2>/dev/null || true
 }
 
 # run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
