@@ -120,9 +120,13 @@ static void find_unwinders(Inference *inference)
             !is_final(module, id) || global_body(module, id)->form == EH_ACTIONS;
     FOR_EACH_GLOBAL (id, module) {
         const Function *body = global_body(module, id);
-        if (body && may_see_faults(body))
+        if (!body)
+            continue;
+        const bool is_promised = !inference->has_long_jumps &&
+                                 (global_at(module, id)->function.attributes & ATTRIBUTE_NOUNWIND);
+        if (may_see_faults(body))
             convict_with_callees(inference, body);
-        else if (!inference->may_unwind[id])
+        else if (!inference->may_unwind[id] && !is_promised)
             read_normal_code(inference, body);
     }
     while (inference->pending.count > 0) {

@@ -1,4 +1,6 @@
 /* Writing a module: its triple, types, COMDATs, variables, aliases, functions and metadata. */
+#include <assert.h>
+
 #include "ir/text/print.h"
 
 static Text text_of_name(const Printer *printer, Name name)
@@ -277,6 +279,7 @@ PrintedFunction ehc_print_lines(Arena *arena, const Function *function)
     printer.printed = &starts;
     print_definition(printer, function);
     cut_lines(&text, &starts, &printed);
+    assert(printed.lines.count > 0);
     printed.lines.items[0].location = global_at(function->module, function->global)->location;
     spell_locals(arena, function, &printed);
     ehc_arena_release(scratch_of(function), mark);
