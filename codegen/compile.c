@@ -2,9 +2,7 @@
 #include "codegen/compile.h"
 
 #include "analysis/states.h"
-#include "analysis/verifier.h"
 #include "codegen/x86/frame.h"
-#include "transforms/landing/landing.h"
 
 static MachineFunction start_machine_function(Backend *backend, const Function *function,
                                               const EhModel *model)
@@ -41,6 +39,23 @@ static bool uses_fh4(const Function *function, const EhModel *model, CompileOpti
     return is_asked || options.tables == TABLES_FH4;
 }
 
+static CompiledFunction generate_code(MachineFunction *machine, const Cfg *cfg,
+                                      const Colours *colours)
+{
+    const Layout layout = ehc_lay_out_blocks(machine, cfg, colours);
+    ehc_select_instructions(machine, cfg, &layout);
+    if (machine->frame.node_size > 0)
+        ehc_store_states(machine);
+    if (machine->backend->is_optimising)
+        ehc_sink_steps(machine);
+    ehc_allocate_registers(machine);
+    ehc_tidy_jumps(machine);
+    if (machine->backend->is_optimising)
+        ehc_drop_needless_tests(machine);
+    ehc_lay_out_frame(machine);
+    return ehc_assemble(machine);
+}
+
 static void compile_function(Backend *backend, Function *function, CompileOptions options)
 {
     Analyses analyses =
@@ -59,18 +74,7 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     MachineFunction machine = start_machine_function(backend, function, &model);
     if (uses_fh4(function, &model, options))
         ehc_find_short_forms(&machine, cfg);
-    const Layout layout = ehc_lay_out_blocks(&machine, cfg, colours);
-    ehc_select_instructions(&machine, cfg, &layout);
-    if (machine.frame.node_size > 0)
-        ehc_store_states(&machine);
-    if (backend->is_optimising)
-        ehc_sink_steps(&machine);
-    ehc_allocate_registers(&machine);
-    ehc_tidy_jumps(&machine);
-    if (backend->is_optimising)
-        ehc_drop_needless_tests(&machine);
-    ehc_lay_out_frame(&machine);
-    const CompiledFunction compiled = ehc_assemble(&machine);
+    const CompiledFunction compiled = generate_code(&machine, cfg, colours);
     ehc_emit_function(backend->emitter, &compiled);
     note_escaped_slots(backend, &machine);
     if (options.listing) {
@@ -103,56 +107,11 @@ static void complete_recoveries(const Backend *backend)
     }
 }
 
-static bool outline_landing_pads(Module *module, CompileOptions options)
-{
-    Arena *scratch = &module->context->scratch;
-    bool has_actions = false;
-    FOR_EACH_GLOBAL (id, module) {
-        Function *function = global_body(module, id);
-        const ArenaMark mark = ehc_arena_mark(scratch);
-        if (function && function->form == EH_LANDING_PADS &&
-            ehc_is_defined_here(global_at(module, id)))
-            ehc_run_passes(ehc_pipeline(LEVEL_O0), function, ehc_step_recorder(options.listing));
-        has_actions |= function && function->form == EH_ACTIONS;
-        ehc_arena_release(scratch, mark);
-    }
-    return has_actions;
-}
-
-/* Outlining sent values through the frame that can now come back out of it. */
-static void optimise_again(Function *function, CompileOptions options)
-{
-    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    ehc_run_passes(ehc_local_optimisations(), function, ehc_step_recorder(options.listing));
-    ehc_arena_release(scratch_of(function), mark);
-}
-
-/* A handler belongs to its parent's code and tables, so this is done before anything is compiled.
- * Landing pads can spell shapes that no handler has. The verifier refuses what those leave behind.
- */
-static void settle_landing_pads(Module *module, CompileOptions options)
-{
-    const bool has_actions = outline_landing_pads(module, options);
-    if (has_actions)
-        ehc_verify_module(module);
-    ehc_adopt_handlers(module);
-    FOR_EACH_GLOBAL (id, module)
-        if (has_actions && global_body(module, id) && global_body(module, id)->personality)
-            ehc_verify_function(global_body(module, id));
-    ehc_record_adoption(options.listing);
-    FOR_EACH_GLOBAL (id, module)
-        if (has_actions && options.level == LEVEL_O2 && global_body(module, id) &&
-            global_body(module, id)->personality)
-            optimise_again(global_body(module, id), options);
-}
-
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
 {
     if (options.tables == TABLES_FH4 && module->target != TARGET_X64)
         ehc_fail(module->context, NO_LOCATION, "FH4 tables exist only on x64");
-    if (options.level == LEVEL_O2)
-        ehc_optimise(module, ehc_step_recorder(options.listing));
-    settle_landing_pads(module, options);
+    ehc_prepare_module(module, options);
     Backend backend = {.module = module,
                        .processor = ehc_processor_of(module->target),
                        .emitter = ehc_start_object(module, out->arena),

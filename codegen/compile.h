@@ -21,4 +21,7 @@ typedef struct {
  * The buffer's arena, which is not the scratch arena, also holds the object while it is built. */
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out);
 
+/* Its first step: optimises if asked to, and turns landing pads into funclets. */
+void ehc_prepare_module(Module *module, CompileOptions options);
+
 #endif

@@ -22,6 +22,7 @@ library_sources += files(
   'text/parse_type.c',
   'text/print_constant.c',
   'text/print_instruction.c',
+  'text/print_lines.c',
   'text/print_module.c',
   'text/print_names.c',
   'text/words.c',

@@ -1,32 +1,9 @@
-/* From a finished machine function to its bytes.
- *
- * All is encoded once, but for the jumps, which are only noted. Each jump is then given its short
- * form if that reaches, and the bytes are copied out with the jumps put in. */
+/* From a finished machine function to its bytes, and to the offsets that its tables need. */
+#include "codegen/x86/draft.h"
 #include "codegen/x86/encode.h"
 #include "codegen/x86/frame.h"
 
-enum {
-    SHORT_JUMP = 2,
-    LONG_JUMP = 5,
-    LONG_CONDITIONAL_JUMP = 6,
-    SHORTENING_ROUNDS = 4,
-    LOOP_ALIGNMENT = 16,
-    LONGEST_PADDING = 9,
-    INT3 = 0xCC
-};
-
-/* A place in the code, before the sizes of jumps are known. */
-typedef struct {
-    uint32_t bytes, jumps; /* how many of each come before it */
-} Mark;
-
-typedef struct {
-    uint32_t bytes;
-    Label target; /* NO_LABEL for the padding before a loop, whose size is also settled last */
-    bool is_conditional;
-    Condition condition;
-    uint32_t size;
-} Jump;
+enum { INT3 = 0xCC };
 
 typedef struct {
     Mark place;
@@ -48,28 +25,15 @@ typedef struct {
     MachineFunction *machine;
     Arena *arena;
     CompiledFunction *compiled;
-    Buffer raw;
-    VECTOR(Jump) jumps;
+    Draft draft;
     VECTOR(Fixup) fixups;
     VECTOR(StateMark) states;
     VECTOR(Bounds) extents; /* of the compiled pieces */
-    Mark *labels;
-    uint32_t *jump_bytes; /* by jump, and one more: the size of all those before it */
     const Piece *piece;
     bool follows_call;
     VECTOR(Mark) listed_marks; /* of the machine's `assembled` */
     ListedKind listed_kind;
 } Assembler;
-
-static Mark here(const Assembler *assembler)
-{
-    return (Mark){assembler->raw.count, assembler->jumps.count};
-}
-
-static uint32_t offset_of(const Assembler *assembler, Mark mark)
-{
-    return mark.bytes + assembler->jump_bytes[mark.jumps];
-}
 
 static void add_to_field(uint8_t *field, uint32_t amount)
 {
@@ -81,14 +45,14 @@ static inline void list(Assembler *assembler, const Instruction *instruction)
     MachineFunction *machine = assembler->machine;
     if (!machine->backend->listing)
         return;
-    PUSH(assembler->arena, &assembler->listed_marks, here(assembler));
+    PUSH(assembler->arena, &assembler->listed_marks, here(&assembler->draft));
     PUSH(assembler->arena, &machine->assembled,
          (Assembled){.instruction = *instruction, .kind = assembler->listed_kind});
 }
 
 static void put_instruction(Assembler *assembler, const Instruction *instruction)
 {
-    Buffer *raw = &assembler->raw;
+    Buffer *raw = &assembler->draft.raw;
     list(assembler, instruction);
     RESERVE(raw->arena, raw, LONGEST_ENCODING);
     Encoder encoder = {.next = raw->items + raw->count,
@@ -100,7 +64,7 @@ static void put_instruction(Assembler *assembler, const Instruction *instruction
         return;
     if (encoder.is_relative) /* relocations count from the field's end, the processor from later */
         add_to_field(encoder.field, (uint32_t)(encoder.field + 4 - encoder.next));
-    const Mark place = {(uint32_t)(encoder.field - raw->items), assembler->jumps.count};
+    const Mark place = {(uint32_t)(encoder.field - raw->items), assembler->draft.jumps.count};
     PUSH(assembler->arena, &assembler->fixups,
          (Fixup){place, (AnchorKind)instruction->memory.anchor_kind, instruction->memory.anchor,
                  encoder.is_relative});
@@ -119,12 +83,12 @@ static void enter_state(Assembler *assembler, StateId state)
     if (LAST(&assembler->states).state == state)
         return;
     pad_after_call(assembler);
-    PUSH(assembler->arena, &assembler->states, (StateMark){here(assembler), state});
+    PUSH(assembler->arena, &assembler->states, (StateMark){here(&assembler->draft), state});
 }
 
 static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *prologue)
 {
-    const Mark begin = here(assembler);
+    const Mark begin = here(&assembler->draft);
     piece.prologue = prologue->unwind;
     piece.prologue.size = 0;
     UnwindStep *step = piece.prologue.steps;
@@ -132,11 +96,11 @@ static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *p
     for (uint32_t i = 0; i < prologue->count; i++) {
         put_instruction(assembler, &prologue->items[i]);
         if (step != piece.prologue.steps + piece.prologue.step_count && step->end == i + 1)
-            piece.prologue.size = step++->end = (uint8_t)(assembler->raw.count - begin.bytes);
+            piece.prologue.size = step++->end = (uint8_t)(assembler->draft.raw.count - begin.bytes);
     }
     assembler->listed_kind = LISTED_PLAIN;
     PUSH(assembler->arena, &assembler->compiled->pieces, piece);
-    PUSH(assembler->arena, &assembler->extents, (Bounds){begin, here(assembler)});
+    PUSH(assembler->arena, &assembler->extents, (Bounds){begin, here(&assembler->draft)});
 }
 
 static void put_prologue(Assembler *assembler, const Piece *piece)
@@ -145,7 +109,7 @@ static void put_prologue(Assembler *assembler, const Piece *piece)
     Sequence prologue;
     ehc_make_prologue(assembler->machine, piece, &prologue);
     assembler->piece = piece;
-    PUSH(assembler->arena, &assembler->states, (StateMark){here(assembler), piece->state});
+    PUSH(assembler->arena, &assembler->states, (StateMark){here(&assembler->draft), piece->state});
     start_piece(
         assembler,
         (CodePiece){.kind = piece->kind,
@@ -168,13 +132,10 @@ static void put_epilogue(Assembler *assembler)
 
 static void note_jump(Assembler *assembler, const Instruction *jump)
 {
-    const bool is_conditional = jump->opcode == X_JUMP_IF;
     pad_after_call(assembler);
     assembler->follows_call = false;
     list(assembler, jump);
-    PUSH(assembler->arena, &assembler->jumps,
-         (Jump){assembler->raw.count, label_of(jump), is_conditional, (Condition)jump->variant,
-                is_conditional ? LONG_CONDITIONAL_JUMP : LONG_JUMP});
+    ehc_draft_jump(&assembler->draft, jump);
 }
 
 static void place_label(Assembler *assembler, const Instruction *instruction)
@@ -183,10 +144,9 @@ static void place_label(Assembler *assembler, const Instruction *instruction)
     const Label label = label_of(instruction);
     if (machine->backend->is_optimising && machine->labels.items[label].inner_loop == label) {
         list(assembler, &(Instruction){.opcode = X_ALIGN});
-        PUSH(assembler->arena, &assembler->jumps,
-             (Jump){assembler->raw.count, .size = LONGEST_PADDING});
+        ehc_draft_padding(&assembler->draft);
     }
-    assembler->labels[label] = here(assembler);
+    assembler->draft.labels[label] = here(&assembler->draft);
     list(assembler, instruction);
 }
 
@@ -216,7 +176,7 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
         put_epilogue(assembler);
         break;
     case X_END:
-        LAST(&assembler->extents).end = here(assembler);
+        LAST(&assembler->extents).end = here(&assembler->draft);
         break;
     case X_STATE:
         enter_state(assembler, instruction->immediate);
@@ -235,97 +195,6 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
     }
 }
 
-static void add_up_jumps(Assembler *assembler)
-{
-    for (uint32_t i = 0; i < assembler->jumps.count; i++)
-        assembler->jump_bytes[i + 1] = assembler->jump_bytes[i] + assembler->jumps.items[i].size;
-}
-
-/* From the end of a jump to its target. */
-static int64_t reach_of(const Assembler *assembler, uint32_t index)
-{
-    const Jump *jump = &assembler->jumps.items[index];
-    return (int64_t)offset_of(assembler, assembler->labels[jump->target]) -
-           offset_of(assembler, (Mark){jump->bytes, index + 1});
-}
-
-/* Shortening one jump only brings the ends of others closer, so every round leaves all valid. */
-static void shorten_jumps(Assembler *assembler)
-{
-    assembler->jump_bytes = NEW_ARRAY(assembler->arena, uint32_t, assembler->jumps.count + 1);
-    add_up_jumps(assembler);
-    bool changed = true;
-    for (int round = 0; round < SHORTENING_ROUNDS && changed; round++) {
-        changed = false;
-        for (uint32_t i = 0; i < assembler->jumps.count; i++) {
-            Jump *jump = &assembler->jumps.items[i];
-            const int64_t reach = reach_of(assembler, i);
-            if (jump->target != NO_LABEL && jump->size != SHORT_JUMP &&
-                fits_signed(reach < 0 ? reach + jump->size - SHORT_JUMP : reach, 8)) {
-                jump->size = SHORT_JUMP;
-                changed = true;
-            }
-        }
-        add_up_jumps(assembler);
-    }
-}
-
-/* The jumps were sized for the longest padding. A loop that would need more goes without. */
-static void size_paddings(Assembler *assembler)
-{
-    for (uint32_t i = 0; i < assembler->jumps.count; i++) {
-        Jump *jump = &assembler->jumps.items[i];
-        const uint32_t missing =
-            (0 - offset_of(assembler, (Mark){jump->bytes, i})) % LOOP_ALIGNMENT;
-        if (jump->target == NO_LABEL)
-            jump->size = missing <= LONGEST_PADDING ? missing : 0;
-        assembler->jump_bytes[i + 1] = assembler->jump_bytes[i] + jump->size;
-    }
-}
-
-static void put_padding(Buffer *out, uint32_t size)
-{
-    static const uint8_t nops[LONGEST_PADDING + 1][LONGEST_PADDING] = {{0},
-                                                                       {0x90},
-                                                                       {0x66, 0x90},
-                                                                       {0x0F, 0x1F},
-                                                                       {0x0F, 0x1F, 0x40},
-                                                                       {0x0F, 0x1F, 0x44},
-                                                                       {0x66, 0x0F, 0x1F, 0x44},
-                                                                       {0x0F, 0x1F, 0x80},
-                                                                       {0x0F, 0x1F, 0x84},
-                                                                       {0x66, 0x0F, 0x1F, 0x84}};
-    ehc_put_bytes(out, nops[size], size);
-}
-
-static void put_jump(Buffer *out, const Jump *jump, int64_t reach)
-{
-    const uint32_t condition = (uint32_t)jump->condition;
-    if (jump->size == SHORT_JUMP)
-        put_byte(out, jump->is_conditional ? 0x70 + condition : 0xEB);
-    else if (jump->is_conditional)
-        ehc_put_integer(out, 0x0F | (0x80 + condition) << 8, 2);
-    else
-        put_byte(out, 0xE9);
-    ehc_put_integer(out, (uint64_t)reach, jump->size == SHORT_JUMP ? 1 : 4);
-}
-
-static void copy_with_jumps(const Assembler *assembler, Buffer *out)
-{
-    uint32_t copied = 0;
-    RESERVE(out->arena, out, offset_of(assembler, here(assembler)));
-    for (uint32_t i = 0; i < assembler->jumps.count; i++) {
-        const Jump *jump = &assembler->jumps.items[i];
-        ehc_put_bytes(out, assembler->raw.items + copied, jump->bytes - copied);
-        if (jump->target == NO_LABEL)
-            put_padding(out, jump->size);
-        else
-            put_jump(out, jump, reach_of(assembler, i));
-        copied = jump->bytes;
-    }
-    ehc_put_bytes(out, assembler->raw.items + copied, assembler->raw.count - copied);
-}
-
 static SymbolId own_symbol(const Assembler *assembler)
 {
     return ehc_global_symbol(assembler->machine->backend->emitter,
@@ -337,9 +206,10 @@ static void put_jump_tables(Assembler *assembler, Table *code)
     FOR_EACH (const JumpTable, table, &assembler->machine->jump_tables) {
         ehc_pad_to(&code->bytes, 4, INT3);
         const uint32_t start = code->bytes.count;
-        assembler->labels[table->label] = (Mark){start, 0};
+        assembler->draft.labels[table->label] = (Mark){start, 0};
         for (uint32_t i = 0; i < table->count; i++) {
-            const uint32_t target = offset_of(assembler, assembler->labels[table->targets[i]]);
+            const uint32_t target =
+                offset_of(&assembler->draft, assembler->draft.labels[table->targets[i]]);
             if (assembler->machine->processor->is_64_bit)
                 ehc_put_integer(&code->bytes, target - start, 4);
             else
@@ -351,7 +221,7 @@ static void put_jump_tables(Assembler *assembler, Table *code)
 
 static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fixup)
 {
-    const uint32_t offset = offset_of(assembler, fixup->place);
+    const uint32_t offset = offset_of(&assembler->draft, fixup->place);
     Relocation relocation = {offset,
                              fixup->is_relative ? RELOCATE_PC_RELATIVE : RELOCATE_ABSOLUTE_32,
                              (SymbolId)fixup->anchor};
@@ -362,7 +232,8 @@ static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fi
         return;
     }
     if (fixup->kind == ANCHOR_LABEL) {
-        const uint32_t target = offset_of(assembler, assembler->labels[fixup->anchor]);
+        const uint32_t target =
+            offset_of(&assembler->draft, assembler->draft.labels[fixup->anchor]);
         add_to_field(code->bytes.items + offset,
                      fixup->is_relative ? target - (offset + 4) : target);
         if (fixup->is_relative)
@@ -375,12 +246,14 @@ static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fi
 static void report_offsets(const Assembler *assembler, CompiledFunction *compiled)
 {
     for (uint32_t i = 0; i < compiled->pieces.count; i++) {
-        compiled->pieces.items[i].begin = offset_of(assembler, assembler->extents.items[i].begin);
-        compiled->pieces.items[i].end = offset_of(assembler, assembler->extents.items[i].end);
+        compiled->pieces.items[i].begin =
+            offset_of(&assembler->draft, assembler->extents.items[i].begin);
+        compiled->pieces.items[i].end =
+            offset_of(&assembler->draft, assembler->extents.items[i].end);
     }
     RESERVE(assembler->arena, &compiled->states, assembler->states.count);
     FOR_EACH (const StateMark, mark, &assembler->states) {
-        const StateChange change = {offset_of(assembler, mark->place), mark->state};
+        const StateChange change = {offset_of(&assembler->draft, mark->place), mark->state};
         if (compiled->states.count > 0 && LAST(&compiled->states).offset == change.offset)
             compiled->states.count--;
         PUSH(assembler->arena, &compiled->states, change);
@@ -388,11 +261,11 @@ static void report_offsets(const Assembler *assembler, CompiledFunction *compile
     uint32_t *block_offsets =
         NEW_UNSET(assembler->arena, uint32_t, compiled->function->blocks.count);
     for (BlockId block = NO_BLOCK; block < compiled->function->blocks.count; block++)
-        block_offsets[block] = offset_of(assembler, assembler->labels[block]);
+        block_offsets[block] = offset_of(&assembler->draft, assembler->draft.labels[block]);
     compiled->block_offsets = block_offsets;
     for (uint32_t i = 0; i < assembler->listed_marks.count; i++)
         assembler->machine->assembled.items[i].offset =
-            offset_of(assembler, assembler->listed_marks.items[i]);
+            offset_of(&assembler->draft, assembler->listed_marks.items[i]);
 }
 
 static void report_frame(const MachineFunction *machine, CompiledFunction *compiled)
@@ -417,10 +290,10 @@ CompiledFunction ehc_assemble(MachineFunction *machine)
     Assembler assembler = {.machine = machine,
                            .arena = arena,
                            .compiled = &compiled,
-                           .raw.arena = arena,
-                           .labels = NEW_ARRAY(arena, Mark, machine->labels.count),
+                           .draft.raw.arena = arena,
+                           .draft.labels = NEW_ARRAY(arena, Mark, machine->labels.count),
                            .piece = machine->pieces.items};
-    RESERVE(arena, &assembler.raw, 6 * (size_t)machine->code.count);
+    RESERVE(arena, &assembler.draft.raw, 6 * (size_t)machine->code.count);
     RESERVE(arena, &compiled.pieces, machine->pieces.count + 1);
     if (machine->frame.forced_alignment != 0) {
         Sequence aligner;
@@ -430,9 +303,7 @@ CompiledFunction ehc_assemble(MachineFunction *machine)
     FOR_EACH (Instruction, instruction, &machine->code)
         take_instruction(&assembler, instruction);
 
-    shorten_jumps(&assembler);
-    size_paddings(&assembler);
-    copy_with_jumps(&assembler, &compiled.code.bytes);
+    ehc_finish_draft(&assembler.draft, &compiled.code.bytes);
     put_jump_tables(&assembler, &compiled.code);
     FOR_EACH (const Fixup, fixup, &assembler.fixups)
         apply_fixup(&assembler, &compiled.code, fixup);

@@ -23,6 +23,9 @@ typedef struct {
     PrintedFunction *printed; /* if not null, where each line starts is noted there */
 } Printer;
 
+/* print_module.c: `starts`, which may be null, gets a line for each instruction or label. */
+void ehc_print_noting_lines(Buffer *out, const Function *function, PrintedFunction *starts);
+
 /* print_names.c */
 LocalNames ehc_name_locals(const Function *function);
 void ehc_print_name(Buffer *out, const char *sigil, Text name);

@@ -160,18 +160,28 @@ static void choose_by_jumping(Selector *selector, const Value *choice, Register 
 }
 
 /* `a ? b : false` and `a ? true : b` are how && and || are written once they need no branch. */
-static bool select_logic(Selector *selector, const Value *choice, Register result)
+Logic ehc_read_logic(const Selector *selector, ValueId id)
 {
-    for (uint32_t side = 1; side <= 2; side++) {
-        const Value *fixed = value_of(selector, choice->operands[side]);
-        if (fixed->opcode == OP_INTEGER && (fixed->bits != 0) == (side == 1)) {
-            const Register left = ehc_in_register(selector, choice->operands[0], 0);
-            operate(selector, side == 1 ? X_OR : X_AND, 4, result, left,
-                    ehc_register_or_immediate(selector, choice->operands[3 - side], 0));
-            return true;
-        }
+    const Value *value = value_of(selector, id);
+    if (value->opcode == OP_AND || value->opcode == OP_OR)
+        return (Logic){value->operands[0], value->operands[1], value->opcode == OP_OR};
+    for (uint32_t side = 1; value->opcode == OP_SELECT && side <= 2; side++) {
+        const Value *fixed = value_of(selector, value->operands[side]);
+        if (fixed->opcode == OP_INTEGER && (fixed->bits != 0) == (side == 1))
+            return (Logic){value->operands[0], value->operands[3 - side], side == 1};
     }
-    return false;
+    return (Logic){0};
+}
+
+static bool select_logic(Selector *selector, ValueId choice, Register result)
+{
+    const Logic logic = ehc_read_logic(selector, choice);
+    if (logic.left == NO_VALUE)
+        return false;
+    const Register left = ehc_in_register(selector, logic.left, 0);
+    operate(selector, logic.settling_answer ? X_OR : X_AND, 4, result, left,
+            ehc_register_or_immediate(selector, logic.right, 0));
+    return true;
 }
 
 void ehc_select_choice(Selector *selector, ValueId id)
@@ -180,7 +190,7 @@ void ehc_select_choice(Selector *selector, ValueId id)
     const Value *choice = value_of(selector, id);
     const Register result = ehc_result_register(selector, id);
     const uint32_t count = count_parts(selector->module, choice->type);
-    if (choice->type == TYPE_I1 && select_logic(selector, choice, result))
+    if (choice->type == TYPE_I1 && select_logic(selector, id, result))
         return;
     if (is_float_type(choice->type) || is_aggregate_type(choice->type)) {
         if (!select_extreme(selector, choice, result))

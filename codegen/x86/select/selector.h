@@ -21,6 +21,12 @@ typedef struct {
     Memory memory;
 } Operand;
 
+/* `left && right` or `left || right`, or neither if `left` is NO_VALUE. */
+typedef struct {
+    ValueId left, right;
+    bool settling_answer; /* what the whole is, if `left` is that */
+} Logic;
+
 typedef enum { ZERO_EXTEND, SIGN_EXTEND } Extension;
 
 typedef struct {
@@ -206,6 +212,7 @@ void ehc_pop_x87(Selector *selector, Register result, uint32_t size);
 
 /* condition.c: sets the flags from an i1, and returns the condition that holds if it is true. */
 Condition ehc_select_condition(Selector *selector, ValueId condition);
+Logic ehc_read_logic(const Selector *selector, ValueId id);
 bool ehc_is_compared_again(const Selector *selector, ValueId condition);
 void ehc_select_comparison(Selector *selector, ValueId id);
 void ehc_select_choice(Selector *selector, ValueId id);
@@ -248,14 +255,17 @@ Memory ehc_incoming(const Selector *selector, uint32_t offset);
 void ehc_select_return(Selector *selector, const Value *ret);
 Operand ehc_passed_part(Selector *selector, const Parameter *parameter, ValueId id, uint32_t part);
 
-/* control.c, switch.c */
+/* phis.c */
 void ehc_plan_phis(Selector *selector);
 void ehc_select_phi(Selector *selector, ValueId id);
+void ehc_copy_phi_inputs(Selector *selector, BlockId target);
+bool ehc_edge_has_copies(const Selector *selector, BlockId target);
+
+/* control.c, switch.c */
 void ehc_select_branch(Selector *selector, const Value *branch);
 void ehc_select_indirect_branch(Selector *selector, const Value *branch);
 void ehc_select_switch(Selector *selector, const Value *value);
 void ehc_take_edge(Selector *selector, BlockId target);
-bool ehc_edge_has_copies(const Selector *selector, BlockId target);
 Label ehc_local_label(Selector *selector);
 void ehc_mark(Selector *selector, MachineOpcode opcode, Label label);
 void ehc_jump_if(Selector *selector, Condition condition, Label label);
