@@ -16,19 +16,43 @@ subdir('analysis')
 subdir('transforms')
 subdir('xdata')
 subdir('codegen')
+compiler_sources = library_sources # from text to object
 subdir('interp')
 subdir('toy')
-
-# Some systems keep the C library's mathematics apart.
-mathematics = meson.get_compiler('c').find_library('m', required: false)
-core = static_library('ehc-core', library_sources, include_directories: root, dependencies: mathematics)
-core_dependency = declare_dependency(link_with: core, include_directories: root, dependencies: mathematics)
-
 subdir('driver')
 
-# A release build optimises the program as a whole. It compiles the sources again to do so, since
-# libraries built that way would make every test program as slow to link.
-whole_program = get_option('optimization') == '3' and meson.get_compiler('c').links(
+compiler = meson.get_compiler('c')
+mathematics = compiler.find_library('m', required: false) # some systems keep it apart from libc
+product = {'include_directories': root, 'dependencies': mathematics, 'gnu_symbol_visibility': 'hidden'}
+
+# The libraries share their objects. A DLL's exports are marked in the objects that define them, and
+# the marks must stay out of the static library, so on Windows those few are compiled twice.
+static_ehc = static_library('ehc', library_sources, interface_sources, kwargs: product, install: true)
+is_windows = host_machine.system() == 'windows'
+shared_ehc = shared_library(
+  'ehc',
+  is_windows ? interface_sources : [],
+  objects: static_ehc.extract_objects(library_sources, is_windows ? [] : interface_sources),
+  c_args: '-DEHC_BUILDING_SHARED',
+  version: meson.project_version(),
+  kwargs: product,
+  install: true,
+)
+
+# For a project that has ehc as a subproject. The first also answers when neither kind is asked for.
+public = include_directories('include')
+ehc_dependency = declare_dependency(link_with: static_ehc, include_directories: public, dependencies: mathematics)
+meson.override_dependency('ehc', ehc_dependency, static: true)
+meson.override_dependency('ehc', declare_dependency(link_with: shared_ehc, include_directories: public), static: false)
+
+# For the program and the tests, which see behind the public header.
+core_dependency = declare_dependency(include_directories: root, dependencies: ehc_dependency)
+driver = static_library('ehc-driver', driver_sources, c_args: driver_arguments, dependencies: core_dependency)
+driver_dependency = declare_dependency(link_with: driver, dependencies: core_dependency)
+
+# A release build optimises the path from text to object as a whole. It compiles those sources again
+# to do so: libraries built that way would be slow to link, and tied to one compiler's version.
+whole_program = get_option('optimization') == '3' and not meson.is_subproject() and compiler.links(
   'int main(void) { return 0; }',
   args: '-flto=auto',
   name: 'link-time optimisation',
@@ -38,11 +62,26 @@ ehc = executable(
   'ehc',
   'driver/main.c',
   driver_resources,
-  whole_program ? library_sources + driver_sources : [],
+  whole_program ? compiler_sources : [],
   c_args: driver_arguments + lto_arguments,
   link_args: lto_arguments,
   dependencies: driver_dependency,
   install: true,
 )
+meson.override_find_program('ehc', ehc)
 
-subdir('tests')
+data = get_option('datadir') / 'ehc'
+install_headers('include/ehc.h')
+install_man('docs/ehc.1')
+install_subdir('runtime', install_dir: data)
+install_subdir('examples', install_dir: data, exclude_files: 'meson.build')
+install_subdir('docs', install_dir: data, exclude_files: 'ehc.1')
+import('pkgconfig').generate(
+  static_ehc,
+  description: 'A compiler back end for Windows exception handling',
+  variables: {'pkgdatadir': '${prefix}' / data},
+)
+
+if not meson.is_subproject()
+  subdir('tests')
+endif

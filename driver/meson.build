@@ -1,5 +1,19 @@
 subdir('explain/page')
 
+# What stands behind ehc.h, and so joins the library.
+interface_sources = files(
+  'library/build_control.c',
+  'library/build_pads.c',
+  'library/build_values.c',
+  'library/building.c',
+  'library/entry.c',
+  'library/globals.c',
+  'library/module.c',
+  'library/throwing.c',
+  'source.c',
+)
+
+# The command line.
 driver_sources = toy_sources + [page_template] + files(
   'check.c',
   'command.c',
@@ -18,33 +32,16 @@ driver_sources = toy_sources + [page_template] + files(
   'explain/words.c',
   'files.c',
   'help.c',
-  'library/build_control.c',
-  'library/build_pads.c',
-  'library/build_values.c',
-  'library/building.c',
-  'library/entry.c',
-  'library/globals.c',
-  'library/module.c',
-  'library/throwing.c',
   'opt.c',
   'options.c',
   'platform.c',
   'report.c',
   'run.c',
-  'source.c',
 )
 driver_arguments = [
   '-DEHC_VERSION="@0@"'.format(meson.project_version()),
   '-D_DEFAULT_SOURCE', # for platform.c
 ]
-
-driver = static_library(
-  'ehc-driver',
-  driver_sources,
-  c_args: driver_arguments,
-  dependencies: core_dependency,
-)
-driver_dependency = declare_dependency(link_with: driver, dependencies: core_dependency)
 
 driver_resources = []
 if host_machine.system() == 'windows'

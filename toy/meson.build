@@ -1,4 +1,4 @@
-# These build on the public interface, so they join the driver's library, which provides it.
+# These build on the public interface. They are part of the program, and not of the library.
 toy_sources = files(
   'check_conversion.c',
   'check_expression.c',

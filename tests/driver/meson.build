@@ -14,7 +14,7 @@ test(
   timeout: 120,
 )
 
-foreach name : ['check_command', 'dump_command', 'explain_command', 'saved_files', 'limits']
+foreach name : ['check_command', 'dump_command', 'explain_command', 'manual', 'saved_files', 'limits']
   test(
     name,
     files(name + '_test.sh'),
