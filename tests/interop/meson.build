@@ -1,3 +1,7 @@
+# A sanitized program takes fifteen times as long to start, so CI repeats only some with it: those
+# that bring the most IR of kinds that the core tests lack.
+repeated = ['cases', 'csmith', 'dump', 'landing_pads', 'random', 'system']
+
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [
   'big_objects',
@@ -27,7 +31,7 @@ foreach name : [
     files(name + '_test.sh'),
     env: script_environment,
     depends: [ehc, random_generator, block_shuffler],
-    suite: 'interop',
+    suite: name in repeated ? ['interop', 'repeated'] : 'interop',
     is_parallel: false,
     verbose: true,
     timeout: 1200,
@@ -40,7 +44,7 @@ test(
   args: generator,
   env: script_environment,
   depends: ehc,
-  suite: 'interop',
+  suite: ['interop', 'repeated'],
   is_parallel: false,
   verbose: true,
   timeout: 1200,
