@@ -6,6 +6,7 @@ library_sources += files(
   'coff/fh4_tables.c',
   'coff/image.c',
   'coff/known_imports.c',
+  'coff/names.c',
   'coff/object.c',
   'coff/program.c',
   'coff/read_directories.c',

@@ -1,41 +1,6 @@
-/* The symbols of globals: what they are called, and how they bind. */
+/* The symbols of globals: how they bind, and where they are defined. */
 #include "codegen/coff/emitter_parts.h"
-
-/* In the IR, this first byte asks for the rest of a name to be left as it is. */
-#define VERBATIM "\1"
-
-typedef struct {
-    char digits[20];
-} Digits;
-
-static Text decimal(Digits *storage, uint64_t value)
-{
-    char *const end = storage->digits + sizeof storage->digits;
-    char *first = end;
-    do {
-        *--first = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0);
-    return (Text){first, (size_t)(end - first)};
-}
-
-static Text join(Arena *arena, const Text *parts, size_t count)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++)
-        length += parts[i].length;
-    char *const bytes = NEW_UNSET(arena, char, length);
-    char *next = bytes;
-    for (size_t i = 0; i < count; i++) {
-        memcpy(next, parts[i].bytes, parts[i].length);
-        next += parts[i].length;
-    }
-    return (Text){bytes, length};
-}
-
-#define JOIN(emitter, ...)                                     \
-    join((emitter)->object.arena, (const Text[]){__VA_ARGS__}, \
-         COUNT_OF(((const Text[]){__VA_ARGS__})))
+#include "codegen/coff/names.h"
 
 void ehc_refuse_global(const Emitter *emitter, GlobalId global, const char *complaint)
 {
@@ -55,64 +20,6 @@ GlobalRecord *ehc_global_record(Emitter *emitter, GlobalId global)
     return &emitter->globals.items[global];
 }
 
-static Text bare_name(const Module *module, GlobalId id)
-{
-    const Text name = name_text(&module->names, global_at(module, id)->name);
-    return text_starts_with(name, VERBATIM) ? (Text){name.bytes + 1, name.length - 1} : name;
-}
-
-/* The signature of a function, or of the function behind an alias; else null. */
-static const Signature *signature_behind(const Module *module, GlobalId id)
-{
-    const Global *global = global_at(module, ehc_resolve_alias(module, (Address){id, 0}).global);
-    return global->kind == GLOBAL_FUNCTION ? signature_at(module, global->function.signature)
-                                           : NULL;
-}
-
-/* The size of the arguments as the C source has them, so without a pointer to the result. */
-static uint64_t argument_bytes(const Module *module, const Signature *signature)
-{
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < signature->fixed_count; i++) {
-        const Parameter *parameter = &signature->parameters[i];
-        const bool is_copy =
-            parameter->passing == PASS_BYVAL || parameter->passing == PASS_INALLOCA;
-        if (parameter->passing != PASS_SRET)
-            bytes += align_up(type_at(module, is_copy ? parameter->pointee : parameter->type)->size,
-                              pointer_size(module));
-    }
-    return bytes;
-}
-
-/* On x86 a C name shows its convention: _f, _f@8 for stdcall, @f@8 for fastcall. For vectorcall it
- * is f@@8, on x64 too. */
-static Text decorated_name(Emitter *emitter, GlobalId id)
-{
-    const Module *module = emitter->module;
-    const Text name = bare_name(module, id);
-    if (global_name(module, id)[0] == VERBATIM[0] || text_starts_with(name, "?"))
-        return name;
-
-    const Signature *signature = signature_behind(module, id);
-    const Convention convention = signature ? signature->convention : CONVENTION_C;
-    Digits digits;
-    if (convention == CONVENTION_VECTORCALL)
-        return JOIN(emitter, name, text_of("@@"),
-                    decimal(&digits, argument_bytes(module, signature)));
-    if (module->target == TARGET_X64)
-        return name;
-    const Text prefix = text_of(convention == CONVENTION_FASTCALL ? "@" : "_");
-    if (convention != CONVENTION_STDCALL && convention != CONVENTION_FASTCALL)
-        return JOIN(emitter, prefix, name);
-
-    /* A function without a prototype is variadic in the IR, yet has a count: zero. */
-    const uint64_t bytes = argument_bytes(module, signature);
-    if (signature->is_variadic && bytes > 0)
-        return JOIN(emitter, prefix, name);
-    const Text count = decimal(&digits, bytes);
-    return JOIN(emitter, prefix, name, text_of("@"), count);
-}
-
 /* Different names in the IR may decorate to the same one. They then share its symbol. */
 static SymbolId named_symbol(Emitter *emitter, Text name)
 {
@@ -120,15 +27,6 @@ static SymbolId named_symbol(Emitter *emitter, Text name)
     if (!*known)
         *known = ehc_add_symbol(&emitter->object, (Symbol){.name = name, .is_external = true});
     return (SymbolId)*known;
-}
-
-static Text linker_name(Emitter *emitter, GlobalId id)
-{
-    const Text name = decorated_name(emitter, id);
-    if (name.length == 0 || memchr(name.bytes, 0, name.length))
-        ehc_refuse_global(emitter, id,
-                          "cannot be a COFF symbol: its name is empty or holds a zero byte");
-    return name;
 }
 
 static void make_weak(Emitter *emitter, SymbolId id, SymbolId fallback)
@@ -156,22 +54,18 @@ bool ehc_is_only_in_ir(const Module *module, const Global *global)
 static SymbolId new_global_symbol(Emitter *emitter, GlobalId id)
 {
     const Global *global = global_at(emitter->module, id);
-    if (global->kind == GLOBAL_LABEL) {
-        Digits digits;
-        const Text number = decimal(&digits, id);
-        return ehc_add_symbol(&emitter->object,
-                              (Symbol){.name = JOIN(emitter, text_of("$label"), number)});
-    }
+    if (global->kind == GLOBAL_LABEL)
+        return ehc_add_symbol(&emitter->object, (Symbol){.name = ehc_label_name(emitter, id)});
     if (ehc_is_only_in_ir(emitter->module, global))
         ehc_refuse_global(emitter, id, "has no address: it exists only in the IR");
 
     /* A private name is only a comment, and can clash with no other. */
-    const Text name = linker_name(emitter, id);
+    const Text name = ehc_linker_name(emitter, id);
     const SymbolId symbol = global->linkage == LINKAGE_PRIVATE
                                 ? ehc_add_symbol(&emitter->object, (Symbol){.name = name})
                                 : named_symbol(emitter, name);
     symbol_at(&emitter->object, symbol)->is_function |=
-        signature_behind(emitter->module, id) != NULL;
+        ehc_signature_behind(emitter->module, id) != NULL;
     if (global->linkage == LINKAGE_EXTERN_WEAK &&
         symbol_at(&emitter->object, symbol)->kind == SYMBOL_UNDEFINED)
         make_weak(emitter, symbol, null_fallback(emitter));
@@ -225,7 +119,7 @@ SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global)
     if (record->pointer)
         return record->pointer;
     if (is_imported(target)) {
-        const Text name = linker_name(emitter, global);
+        const Text name = ehc_linker_name(emitter, global);
         record->pointer = named_symbol(emitter, JOIN(emitter, text_of("__imp_"), name));
     } else {
         record->pointer = new_pointer_slot(emitter, global);
@@ -245,21 +139,14 @@ SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name)
 
 SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId global)
 {
-    const Text name = JOIN(emitter, text_of(prefix), bare_name(emitter->module, global));
+    const Text name = JOIN(emitter, text_of(prefix), ehc_bare_name(emitter->module, global));
     return ehc_add_symbol(&emitter->object, (Symbol){.name = name});
 }
 
-/* The name is that of a local variable of the function, as C++ mangles it, so debuggers show it.
- * An outlined handler keeps its own. */
 void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piece)
 {
-    Digits digits;
-    const Text number = decimal(&digits, piece->entry);
-    const Text kind = text_of(piece->kind == PIECE_CATCH ? "?catch$" : "?dtor$");
     const GlobalRecord *parent = ehc_global_record(emitter, function);
-    const Text name = piece->handler ? bare_name(emitter->module, piece->handler)
-                                     : JOIN(emitter, kind, number, text_of("@?0?"),
-                                            bare_name(emitter->module, function), text_of("@4HA"));
+    const Text name = ehc_funclet_name(emitter, function, piece);
     ehc_add_symbol(&emitter->object, (Symbol){.name = name,
                                               .kind = SYMBOL_DEFINED,
                                               .section = parent->section,
@@ -300,7 +187,7 @@ static Text distinction(Emitter *emitter)
         const Global *global = global_at(module, id);
         if (global->linkage == LINKAGE_EXTERNAL && global->name && !global->comdat &&
             ehc_is_defined_here(global)) {
-            emitter->distinction = bare_name(module, id);
+            emitter->distinction = ehc_bare_name(module, id);
             break;
         }
     }
