@@ -6,12 +6,12 @@
 
 static const Pass adoption = {
     .name = "adopt-handlers",
-    .purpose =
-        "Merge the lists of actions into one tree, and take each handler back as a funclet.",
- .reason = "States, frames and tables are then made in one way for every form."};
-static const Pass legalisation = {.name = "legalise",
-                                  .purpose = "Rewrite what the processor has no instructions for.",
- .reason = "Selection can then turn each operation into code by itself."};
+    .purpose = "Merge the lists of actions into one tree, and take each handler back as a funclet.",
+    .reason = "States, frames and tables are then made in one way for every form."};
+static const Pass legalisation = {
+    .name = "legalise",
+    .purpose = "Rewrite what the processor has no instructions for.",
+    .reason = "Selection can then turn each operation into code by itself."};
 
 static bool reads_the_same(const PrintedFunction *one, const PrintedFunction *other)
 {
@@ -75,6 +75,41 @@ static EhModel copy_model(Arena *arena, const EhModel *model, uint32_t block_cou
     return copy;
 }
 
+static void deal_states_to_pieces(Arena *arena, ListedFunction *listed)
+{
+    Map pieces = {.arena = arena}; /* by entry */
+    for (uint32_t i = 0; i < listed->pieces.count; i++)
+        if (listed->pieces.items[i].code.kind != PIECE_ALIGNER)
+            *ehc_map_slot(&pieces, listed->pieces.items[i].code.entry) = i;
+    listed->own_numbers = NEW_UNSET(arena, StateId, listed->model.states.count);
+    for (uint32_t i = 0; i < listed->model.states.count; i++) {
+        const BlockId entry =
+            ehc_enclosing_catch(listed->function, listed->model.states.items[i].pad);
+        ListedPiece *piece = &listed->pieces.items[ehc_map_get(&pieces, entry)];
+        listed->own_numbers[i] = (StateId)PUSH(arena, &piece->own_states, (StateId)i);
+    }
+}
+
+StateId ehc_model_state(const ListedFunction *listed, const ListedPiece *piece, StateId in_tables)
+{
+    if (!numbers_own_states(piece))
+        return (uint32_t)in_tables < listed->model.states.count ? in_tables : NO_STATE;
+    if ((uint32_t)in_tables < piece->own_states.count)
+        return piece->own_states.items[in_tables];
+    return piece->code.kind == PIECE_CATCH ? listed->model.of_block[piece->code.entry].body
+                                           : NO_STATE;
+}
+
+StateId ehc_table_state(const ListedFunction *listed, const ListedPiece *piece, StateId in_model)
+{
+    if (!numbers_own_states(piece) || in_model < 0)
+        return in_model;
+    const StateId number = listed->own_numbers[in_model];
+    const bool is_own =
+        (uint32_t)number < piece->own_states.count && piece->own_states.items[number] == in_model;
+    return is_own ? number : NO_STATE;
+}
+
 ListedFunction *ehc_record_function(Listing *listing, const CompiledFunction *compiled,
                                     const Colours *colours, Reference start)
 {
@@ -89,6 +124,7 @@ ListedFunction *ehc_record_function(Listing *listing, const CompiledFunction *co
                              .start = start};
     FOR_EACH (const CodePiece, piece, &compiled->pieces)
         PUSH(arena, &listed.pieces, (ListedPiece){.code = *piece});
+    deal_states_to_pieces(arena, &listed);
     PUSH(arena, &listing->functions, listed);
     return &LAST(&listing->functions);
 }

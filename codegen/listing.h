@@ -54,16 +54,18 @@ typedef struct {
     CodePiece code;
     const char *symbol;            /* of the function, or the funclet */
     const DecodedFunction *tables; /* null if it has none; on x86, only the parent has */
+    VECTOR(StateId) own_states;    /* those written in it, which FH4 numbers from 0 */
 } ListedPiece;
 
 typedef struct {
     const Function *function; /* as the code generator saw it; every form has become funclets */
     PrintedFunction printed;  /* likewise */
     EhModel model;
-    const BlockId *colours;                 /* by block: the pad of its funclet, or ENTRY_BLOCK */
-    const uint32_t *block_offsets;          /* by block; UINT32_MAX if it has no code of its own */
-    Reference start;                        /* of its code, as an address in the decoded object */
-    VECTOR(ListedPiece) pieces;             /* in address order */
+    StateId *own_numbers;          /* by state: its index in the `own_states` of its piece */
+    const BlockId *colours;        /* by block: the pad of its funclet, or ENTRY_BLOCK */
+    const uint32_t *block_offsets; /* by block; UINT32_MAX if it has no code of its own */
+    Reference start;               /* of its code, as an address in the decoded object */
+    VECTOR(ListedPiece) pieces;    /* in address order */
     VECTOR(ListedInstruction) instructions; /* likewise */
     VECTOR(FrameArea) frame;                /* the parent's, from the highest address down */
 } ListedFunction;
@@ -90,6 +92,16 @@ struct Listing {
 /* Compiles the module to an object, exactly as ehc_compile_module does, and keeps the record in
  * `arena`, which is not the scratch arena. */
 Listing *ehc_list_module(Module *module, CompileOptions options, bool keeps_steps, Arena *arena);
+
+/* Between the model's number for a state and the one in a piece's tables. They differ only with
+ * FH4, where each catch starts again from 0 and has NO_STATE for its own catch state. */
+StateId ehc_model_state(const ListedFunction *listed, const ListedPiece *piece, StateId in_tables);
+StateId ehc_table_state(const ListedFunction *listed, const ListedPiece *piece, StateId in_model);
+
+static inline bool numbers_own_states(const ListedPiece *piece)
+{
+    return piece->tables && piece->tables->kind == FORMAT_FH4;
+}
 
 /* For the code generator. The first two do nothing for a listing that is null or keeps no steps. */
 PassWatcher ehc_step_recorder(Listing *listing);

@@ -63,4 +63,7 @@ typedef struct {
     const ShortForm *short_forms; /* by the block of a pad; null unless the tables are FH4 */
 } CompiledFunction;
 
+/* The catch that the pad of a block lies in, or ENTRY_BLOCK. FH4 gives it the pad's states. */
+BlockId ehc_enclosing_catch(const Function *function, BlockId block);
+
 #endif

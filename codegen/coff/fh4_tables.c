@@ -21,8 +21,7 @@ static Reference store_table(void *user, const Table *table)
     return address_in(tables->xdata, *known - 1);
 }
 
-/* The catch that a pad lies in, or the entry. */
-static BlockId enclosing_catch(const Function *function, BlockId block)
+BlockId ehc_enclosing_catch(const Function *function, BlockId block)
 {
     do
         block = ehc_parent_colour(function, ehc_pad_of(function, block));
@@ -48,8 +47,8 @@ static void complete_placement(const Tables *tables, const Map *frames, Placemen
     placement->frame_of_state = NEW_UNSET(tables->scratch, uint32_t, model->states.count);
     placement->cleanup_calls = NEW_UNSET(tables->scratch, CleanupCall, model->states.count);
     for (uint32_t i = 0; i < model->states.count; i++) {
-        placement->frame_of_state[i] =
-            ehc_map_get(frames, enclosing_catch(compiled->function, model->states.items[i].pad));
+        placement->frame_of_state[i] = ehc_map_get(
+            frames, ehc_enclosing_catch(compiled->function, model->states.items[i].pad));
         placement->cleanup_calls[i] = place_cleanup(tables, &model->states.items[i]);
     }
     for (uint32_t i = 0; i < model->handlers.count; i++) {

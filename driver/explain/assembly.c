@@ -6,6 +6,7 @@
 #include "driver/explain/text.h"
 
 #include "driver/explain/columns.h"
+#include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
 #include "xdata/read/fields.h"
 

@@ -2,6 +2,7 @@
 #include "driver/explain/text.h"
 
 #include "driver/explain/columns.h"
+#include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
 
 enum {

@@ -5,6 +5,7 @@
 #define EHC_DRIVER_EXPLAIN_PAGE_H
 
 #include "driver/dump_writer.h"
+#include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
 
 /* The listing must have kept its steps. The page has each function with `part` in its name; null

@@ -89,9 +89,6 @@ static void write_states(const Page *page, const ListedFunction *listed)
         write_string(json, "kind", kinds[state->kind]);
         ehc_write_number(json, "parent", state->parent);
         ehc_write_number(json, "pad", state->pad);
-        ehc_write_number(
-            json, "within",
-            ehc_parent_colour(listed->function, ehc_pad_of(listed->function, state->pad)));
         write_string(json, "words", ehc_describe_state(page->listing, listed, id));
         ehc_close_group(json);
     }
@@ -138,18 +135,30 @@ static void write_frame(DumpWriter *json, const ListedFunction *listed)
     ehc_close_group(json);
 }
 
+/* The function's number for each state of the piece's tables, from NO_STATE up. */
+static void write_own_states(DumpWriter *json, const ListedFunction *listed,
+                             const ListedPiece *piece)
+{
+    ehc_open_group(json, GROUP_LIST, "ownStates");
+    for (StateId own = NO_STATE; own < (StateId)piece->own_states.count; own++)
+        ehc_write_number(json, NULL, ehc_model_state(listed, piece, own));
+    ehc_close_group(json);
+}
+
 static void write_pieces(const Page *page, const ListedFunction *listed)
 {
     DumpWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "pieces");
     FOR_EACH (const ListedPiece, piece, &listed->pieces) {
-        ehc_open_group(json, GROUP_ROW, NULL);
+        ehc_open_group(json, GROUP_RECORD, NULL);
         write_string(json, "symbol", piece->symbol);
         write_string(json, "words", ehc_describe_piece(page->listing, listed, &piece->code));
         ehc_write_number(json, "entry", piece->code.entry);
         ehc_write_number(json, "begin", piece->code.begin);
         ehc_write_flag(json, "isFunclet",
                        piece->code.kind == PIECE_CATCH || piece->code.kind == PIECE_CLEANUP);
+        if (numbers_own_states(piece))
+            write_own_states(json, listed, piece);
         ehc_close_group(json);
     }
     ehc_close_group(json);

@@ -6,7 +6,9 @@
 
 void ehc_write_page_address(const Page *page, const char *key, Reference address)
 {
-    write_string(page->json, key, ehc_phrase(page->listing->arena, "%u:%d", (unsigned)address.symbol, (int)address.offset));
+    write_string(
+        page->json, key,
+        ehc_phrase(page->listing->arena, "%u:%d", (unsigned)address.symbol, (int)address.offset));
 }
 
 void ehc_write_page_bytes(const Page *page, Reference address, uint32_t size)
@@ -44,17 +46,16 @@ static void write_links(DumpWriter *json, const ListedFunction *listed, const Ta
 }
 
 /* `listed` and `piece` are null for tables that belong to no function. */
-static void write_tables(const Page *page, FieldTables tables, const ListedFunction *listed, const ListedPiece *piece)
+static void write_tables(const Page *page, FieldTables tables, const ListedFunction *listed,
+                         const ListedPiece *piece)
 {
     DumpWriter *json = page->json;
     FOR_EACH (const FieldTable, table, &tables) {
         ehc_open_group(json, GROUP_RECORD, NULL);
         write_string(json, "title", table->title);
         write_string(json, "purpose", table->purpose);
-        if (piece) {
-ehc_write_number(json, "piece", piece - listed->pieces.items);
-ehc_write_flag(json, "numbersOwnStates", piece->tables->kind == FORMAT_FH4);
-}
+        if (piece)
+            ehc_write_number(json, "piece", piece - listed->pieces.items);
         ehc_open_group(json, GROUP_LIST, "rows");
         FOR_EACH (const TableRow, row, &table->rows) {
             ehc_open_group(json, GROUP_RECORD, NULL);
@@ -74,7 +75,8 @@ void ehc_write_page_tables(const Page *page, const ListedFunction *listed)
     ehc_open_group(page->json, GROUP_LIST, "tables");
     FOR_EACH (const ListedPiece, piece, &listed->pieces)
         if (piece->tables)
-            write_tables(page, ehc_function_fields(&page->listing->decoded, piece->tables), listed, piece);
+            write_tables(page, ehc_function_fields(&page->listing->decoded, piece->tables), listed,
+                         piece);
     ehc_close_group(page->json);
 }
 

@@ -1,4 +1,4 @@
-/* Words for states, handlers and funclets, and the lines of the source. */
+/* Words for states, handlers and funclets. */
 #include "driver/explain/words.h"
 
 #include "support/phrase.h"
@@ -57,20 +57,6 @@ const char *ehc_describe_callee(const Function *function, const Value *call)
     return callee ? global_name(function->module, callee) : "(through a pointer)";
 }
 
-static StateId fh4_state_at(const Fh4Frame *frame, uint32_t offset)
-{
-    uint32_t low = 0;
-    uint32_t high = frame->points.count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (frame->points.items[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? frame->points.items[low - 1].state : NO_STATE;
-}
-
 const char *ehc_describe_call_state(const Listing *listing, const ListedFunction *function,
                                     const ListedInstruction *call)
 {
@@ -79,10 +65,7 @@ const char *ehc_describe_call_state(const Listing *listing, const ListedFunction
         return "no state";
     if (call->state == UNKNOWN_STATE)
         return "any state";
-    const DecodedFh4 *fh4 = piece->tables ? piece->tables->fh4 : NULL;
-    const StateId own =
-        fh4 ? fh4_state_at(&fh4->frame, call->offset + call->size - piece->code.begin)
-            : call->state;
+    const StateId own = ehc_table_state(function, piece, call->state);
     return own == call->state
                ? ehc_phrase(listing->arena, "state %d", (int)own)
                : ehc_phrase(listing->arena, "state %d (FH4: %d)", (int)call->state, (int)own);
@@ -176,46 +159,4 @@ void ehc_require_choice(const Listing *listing, const char *part)
             return;
     if (part)
         ehc_fail(listing->arena->context, NO_LOCATION, "no function has '%s' in its name", part);
-}
-
-SourceLines ehc_index_lines(const Listing *listing)
-{
-    SourceLines lines = {.text = listing->module->source.text};
-    const Source *source = listing->module->context->source;
-    if (source)
-        lines.text = source->text;
-    for (uint32_t i = 0; i < lines.text.length; i++)
-        if (i == 0 || ends_line(lines.text.bytes + i - 1))
-            PUSH(listing->arena, &lines.starts, i);
-    return lines;
-}
-
-uint32_t ehc_line_number(const SourceLines *lines, Location location)
-{
-    uint32_t low = 0;
-    uint32_t high = lines->starts.count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (lines->starts.items[middle] < (uint32_t)location)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static bool is_space(char byte)
-{
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-}
-
-Text ehc_line_text(const SourceLines *lines, uint32_t number)
-{
-    size_t start = lines->starts.items[number - 1];
-    size_t end = number < lines->starts.count ? lines->starts.items[number] : lines->text.length;
-    while (start < end && is_space(lines->text.bytes[start]))
-        start++;
-    while (start < end && is_space(lines->text.bytes[end - 1]))
-        end--;
-    return (Text){lines->text.bytes + start, end - start};
 }

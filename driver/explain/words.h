@@ -32,14 +32,4 @@ const char *ehc_describe_callee(const Function *function, const Value *call);
 bool ehc_is_chosen(const ListedFunction *function, const char *part);
 void ehc_require_choice(const Listing *listing, const char *part);
 
-/* Where each line of the source starts, so that finding one need not count them all. */
-typedef struct {
-    Text text;
-    VECTOR(uint32_t) starts;
-} SourceLines;
-
-SourceLines ehc_index_lines(const Listing *listing);
-uint32_t ehc_line_number(const SourceLines *lines, Location location); /* from 1; 0 for none */
-Text ehc_line_text(const SourceLines *lines, uint32_t number); /* without space at either end */
-
 #endif

@@ -1,7 +1,6 @@
 /* Making steps, and the words for what they speak of. */
 #include <inttypes.h>
 
-#include "analysis/colours.h"
 #include "interp/trace/tracer.h"
 #include "xdata/read/type_names.h"
 
@@ -10,20 +9,10 @@ static Arena *scratch_for(const Tracer *tracer)
     return &tracer->machine->module->context->scratch;
 }
 
-/* FH4 numbers the states of each catch apart, in the model's order. */
 static StateId model_state(const Place *place, StateId state)
 {
     const ListedFunction *listed = place->compiled->listed;
-    const Function *function = listed->function;
-    if (!place->tables || !place->tables->fh4)
-        return state >= 0 && (uint32_t)state < listed->model.states.count ? state : NO_STATE;
-    const BlockId entry = listed->pieces.items[place->piece].code.entry;
-    for (uint32_t i = 0; i < listed->model.states.count; i++) {
-        const ValueId pad = ehc_pad_of(function, listed->model.states.items[i].pad);
-        if (ehc_parent_colour(function, pad) == entry && state-- == 0)
-            return (StateId)i;
-    }
-    return entry == ENTRY_BLOCK ? NO_STATE : listed->model.of_block[entry].body;
+    return ehc_model_state(listed, &listed->pieces.items[place->piece], state);
 }
 
 void ehc_show_state(Tracer *tracer, const Place *place, StateId state)

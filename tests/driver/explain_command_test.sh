@@ -49,6 +49,30 @@ fh4_gives_both_numbers() {
         has ' 13 _CxxThrowException state 3 (FH4: 0) '
 }
 
+# A cleanup is no frame of FH4, so a state written in it is numbered with the body's.
+fh4_numbers_a_state_in_a_cleanup() {
+    cat >nested.ll <<'END'
+declare i32 @__CxxFrameHandler3(...)
+declare void @f()
+define void @g() personality ptr @__CxxFrameHandler3 {
+  invoke void @f() to label %done unwind label %outer
+outer:
+  %p = cleanuppad within none []
+  invoke void @f() ["funclet"(token %p)] to label %on unwind label %inner
+inner:
+  %q = cleanuppad within %p []
+  call void @f() ["funclet"(token %q)]
+  unreachable
+on:
+  cleanupret from %p unwind to caller
+done:
+  ret void
+}
+END
+    "$EHC" explain nested.ll --tables=fh4 -o page.html &&
+        tr -d ' \n' <page.html | grep -qF '"ownStates":[-1,0,1]'
+}
+
 functions_can_be_chosen() {
     explain "$examples/try-catch.ll" --function=isk && has '^risky:' && ! grep '^main:' out &&
         ! explain "$examples/try-catch.ll" --function=absent 2>error &&
@@ -98,6 +122,7 @@ check "cleanups of funclets" cleanups_say_what_they_call funclet
 check "cleanups of landing pads" cleanups_say_what_they_call landingpad
 check "SEH on x86" seh_on_x86
 check "FH4" fh4_gives_both_numbers
+check "FH4 in a cleanup" fh4_numbers_a_state_in_a_cleanup
 check "--function" functions_can_be_chosen
 check "-S" listing_explains_the_tables
 check "the name of a listing" listing_is_named_after_the_input

@@ -5,17 +5,13 @@
 /* global counted, hex */
 "use strict";
 
-// FH4 numbers the states of each piece apart, in the function's order. Outside them all, a catch
-// is in its own catch state.
+// A row names states as its table does. With FH4, `ownStates` has the function's numbers, from -1 up.
 function addStatesToRows(shown, table) {
-    const {entry} = shown.pieces[table.piece];
-    const own = table.numbersOwnStates &&
-        [...shown.states.keys()].filter(number => shown.states[number].within === entry);
-    const handler = own && shown.handlers.find(each => each.pad === entry);
+    const {ownStates} = shown.pieces[table.piece];
     for (const record of table.rows) {
         record.states = [];
         for (let state = record.firstState; state <= record.lastState; state++)
-            record.states.push(!own ? state : state >= 0 ? own[state] : handler ? handler.high + 1 : -1);
+            record.states.push(ownStates ? ownStates[state + 1] : state);
     }
 }
 

@@ -137,7 +137,7 @@ function addTable(pane, shown, table) {
     for (const record of table.rows) {
         const tags = tagsOfRecord(shown, record);
         const [first] = record.states || [];
-        const alias = table.numbersOwnStates && first !== undefined && first !== record.firstState &&
+        const alias = piece && piece.ownStates && first !== undefined && first !== record.firstState &&
             element("span", "aside prose", ` its state ${record.firstState} is the function's ${first}`);
         if (record.label)
             add(row("label", element("span", "text", record.label, alias)), null, tags);
