@@ -175,67 +175,69 @@ static bool ends_handler(Machine *machine, const Activation *handler, const Valu
     return true;
 }
 
-static void step(Machine *machine, Activation *top)
+/* Says whether the next instruction follows. If not, control has gone elsewhere or a fault is
+ * raised. */
+static bool execute_instruction(Machine *machine, const Frame *frame, const Value *value,
+                                uint64_t *result)
 {
-    const Frame *frame = &top->frame;
-    const Value *value = value_at(frame->code->function, top->at);
-    uint64_t *result = words_of(frame, top->at);
-    if (value->location != NO_LOCATION)
-        machine->memory.location = value->location;
-    if (machine->tracer)
-        ehc_trace_instruction(machine);
-    if (top->kind != ACTIVATION_FUNCTION && ends_handler(machine, top, value))
-        return;
     switch (value->opcode) {
     case OP_JUMP:
     case OP_BRANCH:
     case OP_SWITCH:
     case OP_INDIRECTBR:
         ehc_follow_edge(machine, value->block, branch_target(machine, frame, value));
-        return;
+        return false;
     case OP_CALL:
     case OP_INVOKE:
         ehc_execute_call(machine, value);
-        return;
+        return false;
     case OP_RET:
         ehc_execute_return(machine, value);
-        return;
+        return false;
     case OP_CATCHRET:
     case OP_CLEANUPRET:
         ehc_execute_handler_exit(machine, value);
-        return;
+        return false;
     case OP_RESUME:
         ehc_execute_resume(machine);
-        return;
+        return false;
     case OP_UNREACHABLE:
         FAIL(machine, "the program reached `unreachable` in @%s",
              global_name(machine->module, frame->code->function->global));
     case OP_ALLOCA:
         *result = allocate_local(machine, frame, value);
-        break;
+        return true;
     case OP_LOAD:
     case OP_STORE:
-        if (!access_memory(machine, frame, value, result))
-            return;
-        break;
+        return access_memory(machine, frame, value, result);
     case OP_ATOMICRMW:
     case OP_CMPXCHG:
-        if (!update_atomically(machine, frame, value, result))
-            return;
-        break;
+        return update_atomically(machine, frame, value, result);
     case OP_FENCE:
-        break;
+        return true;
     case OP_UDIV:
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
-        if (!divide(machine, frame, value, result))
-            return;
-        break;
+        return divide(machine, frame, value, result);
     default:
         ehc_evaluate(machine, frame, value, result);
+        return true;
     }
-    top->at = value->next;
+}
+
+static void step(Machine *machine, Activation *top)
+{
+    const Frame *frame = &top->frame;
+    const Value *value = value_at(frame->code->function, top->at);
+    if (value->location != NO_LOCATION)
+        machine->memory.location = value->location;
+    if (machine->tracer)
+        ehc_trace_instruction(machine);
+    if (top->kind != ACTIVATION_FUNCTION && ends_handler(machine, top, value))
+        return;
+    if (execute_instruction(machine, frame, value, words_of(frame, top->at)))
+        top->at = value->next;
 }
 
 void ehc_execute(Machine *machine)

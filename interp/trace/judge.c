@@ -4,18 +4,6 @@
 #include "transforms/passes.h"
 #include "xdata/read/type_names.h"
 
-enum { MOV_EAX = 0xB8 };
-
-static const ListedFunction *listed_of(const Move *move)
-{
-    return move->place.compiled->listed;
-}
-
-static Reference block_address(const ListedFunction *listed, BlockId block)
-{
-    return moved(listed->start, listed->block_offsets[block]);
-}
-
 static const char *name_at(const Tracer *tracer, uint64_t address)
 {
     return global_name(tracer->machine->module, ehc_global_at_address(tracer->machine, address));
@@ -105,87 +93,6 @@ static const char *describe_action(Tracer *tracer, MoveKind kind, const Place *p
                   ehc_place_name(tracer, place));
 }
 
-/* One that is defined elsewhere, or may be, is known only by its name. */
-static bool is_function(const Tracer *tracer, Reference code, GlobalId id)
-{
-    const ListedFunction *listed =
-        tracer->compiled[ehc_resolve_alias(tracer->machine->module, (Address){id, 0}).global]
-            .listed;
-    return (listed && same_address(listed->start, code)) ||
-           text_is(ehc_routine_name(binary_of(tracer), code),
-                   global_name(tracer->machine->module, id));
-}
-
-static const FrameArea *area_at(const ListedFunction *listed, uint32_t offset)
-{
-    FOR_EACH (const FrameArea, area, &listed->frame)
-        if (area->alloca != NO_VALUE && offset - (uint32_t)area->offset < MAX(area->size, 1))
-            return area;
-    return NULL;
-}
-
-/* Where the interpreter keeps what the compiled code keeps at an offset in its frame, or 0. */
-static uint64_t local_address(const Tracer *tracer, const Place *place, uint32_t offset)
-{
-    const FrameArea *area = area_at(place->compiled->listed, offset);
-    const Frame *frame = &activation_at(tracer->machine, place->id)->frame;
-    return area ? *words_of(frame, area->alloca) + (offset - (uint32_t)area->offset) : 0;
-}
-
-static const Value *first_call(const Function *function, BlockId block)
-{
-    if (terminator_of(function, block)->opcode == OP_JUMP &&
-        value_at(function, ehc_pad_of(function, block))->next == block_at(function, block)->last)
-        block = targets_of(terminator_of(function, block))[0];
-    FOR_EACH_INSTRUCTION (id, function, block)
-        if (is_call(value_at(function, id)) &&
-            ehc_called_intrinsic(function, value_at(function, id)) == NOT_INTRINSIC)
-            return value_at(function, id);
-    return NULL;
-}
-
-/* The cleanup has not run yet, so a constant distance from a pointer is added here. */
-static uint64_t pointer_value(const Frame *frame, ValueId id)
-{
-    const Value *value = value_at(frame->code->function, id);
-    return value->opcode == OP_PTRADD
-               ? *words_of(frame, value->operands[0]) + *words_of(frame, value->operands[1])
-               : *words_of(frame, id);
-}
-
-/* FH4 may name a destructor and its object in place of a funclet that makes that one call. */
-static bool is_same_call(const Tracer *tracer, const Move *move, BlockId block)
-{
-    const Function *function = listed_of(move)->function;
-    const Value *call = first_call(function, block);
-    if (!call || call->operand_count != CALL_ARGUMENTS + 1 ||
-        !is_function(tracer, move->call.code, ehc_global_of(function, call->operands[CALL_CALLEE])))
-        return false;
-    ValueId pointer = call->operands[CALL_ARGUMENTS];
-    if (move->call.kind == CLEANUP_OF_POINTER) {
-        if (opcode_of(function, pointer) != OP_LOAD)
-            return false;
-        pointer = value_at(function, pointer)->operands[0];
-    }
-    return pointer_value(&activation_at(tracer->machine, move->place.id)->frame, pointer) ==
-           local_address(tracer, &move->place, move->call.offset);
-}
-
-static bool is_same_move(const Tracer *tracer, const Move *move, const Place *place,
-                         const Action *action)
-{
-    if (move->place.root != place->root)
-        return false;
-    if (!action)
-        return true;
-    if (move->kind == MOVE_FILTER)
-        return is_function(tracer, move->call.code,
-                           ehc_global_at_address(tracer->machine, action->selector));
-    if (move->kind == MOVE_CLEANUP && move->call.kind != CLEANUP_BY_FUNCLET)
-        return is_same_call(tracer, move, action->block);
-    return same_address(move->call.code, block_address(listed_of(move), action->block));
-}
-
 static Topic topic_of(TraceKind kind, const Move *move, BlockId block)
 {
     return (Topic){kind, &move->place, move->state, move->row, block};
@@ -199,7 +106,7 @@ static void judge_catch_object(Tracer *tracer, const Walk *walk, const Move *mov
     if (handler->type.symbol == NO_SYMBOL || (offset == 0 && action->object == 0))
         return;
     const char *where = PHRASE(tracer, "frame offset %d", (int)sign_extend(offset, 32));
-    if (offset == 0 || local_address(tracer, &move->place, offset) != action->object ||
+    if (offset == 0 || ehc_local_address(tracer, &move->place, offset) != action->object ||
         handler->adjectives != action->adjectives)
         disagree(
             tracer, walk,
@@ -213,14 +120,14 @@ static void judge_catch_object(Tracer *tracer, const Walk *walk, const Move *mov
     if (constructor != 0)
         how = PHRASE(tracer, "%s copies the thrown object to", name_at(tracer, constructor));
     ehc_tell(tracer, walk, topic_of(TRACE_COPY, move, action->block), "%s %s, at %s.", how,
-             area_at(listed_of(move), offset)->name, where);
+             ehc_area_at(listed_of(move), offset)->name, where);
 }
 
 static void tell_cleanup(Tracer *tracer, const Walk *walk, const Move *move, BlockId block)
 {
     const Function *function = listed_of(move)->function;
     const Topic topic = topic_of(TRACE_CLEANUP, move, block);
-    const Value *call = first_call(function, block);
+    const Value *call = ehc_first_call(function, block);
     const GlobalId callee = call ? ehc_global_of(function, call->operands[CALL_CALLEE]) : NO_GLOBAL;
     const char *line = ehc_at_block(tracer, function, block);
     if (!has_cxx_tables(&move->place))
@@ -229,7 +136,7 @@ static void tell_cleanup(Tracer *tracer, const Walk *walk, const Move *move, Blo
     else if (move->call.kind != CLEANUP_BY_FUNCLET)
         ehc_tell(tracer, walk, topic, "State %d to %d: the runtime itself calls %s for %s.",
                  (int)move->state, (int)move->next_state, global_name(function->module, callee),
-                 area_at(listed_of(move), move->call.offset)->name);
+                 ehc_area_at(listed_of(move), move->call.offset)->name);
     else
         ehc_tell(tracer, walk, topic, "State %d to %d: the cleanup funclet%s %s.", (int)move->state,
                  (int)move->next_state, line,
@@ -304,7 +211,7 @@ void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action)
     Walk *walk = current_walk(tracer);
     const Place place = ehc_place_of(tracer, walk->dispatch->cursor.activation);
     const Move move = ehc_next_move(tracer, walk);
-    if (move.kind != kind || !is_same_move(tracer, &move, &place, action))
+    if (move.kind != kind || !ehc_is_same_move(tracer, &move, &place, action))
         disagree(tracer, walk, describe_move(tracer, &move),
                  describe_action(tracer, kind, &place, action));
     carry_out(tracer, walk, &move, action);
@@ -332,43 +239,12 @@ void ehc_trace_verdict(Machine *machine, int64_t verdict)
     ehc_arena_release(&machine->module->context->scratch, mark);
 }
 
-/* Reads where a catch says to go on from the first instruction of its catchret that can say so:
- * an index in FH4's list, which `xor` makes 0, or else an address. */
-static Reference read_continuation(const Tracer *tracer, const Move *move, ValueId exit)
-{
-    const Compiled *compiled = move->place.compiled;
-    const Binary *binary = binary_of(tracer);
-    for (uint32_t at = compiled->first_of_value[exit]; at != 0; at = compiled->next[at]) {
-        const ListedInstruction *listed = &compiled->listed->instructions.items[at - 1];
-        const Reference end = moved(compiled->listed->start, listed->offset + listed->size);
-        const uint8_t *bytes =
-            ehc_bytes_at(binary, moved(end, -(int64_t)listed->size), listed->size);
-        const uint64_t last =
-            listed->size > 4 ? read_little_endian(bytes + listed->size - 4, 4) : 0;
-        Reference address;
-        if (listed->kind != LISTED_PLAIN)
-            continue;
-        if (move->handler.continuation_count > 0) {
-            const uint64_t index = bytes[0] == MOV_EAX ? last : 0;
-            return index < move->handler.continuation_count
-                       ? moved(move->place.tables->range.begin, move->handler.continuations[index])
-                       : (Reference){0};
-        }
-        if (!is_x86(tracer))
-            return moved(end, sign_extend(last, 32));
-        if (ehc_peek_address(binary, moved(end, -4), RELOCATE_ABSOLUTE_32, &address) &&
-            ehc_is_relocated(binary, moved(end, -4)))
-            return address;
-    }
-    return (Reference){0};
-}
-
 static void judge_continuation(Tracer *tracer, const Walk *walk)
 {
     const Move *move = &walk->chosen;
     const ListedFunction *listed = listed_of(move);
     const BlockId block = walk->dispatch->continuation.to;
-    const Reference address = read_continuation(tracer, move, LAST(&tracer->records).last_exit);
+    const Reference address = ehc_read_continuation(tracer, move, LAST(&tracer->records).last_exit);
     if (!same_address(address, block_address(listed, block)))
         disagree(tracer, walk,
                  PHRASE(tracer, "go on at %s", ehc_code_name(tracer, &move->place, address)),

@@ -1,4 +1,5 @@
 library_sources += files(
+  'compare.c',
   'cxx.c',
   'judge.c',
   'seh.c',

@@ -4,7 +4,8 @@
  *   walk.c     the two phases, frame by frame
  *   cxx.c      one frame under __CxxFrameHandler3 or 4
  *   seh.c      one frame under __C_specific_handler, _except_handler3 or 4
- *   judge.c    compares each move of the interpreter with the next that the walk comes to
+ *   compare.c  whether a move of the tables is one of the IR
+ *   judge.c    holds each move of the interpreter against the next that the walk comes to
  *   telling.c  steps, and the words in them */
 #ifndef EHC_INTERP_TRACE_TRACER_H
 #define EHC_INTERP_TRACE_TRACER_H
@@ -123,6 +124,16 @@ static inline bool is_within(Reference address, Reference begin, Reference end)
            address.offset < end.offset;
 }
 
+static inline const ListedFunction *listed_of(const Move *move)
+{
+    return move->place.compiled->listed;
+}
+
+static inline Reference block_address(const ListedFunction *listed, BlockId block)
+{
+    return moved(listed->start, listed->block_offsets[block]);
+}
+
 static inline bool is_long_jump(const Walk *walk)
 {
     return walk->dispatch->setjmp_call != NO_VALUE;
@@ -147,6 +158,14 @@ bool ehc_search_cxx(Tracer *tracer, Walk *walk, Move *move);
 bool ehc_unwind_cxx(Tracer *tracer, Walk *walk, Move *move);
 bool ehc_search_seh(Tracer *tracer, Walk *walk, Move *move);
 bool ehc_unwind_seh(Tracer *tracer, Walk *walk, Move *move);
+
+/* compare.c */
+bool ehc_is_same_move(const Tracer *tracer, const Move *move, const Place *place,
+                      const Action *action);
+Reference ehc_read_continuation(const Tracer *tracer, const Move *move, ValueId exit);
+const FrameArea *ehc_area_at(const ListedFunction *listed, uint32_t offset);
+uint64_t ehc_local_address(const Tracer *tracer, const Place *place, uint32_t offset);
+const Value *ehc_first_call(const Function *function, BlockId block);
 
 /* telling.c. A step is about a frame's current instruction, unless a block is given. */
 typedef struct {
