@@ -27,10 +27,10 @@ static void read_x64_scopes(FieldReader *reader, const DecodedScopeTable *table)
     ehc_begin_table(reader, "ScopeTable", "which code each __try guards", table->address);
     ehc_begin_row(reader, "");
     ehc_number_field(reader, "Count");
-    ehc_field_means(reader, "ranges follow, inner scopes first");
+    ehc_field_means(reader, "scopes follow, inner ones first");
     for (uint32_t i = 0; i < table->scopes.count; i++) {
         const DecodedScope *scope = &table->scopes.items[i];
-        ehc_begin_row(reader, ehc_phrase(reader->arena, "range %u", (unsigned)i))->code =
+        ehc_begin_row(reader, ehc_phrase(reader->arena, "scope %u", (unsigned)i))->code =
             scope->begin;
         ehc_address_field(reader, "BeginAddress");
         ehc_field_means(reader, "the first guarded byte");
