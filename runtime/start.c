@@ -36,10 +36,10 @@ void mainCRTStartup(void)
     char **environment = 0;
     int mode = 0;
     __getmainargs(&argc, &argv, &environment, 0, &mode);
-    atexit(finish);
+    (void)atexit(finish);
     _initterm(&first_initialiser, &last_initialiser);
     __dyn_tls_on_demand_init();
-    atexit(__destroy_thread_locals); /* for a program that calls exit itself */
+    (void)atexit(__destroy_thread_locals); /* for a program that calls exit itself */
     const int status = main(argc, argv);
     __destroy_thread_locals();
     exit(status);

@@ -259,7 +259,8 @@ static const Section *add_tls_directory(Linker *linker, SymbolId index)
                           linker->word_size == 8 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32,
                           fields[i]);
     put_field(&directory->contents, 0); /* no zeros follow the copy */
-    put_field(&directory->contents, (lowest_bit(MAX(alignment, 1)) + 1) * COFF_ALIGNMENT_UNIT);
+    const uint32_t characteristics = (lowest_bit(MAX(alignment, 1)) + 1) * COFF_ALIGNMENT_UNIT;
+    put_field(&directory->contents, characteristics);
     return directory;
 }
 

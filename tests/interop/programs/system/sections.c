@@ -31,12 +31,15 @@ ANNOUNCE(destructor, destroy)
 static _Thread_local int was_greeted;
 static void __stdcall greet(void *module, unsigned long reason, void *reserved)
 {
+    (void)module;
+    (void)reserved;
     was_greeted = reason == 2;
 }
 IN(".CRT$XLB") void(__stdcall *const callback)(void *, unsigned long, void *) = greet;
 
 static unsigned long __stdcall work(void *argument)
 {
+    (void)argument;
     return printf("greeted %d\n", was_greeted);
 }
 
