@@ -2,6 +2,8 @@
  * all that is kept is copied. */
 #include "codegen/listing.h"
 
+#include <assert.h>
+
 #include "codegen/coff/reader.h"
 
 static const Pass adoption = {
@@ -77,6 +79,7 @@ static EhModel copy_model(Arena *arena, const EhModel *model, uint32_t block_cou
 
 static void deal_states_to_pieces(Arena *arena, ListedFunction *listed)
 {
+    assert(listed->pieces.count > 0);
     Map pieces = {.arena = arena}; /* by entry */
     for (uint32_t i = 0; i < listed->pieces.count; i++)
         if (listed->pieces.items[i].code.kind != PIECE_ALIGNER)
