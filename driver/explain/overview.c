@@ -190,10 +190,12 @@ static const char *describe_throw(const Writer *writer, const ListedInstruction 
         !is_call(call) || ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND;
     if (is_silent && call->opcode != OP_INVOKE)
         return "(it does not throw)";
-    if (writer->listed->pieces.items[instruction->piece].code.kind == PIECE_CLEANUP &&
-        call->opcode != OP_INVOKE)
-        return is_seh(writer->listed->model.personality) ? "the scopes around the __finally"
-                                                         : "terminate";
+    const bool is_in_cleanup =
+        writer->listed->pieces.items[instruction->piece].code.kind == PIECE_CLEANUP;
+    if (is_in_cleanup && !is_seh(writer->listed->model.personality))
+        return "terminate"; /* the search ends there, so no cleanup inside it runs */
+    if (is_in_cleanup && call->opcode != OP_INVOKE)
+        return "the scopes around the __finally";
     return instruction->state == UNKNOWN_STATE ? "" : describe_route(writer, instruction->state);
 }
 

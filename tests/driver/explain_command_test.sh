@@ -49,8 +49,7 @@ fh4_gives_both_numbers() {
         has ' 13 _CxxThrowException state 3 (FH4: 0) '
 }
 
-# A cleanup is no frame of FH4, so a state written in it is numbered with the body's.
-fh4_numbers_a_state_in_a_cleanup() {
+write_nested_cleanups() {
     cat >nested.ll <<'END'
 declare i32 @__CxxFrameHandler3(...)
 declare void @f()
@@ -69,7 +68,15 @@ done:
   ret void
 }
 END
-    "$EHC" explain nested.ll --tables=fh4 -o page.html &&
+}
+
+a_throw_in_a_cleanup_terminates() {
+    write_nested_cleanups && explain nested.ll && has ' 7 f state 1 terminate'
+}
+
+# A cleanup is no frame of FH4, so a state written in it is numbered with the body's.
+fh4_numbers_a_state_in_a_cleanup() {
+    write_nested_cleanups && "$EHC" explain nested.ll --tables=fh4 -o page.html &&
         tr -d ' \n' <page.html | grep -qF '"ownStates":[-1,0,1]'
 }
 
@@ -123,6 +130,7 @@ check "cleanups of landing pads" cleanups_say_what_they_call landingpad
 check "SEH on x86" seh_on_x86
 check "FH4" fh4_gives_both_numbers
 check "FH4 in a cleanup" fh4_numbers_a_state_in_a_cleanup
+check "a throw in a cleanup" a_throw_in_a_cleanup_terminates
 check "--function" functions_can_be_chosen
 check "-S" listing_explains_the_tables
 check "the name of a listing" listing_is_named_after_the_input
