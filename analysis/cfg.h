@@ -40,6 +40,11 @@ static inline BlockSpan successors_of(const Function *function, BlockId block)
     return (BlockSpan){targets_of(terminator), terminator->target_count};
 }
 
+static inline bool has_phis(const Function *function, BlockId block)
+{
+    return opcode_of(function, block_at(function, block)->first) == OP_PHI;
+}
+
 /* The catchpad blocks among the successors of a block that ends in a catchswitch. */
 static inline BlockSpan handlers_of(const Function *function, BlockId dispatch)
 {

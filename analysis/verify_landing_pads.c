@@ -38,8 +38,7 @@ static void check_actions(const Function *function, BlockId block)
         return;
     const Value *last = terminator_of(function, block);
     if (call == NO_VALUE || last->opcode != OP_INDIRECTBR || last->previous != call ||
-        last->operands[0] != call ||
-        opcode_of(function, block_at(function, block)->first) == OP_PHI)
+        last->operands[0] != call || has_phis(function, block))
         ehc_reject(function, block_at(function, block)->last,
                    "once handlers are outlined, a pad holds only landingpad, llvm.eh.actions and "
                    "indirectbr");

@@ -9,11 +9,6 @@
  * if it has a single predecessor, which has no other edge to the phi. */
 #include "transforms/simplify.h"
 
-static bool has_phis(const Function *function, BlockId block)
-{
-    return opcode_of(function, block_at(function, block)->first) == OP_PHI;
-}
-
 /* `led_to` notes for each block the latest join that it has an edge to. */
 static bool bypass_into_join(const Cfg *cfg, BlockId join, const bool *is_empty, BlockId *led_to,
                              BlockId *shortcuts)

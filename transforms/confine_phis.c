@@ -75,8 +75,7 @@ bool ehc_has_pad_phis(const Function *function)
     if (function->personality == NO_GLOBAL)
         return false;
     FOR_EACH_BLOCK (block, function)
-        if (opcode_of(function, block_at(function, block)->first) == OP_PHI &&
-            ehc_pad_of(function, block) != NO_VALUE)
+        if (has_phis(function, block) && ehc_pad_of(function, block) != NO_VALUE)
             return true;
     return false;
 }

@@ -1,4 +1,8 @@
-/* Taking unwind edges away, and with them the pads that nothing else unwinds to. */
+/* Taking unwind edges away, and with them the pads that nothing else unwinds to.
+ *
+ *   before                                after
+ *   a:   invoke @f() to b unwind pad      a:   call @f()
+ *   pad: cleanuppad ...                        br b */
 #include "ir/builder.h"
 #include "transforms/simplify.h"
 

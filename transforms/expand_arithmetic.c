@@ -1,7 +1,11 @@
 /* Expanding integer arithmetic that compares, saturates or reports overflow.
  *
  * No expression here emits from two arguments of one call: C leaves their order open, and the
- * output must not depend on the compiler that built ehc. */
+ * output must not depend on the compiler that built ehc.
+ *
+ *   %r = call @llvm.abs(%x)      %n = sub 0, %x
+ *                                %c = icmp slt %x, 0
+ *                                %r = select %c, %n, %x */
 #include "transforms/expansion.h"
 
 typedef struct {

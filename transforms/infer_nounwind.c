@@ -62,7 +62,7 @@ static GlobalId callee_of(const Function *function, const Value *call)
 }
 
 /* The invoke of an intrinsic is there to mark a scope, and stays. */
-static bool is_harmless(const Inference *inference, const Function *function, const Value *call)
+static bool cannot_unwind(const Inference *inference, const Function *function, const Value *call)
 {
     if (ehc_called_intrinsic(function, call) != NOT_INTRINSIC)
         return call->opcode == OP_CALL;
@@ -75,7 +75,7 @@ static void read_block(Inference *inference, const Function *function, BlockId b
         const Value *value = value_at(function, id);
         if (value->opcode == OP_RESUME)
             convict(inference, function->global);
-        if (!is_call(value) || is_harmless(inference, function, value))
+        if (!is_call(value) || cannot_unwind(inference, function, value))
             continue;
         const GlobalId callee = callee_of(function, value);
         if (inference->may_unwind[callee])
@@ -143,7 +143,7 @@ static bool stop_invoking(const Inference *inference, Function *function)
     bool changed = false;
     FOR_EACH_BLOCK (block, function) {
         const Value *last = terminator_of(function, block);
-        if (last->opcode == OP_INVOKE && (is_harmless(inference, function, last) ||
+        if (last->opcode == OP_INVOKE && (cannot_unwind(inference, function, last) ||
                                           !inference->may_unwind[callee_of(function, last)])) {
             ehc_unwind_to_caller(function, block);
             changed = true;

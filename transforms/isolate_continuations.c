@@ -14,7 +14,7 @@ static bool is_isolated(const Cfg *cfg, BlockId block)
 {
     const Block *target = block_at(cfg->function, block);
     return predecessors_of(cfg, block).count == 1 && target->label == NO_GLOBAL &&
-           opcode_of(cfg->function, target->first) != OP_PHI;
+           !has_phis(cfg->function, block);
 }
 
 static BlockId add_continuation(Function *function, BlockId block)

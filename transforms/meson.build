@@ -44,6 +44,7 @@ library_sources += files(
   'passes.c',
   'propagate_arguments.c',
   'remove_unreachable.c',
+  'run_passes.c',
   'save_exception_codes.c',
   'simplify.c',
   'simplify_cleanups.c',

@@ -42,7 +42,7 @@ static bool has_try_in_cleanup(const Function *function)
     return false;
 }
 
-static void find_cleanups(Mover *mover, Analyses *analyses)
+static void find_cleanups_and_users(Mover *mover, Analyses *analyses)
 {
     const Function *function = mover->parent;
     const Colours *colours = ehc_colours_of(analyses);
@@ -68,12 +68,6 @@ static void find_cleanups(Mover *mover, Analyses *analyses)
     }
 }
 
-static Builder in_entry(const Cloner *cloner)
-{
-    return ehc_builder_before(cloner->builder.function,
-                              block_at(cloner->builder.function, ENTRY_BLOCK)->last);
-}
-
 /* A catch object must be in the frame of the function that has the try. */
 static ValueId own_copy_of(const Cloner *cloner, ValueId alloca)
 {
@@ -92,7 +86,7 @@ static ValueId import(Cloner *cloner, ValueId id)
         return NO_VALUE;
     if (mover->is_caught[id] && mover->user_of[id] == mover->cleanup)
         return own_copy_of(cloner, id);
-    const Builder entry = in_entry(cloner);
+    const Builder entry = builder_in_entry(cloner->builder.function);
     return ehc_emit_recover(&entry, mover->parent->global, mover->frame,
                             ehc_escape_index(&mover->escapes, id));
 }
@@ -122,7 +116,7 @@ static Direction copy_catchpad(Cloner *cloner, ValueId id)
 }
 
 /* An edge that leaves the cleanup now unwinds to the new function's caller. */
-static Direction unwind_to_caller(Cloner *cloner, ValueId id)
+static Direction copy_without_unwind_edge(Cloner *cloner, ValueId id)
 {
     Function *helper = cloner->builder.function;
     const Value original = *value_at(cloner->from, id);
@@ -163,7 +157,7 @@ static Direction direct(Cloner *cloner, ValueId id)
     if (exit == mover->cleanup)
         ehc_reject(cloner->from, id, "a cleanup cannot unwind to itself");
     if (exit != NO_BLOCK && mover->cleanup_of[exit] != mover->cleanup)
-        return unwind_to_caller(cloner, id);
+        return copy_without_unwind_edge(cloner, id);
     return (Direction){CLONE_COPY, NO_VALUE};
 }
 
@@ -209,7 +203,7 @@ bool ehc_outline_cleanups(Function *function, Analyses *analyses)
                    .cleanup_of = NEW_ARRAY(scratch, BlockId, function->blocks.count),
                    .user_of = NEW_ARRAY(scratch, BlockId, function->values.count),
                    .is_caught = NEW_ARRAY(scratch, bool, function->values.count)};
-    find_cleanups(&mover, analyses);
+    find_cleanups_and_users(&mover, analyses);
     const BlockId *exits = ehc_find_pad_exits(function);
     bool *is_moved = NEW_ARRAY(scratch, bool, function->blocks.count);
     FOR_EACH_BLOCK (block, function) {

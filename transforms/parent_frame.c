@@ -53,7 +53,7 @@ void ehc_write_escapes(Escapes *escapes)
         return;
     if (escapes->call != NO_VALUE)
         ehc_remove(parent, escapes->call);
-    const Builder builder = ehc_builder_before(parent, block_at(parent, ENTRY_BLOCK)->last);
+    const Builder builder = builder_in_entry(parent);
     escapes->call = ehc_emit_intrinsic(&builder, "llvm.localescape", TYPE_VOID,
                                        escapes->locals.items, escapes->locals.count, true);
 }

@@ -23,7 +23,13 @@ void ehc_write_escapes(Escapes *escapes);
  * calls, it takes two pointers on x64, the second the parent's frame, and nothing on x86. */
 Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result);
 
-/* In such a function: the frame pointer that the runtime called it with. */
+/* Emits at the end of the entry block: after every alloca, and ahead of all other blocks. */
+static inline Builder builder_in_entry(Function *function)
+{
+    return ehc_builder_before(function, block_at(function, ENTRY_BLOCK)->last);
+}
+
+/* In a helper: the frame pointer that the runtime called it with. */
 ValueId ehc_emit_given_frame(const Builder *builder);
 
 /* And from that, the parent's frame, and a local in it. */

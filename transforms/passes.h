@@ -31,6 +31,12 @@ const Pass *ehc_find_pass(Text name); /* null if there is none */
  *   - only the intrinsics that expand_intrinsics.h names are left. */
 PassList ehc_pipeline(OptimisationLevel level);
 
+/* The passes that -O2 adds at the start of the pipeline. */
+PassList ehc_optimisations(void);
+
+/* The first of them, mem2reg and simplify, for a function that has been rebuilt since. */
+PassList ehc_local_optimisations(void);
+
 /* Runs a pass on every function, and releases the scratch memory that it used. */
 bool ehc_run_pass(const Pass *pass, Module *module);
 
@@ -40,13 +46,10 @@ typedef struct {
     void *user;
 } PassWatcher;
 
-/* Runs the passes that -O2 adds at the start of the pipeline. Those of -O0 remain to be run. */
+/* Runs ehc_optimisations. The passes of -O0 remain to be run. */
 void ehc_optimise(Module *module, PassWatcher watcher);
 
-/* The first of them, mem2reg and simplify, for a function that has been rebuilt since. */
-PassList ehc_local_optimisations(void);
-
-/* Skips the passes that need the whole module.
+/* Runs a list on one function, skipping the passes that need the whole module.
  * Returns the analyses that still hold, for ehc_cfg_of and its kin. The caller releases the scratch
  * memory. Passes may add functions, which moves the module's globals. */
 Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher);

@@ -117,8 +117,7 @@ static bool can_absorb_successor(const Function *function, const Cfg *cfg, Block
         return false;
     const BlockId next = targets_of(last)[0];
     return next != block && predecessors_of(cfg, next).count == 1 &&
-           block_at(function, next)->label == NO_GLOBAL &&
-           opcode_of(function, block_at(function, next)->first) != OP_PHI;
+           block_at(function, next)->label == NO_GLOBAL && !has_phis(function, next);
 }
 
 static bool merge_blocks(Function *function, Analyses *analyses)

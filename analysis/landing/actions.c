@@ -153,9 +153,11 @@ static void measure_run(const Walk *walk, Cleanup *first)
     const Function *function = walk->map->classes.function;
     VECTOR(Cleanup *) unmeasured = {0};
     Cleanup *next = first;
-    for (; next && !next->run.last; next = run_member_at(walk->map, next->next))
-        if (PUSH(scratch_of(function), &unmeasured, next) > function->blocks.count)
+    for (; next && !next->run.last; next = run_member_at(walk->map, next->next)) {
+        if (unmeasured.count > function->blocks.count)
             ehc_refuse_shape(walk->map, walk->pad, has_loop);
+        PUSH(scratch_of(function), &unmeasured, next);
+    }
     while (unmeasured.count > 0) {
         Cleanup *cleanup = POP(&unmeasured);
         cleanup->run = next ? next->run : (Run){.last = cleanup};

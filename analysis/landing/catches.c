@@ -78,10 +78,14 @@ void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from)
     }
 }
 
+enum { MOST_EMPTY_BLOCKS = 4 }; /* they may form a loop */
+
 /* Tests in different places may lead to one catch, each through an empty block of its own. */
 static BlockId skip_empty_blocks(const Function *function, BlockId block)
 {
-    for (int i = 0; i < 4 && opcode_of(function, block_at(function, block)->first) == OP_JUMP; i++)
+    for (int i = 0;
+         i < MOST_EMPTY_BLOCKS && opcode_of(function, block_at(function, block)->first) == OP_JUMP;
+         i++)
         block = successors_of(function, block).items[0];
     return block;
 }

@@ -33,11 +33,6 @@ static void assert_operands_are_local(const Function *function, const Colours *c
     }
 }
 
-static bool has_phi(const Function *function, BlockId block)
-{
-    return opcode_of(function, block_at(function, block)->first) == OP_PHI;
-}
-
 void assert_is_prepared(const Function *function)
 {
     const Cfg cfg = ehc_build_cfg(function);
@@ -45,14 +40,14 @@ void assert_is_prepared(const Function *function)
     assert_null(colours.others);
     FOR_EACH_BLOCK (block, function) {
         assert_true(is_reachable(&cfg, block));
-        assert_false(has_phi(function, block) && ehc_pad_of(function, block) != NO_VALUE);
+        assert_false(has_phis(function, block) && ehc_pad_of(function, block) != NO_VALUE);
         FOR_EACH_INSTRUCTION (id, function, block)
             assert_operands_are_local(function, &colours, value_at(function, id));
         const Value *end = terminator_of(function, block);
         assert_true(end->opcode != OP_RET || colours.of_block[block] == ENTRY_BLOCK);
         if (end->opcode == OP_CATCHRET) {
             assert_int_equal(predecessors_of(&cfg, targets_of(end)[0]).count, 1);
-            assert_false(has_phi(function, targets_of(end)[0]));
+            assert_false(has_phis(function, targets_of(end)[0]));
         }
     }
 }

@@ -41,8 +41,7 @@ static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t 
 {
     const Function *function = splitter->function;
     const BlockId target = successors_of(function, from).items[index];
-    if (predecessors_of(cfg, target).count == 1 &&
-        opcode_of(function, block_at(function, target)->first) != OP_PHI)
+    if (predecessors_of(cfg, target).count == 1 && !has_phis(function, target))
         return;
     ehc_split_edge(splitter->function, from, index, name_for(splitter, name));
     splitter->changed = true;

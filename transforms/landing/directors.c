@@ -17,15 +17,10 @@ static const PadValues *pad_values_of(const Handler *handler)
     return &handler->outliner->map->classes.values;
 }
 
-static Builder in_entry(const Handler *handler)
-{
-    return ehc_builder_before(handler->function, block_at(handler->function, ENTRY_BLOCK)->last);
-}
-
 static ValueId parent_frame(Handler *handler)
 {
     if (handler->frame == NO_VALUE) {
-        const Builder entry = in_entry(handler);
+        const Builder entry = builder_in_entry(handler->function);
         handler->frame = ehc_emit_given_frame(&entry);
         if (handler->function->module->target == TARGET_X86)
             handler->frame =
@@ -50,7 +45,7 @@ static ValueId import(Cloner *cloner, ValueId id)
             "a handler is given neither the exception nor the selector, so they may serve only "
             "selector tests, begincatch and resume");
     const ValueId frame = parent_frame(handler);
-    const Builder entry = in_entry(handler);
+    const Builder entry = builder_in_entry(handler->function);
     const ValueId local = ehc_emit_recover(&entry, outliner->parent->global, frame,
                                            ehc_escape_index(&outliner->escapes, id));
     value_at(handler->function, local)->name = value_at(cloner->from, id)->name;

@@ -20,7 +20,7 @@ static bool is_transparent(const Classes *classes, ValueId id)
            (value->next == NO_VALUE && ends_in_test(&classes->values, value->block));
 }
 
-static bool is_harmless(const Function *function, const Value *value)
+static bool can_run_early(const Function *function, const Value *value)
 {
     const Opcode opcode = (Opcode)value->opcode;
     if (opcode == OP_LOAD)
@@ -42,7 +42,7 @@ static bool can_be_emptied(const Classes *classes, BlockId block)
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (pad_kind(&classes->values, value->operands[i]) != PAD_UNRELATED)
                 return false;
-        if (!is_harmless(function, value))
+        if (!can_run_early(function, value))
             return false;
     }
     return true;

@@ -45,7 +45,7 @@ static void replace_body(Function *function, ValueId call)
     const Builder end = {function, value_at(function, call)->block, NO_VALUE,
                          value_at(function, call)->location};
     FOR_EACH (const BlockId, block, &continuations)
-        if (opcode_of(function, block_at(function, *block)->first) == OP_PHI)
+        if (has_phis(function, *block))
             ehc_reject(function, block_at(function, *block)->first,
                        "the runtime jumps to this block, so it can have no phi");
     ehc_cut_at(function, value_at(function, call)->next);
