@@ -3,11 +3,13 @@ subdir('explain/page')
 # What stands behind ehc.h, and so joins the library.
 interface_sources = files(
   'library/build_control.c',
+  'library/build_memory.c',
   'library/build_pads.c',
   'library/build_values.c',
   'library/building.c',
   'library/entry.c',
   'library/globals.c',
+  'library/linkage.c',
   'library/module.c',
   'library/throwing.c',
   'source.c',

@@ -1,8 +1,8 @@
 /* ehc: a compiler back end for Windows exception handling.
  *
- * Make a context, then parse a module or build one; verify it, run passes on it, print it, or
- * compile it. The library never prints and never exits. A function that fails reports one
- * diagnostic through the context's callback and returns false, null or a zero handle.
+ * Make a context, then parse a module or build one; verify it, run passes on it, print it,
+ * interpret it or compile it. The library never prints and never exits. A function that fails
+ * reports one diagnostic through the context's callback and returns false, null or a zero handle.
  *
  * After a failure the module is broken, and every later call on it does nothing. So a front end can
  * build a whole module without checking, and test only the result of ehc_module_verify.
@@ -32,21 +32,23 @@ typedef struct ehc_context ehc_context;
 typedef struct ehc_module ehc_module;
 typedef struct ehc_builder ehc_builder;
 
-/* Handles. Types, signatures and globals belong to a module; blocks and values to a function. */
+/* Handles. Structs, arrays, signatures and globals belong to a module; blocks and values, constants
+ * too, belong to a function. `owner` lets the library refuse one that is used elsewhere. Two
+ * handles of one owner are the same if their indices are. */
 typedef struct {
-    uint32_t index;
+    uint32_t index, owner;
 } ehc_type;
 typedef struct {
-    uint32_t index;
+    uint32_t index, owner;
 } ehc_signature;
 typedef struct {
-    uint32_t index;
+    uint32_t index, owner;
 } ehc_global; /* zero: none */
 typedef struct {
-    uint32_t index;
+    uint32_t index, owner;
 } ehc_block; /* zero: none, or "unwind to caller" */
 typedef struct {
-    uint32_t index;
+    uint32_t index, owner;
 } ehc_value; /* zero: none */
 
 /* ---- Contexts and modules ---- */
@@ -62,19 +64,26 @@ typedef struct {
 /* The diagnostic lasts only for the call. */
 typedef void ehc_diagnostic_callback(void *user, const ehc_diagnostic *diagnostic);
 
+/* Makes a context, or gives null if memory runs out. `callback` may be null. */
 EHC_API ehc_context *ehc_context_create(ehc_diagnostic_callback *callback, void *user);
-EHC_API void ehc_context_destroy(ehc_context *context); /* after its modules */
+
+/* Frees a context. Destroy its modules first. */
+EHC_API void ehc_context_destroy(ehc_context *context);
 
 /* The default is a parsed module's triple, and otherwise x64. */
 typedef enum { EHC_TARGET_DEFAULT, EHC_TARGET_X64, EHC_TARGET_X86 } ehc_target;
 
+/* Makes an empty module. */
 EHC_API ehc_module *ehc_module_create(ehc_context *context, ehc_target target);
 
 /* Reads IR text in UTF-8 or UTF-16, which is copied. `path` is only for diagnostics. */
 EHC_API ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char *path,
                                      const char *text, size_t length);
+
+/* Frees a module with its builders and outputs. */
 EHC_API void ehc_module_destroy(ehc_module *module);
 
+/* The module's target, with the default resolved. */
 EHC_API ehc_target ehc_module_target(const ehc_module *module);
 
 /* Gives a built module the text that ehc_set_location refers to. It is copied. */
@@ -88,6 +97,8 @@ EHC_API void ehc_module_catch_faults(ehc_module *module);
 /* Reports a front end's own error, at a byte offset in the source, and breaks the module. */
 EHC_API void ehc_module_report(ehc_module *module, size_t offset, const char *message);
 
+/* Completes the functions built so far, which ends their builders, and checks every rule of the
+ * IR. Running a pass, printing, interpreting and compiling all do this first. */
 EHC_API bool ehc_module_verify(ehc_module *module);
 
 /* Runs one pass, by the name that `ehc opt --list-passes` gives it. */
@@ -99,6 +110,7 @@ typedef struct {
     size_t size;
 } ehc_output;
 
+/* The module as IR text. */
 EHC_API ehc_output ehc_module_print(ehc_module *module);
 
 /* The format of C++ tables. FH4 is smaller, and exists only on x64. */
@@ -111,42 +123,104 @@ typedef struct {
     ehc_tables tables;
 } ehc_compile_options;
 
-/* Makes a COFF object or an .exe. It runs the preparation passes, which change the module. */
+/* Makes a COFF object or an .exe. `options` may be null. This uses the module up: to verify, print,
+ * interpret or compile it afterwards is an error. */
 EHC_API ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options);
+
+typedef enum { EHC_STANDARD_OUTPUT, EHC_STANDARD_ERROR } ehc_stream;
+
+/* Receives what an interpreted program prints. The bytes last only for the call. */
+typedef void ehc_output_callback(void *user, ehc_stream stream, const char *bytes, size_t size);
+
+/* Zero is the default for every field. */
+typedef struct {
+    ehc_output_callback *write; /* null discards the output */
+    void *user;
+    uint64_t step_limit;  /* instructions; by default there is none */
+    uint32_t stack_limit; /* bytes; by default 64 MiB */
+    uint32_t heap_limit;  /* bytes in use at once; by default 512 MiB */
+} ehc_interpret_options;
+
+/* Runs `main` as Windows would, on any system, and stores its exit status. What would crash the
+ * program, such as an uncaught exception, is a failure. `options` and `status` may be null. */
+EHC_API bool ehc_module_interpret(ehc_module *module, const ehc_interpret_options *options,
+                                  int *status);
 
 /* ---- Types ---- */
 
+/* The result type of a function that returns nothing. */
 EHC_API ehc_type ehc_type_void(void);
-EHC_API ehc_type ehc_type_integer(uint32_t bits); /* from 1 to 128 */
+
+/* An integer of 1 to 128 bits. Operations have signs; types do not. */
+EHC_API ehc_type ehc_type_integer(uint32_t bits);
+
+/* IEEE binary32. */
 EHC_API ehc_type ehc_type_float(void);
+
+/* IEEE binary64. */
 EHC_API ehc_type ehc_type_double(void);
+
+/* The one pointer type. */
 EHC_API ehc_type ehc_type_pointer(void);
-EHC_API ehc_type ehc_type_word(const ehc_module *module); /* the integer as wide as a pointer */
+
+/* The integer as wide as a pointer. */
+EHC_API ehc_type ehc_type_word(const ehc_module *module);
+
+/* `count` elements of one type. */
 EHC_API ehc_type ehc_type_array(ehc_module *module, ehc_type element, uint64_t count);
 
 /* `name` may be null. The fields are laid out as in C. */
 EHC_API ehc_type ehc_type_struct(ehc_module *module, const char *name, const ehc_type *fields,
                                  uint32_t count);
 
+/* The same with no padding, and an alignment of one. */
+EHC_API ehc_type ehc_type_packed_struct(ehc_module *module, const char *name,
+                                        const ehc_type *fields, uint32_t count);
+
+/* A type's size in bytes, with its padding. */
 EHC_API uint32_t ehc_type_size(ehc_module *module, ehc_type type);
+
+/* Where a field or an element starts, in bytes. */
 EHC_API uint32_t ehc_type_offset(ehc_module *module, ehc_type aggregate, uint32_t member);
 
-/* On x64 they are all the same. */
-typedef enum { EHC_CDECL, EHC_STDCALL, EHC_FASTCALL, EHC_THISCALL } ehc_convention;
+/* On x64 the first four are the same. */
+typedef enum { EHC_CDECL, EHC_STDCALL, EHC_FASTCALL, EHC_THISCALL, EHC_VECTORCALL } ehc_convention;
 
+/* How a function is called: its result and its fixed parameters. */
 EHC_API ehc_signature ehc_signature_create(ehc_module *module, ehc_convention convention,
                                            ehc_type result, const ehc_type *parameters,
                                            uint32_t count, bool is_variadic);
 
+typedef enum {
+    EHC_PLAIN,
+    EHC_ZEROEXT, /* a narrow integer, widened as C's unsigned types are */
+    EHC_SIGNEXT, /* or as its signed ones are */
+    EHC_SRET,    /* a pointer to where the result goes */
+    EHC_BYVAL,   /* a pointer to what the callee gets a copy of */
+    EHC_INALLOCA /* a pointer from ehc_build_inalloca */
+} ehc_passing;
+
+enum { EHC_RESULT = -1 };
+
+/* A signature like the given one, but for how it passes one parameter, or EHC_RESULT. `pointee` is
+ * what the pointer of the last three kinds points to, and otherwise void. */
+EHC_API ehc_signature ehc_signature_with_passing(ehc_module *module, ehc_signature signature,
+                                                 int32_t parameter, ehc_passing passing,
+                                                 ehc_type pointee);
+
 /* ---- Globals ---- */
 
 typedef enum {
-    EHC_INTERNAL = 1 << 0, /* not seen by other objects; a taken name gets a suffix */
-    EHC_SHARED = 1 << 1,   /* other objects may define it too, and the linker keeps one */
-    EHC_CONSTANT = 1 << 2, /* a variable that is never written */
-    EHC_EXTERNAL = 1 << 3, /* a variable that another object defines */
-    EHC_NOUNWIND = 1 << 4, /* a function that never throws */
-    EHC_NORETURN = 1 << 5
+    EHC_INTERNAL = 1 << 0,      /* not seen by other objects; a taken name gets a suffix */
+    EHC_SHARED = 1 << 1,        /* other objects may define it too, and the linker keeps one */
+    EHC_CONSTANT = 1 << 2,      /* a variable that is never written */
+    EHC_EXTERNAL = 1 << 3,      /* a variable that another object defines */
+    EHC_NOUNWIND = 1 << 4,      /* a function that never throws */
+    EHC_NORETURN = 1 << 5,      /* a function that never returns */
+    EHC_RETURNS_TWICE = 1 << 6, /* a function like setjmp */
+    EHC_THREAD_LOCAL = 1 << 7,  /* a variable of which each thread has its own */
+    EHC_DLL_IMPORT = 1 << 8,    /* reached through the import table */
+    EHC_DLL_EXPORT = 1 << 9     /* listed in the export table */
 } ehc_global_flag;
 
 /* Declares a function, or finds the one already declared. An intrinsic is declared by its name. */
@@ -156,6 +230,8 @@ EHC_API ehc_global ehc_function_declare(ehc_module *module, const char *name,
 /* Adds a variable that holds zeros. */
 EHC_API ehc_global ehc_variable_add(ehc_module *module, const char *name, ehc_type type,
                                     unsigned flags);
+
+/* Copies bytes into a variable's initial contents. */
 EHC_API void ehc_variable_set_bytes(ehc_module *module, ehc_global variable, uint32_t offset,
                                     const void *bytes, uint32_t count);
 
@@ -167,6 +243,41 @@ EHC_API void ehc_variable_set_address(ehc_module *module, ehc_global variable, u
 /* An internal constant that holds the bytes and a zero. */
 EHC_API ehc_global ehc_string_add(ehc_module *module, const char *name, const char *bytes,
                                   size_t length);
+
+/* Another name for a function or a variable that this module defines. */
+EHC_API ehc_global ehc_alias_add(ehc_module *module, const char *name, ehc_global target,
+                                 unsigned flags);
+
+/* The global of that name, in a parsed module too. If there is none it is zero, and no failure. */
+EHC_API ehc_global ehc_global_find(ehc_module *module, const char *name);
+
+/* clang-format off */
+typedef enum {
+    EHC_LINKAGE_EXTERNAL, EHC_LINKAGE_INTERNAL, EHC_LINKAGE_PRIVATE, EHC_LINKAGE_LINKONCE,
+    EHC_LINKAGE_LINKONCE_ODR, EHC_LINKAGE_WEAK, EHC_LINKAGE_WEAK_ODR, EHC_LINKAGE_COMMON,
+    EHC_LINKAGE_APPENDING, EHC_LINKAGE_EXTERN_WEAK, EHC_LINKAGE_AVAILABLE_EXTERNALLY
+} ehc_linkage;
+
+typedef enum {
+    EHC_SELECT_ANY, EHC_SELECT_EXACT_MATCH, EHC_SELECT_LARGEST, EHC_SELECT_NO_DUPLICATES,
+    EHC_SELECT_SAME_SIZE
+} ehc_selection;
+/* clang-format on */
+
+/* Sets any linkage of the IR, where EHC_INTERNAL and EHC_SHARED are not enough. */
+EHC_API void ehc_global_set_linkage(ehc_module *module, ehc_global global, ehc_linkage linkage);
+
+/* Makes a global the key of a comdat, and says how the linker chooses among its copies. */
+EHC_API void ehc_global_set_comdat(ehc_module *module, ehc_global key, ehc_selection selection);
+
+/* Makes the linker keep or drop a global together with the key of a comdat. */
+EHC_API void ehc_global_join_comdat(ehc_module *module, ehc_global global, ehc_global key);
+
+/* Puts a global in a section of that name. */
+EHC_API void ehc_global_set_section(ehc_module *module, ehc_global global, const char *section);
+
+/* Aligns a global to a power of two, up to 8192. */
+EHC_API void ehc_global_set_alignment(ehc_module *module, ehc_global global, uint32_t bytes);
 
 /* ---- What Microsoft's runtime needs for a throw ---- */
 
@@ -209,30 +320,55 @@ EHC_API ehc_global ehc_catch_selector(ehc_module *module, ehc_global descriptor,
  * builder. Several functions may be under way at once. */
 EHC_API ehc_builder *ehc_function_define(ehc_module *module, ehc_global function);
 
+/* Names the handler that reads the function's tables. One with pads needs it. */
 EHC_API void ehc_set_personality(ehc_builder *builder, ehc_global personality);
 
 /* Blocks are printed in the order they are first built in. One that stays empty does not exist. */
 EHC_API ehc_block ehc_block_add(ehc_builder *builder, const char *name);
+
+/* The block that instructions go into. */
 EHC_API ehc_block ehc_current_block(const ehc_builder *builder);
 EHC_API bool
 ehc_block_is_ended(const ehc_builder *builder); /* whether the current one has a terminator */
 
-/* These three hold for the instructions built from now on. */
+/* Later instructions go at the end of this block. */
 EHC_API void ehc_set_block(ehc_builder *builder, ehc_block block);
+
+/* Errors in later instructions are reported at this offset in the source. */
 EHC_API void ehc_set_location(ehc_builder *builder, size_t offset);
-EHC_API void ehc_set_funclet(ehc_builder *builder,
-                             ehc_value pad); /* for calls in that form; or zero */
+
+/* Later calls lie within this pad, or within none for zero. Only for the funclet form. */
+EHC_API void ehc_set_funclet(ehc_builder *builder, ehc_value pad);
 
 /* Returns the value. Names are for the reader, and need not be unique. */
 EHC_API ehc_value ehc_named(ehc_builder *builder, const char *name, ehc_value value);
+
+/* The type of a value. */
 EHC_API ehc_type ehc_value_type(ehc_builder *builder, ehc_value value);
 
+/* One of the function's arguments, from 0. */
 EHC_API ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index);
+
+/* An integer, cut or sign-extended to the type's width. */
 EHC_API ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value);
+
+/* An integer given by all of its 128 bits, cut to the type's width. */
+EHC_API ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low,
+                                         uint64_t high);
+
+/* A float or a double. */
 EHC_API ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value);
-EHC_API ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type); /* null, for a pointer */
+
+/* All zeros: null for a pointer. */
+EHC_API ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type);
+
+/* A value that may be anything. Aggregates are built by inserting into one. */
 EHC_API ehc_value ehc_const_undef(ehc_builder *builder, ehc_type type);
-EHC_API ehc_value ehc_const_address(ehc_builder *builder, ehc_global global); /* null for zero */
+
+/* The address of a global, or null for zero. */
+EHC_API ehc_value ehc_const_address(ehc_builder *builder, ehc_global global);
+
+/* The address of a block, for ehc_build_indirect_branch. */
 EHC_API ehc_value ehc_const_block_address(ehc_builder *builder, ehc_block block);
 
 /* clang-format off */
@@ -254,39 +390,100 @@ typedef enum {
 enum { EHC_EQUAL = 1, EHC_GREATER = 2, EHC_LESS = 4, EHC_UNORDERED = 8 };
 /* clang-format on */
 
+/* Arithmetic on two values of one type. */
 EHC_API ehc_value ehc_build_binary(ehc_builder *builder, ehc_binary operation, ehc_value left,
                                    ehc_value right);
+
+/* A float with its sign flipped. */
 EHC_API ehc_value ehc_build_fneg(ehc_builder *builder, ehc_value value);
+
+/* The value, or if it is undefined, some fixed one. */
 EHC_API ehc_value ehc_build_freeze(ehc_builder *builder, ehc_value value);
+
+/* Converts a value to another type. */
 EHC_API ehc_value ehc_build_cast(ehc_builder *builder, ehc_cast cast, ehc_value value,
                                  ehc_type type);
+
+/* Compares two integers or two pointers, and gives an i1. */
 EHC_API ehc_value ehc_build_icmp(ehc_builder *builder, ehc_relation relation, ehc_value left,
                                  ehc_value right);
+
+/* Compares two floats, and gives an i1: EHC_LESS + EHC_EQUAL is C's `<=`. */
 EHC_API ehc_value ehc_build_fcmp(ehc_builder *builder, unsigned outcomes, ehc_value left,
                                  ehc_value right);
+
+/* One of two values, chosen by an i1. */
 EHC_API ehc_value ehc_build_select(ehc_builder *builder, ehc_value condition, ehc_value if_true,
                                    ehc_value if_false);
+
+/* A member of a struct or array value. */
 EHC_API ehc_value ehc_build_extract(ehc_builder *builder, ehc_value aggregate, uint32_t member);
+
+/* A struct or array value with one member replaced. */
 EHC_API ehc_value ehc_build_insert(ehc_builder *builder, ehc_value aggregate, uint32_t member,
                                    ehc_value value);
 
 /* A phi needs one incoming value for each edge to its block. */
 EHC_API ehc_value ehc_build_phi(ehc_builder *builder, ehc_type type);
+
+/* Gives a phi the value that it takes when control comes from a block. */
 EHC_API void ehc_phi_add(ehc_builder *builder, ehc_value phi, ehc_value value, ehc_block from);
 
 /* A place in the frame. Its alloca goes in the entry block, wherever the builder is. */
 EHC_API ehc_value ehc_build_local(ehc_builder *builder, ehc_type type);
+
+/* Room on the stack for `count` values, taken when control gets here. */
 EHC_API ehc_value ehc_build_alloca(ehc_builder *builder, ehc_type type, ehc_value count);
+
+/* Room on top of the stack for the arguments of an x86 call that takes EHC_INALLOCA. */
+EHC_API ehc_value ehc_build_inalloca(ehc_builder *builder, ehc_type type);
+
+/* Gives a local, an alloca, a load or a store another alignment than its type's: a power of two,
+ * up to 8192. Returns the value. */
+EHC_API ehc_value ehc_aligned(ehc_builder *builder, uint32_t bytes, ehc_value value);
 
 /* Lets filters and other functions reach a local, and returns the index for llvm.localrecover. */
 EHC_API uint32_t ehc_escape_local(ehc_builder *builder, ehc_value local);
 
-EHC_API ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer,
-                                   ehc_value bytes); /* a word */
+/* A pointer moved by a number of bytes, which is of ehc_type_word. */
+EHC_API ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer, ehc_value bytes);
+
+/* Reads memory. */
 EHC_API ehc_value ehc_build_load(ehc_builder *builder, ehc_type type, ehc_value pointer,
                                  bool is_volatile);
-EHC_API void ehc_build_store(ehc_builder *builder, ehc_value value, ehc_value pointer,
-                             bool is_volatile);
+
+/* Writes memory. The result only names the store, for ehc_aligned and ehc_ordered. */
+EHC_API ehc_value ehc_build_store(ehc_builder *builder, ehc_value value, ehc_value pointer,
+                                  bool is_volatile);
+
+/* clang-format off */
+typedef enum {
+    EHC_ORDER_UNORDERED = 1, EHC_ORDER_MONOTONIC, EHC_ORDER_ACQUIRE, EHC_ORDER_RELEASE,
+    EHC_ORDER_ACQ_REL, EHC_ORDER_SEQ_CST
+} ehc_ordering;
+
+typedef enum {
+    EHC_ATOMIC_XCHG, EHC_ATOMIC_ADD, EHC_ATOMIC_SUB, EHC_ATOMIC_AND, EHC_ATOMIC_NAND,
+    EHC_ATOMIC_OR, EHC_ATOMIC_XOR, EHC_ATOMIC_MAX, EHC_ATOMIC_MIN, EHC_ATOMIC_UMAX,
+    EHC_ATOMIC_UMIN, EHC_ATOMIC_UINC_WRAP, EHC_ATOMIC_UDEC_WRAP, EHC_ATOMIC_USUB_COND,
+    EHC_ATOMIC_USUB_SAT, EHC_ATOMIC_FADD, EHC_ATOMIC_FSUB, EHC_ATOMIC_FMAX, EHC_ATOMIC_FMIN,
+    EHC_ATOMIC_FMAXIMUM, EHC_ATOMIC_FMINIMUM
+} ehc_atomic_operation;
+/* clang-format on */
+
+/* Makes a load or a store atomic. Returns the value. */
+EHC_API ehc_value ehc_ordered(ehc_builder *builder, ehc_ordering ordering, ehc_value access);
+
+/* Combines a value with memory in one sequentially consistent step, and gives what was there. */
+EHC_API ehc_value ehc_build_atomic_update(ehc_builder *builder, ehc_atomic_operation operation,
+                                          ehc_value pointer, ehc_value value);
+
+/* Likewise stores `wanted` if memory holds `expected`. Gives { what was there, i1 stored }. */
+EHC_API ehc_value ehc_build_compare_exchange(ehc_builder *builder, ehc_value pointer,
+                                             ehc_value expected, ehc_value wanted);
+
+/* Orders the accesses around it. The ordering is EHC_ORDER_ACQUIRE or a later one. */
+EHC_API void ehc_build_fence(ehc_builder *builder, ehc_ordering ordering);
 
 typedef struct {
     ehc_global function;     /* the callee, or else */
@@ -295,18 +492,31 @@ typedef struct {
     const ehc_value *arguments;
     uint32_t count;
     ehc_block normal, unwind; /* with these it is an invoke, which ends the block */
+    bool must_tail;           /* it replaces the caller's frame; a return must follow */
 } ehc_call;
 
+/* A call or an invoke. Gives the callee's result. */
 EHC_API ehc_value ehc_build_call(ehc_builder *builder, const ehc_call *call);
 
-EHC_API void ehc_build_return(ehc_builder *builder, ehc_value value); /* zero in a void function */
+/* Returns a value, which is zero in a void function. This and the next five end the block. */
+EHC_API void ehc_build_return(ehc_builder *builder, ehc_value value);
+
+/* Goes to a block. */
 EHC_API void ehc_build_jump(ehc_builder *builder, ehc_block target);
+
+/* Goes to one of two blocks, chosen by an i1. */
 EHC_API void ehc_build_branch(ehc_builder *builder, ehc_value condition, ehc_block if_true,
                               ehc_block if_false);
+
+/* Goes to targets[i] if the integer equals cases[i]. */
 EHC_API void ehc_build_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
                               const int64_t *cases, const ehc_block *targets, uint32_t count);
+
+/* Goes to a block by its address, which must be that of one of the targets. */
 EHC_API void ehc_build_indirect_branch(ehc_builder *builder, ehc_value address,
                                        const ehc_block *targets, uint32_t count);
+
+/* Promises that control never gets here, as after a throw. */
 EHC_API void ehc_build_unreachable(ehc_builder *builder);
 
 /* What one handler takes. Under SEH only `selector`, the filter, counts. */
@@ -323,27 +533,56 @@ typedef enum { EHC_FUNCLET_PADS, EHC_END_PADS, EHC_LANDING_PADS } ehc_form;
 EHC_API ehc_value ehc_build_catchswitch(ehc_builder *builder, ehc_value parent,
                                         const ehc_block *handlers, uint32_t count,
                                         ehc_block unwind);
+
+/* Starts one of a catchswitch's handlers. */
 EHC_API ehc_value ehc_build_catchpad(ehc_builder *builder, ehc_value catchswitch, ehc_catch clause);
+
+/* Starts code that runs while an exception passes, such as a destructor. */
 EHC_API ehc_value ehc_build_cleanuppad(ehc_builder *builder, ehc_value parent);
+
+/* Ends a catch, and with it the exception. */
 EHC_API void ehc_build_catchret(ehc_builder *builder, ehc_value catchpad, ehc_block continuation);
+
+/* Ends a cleanup. The exception goes on to `unwind`, or to the caller for zero. */
 EHC_API void ehc_build_cleanupret(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind);
 
 /* End pads, whose parents are inferred. They are left by ehc_build_catchret and
  * ehc_build_cleanupret too. `next` holds the try's next catchpad, or else its catchendpad, to which
- * the calls in its handlers also unwind. A terminatepad calls a function that never returns. */
+ * the calls in its handlers also unwind. */
 EHC_API ehc_value ehc_build_chained_catchpad(ehc_builder *builder, ehc_catch clause,
                                              ehc_block handler, ehc_block next);
+
+/* Starts a cleanup in the end-pad form. */
 EHC_API ehc_value ehc_build_parentless_cleanuppad(ehc_builder *builder);
+
+/* Where an exception leaves a try's catches, whether none took it or one threw it. */
 EHC_API void ehc_build_catchendpad(ehc_builder *builder, ehc_block unwind);
+
+/* Where an exception leaves a cleanup that threw it. */
 EHC_API void ehc_build_cleanupendpad(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind);
+
+/* Calls a function that never returns, such as std::terminate. */
 EHC_API void ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind);
 
-/* Landing pads. Each lists the selectors of all the catches around it, innermost first: the result
- * of ehc_catch_selector, an SEH filter, or zero for everything. The code after it calls
- * llvm.eh.typeid.for, llvm.eh.begincatch and llvm.eh.endcatch. */
-EHC_API ehc_type ehc_type_landing(ehc_module *module); /* { ptr exception, i32 selector } */
+/* What a landingpad gives: { ptr exception, i32 selector }. */
+EHC_API ehc_type ehc_type_landing(ehc_module *module);
+
+/* Starts a block that invokes unwind to. It lists the selectors of all the catches around it,
+ * innermost first: the result of ehc_catch_selector, an SEH filter, or zero for everything. With
+ * `is_cleanup` it is also entered when none matches. */
 EHC_API ehc_value ehc_build_landingpad(ehc_builder *builder, const ehc_global *selectors,
                                        uint32_t count, bool is_cleanup);
+
+/* An i1: whether the exception that a landingpad gave matches one of its selectors. */
+EHC_API ehc_value ehc_build_matches(ehc_builder *builder, ehc_value landing, ehc_global selector);
+
+/* Begins a C++ catch. `object` is the local that receives the object or its address, or zero. */
+EHC_API void ehc_build_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object);
+
+/* Ends it, and destroys the exception. Every normal way out of the catch needs one. */
+EHC_API void ehc_build_end_catch(ehc_builder *builder);
+
+/* Lets the exception that a landingpad gave go on to the caller. */
 EHC_API void ehc_build_resume(ehc_builder *builder, ehc_value landing);
 
 #ifdef __cplusplus

@@ -40,7 +40,10 @@ static ValueId emit_call(ehc_builder *builder, const ehc_call *call)
         ehc_emit_open_call(ehc_place(builder), signature, callee, arguments, call->count);
     Value *made = value_at(function, id);
     made->operands[CALL_FUNCLET] = builder->funclet;
+    made->flags = call->must_tail ? FLAG_MUST_TAIL : 0;
     if (call->normal.index != NO_BLOCK || call->unwind.index != NO_BLOCK) {
+        if (call->must_tail)
+            FAIL_BUILDING(builder, "an invoke cannot be a tail call");
         made->opcode = OP_INVOKE;
         ehc_resize(function, id, made->operand_count, 2);
         targets_of(made)[0] = ehc_check_block(builder, call->normal);

@@ -164,6 +164,45 @@ ehc_value ehc_build_landingpad(ehc_builder *builder, const ehc_global *selectors
                     emit_landingpad(builder, selectors, count, is_cleanup));
 }
 
+/* Calls an intrinsic whose parameters are all pointers. */
+static ValueId call_intrinsic(ehc_builder *builder, const char *name, ehc_type result,
+                              const ehc_value *arguments, uint32_t count)
+{
+    Module *module = module_of(builder);
+    const ehc_type pointers[] = {ehc_type_pointer(), ehc_type_pointer()};
+    const ehc_global callee = ehc_function_declare(
+        module, name, ehc_signature_create(module, EHC_CDECL, result, pointers, count, false), 0);
+    const ehc_call call = {.function = callee, .arguments = arguments, .count = count};
+    return (ValueId)ehc_build_call(builder, &call).index;
+}
+
+static ValueId emit_match(ehc_builder *builder, ehc_value landing, ehc_global selector)
+{
+    const ValueId found = (ValueId)ehc_build_extract(builder, landing, 1).index;
+    const ehc_value address = ehc_const_address(builder, selector);
+    const ValueId wanted =
+        call_intrinsic(builder, "llvm.eh.typeid.for", ehc_type_integer(32), &address, 1);
+    return ehc_emit_icmp(ehc_place(builder), ICMP_EQ, found, wanted);
+}
+
+ehc_value ehc_build_matches(ehc_builder *builder, ehc_value landing, ehc_global selector)
+{
+    RETURN_BUILT_IN(EH_LANDING_PADS, builder, emit_match(builder, landing, selector));
+}
+
+void ehc_build_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object)
+{
+    const ehc_value arguments[] = {ehc_build_extract(builder, landing, 0),
+                                   object.index ? object
+                                                : ehc_const_zero(builder, ehc_type_pointer())};
+    BUILD(builder, call_intrinsic(builder, "llvm.eh.begincatch", ehc_type_void(), arguments, 2));
+}
+
+void ehc_build_end_catch(ehc_builder *builder)
+{
+    BUILD(builder, call_intrinsic(builder, "llvm.eh.endcatch", ehc_type_void(), NULL, 0));
+}
+
 void ehc_build_resume(ehc_builder *builder, ehc_value landing)
 {
     BUILD(builder, (keep_to_form(builder, EH_LANDING_PADS),

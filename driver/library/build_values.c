@@ -1,4 +1,4 @@
-/* The public interface: instructions that compute, and those that touch memory. */
+/* The public interface: instructions that compute, and places in the frame. */
 #include "driver/library/building.h"
 
 _Static_assert(OP_FREM - OP_ADD == EHC_FREM && OP_BITCAST - OP_TRUNC == EHC_BITCAST &&
@@ -7,9 +7,7 @@ _Static_assert(OP_FREM - OP_ADD == EHC_FREM && OP_BITCAST - OP_TRUNC == EHC_BITC
 
 static uint32_t within(const ehc_builder *builder, uint32_t choice, uint32_t last)
 {
-    if (choice > last)
-        FAIL_BUILDING(builder, "there is no such operation");
-    return choice;
+    return ehc_check_choice(module_of(builder), choice, last, "operation");
 }
 
 static ValueId unary(ehc_builder *builder, Opcode opcode, ehc_value value)
@@ -130,7 +128,7 @@ static Builder after_locals(const ehc_builder *builder)
 static ValueId emit_alloca(const Builder *place, ehc_type type, ValueId count)
 {
     const Module *module = place->function->module;
-    const TypeId allocated = ehc_check_type(module, type);
+    const TypeId allocated = ehc_check_sized_type(module, type);
     const ValueId id = ehc_emit_unary(place, OP_ALLOCA, TYPE_POINTER, count);
     value_at(place->function, id)->allocated = allocated;
     value_at(place->function, id)->alignment_log2 =
@@ -153,6 +151,18 @@ ehc_value ehc_build_local(ehc_builder *builder, ehc_type type)
 ehc_value ehc_build_alloca(ehc_builder *builder, ehc_type type, ehc_value count)
 {
     RETURN_BUILT(builder, emit_alloca(ehc_place(builder), type, ehc_check_value(builder, count)));
+}
+
+static ValueId emit_inalloca(const Builder *place, ehc_type type)
+{
+    const ValueId id = emit_alloca(place, type, ehc_integer(place->function, TYPE_I32, 1));
+    value_at(place->function, id)->flags = FLAG_INALLOCA;
+    return id;
+}
+
+ehc_value ehc_build_inalloca(ehc_builder *builder, ehc_type type)
+{
+    RETURN_BUILT(builder, emit_inalloca(ehc_place(builder), type));
 }
 
 ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId callee,
@@ -203,27 +213,4 @@ uint32_t ehc_escape_local(ehc_builder *builder, ehc_value local)
 ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer, ehc_value bytes)
 {
     RETURN_BUILT(builder, binary(builder, OP_PTRADD, pointer, bytes));
-}
-
-static ValueId mark_volatile(const ehc_builder *builder, ValueId access, bool is_volatile)
-{
-    value_at(builder->at.function, access)->flags = is_volatile ? FLAG_VOLATILE : 0;
-    return access;
-}
-
-ehc_value ehc_build_load(ehc_builder *builder, ehc_type type, ehc_value pointer, bool is_volatile)
-{
-    RETURN_BUILT(builder, mark_volatile(builder,
-                                        ehc_emit_load(ehc_place(builder),
-                                                      ehc_check_type(module_of(builder), type),
-                                                      ehc_check_value(builder, pointer)),
-                                        is_volatile));
-}
-
-void ehc_build_store(ehc_builder *builder, ehc_value value, ehc_value pointer, bool is_volatile)
-{
-    BUILD(builder, mark_volatile(builder,
-                                 ehc_emit_store(ehc_place(builder), ehc_check_value(builder, value),
-                                                ehc_check_value(builder, pointer)),
-                                 is_volatile));
 }

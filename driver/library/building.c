@@ -12,7 +12,7 @@ void ehc_check_open(const ehc_builder *builder)
 
 bool ehc_block_is_ended(const ehc_builder *builder)
 {
-    return builder &&
+    return builder && builder->at.block != NO_BLOCK &&
            opcode_has((Opcode)terminator_of(builder->at.function, builder->at.block)->opcode,
                       IS_TERMINATOR);
 }
@@ -29,14 +29,24 @@ const Builder *ehc_place(ehc_builder *builder)
 
 ValueId ehc_check_value(const ehc_builder *builder, ehc_value value)
 {
-    if (value.index >= builder->at.function->values.count)
+    if (value.index >= builder->at.function->values.count ||
+        (value.index != NO_VALUE && value.owner != function_stamp(builder)))
         FAIL_BUILDING(builder, "this is not a value of the function");
     return (ValueId)value.index;
 }
 
+ValueId ehc_check_data(const ehc_builder *builder, ehc_value value)
+{
+    const ValueId id = ehc_check_value(builder, value);
+    if (!ehc_is_sized(module_of(builder), type_of(builder->at.function, id)))
+        FAIL_BUILDING(builder, "a value whose type has a size is needed here");
+    return id;
+}
+
 BlockId ehc_check_block(const ehc_builder *builder, ehc_block block)
 {
-    if (block.index == NO_BLOCK || block.index >= builder->at.function->blocks.count)
+    if (block.index == NO_BLOCK || block.index >= builder->at.function->blocks.count ||
+        block.owner != function_stamp(builder))
         FAIL_BUILDING(builder, "this is not a block of the function");
     return (BlockId)block.index;
 }
@@ -74,12 +84,12 @@ ehc_block ehc_block_add(ehc_builder *builder, const char *name)
     volatile BlockId block = NO_BLOCK;
     BUILD(builder,
           block = ehc_add_block(builder->at.function, intern_name(module_of(builder), name)));
-    return (ehc_block){(uint32_t)block};
+    return LOCAL_HANDLE(ehc_block, builder, block);
 }
 
 ehc_block ehc_current_block(const ehc_builder *builder)
 {
-    return (ehc_block){builder ? (uint32_t)builder->at.block : NO_BLOCK};
+    return LOCAL_HANDLE(ehc_block, builder, builder ? builder->at.block : NO_BLOCK);
 }
 
 void ehc_set_block(ehc_builder *builder, ehc_block block)
@@ -90,7 +100,7 @@ void ehc_set_block(ehc_builder *builder, ehc_block block)
 /* A function's first location is also where errors about all of it are reported. */
 void ehc_set_location(ehc_builder *builder, size_t offset)
 {
-    if (!builder)
+    if (!builder || builder->at.block == NO_BLOCK)
         return;
     builder->at.location = offset < LOCATION_LIMIT ? (Location)(offset + 1) : NO_LOCATION;
     Global *global = global_at(module_of(builder), builder->at.function->global);
@@ -114,7 +124,7 @@ ehc_type ehc_value_type(ehc_builder *builder, ehc_value value)
 {
     volatile TypeId type = TYPE_VOID;
     BUILD(builder, type = type_of(builder->at.function, ehc_check_value(builder, value)));
-    return (ehc_type){(uint32_t)type};
+    return HANDLE(ehc_type, module_of(builder), type);
 }
 
 static ValueId argument(const ehc_builder *builder, uint32_t index)
@@ -143,7 +153,14 @@ ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
                                       constant_type(builder, type, is_integer_type), value));
 }
 
-ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value)
+ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low, uint64_t high)
+{
+    RETURN_BUILT(builder,
+                 ehc_wide_integer(builder->at.function,
+                                  constant_type(builder, type, is_integer_type), low, high));
+}
+
+ehc_value ehc_const_real(ehc_builder *builder, volatile ehc_type type, double value)
 {
     RETURN_BUILT(builder,
                  ehc_float_bits(builder->at.function, constant_type(builder, type, is_float_type),

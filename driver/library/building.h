@@ -10,6 +10,14 @@ static inline Module *module_of(const ehc_builder *builder)
     return builder ? builder->at.function->module : NULL;
 }
 
+static inline uint32_t function_stamp(const ehc_builder *builder)
+{
+    return builder ? stamp_of(module_of(builder)) + (uint32_t)builder->at.function->global : 0;
+}
+
+/* A handle of that kind to something that the builder's function owns. */
+#define LOCAL_HANDLE(Kind, builder, id) ((Kind){(uint32_t)(id), function_stamp(builder)})
+
 /* The body of a function that returns the value of `expression`, or zero if that fails. */
 #define RETURN_BUILT(builder, expression) \
     volatile ValueId built = NO_VALUE;    \
@@ -17,10 +25,7 @@ static inline Module *module_of(const ehc_builder *builder)
         ehc_check_open(builder);          \
         built = (expression);             \
     }                                     \
-    return (ehc_value)                    \
-    {                                     \
-        (uint32_t)built                   \
-    }
+    return LOCAL_HANDLE(ehc_value, builder, built)
 
 /* The same for one that returns nothing. */
 #define BUILD(builder, expression) \
@@ -37,6 +42,7 @@ void ehc_check_open(const ehc_builder *builder);
 const Builder *ehc_place(ehc_builder *builder);
 
 ValueId ehc_check_value(const ehc_builder *builder, ehc_value value);
+ValueId ehc_check_data(const ehc_builder *builder, ehc_value value); /* one that has a size */
 BlockId ehc_check_block(const ehc_builder *builder, ehc_block block);
 ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global);
 

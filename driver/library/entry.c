@@ -30,22 +30,36 @@ void ehc_leave(Entry *entry)
 
 TypeId ehc_check_type(const Module *module, ehc_type type)
 {
-    if (type.index >= module->types.count)
+    if (type.index >= module->types.count ||
+        (is_aggregate_type((TypeId)type.index) && type.owner != stamp_of(module)))
         MISUSE(module, "this is not a type of the module");
     return (TypeId)type.index;
 }
 
+TypeId ehc_check_sized_type(const Module *module, ehc_type type)
+{
+    const TypeId id = ehc_check_type(module, type);
+    if (!ehc_is_sized(module, id))
+        MISUSE(module, "a type with a size is needed here");
+    return id;
+}
+
 SignatureId ehc_check_signature(const Module *module, ehc_signature signature)
 {
-    if (signature.index == NO_SIGNATURE || signature.index >= module->signatures.count)
+    if (signature.index == NO_SIGNATURE || signature.index >= module->signatures.count ||
+        signature.owner != stamp_of(module))
         MISUSE(module, "this is not a signature of the module");
     return (SignatureId)signature.index;
 }
 
 GlobalId ehc_check_optional_global(const Module *module, ehc_global global)
 {
-    if (global.index >= module->globals.count)
+    if (global.index == NO_GLOBAL)
+        return NO_GLOBAL;
+    if (global.index >= module->globals.count || global.owner != stamp_of(module))
         MISUSE(module, "this is not a global of the module");
+    if (global_at(module, (GlobalId)global.index)->kind == GLOBAL_UNDEFINED)
+        MISUSE(module, "a pass has removed this global");
     return (GlobalId)global.index;
 }
 
@@ -68,6 +82,21 @@ void ehc_check_array(const Module *module, const void *items, size_t count)
 {
     if (!items && count > 0)
         MISUSE(module, "an array that should have items is null");
+}
+
+uint32_t ehc_check_choice(const Module *module, uint32_t choice, uint32_t last, const char *what)
+{
+    if (choice > last)
+        MISUSE(module, "there is no such %s", what);
+    return choice;
+}
+
+uint32_t ehc_check_alignment_bytes(const Module *module, uint32_t bytes)
+{
+    enum { LARGEST_IN_COFF = 8192 };
+    if (bytes == 0 || !is_power_of_two(bytes) || bytes > LARGEST_IN_COFF)
+        MISUSE(module, "an alignment must be a power of two, up to %d", LARGEST_IN_COFF);
+    return bytes;
 }
 
 ehc_output ehc_output_of(Buffer *buffer)

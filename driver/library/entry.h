@@ -19,7 +19,9 @@ struct ehc_builder {
 /* A public module. The internal one comes first, so that each pointer converts to the other. */
 typedef struct {
     Module module;
+    uint32_t stamp; /* the owner in its handles */
     bool is_broken;
+    bool is_compiled;
     Map named_types;
     ehc_builder *builders; /* of the functions built since it was last used whole */
     uint32_t open_entries; /* more than one while a public function calls another */
@@ -29,6 +31,14 @@ static inline LibraryModule *library_module(Module *module)
 {
     return (LibraryModule *)module;
 }
+
+static inline uint32_t stamp_of(const Module *module)
+{
+    return module ? ((const LibraryModule *)module)->stamp : 0;
+}
+
+/* A handle of that kind to something that a module owns. */
+#define HANDLE(Kind, module, id) ((Kind){(uint32_t)(id), stamp_of(module)})
 
 /* An attempt that spans the body of one function. */
 typedef struct {
@@ -56,12 +66,20 @@ void ehc_leave(Entry *entry);
 
 /* Each fails on a handle that is not the module's. */
 TypeId ehc_check_type(const Module *module, ehc_type type);
+TypeId ehc_check_sized_type(const Module *module, ehc_type type);
 SignatureId ehc_check_signature(const Module *module, ehc_signature signature);
 GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind kind);
 GlobalId ehc_check_optional_global(const Module *module, ehc_global global);
 uint32_t ehc_check_member(const Module *module, TypeId aggregate, uint32_t member);
 Text ehc_check_name(const Module *module, const char *name);
 void ehc_check_array(const Module *module, const void *items, size_t count);
+
+/* Each returns its number, if that is among the choices of an enum, or a possible alignment. */
+uint32_t ehc_check_choice(const Module *module, uint32_t choice, uint32_t last, const char *what);
+uint32_t ehc_check_alignment_bytes(const Module *module, uint32_t bytes);
+
+/* A new global with the linkage and storage that the flags ask for. */
+GlobalId ehc_add_flagged_global(Module *module, GlobalKind kind, Text name, unsigned flags);
 
 /* Puts the blocks of the functions built so far in order, and verifies the module. */
 void ehc_complete_module(Module *module);

@@ -3,33 +3,33 @@
 
 ehc_type ehc_type_void(void)
 {
-    return (ehc_type){TYPE_VOID};
+    return (ehc_type){.index = TYPE_VOID};
 }
 
 /* A width out of range gives a handle that is refused where it is used. */
 ehc_type ehc_type_integer(uint32_t bits)
 {
-    return (ehc_type){bits >= TYPE_I1 && bits <= TYPE_I128 ? bits : UINT32_MAX};
+    return (ehc_type){.index = bits >= TYPE_I1 && bits <= TYPE_I128 ? bits : UINT32_MAX};
 }
 
 ehc_type ehc_type_float(void)
 {
-    return (ehc_type){TYPE_FLOAT};
+    return (ehc_type){.index = TYPE_FLOAT};
 }
 
 ehc_type ehc_type_double(void)
 {
-    return (ehc_type){TYPE_DOUBLE};
+    return (ehc_type){.index = TYPE_DOUBLE};
 }
 
 ehc_type ehc_type_pointer(void)
 {
-    return (ehc_type){TYPE_POINTER};
+    return (ehc_type){.index = TYPE_POINTER};
 }
 
 ehc_type ehc_type_word(const ehc_module *module)
 {
-    return (ehc_type){module ? (uint32_t)word_type(module) : TYPE_VOID};
+    return (ehc_type){.index = module ? (uint32_t)word_type(module) : TYPE_VOID};
 }
 
 ehc_type ehc_type_array(ehc_module *module, ehc_type element, uint64_t count)
@@ -37,7 +37,7 @@ ehc_type ehc_type_array(ehc_module *module, ehc_type element, uint64_t count)
     volatile TypeId type = TYPE_VOID;
     GUARDED (module)
         type = ehc_array_type(module, NO_LOCATION, ehc_check_type(module, element), count);
-    return (ehc_type){(uint32_t)type};
+    return HANDLE(ehc_type, module, type);
 }
 
 static const TypeId *check_types(const Module *module, const ehc_type *types, uint32_t count)
@@ -49,10 +49,11 @@ static const TypeId *check_types(const Module *module, const ehc_type *types, ui
     return checked;
 }
 
-static TypeId make_struct(Module *module, const char *name, const TypeId *fields, uint32_t count)
+static TypeId make_struct(Module *module, TypeShape shape, const char *name, const TypeId *fields,
+                          uint32_t count)
 {
     const Name interned = name ? ehc_intern(&module->names, text_of(name)) : NO_NAME;
-    const TypeId type = ehc_struct_type(module, NO_LOCATION, SHAPE_STRUCT, interned, fields, count);
+    const TypeId type = ehc_struct_type(module, NO_LOCATION, shape, interned, fields, count);
     if (interned == NO_NAME)
         return type;
     uint32_t *first = ehc_map_slot(&library_module(module)->named_types, interned);
@@ -67,8 +68,18 @@ ehc_type ehc_type_struct(ehc_module *module, const char *name, const ehc_type *f
 {
     volatile TypeId type = TYPE_VOID;
     GUARDED (module)
-        type = make_struct(module, name, check_types(module, fields, count), count);
-    return (ehc_type){(uint32_t)type};
+        type = make_struct(module, SHAPE_STRUCT, name, check_types(module, fields, count), count);
+    return HANDLE(ehc_type, module, type);
+}
+
+ehc_type ehc_type_packed_struct(ehc_module *module, const char *name, const ehc_type *fields,
+                                uint32_t count)
+{
+    volatile TypeId type = TYPE_VOID;
+    GUARDED (module)
+        type = make_struct(module, SHAPE_PACKED_STRUCT, name, check_types(module, fields, count),
+                           count);
+    return HANDLE(ehc_type, module, type);
 }
 
 uint32_t ehc_type_size(ehc_module *module, ehc_type type)
@@ -102,39 +113,57 @@ ehc_signature ehc_signature_create(ehc_module *module, ehc_convention convention
     static const Convention conventions[] = {[EHC_CDECL] = CONVENTION_C,
                                              [EHC_STDCALL] = CONVENTION_STDCALL,
                                              [EHC_FASTCALL] = CONVENTION_FASTCALL,
-                                             [EHC_THISCALL] = CONVENTION_THISCALL};
+                                             [EHC_THISCALL] = CONVENTION_THISCALL,
+                                             [EHC_VECTORCALL] = CONVENTION_VECTORCALL};
     volatile SignatureId made = NO_SIGNATURE;
     GUARDED (module) {
-        if ((size_t)convention >= COUNT_OF(conventions))
-            MISUSE(module, "there is no such calling convention");
+        ehc_check_choice(module, convention, EHC_VECTORCALL, "calling convention");
         Signature signature = *signature_at(
             module, ehc_plain_signature(module, ehc_check_type(module, result),
                                         check_types(module, parameters, count), count));
         Parameter *adjusted = DUPLICATE(&module->context->scratch, signature.parameters, count);
-        signature.convention =
-            module->target == TARGET_X86 ? conventions[convention] : CONVENTION_C;
+        signature.convention = module->target == TARGET_X86 || convention == EHC_VECTORCALL
+                                   ? conventions[convention]
+                                   : CONVENTION_C;
         signature.is_variadic = is_variadic;
         signature.parameters = adjusted;
-        for (uint32_t i = 0; i < count && signature.convention == CONVENTION_FASTCALL; i++)
+        const bool uses_registers = module->target == TARGET_X86 &&
+                                    (convention == EHC_FASTCALL || convention == EHC_VECTORCALL);
+        for (uint32_t i = 0; i < count && uses_registers; i++)
             adjusted[i].in_register =
                 !is_float_type(adjusted[i].type) && type_at(module, adjusted[i].type)->size <= 4;
         made = ehc_intern_signature(module, &signature);
     }
-    return (ehc_signature){(uint32_t)made};
+    return HANDLE(ehc_signature, module, made);
 }
 
-static GlobalId add_global(Module *module, GlobalKind kind, Text name, unsigned flags)
+static SignatureId with_passing(Module *module, Signature signature, int32_t index, Passing passing,
+                                TypeId pointee)
 {
-    const GlobalId id = ehc_add_global(module, kind, name, NO_LOCATION);
-    Global *global = global_at(module, id);
-    if (flags & EHC_INTERNAL) {
-        global->linkage = LINKAGE_INTERNAL;
-    } else if (flags & EHC_SHARED) {
-        global->linkage = LINKAGE_LINKONCE_ODR;
-        global->comdat =
-            (ComdatId)PUSH(&module->arena, &module->comdats, (Comdat){global->name, SELECT_ANY});
-    }
-    return id;
+    if (index != EHC_RESULT && (uint32_t)index >= signature.count)
+        MISUSE(module, "the signature has no parameter %d", (int)index);
+    Parameter *parameters =
+        DUPLICATE(&module->context->scratch, signature.parameters, signature.count);
+    Parameter *changed = index == EHC_RESULT ? &signature.result : &parameters[index];
+    changed->passing = passing;
+    changed->pointee = passing >= PASS_SRET ? pointee : TYPE_VOID;
+    if (passing == PASS_BYVAL || passing == PASS_INALLOCA)
+        changed->in_register = false;
+    signature.parameters = parameters;
+    return ehc_intern_signature(module, &signature);
+}
+
+ehc_signature ehc_signature_with_passing(ehc_module *module, ehc_signature signature,
+                                         int32_t parameter, ehc_passing passing, ehc_type pointee)
+{
+    _Static_assert(PASSING_COUNT - 1 == EHC_INALLOCA, "the public list follows that of types.h");
+    volatile SignatureId made = NO_SIGNATURE;
+    GUARDED (module)
+        made = with_passing(
+            module, *signature_at(module, ehc_check_signature(module, signature)), parameter,
+            (Passing)ehc_check_choice(module, passing, EHC_INALLOCA, "way of passing"),
+            ehc_check_type(module, pointee));
+    return HANDLE(ehc_signature, module, made);
 }
 
 static GlobalId declare_function(Module *module, Text name, SignatureId signature, unsigned flags)
@@ -149,12 +178,14 @@ static GlobalId declare_function(Module *module, Text name, SignatureId signatur
     const Intrinsic intrinsic = ehc_find_intrinsic(name);
     if (intrinsic == NOT_INTRINSIC && text_starts_with(name, "llvm."))
         MISUSE(module, "the intrinsic @%s is not supported", name.bytes);
-    id = add_global(module, GLOBAL_FUNCTION, name, flags);
+    id = ehc_add_flagged_global(module, GLOBAL_FUNCTION, name, flags);
     Global *global = global_at(module, id);
     global->function.signature = signature;
     global->function.intrinsic = intrinsic;
-    global->function.attributes = (uint8_t)((flags & EHC_NOUNWIND ? ATTRIBUTE_NOUNWIND : 0) |
-                                            (flags & EHC_NORETURN ? ATTRIBUTE_NORETURN : 0));
+    global->function.attributes =
+        (uint8_t)((flags & EHC_NOUNWIND ? ATTRIBUTE_NOUNWIND : 0) |
+                  (flags & EHC_RETURNS_TWICE ? ATTRIBUTE_RETURNS_TWICE : 0) |
+                  (flags & EHC_NORETURN ? ATTRIBUTE_NORETURN : 0));
     return id;
 }
 
@@ -165,7 +196,7 @@ ehc_global ehc_function_declare(ehc_module *module, const char *name, ehc_signat
     GUARDED (module)
         id = declare_function(module, ehc_check_name(module, name),
                               ehc_check_signature(module, signature), flags);
-    return (ehc_global){(uint32_t)id};
+    return HANDLE(ehc_global, module, id);
 }
 
 ehc_global ehc_variable_add(ehc_module *module, const char *name, ehc_type type, unsigned flags)
@@ -173,15 +204,15 @@ ehc_global ehc_variable_add(ehc_module *module, const char *name, ehc_type type,
     volatile GlobalId made = NO_GLOBAL;
     GUARDED (module) {
         const Text text = ehc_check_name(module, name);
-        if (!(flags & EHC_INTERNAL) && ehc_find_global(module, text) != NO_GLOBAL)
-            MISUSE(module, "@%s is already declared", name);
-        const GlobalId id = add_global(module, GLOBAL_VARIABLE, text, flags);
-        global_at(module, id)->variable = (Variable){.type = ehc_check_type(module, type),
-                                                     .is_constant = flags & EHC_CONSTANT,
-                                                     .is_defined = !(flags & EHC_EXTERNAL)};
+        const GlobalId id = ehc_add_flagged_global(module, GLOBAL_VARIABLE, text, flags);
+        global_at(module, id)->variable =
+            (Variable){.type = ehc_check_sized_type(module, type),
+                       .is_thread_local = flags & EHC_THREAD_LOCAL,
+                       .is_constant = flags & EHC_CONSTANT,
+                       .is_defined = !(flags & (EHC_EXTERNAL | EHC_DLL_IMPORT))};
         made = id;
     }
-    return (ehc_global){(uint32_t)made};
+    return HANDLE(ehc_global, module, made);
 }
 
 static Variable *check_room(const Module *module, ehc_global global, uint32_t offset,
@@ -238,7 +269,8 @@ void ehc_variable_set_address(ehc_module *module, ehc_global variable, uint32_t 
         if (type != TYPE_POINTER && (type != TYPE_I32 || module->target != TARGET_X64))
             MISUSE(module, "the member at offset %u cannot hold an address", offset);
         if (type == TYPE_I32 && ehc_find_global(module, text_of("__ImageBase")) == NO_GLOBAL) {
-            const GlobalId base = add_global(module, GLOBAL_VARIABLE, text_of("__ImageBase"), 0);
+            const GlobalId base =
+                ehc_add_flagged_global(module, GLOBAL_VARIABLE, text_of("__ImageBase"), 0);
             global_at(module, base)->variable = (Variable){.type = TYPE_I8, .is_constant = true};
         }
         Variable *contents = check_room(module, variable, offset, 4);

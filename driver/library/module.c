@@ -5,6 +5,7 @@
 #include "codegen/compile.h"
 #include "driver/library/entry.h"
 #include "driver/source.h"
+#include "interp/interpreter.h"
 #include "ir/parser.h"
 #include "ir/printer.h"
 #include "transforms/mend_dispatches.h"
@@ -13,6 +14,7 @@ typedef struct {
     Context context; /* first, so that each pointer converts to the other */
     ehc_diagnostic_callback *callback;
     void *user;
+    uint32_t modules_made;
 } LibraryContext;
 
 static void forward_diagnostic(void *user, const Diagnostic *found)
@@ -36,6 +38,7 @@ ehc_context *ehc_context_create(ehc_diagnostic_callback *callback, void *user)
     ehc_context_init(&made->context, forward_diagnostic, made);
     made->callback = callback;
     made->user = user;
+    made->modules_made = 0;
     return &made->context;
 }
 
@@ -46,11 +49,21 @@ void ehc_context_destroy(ehc_context *context)
     free(context);
 }
 
+/* Tells a module from others by its address, and from earlier ones at that address by counting.
+ * The driver brings a context of its own, for one module. */
+static uint32_t new_stamp(Context *context, const LibraryModule *module)
+{
+    const uint64_t serial =
+        context->report == forward_diagnostic ? ++((LibraryContext *)context)->modules_made : 0;
+    return (uint32_t)(((uintptr_t)module + (serial << 20)) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
 static Module *allocate_module(Context *context)
 {
     LibraryModule *made = context ? context->allocate(sizeof *made) : NULL;
     if (made) {
-        *made = (LibraryModule){.named_types.arena = &made->module.arena};
+        *made = (LibraryModule){.stamp = new_stamp(context, made),
+                                .named_types.arena = &made->module.arena};
         ehc_module_init(&made->module, context);
     } else if (context && context->report) {
         context->report(context->user, &(Diagnostic){.message = "out of memory"});
@@ -83,9 +96,7 @@ static Target internal_target(const Module *module, ehc_target target)
     static const Target targets[] = {[EHC_TARGET_DEFAULT] = TARGET_UNSPECIFIED,
                                      [EHC_TARGET_X64] = TARGET_X64,
                                      [EHC_TARGET_X86] = TARGET_X86};
-    if ((size_t)target >= COUNT_OF(targets))
-        MISUSE(module, "there is no such target");
-    return targets[target];
+    return targets[ehc_check_choice(module, target, EHC_TARGET_X86, "target")];
 }
 
 ehc_module *ehc_module_create(ehc_context *context, ehc_target target)
@@ -163,6 +174,8 @@ static void check_targets(const Function *function)
 
 void ehc_complete_module(Module *module)
 {
+    if (library_module(module)->is_compiled)
+        MISUSE(module, "the module has been compiled, which used it up");
     ehc_builder **builders = &library_module(module)->builders;
     for (; *builders; *builders = (*builders)->older) {
         ehc_builder *builder = *builders;
@@ -226,6 +239,7 @@ static ehc_output compile(Module *module, const ehc_compile_options *options)
     Buffer object = {.arena = &module->arena};
     ehc_complete_module(module);
     ehc_compile_module(module, internal_options(module, options), &object);
+    library_module(module)->is_compiled = true;
     return ehc_output_of(&object);
 }
 
@@ -235,4 +249,32 @@ ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *opt
     GUARDED (module)
         output = compile(module, options);
     return output;
+}
+
+static void forward_output(void *user, Stream stream, Text text)
+{
+    const ehc_interpret_options *options = user;
+    options->write(options->user, stream == STREAM_ERROR ? EHC_STANDARD_ERROR : EHC_STANDARD_OUTPUT,
+                   text.bytes, text.length);
+}
+
+static int interpret(Module *module, const ehc_interpret_options *given)
+{
+    ehc_interpret_options options = given ? *given : (ehc_interpret_options){0};
+    ehc_complete_module(module);
+    return ehc_interpret(module, (RunOptions){.write = options.write ? forward_output : NULL,
+                                              .user = &options,
+                                              .step_limit = options.step_limit,
+                                              .stack_limit = options.stack_limit,
+                                              .heap_limit = options.heap_limit});
+}
+
+bool ehc_module_interpret(ehc_module *module, const ehc_interpret_options *options, int *status)
+{
+    GUARDED (module) {
+        const int result = interpret(module, options);
+        if (status)
+            *status = result;
+    }
+    return is_sound(module);
 }

@@ -11,12 +11,6 @@ enum { CATCHABLE_IS_SCALAR = 1, NO_VIRTUAL_BASE = -1 };
 
 static const char type_info_table[] = "??_7type_info@@6B@";
 
-static ehc_global existing(const Module *module, const char *name)
-{
-    return (ehc_global){module && name ? (uint32_t)ehc_find_global(module, text_of(name))
-                                       : NO_GLOBAL};
-}
-
 /* A string that lasts as long as the module; null after a failure. */
 static const char *joined(Module *module, const char *prefix, const char *name, const char *suffix)
 {
@@ -31,6 +25,8 @@ static const char *joined(Module *module, const char *prefix, const char *name, 
 
 ehc_global ehc_personality_declare(ehc_module *module, ehc_personality_kind kind)
 {
+    GUARDED (module)
+        ehc_check_choice(module, kind, EHC_PERSONALITY_SEH, "personality");
     const char *seh =
         ehc_module_target(module) == EHC_TARGET_X64 ? "__C_specific_handler" : "_except_handler3";
     return ehc_function_declare(
@@ -50,10 +46,10 @@ ehc_global ehc_throw_function(ehc_module *module)
 ehc_global ehc_type_descriptor(ehc_module *module, const char *name)
 {
     const char *symbol = joined(module, "??_R0", name && name[0] == '.' ? name + 1 : name, "@8");
-    ehc_global descriptor = existing(module, symbol);
+    ehc_global descriptor = ehc_global_find(module, symbol);
     if (!symbol || !name || descriptor.index != NO_GLOBAL)
         return descriptor;
-    ehc_global table = existing(module, type_info_table);
+    ehc_global table = ehc_global_find(module, type_info_table);
     if (table.index == NO_GLOBAL)
         table = ehc_variable_add(module, type_info_table, ehc_type_pointer(),
                                  EHC_EXTERNAL | EHC_CONSTANT);
@@ -78,7 +74,7 @@ ehc_global ehc_catch_selector(ehc_module *module, ehc_global descriptor, uint32_
                        adjectives);
         name = ehc_buffer_string(&text);
     }
-    ehc_global selector = existing(module, name);
+    ehc_global selector = ehc_global_find(module, name);
     if (selector.index != NO_GLOBAL)
         return selector;
     const ehc_type fields[] = {ehc_type_integer(32), ehc_type_pointer()};
@@ -142,18 +138,27 @@ static ehc_global add_catchable(Module *module, const char *name, const ehc_catc
     return add_table(module, joined(module, "", name, ".catchable"), fields, COUNT_OF(fields));
 }
 
+static void check_thrown(const Module *module, const ehc_catchable *types, uint32_t count,
+                         ehc_global destructor)
+{
+    ehc_check_array(module, types, count);
+    if (count == 0)
+        MISUSE(module, "a thrown object needs at least one type");
+    ehc_check_optional_global(module, destructor);
+    for (uint32_t i = 0; i < count; i++)
+        ehc_check_global(module, types[i].descriptor, GLOBAL_VARIABLE);
+}
+
 ehc_global ehc_throw_info(ehc_module *module, const char *name, const ehc_catchable *types,
                           uint32_t count, ehc_global destructor)
 {
     TableField *volatile list = NULL;
     GUARDED (module) {
-        ehc_check_array(module, types, count);
-        for (uint32_t i = 0; i < count; i++)
-            ehc_check_global(module, types[i].descriptor, GLOBAL_VARIABLE);
+        check_thrown(module, types, count, destructor);
         list = NEW_UNSET(&module->arena, TableField, (size_t)count + 1);
     }
     if (!list)
-        return (ehc_global){NO_GLOBAL};
+        return (ehc_global){0};
     list[0] = number(count);
     for (uint32_t i = 0; i < count; i++)
         list[i + 1] = arrow(add_catchable(module, name, &types[i]));
