@@ -33,7 +33,7 @@ static GlobalId add_handler(Outliner *outliner, Step step, const Handler *owner)
 /* Each action is outlined once: a catch, once for each function that it can continue in. */
 static GlobalId handler_for(Outliner *outliner, Step step, const Handler *owner)
 {
-    if (step.cleanup && step.cleanup->finally != NO_GLOBAL)
+    if (!step.catch && step.cleanup->finally != NO_GLOBAL)
         return step.cleanup->finally;
     if (step.catch && outliner->map->classes.is_seh)
         return ehc_block_label(outliner->parent, step.catch->start);
