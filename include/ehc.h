@@ -328,8 +328,9 @@ EHC_API ehc_block ehc_block_add(ehc_builder *builder, const char *name);
 
 /* The block that instructions go into. */
 EHC_API ehc_block ehc_current_block(const ehc_builder *builder);
-EHC_API bool
-ehc_block_is_ended(const ehc_builder *builder); /* whether the current one has a terminator */
+
+/* Whether the current block has its terminator. */
+EHC_API bool ehc_block_is_ended(const ehc_builder *builder);
 
 /* Later instructions go at the end of this block. */
 EHC_API void ehc_set_block(ehc_builder *builder, ehc_block block);

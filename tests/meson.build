@@ -12,7 +12,7 @@ subdir('fuzz')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
-foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'interp', 'toy', 'driver']
+foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'interp', 'toy', 'driver', 'library']
   programs = []
   subdir(folder)
   foreach program : programs

@@ -75,3 +75,14 @@ test(
   verbose: true,
   timeout: 600,
 )
+
+test(
+  'library',
+  files('library_test.sh'),
+  args: library_examples,
+  env: script_environment,
+  depends: ehc,
+  suite: 'interop',
+  is_parallel: false,
+  timeout: 300,
+)

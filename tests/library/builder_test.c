@@ -1,0 +1,243 @@
+/* The public builder: what it makes means what it should, and misuse is one reported error. */
+#include <stdio.h>
+
+#include "ehc.h"
+#include "tests/harness/harness.h"
+
+#define I32 ehc_type_integer(32)
+#define INT(value) ehc_const_integer(builder, I32, value)
+#define NOTHING ((ehc_value){0})
+
+static ehc_context *context;
+static ehc_module *module;
+static ehc_builder *builder;
+static unsigned errors;
+static char message[256];
+
+static void note_error(void *user, const ehc_diagnostic *diagnostic)
+{
+    (void)user;
+    errors++;
+    snprintf(message, sizeof message, "%s", diagnostic->message);
+}
+
+static ehc_global declare(const char *name, ehc_convention convention)
+{
+    return ehc_function_declare(module, name,
+                                ehc_signature_create(module, convention, I32, NULL, 0, false), 0);
+}
+
+static void start(ehc_target target)
+{
+    ehc_module_destroy(module);
+    module = ehc_module_create(context, target);
+    builder = ehc_function_define(module, declare("main", EHC_CDECL));
+    errors = 0;
+    message[0] = '\0';
+}
+
+static void assert_refused(const char *part)
+{
+    assert_false(ehc_module_verify(module));
+    assert_int_equal(errors, 1);
+    assert_contains(message, part);
+    start(EHC_TARGET_X64);
+}
+
+static void assert_runs_and_compiles(int expected)
+{
+    int status = -1;
+    ehc_module_interpret(module, NULL, &status);
+    const ehc_output object = ehc_module_compile(module, NULL);
+    assert_string_equal(message, "");
+    assert_non_null(object.bytes);
+    assert_int_equal(status, expected);
+}
+
+static void atomics_compute(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    const ehc_value cell = ehc_aligned(builder, 16, ehc_build_local(builder, I32));
+    ehc_ordered(builder, EHC_ORDER_RELEASE, ehc_build_store(builder, INT(50), cell, true));
+    ehc_build_atomic_update(builder, EHC_ATOMIC_SUB, cell, INT(8));
+    ehc_build_fence(builder, EHC_ORDER_SEQ_CST);
+    const ehc_value old =
+        ehc_build_extract(builder, ehc_build_compare_exchange(builder, cell, INT(42), INT(7)), 0);
+    const ehc_value now =
+        ehc_ordered(builder, EHC_ORDER_ACQUIRE, ehc_build_load(builder, I32, cell, false));
+    ehc_build_return(builder, ehc_build_binary(builder, EHC_ADD, old, now));
+    const char *text = (const char *)ehc_module_print(module).bytes;
+    assert_contains(text, "store atomic volatile");
+    assert_contains(text, "align 16");
+    assert_runs_and_compiles(49);
+}
+
+static void tail_calls_and_linkage(Fixture *fixture)
+{
+    (void)fixture;
+    for (ehc_target target = EHC_TARGET_X64; target <= EHC_TARGET_X86; target++) {
+        start(target);
+        const ehc_global last = declare("last", EHC_VECTORCALL);
+        const ehc_global first = declare("first", EHC_VECTORCALL);
+        const ehc_global own = ehc_variable_add(module, "own", I32, EHC_THREAD_LOCAL);
+        ehc_variable_set_bytes(module, own, 0, "\5", 1);
+        ehc_global_set_linkage(module, last, EHC_LINKAGE_WEAK_ODR);
+        ehc_global_set_comdat(module, last, EHC_SELECT_LARGEST);
+        ehc_global_join_comdat(module, first, last);
+        ehc_alias_add(module, "other", first, 0);
+        ehc_build_return(builder, ehc_build_call(builder, &(ehc_call){.function = first}));
+        builder = ehc_function_define(module, first);
+        ehc_build_return(builder,
+                         ehc_build_call(builder, &(ehc_call){.function = last, .must_tail = true}));
+        builder = ehc_function_define(module, last);
+        ehc_build_return(builder,
+                         ehc_build_load(builder, I32, ehc_const_address(builder, own), false));
+        const char *text = (const char *)ehc_module_print(module).bytes;
+        assert_string_equal(message, "");
+        assert_contains(text, "musttail call x86_vectorcallcc");
+        assert_contains(text, "comdat largest");
+        assert_contains(text, "thread_local");
+        assert_contains(text, "weak_odr");
+        assert_runs_and_compiles(5);
+    }
+}
+
+static void foreign_and_stale_handles_are_refused(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    const ehc_global stale = ehc_global_find(module, "main");
+    start(EHC_TARGET_X64);
+    ehc_const_address(builder, stale);
+    assert_refused("not a global of the module");
+
+    ehc_builder *other = ehc_function_define(module, declare("other", EHC_CDECL));
+    INT(1);
+    ehc_build_return(builder, ehc_const_integer(other, I32, 2));
+    assert_refused("not a value of the function");
+
+    ehc_build_jump(builder,
+                   ehc_current_block(ehc_function_define(module, declare("other", EHC_CDECL))));
+    assert_refused("not a block of the function");
+
+    ehc_build_return(builder, INT(0));
+    assert_true(ehc_module_verify(module));
+    ehc_build_unreachable(builder);
+    assert_refused("is complete");
+
+    ehc_build_return(builder, INT(0));
+    assert_runs_and_compiles(0);
+    assert_refused("has been compiled");
+}
+
+static void misuse_is_reported(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    ehc_build_unreachable(builder);
+    ehc_build_unreachable(builder);
+    assert_refused("already ends");
+    ehc_build_call(builder, NULL);
+    assert_refused("null");
+    ehc_build_local(builder, ehc_type_void());
+    assert_refused("with a size");
+    ehc_build_return(builder, ehc_build_binary(builder, EHC_ADD, INT(1), NOTHING));
+    assert_refused("must be i32");
+    ehc_aligned(builder, 3, ehc_build_local(builder, I32));
+    assert_refused("power of two");
+    ehc_variable_add(module, "v", I32, EHC_NORETURN);
+    assert_refused("flags");
+    assert_int_equal(ehc_build_local(NULL, I32).index, 0);
+    assert_false(ehc_module_interpret(NULL, NULL, NULL));
+}
+
+/* Ends the current block or adds to it, heedless of types and forms. */
+static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_block to,
+                                ehc_block unwind)
+{
+    const ehc_type type = ehc_value_type(builder, b);
+    const ehc_global function = ehc_global_find(module, "main");
+    const ehc_catch clause = {.object = b};
+    /* clang-format off */
+    switch (random_below(random, 26)) {
+    case 0: return ehc_build_binary(builder, (ehc_binary)random_below(random, 19), a, b);
+    case 1: return ehc_build_cast(builder, (ehc_cast)random_below(random, 13), a, type);
+    case 2: return ehc_build_load(builder, type, a, false);
+    case 3: return ehc_build_store(builder, a, b, false);
+    case 4: return ehc_build_compare_exchange(builder, a, b, b);
+    case 5: return ehc_build_phi(builder, type);
+    case 6: return ehc_build_call(builder, &(ehc_call){.function = function, .normal = to, .unwind = unwind});
+    case 7: return ehc_build_catchswitch(builder, a, &to, random_below(random, 2), unwind);
+    case 8: return ehc_build_catchpad(builder, a, clause);
+    case 9: return ehc_build_cleanuppad(builder, a);
+    case 10: return ehc_build_chained_catchpad(builder, clause, to, unwind);
+    case 11: return ehc_build_parentless_cleanuppad(builder);
+    case 12: return ehc_build_landingpad(builder, &function, random_below(random, 2), true);
+    case 13: return ehc_build_matches(builder, a, function);
+    case 14: ehc_build_catchret(builder, a, to); break;
+    case 15: ehc_build_cleanupret(builder, a, unwind); break;
+    case 16: ehc_build_catchendpad(builder, unwind); break;
+    case 17: ehc_build_cleanupendpad(builder, a, unwind); break;
+    case 18: ehc_build_terminatepad(builder, function, unwind); break;
+    case 19: ehc_build_resume(builder, a); break;
+    case 20: ehc_build_begin_catch(builder, a, b); break;
+    case 21: ehc_build_end_catch(builder); break;
+    case 22: ehc_set_funclet(builder, a); break;
+    case 23: ehc_escape_local(builder, a); break;
+    case 24: ehc_build_indirect_branch(builder, ehc_const_block_address(builder, to), &unwind, 1); break;
+    default: ehc_build_jump(builder, to);
+    }
+    /* clang-format on */
+    return a;
+}
+
+static void build_random_function(Random *random)
+{
+    const ehc_block blocks[] = {ehc_block_add(builder, NULL), ehc_block_add(builder, NULL), {0}};
+    ehc_value values[] = {NOTHING, INT(1), ehc_build_local(builder, I32), NOTHING};
+    ehc_set_personality(
+        builder, ehc_personality_declare(module, (ehc_personality_kind)random_below(random, 2)));
+    ehc_build_call(
+        builder,
+        &(ehc_call){.function = declare("f", EHC_CDECL), .normal = blocks[1], .unwind = blocks[0]});
+    for (int i = 0; i < 2; i++) {
+        ehc_set_block(builder, blocks[i]);
+        for (uint32_t n = random_below(random, 3); n > 0 && !ehc_block_is_ended(builder); n--) {
+            const uint32_t pick = (uint32_t)random_bits(random);
+            values[3] = build_anything(random, values[pick & 3], values[pick >> 2 & 3],
+                                       blocks[pick >> 4 & 1], blocks[(pick >> 5) % 3]);
+        }
+        if (!ehc_block_is_ended(builder))
+            ehc_build_unreachable(builder);
+    }
+}
+
+static void random_calls_give_an_object_or_one_error(Fixture *fixture)
+{
+    (void)fixture;
+    Random random = random_start(1);
+    unsigned objects = 0;
+    for (int round = 0; round < 10000; round++) {
+        start(round & 1 ? EHC_TARGET_X64 : EHC_TARGET_X86);
+        build_random_function(&random);
+        const bool is_compiled =
+            ehc_module_compile(module, &(ehc_compile_options){.level = round & 2}).bytes;
+        assert_int_equal(errors, !is_compiled);
+        objects += is_compiled;
+    }
+    assert_true(objects > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(atomics_compute), TEST(tail_calls_and_linkage),
+                                       TEST(foreign_and_stale_handles_are_refused),
+                                       TEST(misuse_is_reported),
+                                       TEST(random_calls_give_an_object_or_one_error)};
+    context = ehc_context_create(note_error, NULL);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    ehc_module_destroy(module);
+    ehc_context_destroy(context);
+    return failures;
+}
