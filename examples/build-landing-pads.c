@@ -86,7 +86,7 @@ static void build_main(ehc_module *module)
 
 static void show_error(void *stream, const ehc_diagnostic *error)
 {
-    fprintf(stream, "error: %s\n", error->message);
+    (void)fprintf(stream, "error: %s\n", error->message);
 }
 
 static bool save(const char *path, ehc_output output)

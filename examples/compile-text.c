@@ -15,13 +15,13 @@ static const char program[] = "@text = private constant [6 x i8] c\"hello\\00\"\
 
 static void show_error(void *stream, const ehc_diagnostic *error)
 {
-    fprintf(stream, "line %u: %s\n", (unsigned)error->line, error->message);
+    (void)fprintf(stream, "line %u: %s\n", (unsigned)error->line, error->message);
 }
 
 static void show_output(void *user, ehc_stream stream, const char *bytes, size_t size)
 {
     (void)user;
-    fwrite(bytes, 1, size, stream == EHC_STANDARD_ERROR ? stderr : stdout);
+    (void)fwrite(bytes, 1, size, stream == EHC_STANDARD_ERROR ? stderr : stdout);
 }
 
 static bool save(const char *path, ehc_output output)

@@ -18,7 +18,7 @@ static void note_error(void *user, const ehc_diagnostic *diagnostic)
 {
     (void)user;
     errors++;
-    snprintf(message, sizeof message, "%s", diagnostic->message);
+    (void)snprintf(message, sizeof message, "%s", diagnostic->message);
 }
 
 static ehc_global declare(const char *name, ehc_convention convention)
@@ -100,6 +100,44 @@ static void tail_calls_and_linkage(Fixture *fixture)
         assert_contains(text, "thread_local");
         assert_contains(text, "weak_odr");
         assert_runs_and_compiles(5);
+    }
+}
+
+static void structs_are_passed_by_value(Fixture *fixture)
+{
+    (void)fixture;
+    for (ehc_target target = EHC_TARGET_X64; target <= EHC_TARGET_X86; target++) {
+        start(target);
+        const ehc_type pointer = ehc_type_pointer();
+        const ehc_type packed =
+            ehc_type_packed_struct(module, "Packed", (ehc_type[]){I32, ehc_type_integer(8)}, 2);
+        assert_int_equal(ehc_type_size(module, packed), 5);
+        const bool is_x86 = target == EHC_TARGET_X86;
+        const ehc_signature signature = ehc_signature_with_passing(
+            module, ehc_signature_create(module, EHC_CDECL, I32, &pointer, 1, false), 0,
+            is_x86 ? EHC_INALLOCA : EHC_BYVAL, packed);
+        const ehc_global first = ehc_function_declare(module, "first", signature, EHC_DLL_EXPORT);
+        ehc_global_set_section(module, first, ".mine");
+        ehc_global_set_alignment(module, first, 64);
+        const ehc_value object =
+            is_x86 ? ehc_build_inalloca(builder, packed) : ehc_build_local(builder, packed);
+        const ehc_type wide = ehc_type_integer(128);
+        const ehc_value high =
+            ehc_build_binary(builder, EHC_LSHR, ehc_const_wide_integer(builder, wide, 1, 9),
+                             ehc_const_integer(builder, wide, 64));
+        ehc_build_store(builder, ehc_build_cast(builder, EHC_TRUNC, high, I32), object, false);
+        ehc_build_return(builder, ehc_build_call(builder, &(ehc_call){.function = first,
+                                                                      .arguments = &object,
+                                                                      .count = 1}));
+        builder = ehc_function_define(module, first);
+        ehc_build_return(builder,
+                         ehc_build_load(builder, I32, ehc_function_argument(builder, 0), false));
+        const char *text = (const char *)ehc_module_print(module).bytes;
+        assert_string_equal(message, "");
+        assert_contains(text, is_x86 ? "inalloca(%Packed)" : "byval(%Packed)");
+        assert_contains(text, "section \".mine\"");
+        assert_contains(text, "dllexport");
+        assert_runs_and_compiles(9);
     }
 }
 
@@ -221,6 +259,8 @@ static void random_calls_give_an_object_or_one_error(Fixture *fixture)
     for (int round = 0; round < 10000; round++) {
         start(round & 1 ? EHC_TARGET_X64 : EHC_TARGET_X86);
         build_random_function(&random);
+        if (round & 4)
+            ehc_module_print(module);
         const bool is_compiled =
             ehc_module_compile(module, &(ehc_compile_options){.level = round & 2}).bytes;
         assert_int_equal(errors, !is_compiled);
@@ -231,7 +271,9 @@ static void random_calls_give_an_object_or_one_error(Fixture *fixture)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(atomics_compute), TEST(tail_calls_and_linkage),
+    const struct CMUnitTest tests[] = {TEST(atomics_compute),
+                                       TEST(tail_calls_and_linkage),
+                                       TEST(structs_are_passed_by_value),
                                        TEST(foreign_and_stale_handles_are_refused),
                                        TEST(misuse_is_reported),
                                        TEST(random_calls_give_an_object_or_one_error)};

@@ -60,7 +60,7 @@ int main(int count, char **arguments)
     Job alone = {.text = text,
                  .length = fread(text, 1, sizeof text, file),
                  .racing = count > 2 ? &counter : NULL};
-    fclose(file);
+    (void)fclose(file);
     Job jobs[] = {alone, alone};
     pthread_t threads[2];
     for (int i = 0; i < 2; i++)
