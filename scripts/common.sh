@@ -8,6 +8,7 @@ test_needs="$build_needs pkg-config=pkg-config cmocka=libcmocka-dev"
 full_needs="$test_needs clang-14=clang-14 clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
     chromium=chromium node=nodejs eslint=eslint csmith=csmith csmith.h=libcsmith-dev
+    git=git x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64-win32
     wine=wine wine64=wine64 wine32=wine32:i386"
 
 have() {

@@ -86,3 +86,17 @@ test(
   is_parallel: false,
   timeout: 300,
 )
+
+# These build ehc for themselves, so one run serves every build directory.
+foreach name : ['install', 'mingw']
+  test(
+    name,
+    files(name + '_test.sh'),
+    env: script_environment,
+    depends: ehc,
+    suite: ['interop', 'package'],
+    is_parallel: false,
+    verbose: true,
+    timeout: 1200,
+  )
+endforeach
