@@ -3,7 +3,7 @@
 
 # An entry is PROOF=PACKAGE: the Debian package is needed unless `have PROOF` succeeds.
 build_needs='cc=gcc libc=libc6-dev meson=meson ninja=ninja-build'
-test_needs="$build_needs pkg-config=pkg-config cmocka=libcmocka-dev"
+test_needs="$build_needs c++=g++ pkg-config=pkg-config cmocka=libcmocka-dev"
 # shellcheck disable=SC2034 # for scripts/test
 full_needs="$test_needs clang-14=clang-14 clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
