@@ -47,14 +47,18 @@ refused() {
     [ ! -e out.obj ] || fail "an output was left behind"
 }
 
+traced_states() {
+    "$EHC" run --trace "$1" >trace 2>&1 || fail "status $?: $(tail -n 25 trace)"
+    grep -o 'state [-0-9]*' trace
+}
+
 # Pads that share chains of cleanups run, and are numbered, as the funclets of the same program.
 chains_do_what_funclets_do() {
     write_input toy_objects 40
     "$EHC" opt --eh=landingpad $input -o outlined.ll || return
     grep -q 'llvm.eh.actions(i32 2, ' outlined.ll || fail "no pad has a chain"
     "$EHC" run $input >expected && "$EHC" run outlined.ll | cmp - expected || return
-    "$EHC" run --trace $input 2>&1 | grep -o 'state [-0-9]*' >expected
-    "$EHC" run --trace outlined.ll 2>&1 | grep -o 'state [-0-9]*' | cmp - expected && [ -s expected ]
+    traced_states $input >expected && traced_states outlined.ll >states && cmp states expected
 }
 
 chain_cannot_be_a_cycle() {

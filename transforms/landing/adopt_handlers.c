@@ -222,9 +222,11 @@ void ehc_adopt_handlers(Module *module)
             adopt_all(outlined_body(module, id), is_adopted);
         ehc_arena_release(scratch, mark);
     }
-    for (GlobalId id = NO_GLOBAL + 1; id < count; id++)
+    for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
+        Global *global = global_at(module, id);
         if (is_adopted[id] || outlined_body(module, id))
-            global_at(module, id)->function.body = NULL;
-        else if (ehc_is_link(module, id))
-            global_at(module, id)->variable.is_defined = false;
+            global->function.body = NULL;
+        else if (ehc_is_link(module, id)) /* a declaration has neither bytes nor pointers */
+            global->variable = (Variable){.type = global->variable.type};
+    }
 }
