@@ -19,8 +19,8 @@ template <class T> __attribute__((noinline)) void try_pair(T a, T b)
 #define GIVES(operation, result, stored) \
     __atomic_store_n(cell, a, RELEASE);  \
     EXPECT(operation == T(result) && __atomic_load_n(cell, ACQUIRE) == T(stored))
-#define BOTH_WAYS(name, value)                               \
-    GIVES(__atomic_fetch_##name(cell, b, BOTH), a, value);   \
+#define BOTH_WAYS(name, value)                             \
+    GIVES(__atomic_fetch_##name(cell, b, BOTH), a, value); \
     GIVES(__atomic_##name##_fetch(cell, b, RELAXED), value, value)
     BOTH_WAYS(add, 0ULL + a + b);
     BOTH_WAYS(sub, 0ULL + a - b);

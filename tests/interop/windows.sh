@@ -43,21 +43,21 @@ clang_for() (
 
 # emit_ir SOURCE TARGET O0|O2 OUT.ll [OPTION...]
 emit_ir() (
-    source=$1 machine=$2 level=$3 ir=$4
+    ir_source=$1 machine=$2 ir_level=$3 ir=$4
     shift 4
-    case $source in
-    *.ll) cp "$source" "$ir" ;;
-    *) clang_for "$machine" "$level" "$source" -S -emit-llvm -o "$ir" "$@" ;;
+    case $ir_source in
+    *.ll) cp "$ir_source" "$ir" ;;
+    *) clang_for "$machine" "$ir_level" "$ir_source" -S -emit-llvm -o "$ir" "$@" ;;
     esac
 )
 
 # emit_ir_once SOURCE TARGET O0|O2 OUT.ll [OPTION...]: for a file in the cache, which is whole or absent.
 emit_ir_once() (
-    source=$1 machine=$2 level=$3 ir=$4
+    ir_source=$1 machine=$2 ir_level=$3 ir=$4
     shift 4
     [ ! -f "$ir" ] || exit 0
     mkdir -p "${ir%/*}" && unfinished=$(mktemp "$ir.XXXXXX") &&
-        emit_ir "$source" "$machine" "$level" "$unfinished" "$@" && mv "$unfinished" "$ir"
+        emit_ir "$ir_source" "$machine" "$ir_level" "$unfinished" "$@" && mv "$unfinished" "$ir"
 )
 
 # cached_ir SOURCE TARGET O0|O2: prints the path of the IR, which is made once for all tests. The

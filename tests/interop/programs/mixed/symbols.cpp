@@ -50,8 +50,7 @@ int nickname() __attribute__((alias("overridden")));
 
 void NAMED(run_, HERE)()
 {
-    printf("%d %d %d %d %d\n", overridden(), defaulted(), weak_number,
-           renamed(), nickname());
+    printf("%d %d %d %d %d\n", overridden(), defaulted(), weak_number, renamed(), nickname());
     const int value = guarded()++;
     printf("%d %d %d %d\n", value, chosen, per_thread++, inline_per_thread++);
 }

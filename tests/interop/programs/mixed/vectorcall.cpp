@@ -12,16 +12,16 @@ using Four = Several<float, 4>;
 using Five = Several<float, 5>;
 
 #define CALL __vectorcall
-#define INTERFACE                                                                      \
-    double CALL mixed(int, double, char, float, long long, double, int);               \
-    float CALL many(float, double, float, double, float, double, float, double);       \
-    Three CALL among_scalars(float, Three, int, double, Two);                          \
-    Four CALL too_many(Four, Four, int, Two);                                          \
-    Five CALL too_large(Five, double, int);                                            \
-    struct Object {                                                                    \
-        int base;                                                                      \
-        virtual Two CALL member(Two, int, double);                                     \
-    };                                                                                 \
+#define INTERFACE                                                                \
+    double CALL mixed(int, double, char, float, long long, double, int);         \
+    float CALL many(float, double, float, double, float, double, float, double); \
+    Three CALL among_scalars(float, Three, int, double, Two);                    \
+    Four CALL too_many(Four, Four, int, Two);                                    \
+    Five CALL too_large(Five, double, int);                                      \
+    struct Object {                                                              \
+        int base;                                                                \
+        virtual Two CALL member(Two, int, double);                               \
+    };                                                                           \
     void run();
 namespace left
 {
