@@ -8,8 +8,17 @@ project(
 
 root = include_directories('.', 'include')
 
+# The tool runs during the build, so it is compiled for the machine that builds.
+add_languages('c', native: true)
+embed = executable('embed', 'scripts/embed.c', native: true)
+wasm_runtime = custom_target(
+  input: 'codegen/wasm/runtime.ll',
+  output: 'wasm_runtime.c',
+  command: [embed, '@INPUT@', '@OUTPUT@', 'ehc_wasm_runtime'],
+)
+
 # Each folder adds its files. A folder may include only those before it.
-library_sources = []
+library_sources = [wasm_runtime]
 subdir('support')
 subdir('ir')
 subdir('analysis')

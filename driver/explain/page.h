@@ -20,7 +20,7 @@ typedef struct {
     DumpWriter *json;
 } Page;
 
-/* page/page.html with its style and scripts, made by page_embed.c. It ends in a zero byte. */
+/* page/page.html with its style and scripts, made by scripts/embed.c. It ends in a zero byte. */
 extern const unsigned char ehc_page_template[];
 
 void ehc_write_page_function(const Page *page, const ListedFunction *listed);

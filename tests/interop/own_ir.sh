@@ -6,11 +6,11 @@ own_files() (
     cd "$root" || exit
     # shellcheck disable=SC2046 # a list of words
     find include $(sed -n "s/^subdir('\(.*\)')/\1/p" meson.build | grep -vx tests) \
-        -name "$1" ! -name page_embed.c | sort
+        -name "$1" | sort
 )
 
 # own_ir TARGET O0|O2 DIRECTORY: fills a new directory with a FOLDER-NAME.ll for each source of the
-# program, the generated one included. They are links into the cache, which keeps a file's IR until
+# program, the generated ones included. They are links into the cache, which keeps a file's IR until
 # that file or any header changes.
 own_ir() {
     own_target=$1 own_level=$2 own_directory=$(absolute "$3")
@@ -18,7 +18,8 @@ own_ir() {
     # shellcheck disable=SC2046 # a list of words
     own_headers=$(cd "$root" &&
         cat $(own_files '*.h') "$libc"/* tests/interop/windows.sh tests/interop/own_ir.sh | cksum)
-    own_sources=$(own_files '*.c' && echo "${EHC%/*}/driver/explain/page/page_template.c")
+    own_sources=$(own_files '*.c' && printf '%s\n' "${EHC%/*}/driver/explain/page/page_template.c" \
+        "${EHC%/*}/wasm_runtime.c")
     mkdir "$own_directory" && (cd "$root" && in_parallel link_own_ir "$own_sources") &&
         [ "$(find "$own_directory" -name '*.ll' | wc -l)" -eq "$(echo "$own_sources" | wc -l)" ]
 }

@@ -1,9 +1,7 @@
-# The tool runs during the build, so it is compiled for the machine that builds.
-add_languages('c', native: true)
 page_template = custom_target(
   input: 'page.html',
   output: 'page_template.c',
-  command: [executable('page_embed', '../page_embed.c', native: true), '@INPUT@', '@OUTPUT@'],
+  command: [embed, '@INPUT@', '@OUTPUT@', 'ehc_page_template'],
   depend_files: files(
     'controls.js',
     'diff.js',

@@ -1,6 +1,6 @@
-/* A tool of the build: turns the page and the files that it names into one array in C.
+/* A tool of the build: turns a file, and the files that it names, into one array in C.
  *
- *   page_embed page.html page_template.c
+ *   embed page.html page_template.c ehc_page_template
  *
  * A style sheet or a script is named on a line of its own. The result is a list of numbers, since
  * ISO C promises only 4095 characters in a string. */
@@ -82,13 +82,13 @@ static void put_page_line(FILE *out, const char *line, const char *page)
 
 int main(int count, char **arguments)
 {
-    if (count != 3) {
-        (void)fputs("usage: page_embed PAGE.html OUT.c\n", stderr);
+    if (count != 4) {
+        (void)fputs("usage: embed IN OUT.c NAME\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *out = fopen(arguments[2], "w");
     require(out != NULL, arguments[2]);
-    (void)fputs("const unsigned char ehc_page_template[] = {\n", out);
+    (void)fprintf(out, "const unsigned char %s[] = {\n", arguments[3]);
     put_file(out, arguments[1], put_page_line);
     (void)fputs("0};\n", out);
     require(!ferror(out) && fclose(out) == 0, arguments[2]);
