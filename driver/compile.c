@@ -2,6 +2,7 @@
 #include "driver/command.h"
 
 #include "codegen/compile.h"
+#include "codegen/wasm/wasm.h"
 #include "driver/explain/text.h"
 #include "driver/platform.h"
 
@@ -15,6 +16,13 @@ static const char *default_output(Arena *arena, const char *input, const char *e
     return ehc_buffer_string(&path);
 }
 
+static const char *default_extension(const Request *request)
+{
+    if (request->wants_wasm)
+        return request->wants_listing ? ".wat" : ".wasm";
+    return request->wants_listing ? ".asm" : ".obj";
+}
+
 static void settle_request(Session *session)
 {
     Request *request = &session->request;
@@ -22,8 +30,11 @@ static void settle_request(Session *session)
     if (request->function && !request->wants_listing)
         ehc_fail(&session->context, NO_LOCATION, "--function needs -S");
     if (!request->output)
-        request->output = default_output(&session->arena, request->input,
-                                         request->wants_listing ? ".asm" : ".obj");
+        request->output =
+            default_output(&session->arena, request->input, default_extension(request));
+    if (request->wants_wasm && (request->function || ehc_has_extension(request->output, ".exe")))
+        ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 cannot be used with %s",
+                 request->function ? "--function" : "an .exe output");
     ehc_refuse_to_replace_input(session);
 }
 
@@ -34,7 +45,11 @@ static void run(Session *session)
                                     .is_executable =
                                         ehc_has_extension(session->request.output, ".exe")};
     Module *module = ehc_load_module(session);
-    if (session->request.wants_listing)
+    if (session->request.wants_wasm)
+        ehc_compile_wasm(module, options.level,
+                         session->request.wants_listing ? WASM_TEXT : WASM_BINARY,
+                         &session->output);
+    else if (session->request.wants_listing)
         ehc_put_assembly(&session->output, ehc_list_module(module, options, false, &session->arena),
                          session->request.function);
     else
@@ -47,7 +62,8 @@ const Command ehc_compile_command = {
     .description = "Compiles IN, a .ll or .toy file, to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory,\n"
-                   "or name.asm with -S.",
+                   "or name.asm with -S.\n"
+                   "--target=wasm32 writes WebAssembly instead: name.wasm, or name.wat with -S.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
                OPTION_BIT(FORM) | OPTION_BIT(LISTING) | OPTION_BIT(FUNCTION),
     .settle_request = settle_request,

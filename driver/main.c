@@ -19,6 +19,8 @@ static void understand_command(Session *session, const Command *command, char *c
     if (session->request.wants_help) {
         session->request.output = NULL;
         ehc_put_command_help(&session->output, command);
+    } else if (session->request.wants_wasm && command != &ehc_compile_command) {
+        ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 is for `ehc compile` alone");
     } else if (command->settle_request) {
         command->settle_request(session);
     }

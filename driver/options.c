@@ -40,9 +40,10 @@ static Target read_target(const Reader *reader, const char *value)
 {
     if (strcmp(value, "x64") == 0)
         return TARGET_X64;
-    if (strcmp(value, "x86") == 0)
+    if (strcmp(value, "x86") == 0 || strcmp(value, "wasm32") == 0)
         return TARGET_X86;
-    REFUSE(reader, "unknown target '%s'; the targets are x64 and x86", value);
+    REFUSE(reader, "unknown target '%s'; the targets are x64 and x86, and for compile wasm32",
+           value);
 }
 
 static OptimisationLevel read_level(const Reader *reader, const char *value)
@@ -100,6 +101,7 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         break;
     case OPTION_TARGET:
         request->target = read_target(reader, value);
+        request->wants_wasm = strcmp(value, "wasm32") == 0;
         break;
     case OPTION_LEVEL:
         request->level = read_level(reader, value);

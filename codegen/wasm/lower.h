@@ -1,0 +1,113 @@
+/* From a prepared IR function to a graph of WebAssembly code: what the parts of that share.
+ *
+ * Every value has a local of its own. An integer narrower than its local is kept zero-extended.
+ * Locals have no address, so allocas live in a frame on the shadow stack. */
+#ifndef EHC_CODEGEN_WASM_LOWER_H
+#define EHC_CODEGEN_WASM_LOWER_H
+
+#include "analysis/states.h"
+#include "codegen/wasm/program.h"
+
+typedef struct {
+    NodeId node;
+    NodeId landing;       /* of a catchswitch or a cleanup; for a catchpad, its catchswitch's */
+    uint32_t depth;       /* of a funclet: the number of catches that it is, or is in */
+    uint32_t stack_level; /* of a funclet: the local with the stack pointer of its own code */
+    uint32_t entry;       /* of a catchpad: the address of its entry in the lists of handlers */
+} LoweredBlock;
+
+/* What becomes of an exception that is thrown in a state. */
+typedef struct {
+    NodeId landing;
+    uint32_t handlers; /* the address of the list that the runtime searches */
+} Fate;
+
+typedef struct {
+    WasmProgram *program;
+    const Function *function;
+    Module *module;
+    const Cfg *cfg;
+    const Colours *colours;
+    EhModel model;
+    Flow flow;
+    LoweredBlock *blocks;
+    Fate *fates;     /* by state, plus one */
+    Fate in_cleanup; /* that of an exception thrown while a cleanup runs */
+    uint32_t *homes; /* by value: its local, or for a static alloca its place in the frame */
+    bool has_frame;
+    uint32_t frame, stack_at_entry; /* locals */
+    uint32_t frame_size, frame_alignment;
+    BlockId block; /* the one being lowered */
+    NodeId node;   /* the one being filled */
+} Lowering;
+
+Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours);
+
+/* values.c */
+void ehc_wasm_push(Lowering *lowering, ValueId id);
+void ehc_wasm_push_signed(Lowering *lowering, ValueId id);
+void ehc_wasm_narrow(Lowering *lowering, TypeId type); /* clears the bits above its width */
+void ehc_wasm_compute(Lowering *lowering, ValueId id); /* leaves its value, if any, on the stack */
+
+/* frame.c */
+void ehc_wasm_plan_frame(Lowering *lowering);
+uint32_t ehc_wasm_reserve(Lowering *lowering, ValueId user, uint64_t size, uint32_t alignment);
+void ehc_wasm_push_slot(Lowering *lowering, uint32_t offset);
+void ehc_wasm_set_stack(Lowering *lowering); /* to the value on top, for the current funclet */
+void ehc_wasm_allocate(Lowering *lowering, ValueId id);
+void ehc_wasm_enter_frame(Lowering *lowering);
+void ehc_wasm_leave_frame(Lowering *lowering);
+
+/* calls.c */
+void ehc_wasm_call(Lowering *lowering, ValueId id);
+
+/* pads.c */
+enum { FRAME_HEADER_SIZE = 8 };
+void ehc_wasm_plan_pads(Lowering *lowering);
+void ehc_wasm_link_frame(Lowering *lowering);
+void ehc_wasm_unlink_frame(Lowering *lowering);
+void ehc_wasm_expect_throw(Lowering *lowering, const Value *call);
+void ehc_wasm_lower_pad(Lowering *lowering, ValueId id); /* or an instruction that leaves one */
+
+static inline void put_typed(Lowering *lowering, WasmType type, WasmOperation operation,
+                             uint64_t operand)
+{
+    PUSH(lowering->flow.arena, &node_at(&lowering->flow, lowering->node)->code,
+         (WasmInstruction){operation, type, operand});
+}
+
+static inline void put(Lowering *lowering, WasmOperation operation, uint64_t operand)
+{
+    put_typed(lowering, WASM_VOID, operation, operand);
+}
+
+static inline void put_i32(Lowering *lowering, uint32_t value)
+{
+    put_typed(lowering, WASM_I32, W_CONST, value);
+}
+
+/* Combines the value on top of the stack with a constant. */
+static inline void put_with(Lowering *lowering, WasmType type, WasmOperation operation,
+                            uint64_t constant)
+{
+    put_typed(lowering, type, W_CONST, constant);
+    put_typed(lowering, type, operation, 0);
+}
+
+static inline WasmType local_type(const Lowering *lowering, ValueId id)
+{
+    const Value *value = value_at(lowering->function, id);
+    return ehc_wasm_type(lowering->module, value->type, value->location);
+}
+
+static inline LoweredBlock *funclet_of(const Lowering *lowering, BlockId block)
+{
+    return &lowering->blocks[lowering->colours->of_block[block]];
+}
+
+static inline bool has_landings(const Lowering *lowering)
+{
+    return lowering->model.personality != PERSONALITY_NONE;
+}
+
+#endif

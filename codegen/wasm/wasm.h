@@ -1,0 +1,13 @@
+/* From a verified module to WebAssembly, with exceptions. */
+#ifndef EHC_CODEGEN_WASM_WASM_H
+#define EHC_CODEGEN_WASM_WASM_H
+
+#include "support/buffer.h"
+#include "transforms/passes.h"
+
+typedef enum { WASM_BINARY, WASM_TEXT } WasmFormat;
+
+/* The module is one for x86, whose layout of data wasm32 shares. Compiling changes it. */
+void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out);
+
+#endif
