@@ -80,6 +80,9 @@ static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_LOCAL_ADDRESS:
         ehc_wasm_push_slot(lowering, 0);
         break;
+    case INTRINSIC_RECOVER_FRAME:
+        ehc_wasm_push(lowering, arguments[1]);
+        break;
     case INTRINSIC_LOCAL_ESCAPE:
         escape_locals(lowering, value_at(lowering->function, id));
         break;

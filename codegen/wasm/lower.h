@@ -66,7 +66,7 @@ enum { FRAME_HEADER_SIZE = 8 };
 void ehc_wasm_plan_pads(Lowering *lowering);
 void ehc_wasm_link_frame(Lowering *lowering);
 void ehc_wasm_unlink_frame(Lowering *lowering);
-void ehc_wasm_expect_throw(Lowering *lowering, const Value *call);
+void ehc_wasm_expect_throw(Lowering *lowering, const Value *thrower);
 void ehc_wasm_lower_pad(Lowering *lowering, ValueId id); /* or an instruction that leaves one */
 
 static inline void put_typed(Lowering *lowering, WasmType type, WasmOperation operation,

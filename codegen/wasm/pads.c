@@ -151,7 +151,13 @@ static void unwind_to(Lowering *lowering, NodeId landing)
     node_at(flow, lowering->node)->unwind = landing;
 }
 
-void ehc_wasm_expect_throw(Lowering *lowering, const Value *call)
+static bool is_nounwind_call(const Function *function, const Value *value)
+{
+    return value->opcode == OP_CALL && (ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND);
+}
+
+/* No exception comes out of a nounwind call, but one thrown inside it is searched for here too. */
+void ehc_wasm_expect_throw(Lowering *lowering, const Value *thrower)
 {
     const Function *function = lowering->function;
     if (!has_landings(lowering))
@@ -161,12 +167,9 @@ void ehc_wasm_expect_throw(Lowering *lowering, const Value *call)
     const Fate fate =
         opcode_of(function, pad) == OP_CLEANUPPAD
             ? lowering->in_cleanup
-            : lowering->fates[(call->opcode == OP_INVOKE ? states.invoke : states.body) + 1];
-    const bool is_safe =
-        call->opcode == OP_CALL && (ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND) != 0;
-    if (is_safe)
-        return;
-    unwind_to(lowering, fate.landing);
+            : lowering->fates[(thrower->opcode == OP_INVOKE ? states.invoke : states.body) + 1];
+    if (!is_nounwind_call(function, thrower))
+        unwind_to(lowering, fate.landing);
     set_handlers(lowering, fate.handlers);
 }
 
@@ -205,8 +208,11 @@ static void dispatch(Lowering *lowering)
     rethrow(lowering, landing);
 }
 
-static void leave_catch(Lowering *lowering, BlockId continuation)
+/* Ending a catch destroys its object, and the destructor may throw. */
+static void leave_catch(Lowering *lowering, const Value *catchret)
 {
+    const BlockId continuation = targets_of(catchret)[0];
+    ehc_wasm_expect_throw(lowering, catchret);
     call_runtime(lowering, "ehc.end_catch");
     put(lowering, W_LOCAL_GET, funclet_of(lowering, continuation)->stack_level);
     put(lowering, W_GLOBAL_SET, STACK_POINTER);
@@ -230,7 +236,7 @@ void ehc_wasm_lower_pad(Lowering *lowering, ValueId id)
         put(lowering, W_LOCAL_SET, funclet->stack_level);
         break;
     case OP_CATCHRET:
-        leave_catch(lowering, targets_of(value)[0]);
+        leave_catch(lowering, value);
         break;
     default:
         rethrow(lowering, funclet->landing);

@@ -135,6 +135,11 @@ RoutineId ehc_wasm_routine(WasmProgram *program, WasmSymbol symbol)
     return (RoutineId)*place_of(program, symbol);
 }
 
+static uint32_t end_of(const Segment *segment)
+{
+    return segment->address + segment->bytes.count;
+}
+
 uint32_t ehc_wasm_add_data(WasmProgram *program, const uint8_t *bytes, uint32_t size,
                            uint32_t alignment)
 {
@@ -145,11 +150,11 @@ uint32_t ehc_wasm_add_data(WasmProgram *program, const uint8_t *bytes, uint32_t 
     program->data_end = address + MAX(size, 1);
     if (!bytes)
         return address;
-    Segment *last = program->segments.count > 0 ? &LAST(&program->segments) : NULL;
-    if (!last || address - last->address - last->bytes.count > MAX_SEGMENT_GAP)
+    if (program->segments.count == 0 ||
+        address - end_of(&LAST(&program->segments)) > MAX_SEGMENT_GAP)
         PUSH(program->arena, &program->segments, (Segment){address, {.arena = program->arena}});
-    last = &LAST(&program->segments);
-    ehc_put_repeated(&last->bytes, 0, address - last->address - last->bytes.count);
+    Segment *last = &LAST(&program->segments);
+    ehc_put_repeated(&last->bytes, 0, address - end_of(last));
     ehc_put_bytes(&last->bytes, bytes, size);
     return address;
 }

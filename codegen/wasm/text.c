@@ -60,8 +60,10 @@ static void put_signature(const WasmProgram *program, Buffer *out, uint64_t inde
 }
 
 /* As a whole number times a power of two, which is exact and the same with every C library. */
-static void put_float(Buffer *out, uint64_t bits, uint32_t exponent_width, uint32_t fraction_width)
+static void put_float(Buffer *out, uint64_t bits, WasmType type)
 {
+    const uint32_t exponent_width = type == WASM_F32 ? 8 : 11;
+    const uint32_t fraction_width = type == WASM_F32 ? 23 : 52;
     const uint64_t fraction = zero_extend(bits, fraction_width);
     const int32_t exponent = (int32_t)zero_extend(bits >> fraction_width, exponent_width);
     const int32_t bias = (1 << (exponent_width - 1)) - 1;
@@ -78,10 +80,8 @@ static void put_float(Buffer *out, uint64_t bits, uint32_t exponent_width, uint3
 
 static void put_constant(Buffer *out, WasmType type, uint64_t bits)
 {
-    if (type == WASM_F32)
-        put_float(out, bits, 8, 23);
-    else if (type == WASM_F64)
-        put_float(out, bits, 11, 52);
+    if (type == WASM_F32 || type == WASM_F64)
+        put_float(out, bits, type);
     else
         ehc_put_format(out, " %" PRId64, sign_extend(bits, type == WASM_I32 ? 32 : 64));
 }

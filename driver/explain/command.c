@@ -17,10 +17,10 @@ static void run(Session *session)
     const CompileOptions options = {.level = request->level, .tables = request->tables};
     const Listing *listing = ehc_list_module(ehc_load_module(session), options,
                                              request->output != NULL, &session->arena);
-if (request->output)
-ehc_put_page(&session->output, listing, request->function);
-else
-    ehc_put_explanation(&session->output, listing, request->function);
+    if (request->output)
+        ehc_put_page(&session->output, listing, request->function);
+    else
+        ehc_put_explanation(&session->output, listing, request->function);
 }
 
 const Command ehc_explain_command = {
