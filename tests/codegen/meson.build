@@ -6,6 +6,7 @@ programs += [
   'listing',
   'quality',
   'short_forms',
+  'wasm_scopes',
 ]
 
 # For the interop suite. The generator works out its answers in the compiler's 128-bit integers.

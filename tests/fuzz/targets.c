@@ -8,6 +8,7 @@
 #include "analysis/verifier.h"
 #include "codegen/coff/reader.h"
 #include "codegen/compile.h"
+#include "codegen/wasm/wasm.h"
 #include "driver/dump.h"
 #include "ir/printer.h"
 #include "toy/toy.h"
@@ -146,6 +147,22 @@ static void compile(Trial *trial)
     }
 }
 
+static void compile_to_wasm(void *argument)
+{
+    Trial *trial = argument;
+    trial->load(trial);
+    ehc_compile_wasm(trial->module, trial->options.level, WASM_BINARY,
+                     &(Buffer){.arena = &trial->arena});
+}
+
+/* WebAssembly refuses much that Windows takes, which does not change the verdict. */
+static void try_wasm(Trial *trial)
+{
+    trial->duty = NULL;
+    if (trial->module->target == TARGET_X86)
+        ehc_attempt(&trial->context, compile_to_wasm, trial);
+}
+
 static void try_program(void *argument)
 {
     Trial *trial = argument;
@@ -157,6 +174,7 @@ static void try_program(void *argument)
     trial->pass = NULL;
     trial->load(trial);
     compile(trial);
+    try_wasm(trial);
 }
 
 static void try_object(void *argument)
