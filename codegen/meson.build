@@ -24,6 +24,7 @@ library_sources += files(
   'wasm/code.c',
   'wasm/flow.c',
   'wasm/frame.c',
+  'wasm/locals.c',
   'wasm/loops.c',
   'wasm/lower.c',
   'wasm/markers.c',

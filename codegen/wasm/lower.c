@@ -139,23 +139,6 @@ static void lower_instruction(Lowering *lowering, ValueId id)
     }
 }
 
-static void give_locals(Lowering *lowering)
-{
-    const Function *function = lowering->function;
-    for (ValueId id = FIRST_ARGUMENT; id < FIRST_ARGUMENT + function->argument_count; id++)
-        lowering->homes[id] = add_local(&lowering->flow, local_type(lowering, id));
-    if (signature_of(function)->is_variadic)
-        add_local(&lowering->flow, WASM_I32);
-    FOR_EACH (const BlockId, block, &lowering->cfg->order) {
-        FOR_EACH_INSTRUCTION (id, function, *block) {
-            const Value *value = value_at(function, id);
-            if (value->type != TYPE_VOID && !opcode_has((Opcode)value->opcode, IS_PAD) &&
-                !ehc_is_static_alloca(function, value))
-                lowering->homes[id] = add_local(&lowering->flow, local_type(lowering, id));
-        }
-    }
-}
-
 /* A caller need not keep narrow integers zero-extended: it may be the host. */
 static void narrow_arguments(Lowering *lowering)
 {
@@ -186,7 +169,7 @@ Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours
     const NodeId prologue = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);
     FOR_EACH (const BlockId, block, &cfg->order)
         lowering.blocks[*block].node = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);
-    give_locals(&lowering);
+    ehc_wasm_give_locals(&lowering);
     ehc_wasm_plan_frame(&lowering);
     ehc_wasm_plan_pads(&lowering);
     FOR_EACH (const BlockId, block, &cfg->order) {

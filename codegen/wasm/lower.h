@@ -1,6 +1,6 @@
 /* From a prepared IR function to a graph of WebAssembly code: what the parts of that share.
  *
- * Every value has a local of its own. An integer narrower than its local is kept zero-extended.
+ * Values live in locals. An integer narrower than its local is kept zero-extended.
  * Locals have no address, so allocas live in a frame on the shadow stack. */
 #ifndef EHC_CODEGEN_WASM_LOWER_H
 #define EHC_CODEGEN_WASM_LOWER_H
@@ -42,6 +42,9 @@ typedef struct {
 } Lowering;
 
 Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours);
+
+/* locals.c */
+void ehc_wasm_give_locals(Lowering *lowering);
 
 /* values.c */
 void ehc_wasm_push(Lowering *lowering, ValueId id);

@@ -63,7 +63,7 @@ static void compile_routine(WasmProgram *program, RoutineId id)
     const WasmCode code = nest(&flow, signature.result);
     if (flow.locals.count > MAX_WASM_LOCALS)
         ehc_fail(symbol.module->context, global_at(symbol.module, symbol.id)->location,
-                 "a wasm32 function has at most 50,000 values");
+                 "a wasm32 function has at most 50,000 locals");
 
     Routine *routine = routine_at(program, id);
     for (uint32_t i = signature.parameters.count; i < flow.locals.count; i++)
