@@ -120,6 +120,8 @@ function stringFunctions(memory) {
 }
 
 function processFunctions(memory, host) {
+  const free = block => memory.free(block);
+  const create = size => memory.allocate(size >>> 0) || host.end(1, 'operator new found the heap full');
   return {
     exit: status => host.end(status),
     abort: () => host.end(1, 'the program called abort'),
@@ -138,7 +140,14 @@ function processFunctions(memory, host) {
       memory.free(old);
       return block;
     },
-    free: block => memory.free(block),
+    free,
+    // new, new[], delete and delete[], the last two also with a size
+    '??2@YAPAXI@Z': create,
+    '??_U@YAPAXI@Z': create,
+    '??3@YAXPAX@Z': free,
+    '??3@YAXPAXI@Z': free,
+    '??_V@YAXPAX@Z': free,
+    '??_V@YAXPAXI@Z': free,
   };
 }
 

@@ -19,12 +19,14 @@ foreach name : [
   'page',
   'random',
   'random_toy',
+  'random_wasm',
   'round_trip',
   'runtime',
   'self',
   'system',
   'toy_lowering',
   'typed_pointers',
+  'wasm',
 ]
   test(
     name,

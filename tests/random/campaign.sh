@@ -81,7 +81,6 @@ check_batch() {
 # run_campaign FIRST COUNT
 run_campaign() {
     end=$(($1 + $2))
-    start_wine
     echo "seeds $1 to $((end - 1))"
     in_parallel check_batch "$(seq "$1" "$batch" $((end - 1)))"
     finish
