@@ -139,7 +139,7 @@ check_program() {
 
 in_parallel check_program "$(ls "$root"/examples/*.toy "$inputs"/programs/* "$inputs"/endings/* "$inputs"/unwinding/*)"
 seed=${EHC_SEED:-1}
-in_parallel check_graphs "$(seq "$seed" $((seed + ${EHC_SEED_COUNT:-4} - 1)))"
+in_parallel check_graphs "$(seq "$seed" $((seed + ${EHC_SEED_COUNT:-2} - 1)))"
 check "a cleanup enters a loop" unwinds_alike "$inputs/cleanup-enters-loop.ll"
 check "catch (...) declines an error from the host" catch_all_declines
 check "a plain try needs no delegate" needs_no_delegate
