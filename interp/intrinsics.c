@@ -172,9 +172,7 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
     case INTRINSIC_SEH_SCOPE_END:
         return 0;
     default:
-        return ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT
-                   ? 0
-                   : compute(machine, call, intrinsic);
+        return is_hint_intrinsic(intrinsic) ? 0 : compute(machine, call, intrinsic);
     }
 }
 

@@ -167,4 +167,9 @@ extern const IntrinsicInfo ehc_intrinsics[INTRINSIC_COUNT];
 /* The intrinsic that a full name such as "llvm.memcpy.p0.p0.i64" stands for, if any. */
 Intrinsic ehc_find_intrinsic(Text name);
 
+static inline bool is_hint_intrinsic(Intrinsic intrinsic)
+{
+    return ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT;
+}
+
 #endif

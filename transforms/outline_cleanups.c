@@ -57,7 +57,7 @@ static void find_cleanups_and_users(Mover *mover, Analyses *analyses)
             const Value *user = value_at(function, id);
             if (user->opcode == OP_CATCHPAD)
                 mover->is_caught[user->operands[CATCH_OBJECT]] = true;
-            if (ehc_intrinsics[ehc_called_intrinsic(function, user)].kind == INTRINSIC_IS_HINT)
+            if (is_hint_intrinsic(ehc_called_intrinsic(function, user)))
                 continue;
             for (uint32_t i = 0; i < user->operand_count; i++) {
                 BlockId *only = &mover->user_of[user->operands[i]];
@@ -138,8 +138,7 @@ static Direction direct(Cloner *cloner, ValueId id)
     const Value *value = value_at(cloner->from, id);
     const ValueId pad = ehc_pad_of(cloner->from, mover->cleanup);
     const Intrinsic intrinsic = ehc_called_intrinsic(cloner->from, value);
-    if (id == pad ||
-        (ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT && value->type == TYPE_VOID))
+    if (id == pad || (is_hint_intrinsic(intrinsic) && value->type == TYPE_VOID))
         return (Direction){CLONE_SKIP, NO_VALUE};
     if (intrinsic == INTRINSIC_LOCAL_ADDRESS)
         return (Direction){CLONE_REPLACE, mover->frame};

@@ -31,7 +31,7 @@ static bool does_nothing(const Function *function, BlockId block)
     for (const Value *each = value_at(function, pad->next); each != last;
          each = value_at(function, each->next)) {
         const Intrinsic intrinsic = ehc_called_intrinsic(function, each);
-        if (intrinsic == NOT_INTRINSIC || ehc_intrinsics[intrinsic].kind != INTRINSIC_IS_HINT)
+        if (intrinsic == NOT_INTRINSIC || !is_hint_intrinsic(intrinsic))
             return false;
     }
     return true;

@@ -55,7 +55,7 @@ static bool is_dropped(const Classes *classes, ValueId id)
     const Intrinsic intrinsic = ehc_called_intrinsic(classes->function, value);
     return pad_kind(&classes->values, id) != PAD_UNRELATED || value->opcode == OP_JUMP ||
            value->opcode == OP_RESUME || intrinsic == INTRINSIC_END_CATCH ||
-           ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT ||
+           is_hint_intrinsic(intrinsic) ||
            (intrinsic != NOT_INTRINSIC && value->opcode == OP_INVOKE);
 }
 

@@ -193,7 +193,7 @@ void ehc_wasm_call(Lowering *lowering, ValueId id)
     const Intrinsic intrinsic = ehc_called_intrinsic(lowering->function, call);
     if (intrinsic == NOT_INTRINSIC)
         lower_call(lowering, id);
-    else if (ehc_intrinsics[intrinsic].kind != INTRINSIC_IS_HINT)
+    else if (!is_hint_intrinsic(intrinsic))
         lower_intrinsic(lowering, id, intrinsic);
     if (call->type != TYPE_VOID) {
         ehc_wasm_narrow(lowering, call->type);

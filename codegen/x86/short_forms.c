@@ -9,7 +9,7 @@
 
 static bool is_hint(const Function *function, const Value *value)
 {
-    return ehc_intrinsics[ehc_called_intrinsic(function, value)].kind == INTRINSIC_IS_HINT;
+    return is_hint_intrinsic(ehc_called_intrinsic(function, value));
 }
 
 /* A slot at a fixed offset, or a constant distance into one. */

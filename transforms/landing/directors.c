@@ -66,11 +66,10 @@ static Direction direct_any(Cloner *cloner, ValueId id)
             "only an __except block can ask for the exception code; move the call there");
     if (intrinsic == INTRINSIC_LOCAL_ADDRESS)
         return (Direction){CLONE_REPLACE, parent_frame(handler)};
-    const bool is_dropped = pad_kind(pad_values_of(handler), id) != PAD_UNRELATED ||
-                            intrinsic == INTRINSIC_BEGIN_CATCH ||
-                            intrinsic == INTRINSIC_END_CATCH ||
-                            (ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT &&
-                             type_of(cloner->from, id) == TYPE_VOID);
+    const bool is_dropped =
+        pad_kind(pad_values_of(handler), id) != PAD_UNRELATED ||
+        intrinsic == INTRINSIC_BEGIN_CATCH || intrinsic == INTRINSIC_END_CATCH ||
+        (is_hint_intrinsic(intrinsic) && type_of(cloner->from, id) == TYPE_VOID);
     return is_dropped ? skip : copy;
 }
 

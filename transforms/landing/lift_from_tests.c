@@ -15,8 +15,7 @@ static bool is_transparent(const Classes *classes, ValueId id)
     const Value *value = value_at(classes->function, id);
     const Intrinsic intrinsic = ehc_called_intrinsic(classes->function, value);
     return pad_kind(&classes->values, id) != PAD_UNRELATED || value->opcode == OP_JUMP ||
-           intrinsic == INTRINSIC_END_CATCH ||
-           ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT ||
+           intrinsic == INTRINSIC_END_CATCH || is_hint_intrinsic(intrinsic) ||
            (value->next == NO_VALUE && ends_in_test(&classes->values, value->block));
 }
 

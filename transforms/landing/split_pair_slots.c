@@ -65,7 +65,7 @@ static void note_uses(const PadValues *values, Slot *slots, ValueId id)
     const Function *function = values->function;
     const Value *user = value_at(function, id);
     if (place_of(function, id).base != NO_VALUE ||
-        ehc_intrinsics[ehc_called_intrinsic(function, user)].kind == INTRINSIC_IS_HINT)
+        is_hint_intrinsic(ehc_called_intrinsic(function, user)))
         return;
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const Place place = place_of(function, user->operands[i]);

@@ -57,7 +57,7 @@ static bool *find_exposed_allocas(const Selector *selector)
     bool *is_exposed = NEW_ARRAY(selector->machine->arena, bool, function->values.count);
     FOR_EACH (const Value, value, &function->values) {
         if (value->block == NO_BLOCK || value->opcode == OP_LOAD || value->opcode == OP_CATCHPAD ||
-            ehc_intrinsics[ehc_called_intrinsic(function, value)].kind == INTRINSIC_IS_HINT)
+            is_hint_intrinsic(ehc_called_intrinsic(function, value)))
             continue;
         for (uint32_t i = 0; i < (value->opcode == OP_STORE ? 1 : value->operand_count); i++)
             is_exposed[value->operands[i]] = true;
