@@ -6,13 +6,6 @@
 
 enum { VARIADIC_SLOT = 8 };
 
-static void push_word(Lowering *lowering, ValueId id)
-{
-    ehc_wasm_push(lowering, id);
-    if (local_type(lowering, id) == WASM_I64)
-        put_typed(lowering, WASM_I32, W_WRAP, 0);
-}
-
 static void push_swapped(Lowering *lowering, ValueId id)
 {
     ehc_wasm_push(lowering, id);
@@ -67,7 +60,7 @@ static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_MEMMOVE:
     case INTRINSIC_MEMSET:
         for (uint32_t i = 0; i < 3; i++)
-            push_word(lowering, arguments[i]);
+            ehc_wasm_push_word(lowering, arguments[i]);
         put(lowering, intrinsic == INTRINSIC_MEMSET ? W_MEMORY_FILL : W_MEMORY_COPY, 0);
         break;
     case INTRINSIC_STACK_SAVE:

@@ -79,9 +79,7 @@ void ehc_wasm_allocate(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
     put(lowering, W_GLOBAL_GET, STACK_POINTER);
-    ehc_wasm_push(lowering, value->operands[0]);
-    if (local_type(lowering, value->operands[0]) == WASM_I64)
-        put_typed(lowering, WASM_I32, W_WRAP, 0);
+    ehc_wasm_push_word(lowering, value->operands[0]);
     put_with(lowering, WASM_I32, W_MUL, type_at(lowering->module, value->allocated)->size);
     put_typed(lowering, WASM_I32, W_SUB, 0);
     put_with(lowering, WASM_I32, W_AND, 0 - MAX(1U << value->alignment_log2, STACK_ALIGNMENT));

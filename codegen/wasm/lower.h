@@ -49,7 +49,8 @@ void ehc_wasm_give_locals(Lowering *lowering);
 /* values.c */
 void ehc_wasm_push(Lowering *lowering, ValueId id);
 void ehc_wasm_push_signed(Lowering *lowering, ValueId id);
-void ehc_wasm_narrow(Lowering *lowering, TypeId type); /* clears the bits above its width */
+void ehc_wasm_push_word(Lowering *lowering, ValueId id); /* an integer or a pointer, as an i32 */
+void ehc_wasm_narrow(Lowering *lowering, TypeId type);   /* clears the bits above its width */
 void ehc_wasm_compute(Lowering *lowering, ValueId id); /* leaves its value, if any, on the stack */
 
 /* frame.c */

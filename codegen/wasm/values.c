@@ -100,6 +100,12 @@ static void resize(Lowering *lowering, WasmType from, WasmType to, bool is_signe
         put_typed(lowering, to, is_signed && to == WASM_I64 ? W_EXTEND_S : into[to], 0);
 }
 
+void ehc_wasm_push_word(Lowering *lowering, ValueId id)
+{
+    ehc_wasm_push(lowering, id);
+    resize(lowering, local_type(lowering, id), WASM_I32, false);
+}
+
 static void cast(Lowering *lowering, ValueId id)
 {
     static const WasmOperation bits_of[] = {W_FROM_I32, W_FROM_I64, W_FROM_F32, W_FROM_F64};
