@@ -8,6 +8,8 @@
  * walk never strays out through a second entry to a cycle, and follows each edge once. */
 #include "analysis/loops.h"
 
+#include "support/bisect.h"
+
 typedef struct Edge {
     BlockId from, to;
     struct Edge *next;
@@ -39,16 +41,10 @@ static bool has_cycle(const Cfg *cfg)
 /* The last block of a path from the entry that is an ancestor of `block`. */
 static BlockId common_ancestor(const Cfg *cfg, BlockSpan path, BlockId block)
 {
-    uint32_t low = 0;
-    uint32_t high = path.count;
-    while (high - low > 1) {
-        const uint32_t middle = low + ((high - low) / 2);
-        if (is_search_ancestor(cfg, path.items[middle], block))
-            low = middle;
-        else
-            high = middle;
-    }
-    return path.items[low];
+    Bisection search = start_bisection(path.count);
+    while (is_bisecting(search))
+        bisect(&search, is_search_ancestor(cfg, path.items[search.at], block));
+    return path.items[search.at - 1];
 }
 
 static void link_edge(Edge **list, Edge *edge)

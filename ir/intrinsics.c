@@ -7,8 +7,8 @@ const IntrinsicInfo ehc_intrinsics[] = {{"", "", INTRINSIC_HAS_EFFECT}, EHC_INTR
 /* Whether `rest` is empty or starts a type suffix such as ".i32" or ".p0". */
 static bool is_type_suffix(Text rest)
 {
-    return rest.length == 0 || (rest.length >= 3 && rest.bytes[0] == '.' && rest.bytes[2] >= '0' &&
-                                rest.bytes[2] <= '9');
+    return rest.length == 0 ||
+           (rest.length >= 3 && rest.bytes[0] == '.' && is_digit(rest.bytes[2]));
 }
 
 Intrinsic ehc_find_intrinsic(Text name)

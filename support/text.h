@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #if defined(__GNUC__) && !defined(_WIN32)
@@ -36,16 +37,32 @@ static inline bool text_is(Text text, const char *string)
     return text_equals(text, text_of(string));
 }
 
+static inline bool text_starts_with(Text text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return text.length >= length && text_is((Text){text.bytes, length}, prefix);
+}
+
 /* Whether a byte is the last of an LF, a CRLF or a CR. The byte after it must be readable. */
 static inline bool ends_line(const char *byte)
 {
     return byte[0] == '\n' || (byte[0] == '\r' && byte[1] != '\n');
 }
 
-static inline bool text_starts_with(Text text, const char *prefix)
+static inline bool is_digit(char character)
 {
-    const size_t length = strlen(prefix);
-    return text.length >= length && text_is((Text){text.bytes, length}, prefix);
+    return character >= '0' && character <= '9';
+}
+
+enum { NOT_A_DIGIT = 16 };
+
+/* The value of a digit in any base up to 16, in either case. */
+static inline uint32_t digit_value(char character)
+{
+    const int lower_case = character | ('a' - 'A');
+    if (is_digit(character))
+        return (uint32_t)(character - '0');
+    return lower_case >= 'a' && lower_case <= 'f' ? (uint32_t)(lower_case - 'a' + 10) : NOT_A_DIGIT;
 }
 
 #endif

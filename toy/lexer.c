@@ -52,21 +52,6 @@ typedef struct {
     uint32_t at;
 } Lexer;
 
-enum { NOT_A_DIGIT = 16 };
-
-static uint32_t digit_value(char c)
-{
-    if (c >= '0' && c <= '9')
-        return (uint32_t)(c - '0');
-    const int lower = c | ' ';
-    return lower >= 'a' && lower <= 'f' ? (uint32_t)(lower - 'a' + 10) : NOT_A_DIGIT;
-}
-
-static bool is_digit(char c)
-{
-    return digit_value(c) < 10;
-}
-
 static bool is_name_part(char c)
 {
     return is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');

@@ -12,6 +12,7 @@
 #include "ir/builder.h"
 #include "support/sort.h"
 #include "transforms/frontier.h"
+#include "support/bisect.h"
 
 typedef struct {
     uint32_t attempt; /* the rest is stale unless this is the solver's */
@@ -128,15 +129,10 @@ static void find_stretches(SsaSolver *solver)
 static BlockId nearest_site(const SsaSolver *solver, BlockId block)
 {
     const uint32_t place = node_of(solver, block)->enter;
-    uint32_t low = 0;
-    for (uint32_t high = solver->stretches.count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (solver->stretches.items[middle].start <= place)
-            low = middle;
-        else
-            high = middle;
-    }
-    return solver->stretches.items[low].site;
+    Bisection search = start_bisection(solver->stretches.count);
+    while (is_bisecting(search))
+        bisect(&search, solver->stretches.items[search.at].start <= place);
+    return solver->stretches.items[search.at - 1].site;
 }
 
 /* Where a use gets its value: from a site's definition or its phi, or from nowhere. */

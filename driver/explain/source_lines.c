@@ -1,6 +1,8 @@
 /* Finding a line of the source by a location in it, or by its number. */
 #include "driver/explain/source_lines.h"
 
+#include "support/bisect.h"
+
 SourceLines ehc_index_lines(const Listing *listing)
 {
     SourceLines lines = {.text = listing->module->source.text};
@@ -15,16 +17,10 @@ SourceLines ehc_index_lines(const Listing *listing)
 
 uint32_t ehc_line_number(const SourceLines *lines, Location location)
 {
-    uint32_t low = 0;
-    uint32_t high = lines->starts.count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (lines->starts.items[middle] < (uint32_t)location)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    Bisection search = start_bisection(lines->starts.count);
+    while (is_bisecting(search))
+        bisect(&search, lines->starts.items[search.at] < (uint32_t)location);
+    return search.at;
 }
 
 static bool is_space(char byte)

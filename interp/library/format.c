@@ -77,7 +77,7 @@ static int read_number(Formatter *formatter)
     if (accept(formatter, "*"))
         number = sign_extend(take(formatter, 4, false), 32);
     else
-        while (*formatter->next >= '0' && *formatter->next <= '9' && number <= MAX_FIELD)
+        while (is_digit(*formatter->next) && number <= MAX_FIELD)
             number = number * 10 + (*formatter->next++ - '0');
     if (number > MAX_FIELD || number < -MAX_FIELD)
         refuse(formatter, "asks for too wide a field");

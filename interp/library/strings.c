@@ -144,7 +144,7 @@ static uint64_t run_atoi(const LibraryCall *call)
     if (is_negative || *next == '+')
         next++;
     uint64_t value = 0;
-    for (; *next >= '0' && *next <= '9'; next++)
+    for (; is_digit(*next); next++)
         value = value * 10 + (uint64_t)(*next - '0');
     return is_negative ? 0 - value : value;
 }

@@ -189,7 +189,8 @@ Text ehc_token_string(const Lexer *lexer, Arena *arena)
     char *plain = NEW_UNSET(arena, char, raw.length);
     size_t length = 0;
     for (const char *cursor = raw.bytes; cursor < raw.bytes + raw.length; cursor++) {
-        if (*cursor == '\\' && digit_value(cursor[1]) < 16 && digit_value(cursor[2]) < 16) {
+        if (*cursor == '\\' && digit_value(cursor[1]) != NOT_A_DIGIT &&
+            digit_value(cursor[2]) != NOT_A_DIGIT) {
             plain[length++] = (char)(16 * digit_value(cursor[1]) + digit_value(cursor[2]));
             cursor += 2;
         } else {

@@ -126,20 +126,6 @@ static inline uint64_t expect_number(Lexer *lexer)
     return number;
 }
 
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-/* 16 for a character that is no digit. */
-static inline uint32_t digit_value(char character)
-{
-    const int letter = character | 0x20;
-    if (is_digit(character))
-        return (uint32_t)(character - '0');
-    return letter >= 'a' && letter <= 'f' ? (uint32_t)(letter - 'a' + 10) : 16;
-}
-
 /* Letters, digits and "$-._". */
 extern const bool ehc_is_name_character[256];
 

@@ -4,6 +4,7 @@
 
 #include "support/sort.h"
 #include "xdata/check/checker.h"
+#include "support/bisect.h"
 
 enum { LONGEST_DETAIL = 1024, LONGEST_CHAIN = 32 };
 
@@ -49,16 +50,11 @@ const DecodedFunction *ehc_function_starting(const Checker *checker, Reference a
 
 const DecodedFunction *ehc_function_holding(const Checker *checker, Reference address)
 {
-    uint32_t low = 0;
-    for (uint32_t high = checker->order.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (checker->order.items[middle] <= address_key(address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    Bisection search = start_bisection(checker->order.count);
+    while (is_bisecting(search))
+        bisect(&search, checker->order.items[search.at] <= address_key(address));
     const DecodedFunction *function =
-        low > 0 ? function_with_key(checker, checker->order.items[low - 1]) : NULL;
+        search.at > 0 ? function_with_key(checker, checker->order.items[search.at - 1]) : NULL;
     if (!function || address_key(address) >= address_key(function->range.end))
         return NULL;
     for (int i = 0; function && (function->unwind.flags & UNWIND_IS_CHAINED) && i < LONGEST_CHAIN;

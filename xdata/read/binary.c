@@ -2,6 +2,7 @@
 #include "xdata/read/binary.h"
 
 #include "support/sort.h"
+#include "support/bisect.h"
 
 enum { STORAGE_EXTERNAL = 2, STORAGE_STATIC = 3, STORAGE_LABEL = 6 };
 
@@ -46,16 +47,12 @@ Reference ehc_address_of_symbol(const Binary *binary, uint32_t index)
 
 static const BinaryRelocation *relocation_at(const BinarySection *section, uint32_t offset)
 {
-    uint32_t low = 0;
-    for (uint32_t high = section->relocations.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (section->relocations.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < section->relocations.count && section->relocations.items[low].offset == offset
-               ? &section->relocations.items[low]
+    const BinaryRelocation *relocations = section->relocations.items;
+    Bisection search = start_bisection(section->relocations.count);
+    while (is_bisecting(search))
+        bisect(&search, relocations[search.at].offset < offset);
+    return search.at < section->relocations.count && relocations[search.at].offset == offset
+               ? &relocations[search.at]
                : NULL;
 }
 
@@ -131,16 +128,12 @@ const BinarySymbol *ehc_symbol_before(const Binary *binary, Reference address)
 {
     if (address.symbol >= binary->sections.count)
         return &binary->symbols.items[address.symbol - binary->sections.count];
-    uint32_t low = 0;
-    for (uint32_t high = binary->by_address.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (symbol_key(binary, binary->by_address.items[middle]) <= address_key(address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    Bisection search = start_bisection(binary->by_address.count);
+    while (is_bisecting(search))
+        bisect(&search,
+               symbol_key(binary, binary->by_address.items[search.at]) <= address_key(address));
     const BinarySymbol *symbol =
-        low > 0 ? &binary->symbols.items[binary->by_address.items[low - 1]] : NULL;
+        search.at > 0 ? &binary->symbols.items[binary->by_address.items[search.at - 1]] : NULL;
     return symbol && symbol->section == (int32_t)address.symbol ? symbol : NULL;
 }
 

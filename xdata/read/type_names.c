@@ -98,7 +98,7 @@ static bool put_number(Buffer *out, Text *rest)
             return false;
         const char letter = rest->bytes[0];
         *rest = (Text){rest->bytes + 1, rest->length - 1};
-        if (value == 0 && letter >= '0' && letter <= '9') {
+        if (value == 0 && is_digit(letter)) {
             value = (uint64_t)(letter - '0') + 1;
             break;
         }

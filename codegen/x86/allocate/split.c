@@ -8,6 +8,7 @@
  *                         f = f + b
  *                         x = f                                 [home] = f */
 #include "codegen/x86/allocate/allocator.h"
+#include "support/bisect.h"
 
 enum { LONGEST_GAP = 10, MOST_LOOP_WRITES = 2 };
 
@@ -58,15 +59,10 @@ static Register new_fragment(MachineFunction *machine, Register reg, Extent exte
 
 static bool is_live_at(const Range *range, uint32_t position)
 {
-    uint32_t low = 0;
-    for (uint32_t high = range->count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (end_of(range->segments[middle]) <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < range->count && start_of(range->segments[low]) <= position;
+    Bisection search = start_bisection(range->count);
+    while (is_bisecting(search))
+        bisect(&search, end_of(range->segments[search.at]) <= position);
+    return search.at < range->count && start_of(range->segments[search.at]) <= position;
 }
 
 /* A loop's fragment is for a value that lost its register somewhere else, perhaps to a call. In a
