@@ -51,16 +51,6 @@ static Module *load_toy(Session *session)
     return session->toy_module;
 }
 
-/* The parser would only say that the triple is not x86's. */
-static void refuse_x64_for_wasm(Session *session)
-{
-    const char *text = session->input.source.text.bytes;
-    const char *triple = strstr(text, "target triple = \"x86_64-");
-    if (triple && (triple == text || triple[-1] == '\n'))
-        ehc_fail(&session->context, (Location)(triple - text + 1),
-                 "wasm32 is compiled from 32-bit IR; make it with --target=i686-pc-windows-msvc");
-}
-
 Module *ehc_load_module(Session *session)
 {
     ehc_read_input(&session->context, &session->input, session->request.input);
@@ -70,8 +60,6 @@ Module *ehc_load_module(Session *session)
                        is_toy ? LANGUAGE_TOY : LANGUAGE_IR);
     if (is_toy)
         return load_toy(session);
-    if (session->request.wants_wasm)
-        refuse_x64_for_wasm(session);
     ehc_parse_module(&session->module, session->input.source, session->request.target);
     ehc_mend_dispatches(&session->module);
     ehc_verify_module(&session->module);

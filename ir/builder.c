@@ -152,6 +152,13 @@ static ValueId align_for(Function *function, ValueId id, TypeId type)
     return id;
 }
 
+ValueId ehc_emit_alloca(const Builder *builder, TypeId type, ValueId count)
+{
+    const ValueId id = ehc_emit_unary(builder, OP_ALLOCA, TYPE_POINTER, count);
+    value_at(builder->function, id)->allocated = type;
+    return align_for(builder->function, id, type);
+}
+
 ValueId ehc_emit_load(const Builder *builder, TypeId type, ValueId pointer)
 {
     return align_for(builder->function, ehc_emit_unary(builder, OP_LOAD, type, pointer), type);
@@ -213,9 +220,7 @@ ValueId ehc_add_slot(Function *function, TypeId type, Name name)
 {
     const ValueId first = block_at(function, ENTRY_BLOCK)->first;
     const Builder top = {function, ENTRY_BLOCK, first, value_at(function, first)->location};
-    const ValueId id =
-        ehc_emit_unary(&top, OP_ALLOCA, TYPE_POINTER, ehc_integer(function, TYPE_I32, 1));
-    value_at(function, id)->allocated = type;
+    const ValueId id = ehc_emit_alloca(&top, type, ehc_integer(function, TYPE_I32, 1));
     value_at(function, id)->name = name;
-    return align_for(function, id, type);
+    return id;
 }

@@ -47,7 +47,8 @@ ValueId ehc_emit_resize(const Builder *builder, Opcode extension, TypeId type, V
 ValueId ehc_emit_extract(const Builder *builder, ValueId aggregate, uint32_t field);
 ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t field, ValueId value);
 
-/* Loads and stores have their type's own alignment. */
+/* Allocas, loads and stores have their type's own alignment. */
+ValueId ehc_emit_alloca(const Builder *builder, TypeId type, ValueId count);
 ValueId ehc_emit_load(const Builder *builder, TypeId type, ValueId pointer);
 ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer);
 

@@ -246,14 +246,8 @@ void ehc_reorder_blocks(Function *function, const BlockId *order, uint32_t count
 
 GlobalId ehc_block_label(Function *function, BlockId block)
 {
-    Module *module = function->module;
-    if (block_at(function, block)->label == NO_GLOBAL) {
-        const GlobalId id = ehc_add_global(module, GLOBAL_LABEL, text_of(""), NO_LOCATION);
-        Global *label = global_at(module, id);
-        label->linkage = LINKAGE_PRIVATE;
-        label->label.function = function->global;
-        label->label.block = block;
-        block_at(function, block)->label = id;
-    }
-    return block_at(function, block)->label;
+    GlobalId *label = &block_at(function, block)->label;
+    if (*label == NO_GLOBAL)
+        *label = ehc_add_label(function->module, function->global, block, NO_LOCATION);
+    return *label;
 }

@@ -14,19 +14,31 @@ Function *ehc_define_function(Module *module, GlobalId global)
 
 Personality ehc_personality(const Function *function)
 {
-    static const char *const names[] = {[PERSONALITY_CXX] = "__CxxFrameHandler3",
-                                        [PERSONALITY_SEH_X64] = "__C_specific_handler",
-                                        [PERSONALITY_SEH_HANDLER3] = "_except_handler3",
-                                        [PERSONALITY_SEH_HANDLER4] = "_except_handler4"};
+    static const struct {
+        const char *name;
+        Personality personality;
+    } known[] = {{"__CxxFrameHandler3", PERSONALITY_CXX},
+                 {"__CxxFrameHandler4", PERSONALITY_CXX}, /* the same model, in another encoding */
+                 {"__C_specific_handler", PERSONALITY_SEH_X64},
+                 {"_except_handler3", PERSONALITY_SEH_HANDLER3},
+                 {"_except_handler4", PERSONALITY_SEH_HANDLER4}};
     if (function->personality == NO_GLOBAL)
         return PERSONALITY_NONE;
-    const char *name = global_name(function->module, function->personality);
-    if (strcmp(name, "__CxxFrameHandler4") == 0) /* the same model, in another encoding */
-        return PERSONALITY_CXX;
-    Personality personality = PERSONALITY_CXX;
-    while (personality != PERSONALITY_FOREIGN && strcmp(name, names[personality]) != 0)
-        personality++;
-    return personality;
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strcmp(global_name(function->module, function->personality), known[i].name) == 0)
+            return known[i].personality;
+    return PERSONALITY_FOREIGN;
+}
+
+void ehc_notice_outlining(Function *function)
+{
+    if (function->form != EH_LANDING_PADS)
+        return;
+    FOR_EACH (const Value, value, &function->values)
+        if (value->opcode == OP_INDIRECTBR &&
+            ehc_called_intrinsic(function, value_at(function, value->operands[0])) ==
+                INTRINSIC_ACTIONS)
+            function->form = EH_ACTIONS;
 }
 
 bool ehc_has_pads(const Function *function)

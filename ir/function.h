@@ -91,6 +91,10 @@ typedef VECTOR(BlockId) BlockList;
 /* Gives a function global a body that has its arguments but no block yet. */
 Function *ehc_define_function(Module *module, GlobalId global);
 
+/* Outlined landing pads have no instruction of their own. This changes the form of a new function
+ * to EH_ACTIONS if it branches on llvm.eh.actions. */
+void ehc_notice_outlining(Function *function);
+
 Personality ehc_personality(const Function *function);
 bool ehc_has_pads(const Function *function);
 

@@ -124,7 +124,6 @@ typedef enum {
     X(STRIP_GROUP,     "strip.invariant.group", "pp",     IS_PURE) \
     X(INVARIANT_START, "invariant.start",    "p*",     IS_PURE) \
     X(INVARIANT_END,   "invariant.end",      "v*",     IS_HINT) \
-    X(NOALIAS_SCOPE,   "experimental.noalias.scope.decl", "v*",     IS_HINT) \
     X(PREFETCH,        "prefetch",           "vp*",    IS_HINT) \
     X(SIDE_EFFECT,     "sideeffect",         "v",      IS_HINT) \
     X(FAKE_USE,        "fake.use",           "v*",     IS_HINT) \

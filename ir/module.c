@@ -16,7 +16,8 @@ void ehc_module_init(Module *module, Context *context)
                        .names.arena = arena,
                        .shapes.arena = arena,
                        .interned.arena = arena,
-                       .globals_by_name.arena = arena};
+                       .globals_by_name.arena = arena,
+                       .last_suffixes.arena = arena};
 }
 
 void ehc_set_target(Module *module, Target target)
@@ -33,6 +34,11 @@ void ehc_module_finish(Module *module)
     if (module->context->source == &module->source)
         module->context->source = NULL;
     ehc_arena_free(&module->arena);
+}
+
+const char *ehc_triple_of(Target target)
+{
+    return target == TARGET_X64 ? "x86_64-pc-windows-msvc" : "i686-pc-windows-msvc";
 }
 
 GlobalId ehc_find_global(const Module *module, Text name)
@@ -56,17 +62,25 @@ GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location loc
         return (GlobalId)PUSH(&module->arena, &module->globals,
                               (Global){.kind = kind, .location = location});
 
-    /* The stem's count of suffixes is kept beside the names, so that each search resumes. */
-    const uint64_t stem = pair_key(1, (uint32_t)ehc_intern(&module->names, name));
+    const Name stem = ehc_intern(&module->names, name);
     Buffer unique = {.arena = &module->context->scratch};
     ehc_put_bytes(&unique, name.bytes, name.length);
     while (ehc_find_global(module, buffer_text(&unique)) != NO_GLOBAL) {
         unique.count = (uint32_t)name.length;
-        ehc_put_format(&unique, ".%u", ++*ehc_map_slot(&module->globals_by_name, stem));
+        ehc_put_format(&unique, ".%u", ++*ehc_map_slot(&module->last_suffixes, stem));
     }
     const GlobalId id = ehc_mention_global(module, buffer_text(&unique), location);
     global_at(module, id)->kind = kind;
     return id;
+}
+
+GlobalId ehc_add_label(Module *module, GlobalId function, BlockId block, Location location)
+{
+    return (GlobalId)PUSH(&module->arena, &module->globals,
+                          (Global){.kind = GLOBAL_LABEL,
+                                   .location = location,
+                                   .linkage = LINKAGE_PRIVATE,
+                                   .label = {function, block}});
 }
 
 /* The input may use an intrinsic's name for other types, or in an older shape. A further suffix

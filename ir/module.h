@@ -86,6 +86,7 @@ typedef struct {
     int32_t offset;
 } Address;
 
+enum { MAX_ALIGNMENT = 8192 }; /* that of a COFF section */
 enum { UNKNOWN_ARGUMENT = INT32_MAX };
 
 /* One entry of `!callback`: a function, the broker, calls one of its arguments with others. */
@@ -142,12 +143,15 @@ struct ehc_module {
     NameTable shapes; /* the bytes that describe each type and signature, for interning */
     Map interned;     /* a name in `shapes` -> its type or signature */
     Map globals_by_name;
+    Map last_suffixes; /* a name -> the number last put after it to make another */
 };
 
 /* Initialising cannot fail. Set the target before adding anything: it fixes the size of types. */
 void ehc_module_init(Module *module, Context *context);
 void ehc_set_target(Module *module, Target target);
 void ehc_module_finish(Module *module);
+
+const char *ehc_triple_of(Target target);
 
 GlobalId ehc_find_global(const Module *module, Text name);
 
@@ -156,6 +160,9 @@ GlobalId ehc_mention_global(Module *module, Text name, Location location);
 
 /* A new global named `name`, with a numeric suffix if that is taken. */
 GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location location);
+
+/* A new global that stands for the address of a block. */
+GlobalId ehc_add_label(Module *module, GlobalId function, BlockId block, Location location);
 
 /* The global of that name, declared as an external function if there is none. */
 GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature);

@@ -7,7 +7,9 @@ const char *const ehc_convention_spellings[] = {
     "ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc"};
 const char *const ehc_passing_spellings[] = {"", "zeroext", "signext", "sret", "byval", "inalloca"};
 
-enum { HEADER_WORDS = 4, SIGNATURE_TAG = 0x100 };
+/* Types and signatures are interned by a description: a header, then the fields or parameters. Its
+ * first word is a type's shape, or this tag. */
+enum { HEADER_WORDS = 7, SIGNATURE_TAG = 0x100 };
 
 static uint32_t scalar_size(const Module *module, TypeId type)
 {
@@ -125,10 +127,10 @@ TypeId ehc_struct_type(Module *module, Location location, TypeShape shape, Name 
 SignatureId ehc_intern_signature(Module *module, const Signature *signature)
 {
     const Parameter *result = &signature->result;
-    const uint32_t header[HEADER_WORDS] = {
-        SIGNATURE_TAG + (uint32_t)signature->convention, (uint32_t)result->type,
-        (uint32_t)result->passing << 2 | (result->in_register ? 2U : 0U) | signature->is_variadic,
-        signature->fixed_count};
+    const uint32_t header[HEADER_WORDS] = {SIGNATURE_TAG,          (uint32_t)signature->convention,
+                                           signature->is_variadic, signature->fixed_count,
+                                           (uint32_t)result->type, (uint32_t)result->passing,
+                                           result->in_register};
     uint32_t *number = interned_number(module, header, signature->parameters,
                                        signature->count * sizeof(Parameter));
     if (*number == 0) {

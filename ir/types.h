@@ -1,5 +1,4 @@
-/* Types and call signatures. Both are interned in their module, so equal ones have equal numbers.
- */
+/* Types and call signatures. A module interns both, so equal ones have equal numbers. */
 #ifndef EHC_IR_TYPES_H
 #define EHC_IR_TYPES_H
 

@@ -16,8 +16,6 @@ typedef enum {
     SECTION_KIND_COUNT
 } SectionKind;
 
-enum { MAX_SECTION_ALIGNMENT = 8192 };
-
 /* A section is *plain*, or a COMDAT with a `key`, or an associative COMDAT with a `leader`. */
 typedef struct Section {
     Text name;

@@ -121,7 +121,7 @@ static Section *choose_section(Emitter *emitter, GlobalId id)
 
 Section *ehc_place_global(Emitter *emitter, GlobalId global, uint32_t alignment)
 {
-    if (alignment > MAX_SECTION_ALIGNMENT)
+    if (alignment > MAX_ALIGNMENT)
         ehc_refuse_global(emitter, global, "is aligned to more than 8192 bytes, the limit of COFF");
     Section *section = choose_section(emitter, global);
     ehc_define_global(emitter, global, section, ehc_align_section(section, alignment));

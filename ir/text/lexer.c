@@ -22,8 +22,8 @@ static const char *end_of_line(const Lexer *lexer, const char *cursor)
 {
     const char *found = memchr(cursor, '\n', (size_t)(lexer->end - cursor));
     const char *end = found ? found : lexer->end;
-    found = memchr(cursor, '\r',
-                   (size_t)(end - cursor)); /* some files end their lines with that alone */
+    /* Some files end their lines with a carriage return alone. */
+    found = memchr(cursor, '\r', (size_t)(end - cursor));
     return found ? found : end;
 }
 

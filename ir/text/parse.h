@@ -5,7 +5,7 @@
 #include "ir/builder.h"
 #include "ir/text/lexer.h"
 
-/* A local name or number as one integer: twice the number, or twice the Name plus one. */
+/* A local's name or number, as one small integer. Only parse_locals.c looks inside. */
 typedef uint32_t LocalKey;
 
 /* What a local name stands for in the function being read. */
@@ -88,6 +88,10 @@ typedef struct {
     VECTOR(LocalKey) ordered_keys;
 } Parser;
 
+/* Reports an error at the start of the instruction being read. */
+#define FAIL_INSTRUCTION(parser, ...) \
+    ehc_fail((parser)->lexer.context, (parser)->builder.location, __VA_ARGS__)
+
 /* parse_type.c */
 TypeId ehc_parse_type(Parser *parser);
 TypeId ehc_parse_sized_type(Parser *parser);
@@ -106,11 +110,25 @@ ValueId ehc_parse_float(Parser *parser, TypeId type);
 ValueId ehc_parse_constant(Parser *parser, TypeId type);
 GlobalId ehc_parse_global_name(Parser *parser);
 Address ehc_parse_address(Parser *parser, TypeId type);
+Text ehc_parse_characters(Parser *parser, TypeId type); /* c"..." */
+
+/* The brackets round an aggregate's members: [...], {...} or <{...}>. */
+bool ehc_accept_opening(Lexer *lexer, TypeShape shape);
+void ehc_expect_closing(Lexer *lexer, TypeShape shape);
+
+/* Reads up to the value of a member. */
+Field ehc_start_member(Parser *parser, TypeId aggregate, uint32_t index);
+
+/* Reads a constant outside any function. The result holds until the next call. */
+const Value *ehc_parse_free_constant(Parser *parser, TypeId type);
+
+/* parse_initialiser.c */
 void ehc_parse_initialiser(Parser *parser, GlobalId variable);
 
 /* parse_expression.c: what can be an instruction or, in brackets, a constant expression. */
 ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed);
 bool ehc_is_expression(Opcode opcode);
+void ehc_skip_promises(Lexer *lexer);
 
 /* parse_attributes.c */
 void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter);

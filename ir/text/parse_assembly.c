@@ -15,9 +15,9 @@ typedef VECTOR(Constraint) Constraints;
 
 static _Noreturn void refuse(const Parser *parser, const char *what)
 {
-    ehc_fail(parser->lexer.context, parser->builder.location,
-             "%s is not supported: ehc has no assembler; move the assembly to a file of its own",
-             what);
+    FAIL_INSTRUCTION(
+        parser, "%s is not supported: ehc has no assembler; move the assembly to a file of its own",
+        what);
 }
 
 Text ehc_parse_empty_assembly(Parser *parser, Opcode opcode)

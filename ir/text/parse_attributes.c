@@ -2,8 +2,6 @@
  * be harmless ends the list, and so is refused by name. */
 #include "ir/text/parse.h"
 
-enum { LARGEST_ALIGNMENT = 8192 }; /* that of a COFF section */
-
 uint32_t ehc_parse_alignment(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -61,8 +59,8 @@ void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter)
     }
     if (parameter->passing != PASS_BYVAL)
         return;
-    if (alignment > LARGEST_ALIGNMENT)
-        FAIL_HERE(lexer, "a byval argument can be aligned to at most %d", LARGEST_ALIGNMENT);
+    if (alignment > MAX_ALIGNMENT)
+        FAIL_HERE(lexer, "a byval argument can be aligned to at most %d", MAX_ALIGNMENT);
     parameter->alignment = (uint16_t)alignment;
 }
 

@@ -1,6 +1,14 @@
 /* Reading calls and invokes. Their attributes and argument types become one interned signature. */
 #include "ir/text/parse.h"
 
+/* What is known of a call before its instruction is made. */
+typedef struct {
+    Opcode opcode;
+    bool may_forward; /* a musttail call may hand on its caller's variadic arguments, as `...` */
+    Signature signature;
+    Text constraints; /* if the callee is inline assembly */
+} CallHead;
+
 bool ehc_is_annotation(Text name)
 {
     return name.length > 0 && name.bytes[0] == 'l' &&
@@ -9,22 +17,22 @@ bool ehc_is_annotation(Text name)
 }
 
 /* Pushes the arguments, and their parameters over the `fixed_count` that a function type gave. */
-static void parse_arguments(Parser *parser, Signature *signature, uint32_t first, bool may_forward)
+static void parse_arguments(Parser *parser, CallHead *head, uint32_t first)
 {
+    Signature *signature = &head->signature;
     Lexer *lexer = &parser->lexer;
     expect(lexer, '(');
     while (!accept(lexer, ')')) {
         if (signature->count > 0)
             expect(lexer, ',');
-        if (may_forward && signature->is_variadic && accept(lexer, TOKEN_ELLIPSIS)) {
-            expect(lexer, ')'); /* a musttail call hands on the rest of its caller's arguments */
+        if (head->may_forward && signature->is_variadic && accept(lexer, TOKEN_ELLIPSIS)) {
+            expect(lexer, ')');
             break;
         }
         const Location location = token_location(lexer);
         Parameter parameter = {.type = ehc_parse_type(parser)};
         ehc_parse_parameter_attributes(parser, &parameter);
-        const ValueId argument = ehc_parse_value(parser, parameter.type);
-        PUSH(parser->arena, &parser->operands, argument);
+        push_operand(parser, ehc_parse_value(parser, parameter.type));
         if (signature->count >= signature->fixed_count)
             PUSH(parser->arena, &parser->parameters, parameter);
         else if (parser->parameters.items[first + signature->count].type != parameter.type)
@@ -73,11 +81,10 @@ static ValueId parse_callee(Parser *parser)
     return callee;
 }
 
-/* Reads from the result type to the end of the arguments. Pushes the call's operands. Sets
- * `constraints` if the callee is inline assembly. */
-static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signature, Opcode opcode,
-                                              bool may_forward, Text *constraints)
+/* Reads from the result type to the end of the arguments. Pushes the call's operands. */
+static SignatureId parse_callee_and_arguments(Parser *parser, CallHead *head)
 {
+    Signature *signature = &head->signature;
     const uint32_t first = parser->parameters.count;
     RESERVE(parser->arena, &parser->parameters, 1);
     Signature written = {0};
@@ -88,18 +95,16 @@ static SignatureId parse_callee_and_arguments(Parser *parser, Signature *signatu
         signature->is_variadic = written.is_variadic;
     }
     if (at_word(&parser->lexer, WORD_ASM))
-        *constraints = ehc_parse_empty_assembly(parser, opcode);
-    const ValueId callee = constraints->bytes ? NO_VALUE : parse_callee(parser);
-    PUSH(parser->arena, &parser->operands, callee);
-    PUSH(parser->arena, &parser->operands, NO_VALUE);
-    parse_arguments(parser, signature, first, may_forward);
+        head->constraints = ehc_parse_empty_assembly(parser, head->opcode);
+    push_operand(parser, head->constraints.bytes ? NO_VALUE : parse_callee(parser));
+    push_operand(parser, NO_VALUE); /* the funclet, which comes later in the text */
+    parse_arguments(parser, head, first);
     if (!has_function_type)
         signature->fixed_count = signature->count;
     if (signature->count < signature->fixed_count ||
         (signature->count > signature->fixed_count && !signature->is_variadic))
-        ehc_fail(parser->lexer.context, parser->builder.location,
-                 "this call has %u arguments, but its function type has %u", signature->count,
-                 signature->fixed_count);
+        FAIL_INSTRUCTION(parser, "this call has %u arguments, but its function type has %u",
+                         signature->count, signature->fixed_count);
     signature->parameters = parser->parameters.items + first;
     parser->parameters.count = first;
     return ehc_intern_signature(parser->module, signature);
@@ -126,44 +131,47 @@ static ValueId finish_assembly(Parser *parser, Text constraints, TypeId type)
     return result;
 }
 
+static void parse_bundles_and_targets(Parser *parser, ValueId id)
+{
+    Lexer *lexer = &parser->lexer;
+    const Value call = *value_at(&parser->draft, id);
+    if (at(lexer, '[')) {
+        const GlobalId callee = ehc_global_of(&parser->draft, call.operands[CALL_CALLEE]);
+        const bool are_hints = strcmp(global_name(parser->module, callee), "llvm.assume") == 0;
+        call.operands[CALL_FUNCLET] = parse_bundles(parser, are_hints);
+    }
+    if (call.opcode == OP_INVOKE) {
+        expect_word(lexer, WORD_TO);
+        targets_of(&call)[0] = ehc_parse_label(parser);
+        expect_word(lexer, WORD_UNWIND);
+        targets_of(&call)[1] = ehc_parse_label(parser);
+    }
+}
+
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
 {
     Lexer *lexer = &parser->lexer;
     Function *draft = &parser->draft;
-    while (means(lexer, MEANS_PROMISE))
-        ehc_next_token(lexer);
-    Signature signature = {.convention = ehc_parse_convention(parser)};
-    ehc_parse_parameter_attributes(parser, &signature.result);
+    ehc_skip_promises(lexer);
+    CallHead head = {.opcode = opcode,
+                     .may_forward = flags & FLAG_MUST_TAIL,
+                     .signature.convention = ehc_parse_convention(parser)};
+    ehc_parse_parameter_attributes(parser, &head.signature.result);
     if (opcode == OP_CALL && at_annotation(lexer)) {
         ehc_skip_line(lexer);
         return NO_VALUE;
     }
-    Text constraints = {0};
-    const SignatureId interned = parse_callee_and_arguments(parser, &signature, opcode,
-                                                            flags & FLAG_MUST_TAIL, &constraints);
-    if (constraints.bytes)
-        return finish_assembly(parser, constraints, signature.result.type);
+    const SignatureId signature = parse_callee_and_arguments(parser, &head);
+    if (head.constraints.bytes)
+        return finish_assembly(parser, head.constraints, head.signature.result.type);
     const ValueId id =
-        ehc_emit(&parser->builder, opcode, signature.result.type, parser->operands.items,
+        ehc_emit(&parser->builder, opcode, head.signature.result.type, parser->operands.items,
                  parser->operands.count, NULL, opcode == OP_INVOKE ? 2 : 0);
     parser->operands.count = 0;
     while (ehc_accept_function_attribute(parser, draft->global, id, &flags))
         continue;
-    value_at(draft, id)->signature = interned;
+    value_at(draft, id)->signature = signature;
     value_at(draft, id)->flags = flags;
-
-    ValueId *operands = value_at(draft, id)->operands;
-    BlockId *targets = targets_of(value_at(draft, id));
-    if (at(lexer, '[')) {
-        const GlobalId callee = ehc_global_of(draft, operands[CALL_CALLEE]);
-        const bool are_hints = strcmp(global_name(parser->module, callee), "llvm.assume") == 0;
-        operands[CALL_FUNCLET] = parse_bundles(parser, are_hints);
-    }
-    if (opcode == OP_INVOKE) {
-        expect_word(lexer, WORD_TO);
-        targets[0] = ehc_parse_label(parser);
-        expect_word(lexer, WORD_UNWIND);
-        targets[1] = ehc_parse_label(parser);
-    }
+    parse_bundles_and_targets(parser, id);
     return id;
 }

@@ -1,13 +1,12 @@
-/* Reading constants: as operands, where they become values, and as initialisers, where they become
- * bytes and pointers. */
+/* Reading constants, which become values. */
 #include "ir/printer.h"
 #include "ir/text/parse.h"
+#include "support/phrase.h"
 
 static _Noreturn void expected_constant(const Parser *parser, TypeId type)
 {
-    Buffer what = {.arena = parser->arena};
-    ehc_put_format(&what, "a value of type %s", ehc_describe_type(parser->module, type));
-    ehc_expected(&parser->lexer, ehc_buffer_string(&what));
+    ehc_expected(&parser->lexer, ehc_phrase(parser->arena, "a value of type %s",
+                                            ehc_describe_type(parser->module, type)));
 }
 
 GlobalId ehc_parse_global_name(Parser *parser)
@@ -23,23 +22,21 @@ GlobalId ehc_parse_global_name(Parser *parser)
     return global;
 }
 
-/* The brackets round an aggregate's members: [...], {...} or <{...}>. */
-static bool accept_opening(Lexer *lexer, TypeShape shape)
+bool ehc_accept_opening(Lexer *lexer, TypeShape shape)
 {
     if (shape == SHAPE_PACKED_STRUCT && !accept(lexer, '<'))
         return false;
     return shape != SHAPE_SCALAR && accept(lexer, shape == SHAPE_ARRAY ? '[' : '{');
 }
 
-static void expect_closing(Lexer *lexer, TypeShape shape)
+void ehc_expect_closing(Lexer *lexer, TypeShape shape)
 {
     expect(lexer, shape == SHAPE_ARRAY ? ']' : '}');
     if (shape == SHAPE_PACKED_STRUCT)
         expect(lexer, '>');
 }
 
-/* Reads up to the value of a member. */
-static Field start_member(Parser *parser, TypeId aggregate, uint32_t index)
+Field ehc_start_member(Parser *parser, TypeId aggregate, uint32_t index)
 {
     if (index > 0)
         expect(&parser->lexer, ',');
@@ -51,7 +48,7 @@ static Field start_member(Parser *parser, TypeId aggregate, uint32_t index)
     return member;
 }
 
-static Text parse_characters(Parser *parser, TypeId type)
+Text ehc_parse_characters(Parser *parser, TypeId type)
 {
     Lexer *lexer = &parser->lexer;
     const Type *array = type_at(parser->module, type);
@@ -71,21 +68,20 @@ static void push_members(Parser *parser, TypeId type)
     Lexer *lexer = &parser->lexer;
     const Type aggregate = *type_at(parser->module, type);
     if (at_word(lexer, WORD_C)) {
-        const Text text = parse_characters(parser, type);
+        const Text text = ehc_parse_characters(parser, type);
         for (size_t i = 0; i < text.length; i++)
-            PUSH(parser->arena, &parser->operands,
-                 ehc_integer(&parser->draft, TYPE_I8, (uint8_t)text.bytes[i]));
+            push_operand(parser, ehc_integer(&parser->draft, TYPE_I8, (uint8_t)text.bytes[i]));
         return;
     }
-    if (!accept_opening(lexer, aggregate.shape))
+    if (!ehc_accept_opening(lexer, aggregate.shape))
         expected_constant(parser, type);
     for (uint32_t i = 0; i < aggregate.count; i++) {
-        const ValueId member = ehc_parse_constant(parser, start_member(parser, type, i).type);
+        const ValueId member = ehc_parse_constant(parser, ehc_start_member(parser, type, i).type);
         if (!is_constant(&parser->draft, member))
             FAIL_AT(&parser->draft, member, "this expression cannot be part of a constant");
-        PUSH(parser->arena, &parser->operands, member);
+        push_operand(parser, member);
     }
-    expect_closing(lexer, aggregate.shape);
+    ehc_expect_closing(lexer, aggregate.shape);
 }
 
 static ValueId parse_aggregate(Parser *parser, TypeId type)
@@ -161,8 +157,7 @@ ValueId ehc_parse_constant(Parser *parser, TypeId type)
     return constant;
 }
 
-/* Reads a constant outside any function. The result holds until the next call. */
-static const Value *parse_free_constant(Parser *parser, TypeId type)
+const Value *ehc_parse_free_constant(Parser *parser, TypeId type)
 {
     Function *draft = &parser->draft;
     draft->global = NO_GLOBAL;
@@ -174,99 +169,8 @@ static const Value *parse_free_constant(Parser *parser, TypeId type)
 Address ehc_parse_address(Parser *parser, TypeId type)
 {
     const Location location = token_location(&parser->lexer);
-    const Value *value = parse_free_constant(parser, type);
+    const Value *value = ehc_parse_free_constant(parser, type);
     if (value->opcode != OP_ADDRESS)
         ehc_fail(parser->lexer.context, location, "expected the address of a global");
     return value->address;
-}
-
-/* Room for an initialiser's bytes is made only when one of them is not zero. */
-static uint8_t *bytes_of(Parser *parser, GlobalId id)
-{
-    Module *module = parser->module;
-    Variable *variable = &global_at(module, id)->variable;
-    if (!variable->bytes)
-        variable->bytes = NEW_ARRAY(&module->arena, uint8_t, type_at(module, variable->type)->size);
-    return variable->bytes;
-}
-
-static void store_number(Parser *parser, GlobalId variable, uint32_t offset, const Value *number)
-{
-    const uint32_t width = bit_width(parser->module, number->type);
-    for (uint32_t done = 0; done < width; done += 64) {
-        const uint64_t word = zero_extend(ehc_integer_word(number, done / 64), width - done);
-        if (word != 0)
-            write_little_endian(bytes_of(parser, variable) + offset + done / 8, word,
-                                MIN(8, (width - done + 7) / 8));
-    }
-}
-
-/* Recognises `a - b` cut to 32 bits, where b is __ImageBase or lies in the variable itself. */
-static bool read_difference(const Parser *parser, GlobalId variable, const Value *value,
-                            DataPointer *pointer)
-{
-    const Function *draft = &parser->draft;
-    if (value->type != TYPE_I32)
-        return false;
-    if (value->opcode == OP_TRUNC)
-        value = value_at(draft, value->operands[0]);
-    if (value->opcode != OP_SUB || opcode_of(draft, value->operands[0]) != OP_ADDRESS ||
-        opcode_of(draft, value->operands[1]) != OP_ADDRESS)
-        return false;
-    const Address target = value_at(draft, value->operands[0])->address;
-    const Address base = value_at(draft, value->operands[1])->address;
-    pointer->kind = base.global == variable ? POINTER_DIFFERENCE : POINTER_IMAGE_RELATIVE;
-    pointer->target = target.global;
-    pointer->addend = (int32_t)((int64_t)target.offset - base.offset);
-    return base.global == variable ||
-           strcmp(global_name(parser->module, base.global), "__ImageBase") == 0;
-}
-
-static void parse_scalar_initialiser(Parser *parser, GlobalId variable, Field place)
-{
-    const Location location = token_location(&parser->lexer);
-    const Value *value = parse_free_constant(parser, place.type);
-    DataPointer pointer = {.offset = place.offset, .kind = POINTER_ABSOLUTE};
-    if (value->opcode == OP_UNDEF || value->opcode == OP_AGGREGATE)
-        return;
-    if (value->opcode == OP_INTEGER || value->opcode == OP_WIDE_INTEGER ||
-        value->opcode == OP_FLOAT) {
-        store_number(parser, variable, place.offset, value);
-        return;
-    }
-    if (value->opcode == OP_ADDRESS) {
-        pointer.target = value->address.global;
-        pointer.addend = value->address.offset;
-    } else if (!read_difference(parser, variable, value, &pointer)) {
-        ehc_fail(parser->lexer.context, location,
-                 "no relocation can express this initialiser; compute the value at run time");
-    }
-    PUSH(&parser->module->arena, &global_at(parser->module, variable)->variable.pointers, pointer);
-}
-
-static void parse_initialiser_at(Parser *parser, GlobalId variable, Field place)
-{
-    Lexer *lexer = &parser->lexer;
-    const Type type = *type_at(parser->module, place.type);
-    if (at_word(lexer, WORD_C)) {
-        const Text text = parse_characters(parser, place.type);
-        for (size_t i = 0; i < text.length; i++)
-            if (text.bytes[i] != 0)
-                bytes_of(parser, variable)[place.offset + i] = (uint8_t)text.bytes[i];
-    } else if (accept_opening(lexer, type.shape)) {
-        for (uint32_t i = 0; i < type.count; i++) {
-            const Field member = start_member(parser, place.type, i);
-            parse_initialiser_at(parser, variable,
-                                 (Field){member.type, place.offset + member.offset});
-        }
-        expect_closing(lexer, type.shape);
-    } else {
-        parse_scalar_initialiser(parser, variable, place);
-    }
-}
-
-void ehc_parse_initialiser(Parser *parser, GlobalId variable)
-{
-    const Field whole = {global_at(parser->module, variable)->variable.type, 0};
-    parse_initialiser_at(parser, variable, whole);
 }

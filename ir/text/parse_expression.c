@@ -11,16 +11,13 @@
 #include "ir/printer.h"
 #include "ir/text/parse.h"
 
-#define FAIL_INSTRUCTION(parser, ...) \
-    ehc_fail((parser)->lexer.context, (parser)->builder.location, __VA_ARGS__)
-
 bool ehc_is_expression(Opcode opcode)
 {
     return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) || opcode == OP_ICMP ||
            opcode == OP_FCMP || opcode == OP_SELECT || opcode == OP_PTRADD;
 }
 
-static void skip_promises(Lexer *lexer)
+void ehc_skip_promises(Lexer *lexer)
 {
     while (means(lexer, MEANS_PROMISE)) {
         const bool has_arguments = *lexer->cursor == '(' && text_is(lexer->token.text, "inrange");
@@ -151,7 +148,7 @@ static ValueId parse_element_pointer(Parser *parser)
     if (type_of(&parser->draft, walk.pointer) != TYPE_POINTER)
         FAIL_INSTRUCTION(parser, "getelementptr needs a pointer");
     for (bool is_first = true; ehc_accept_comma(parser); is_first = false) {
-        skip_promises(&parser->lexer);
+        ehc_skip_promises(&parser->lexer);
         const ValueId index = ehc_parse_typed_value(parser);
         if (!is_integer_type(type_of(&parser->draft, index)) || !ehc_is_sized(parser->module, type))
             FAIL_INSTRUCTION(parser, "getelementptr needs a sized type and integer indices");
@@ -175,7 +172,7 @@ ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed)
 {
     Lexer *lexer = &parser->lexer;
     uint8_t predicate = 0;
-    skip_promises(lexer);
+    ehc_skip_promises(lexer);
     if (opcode == OP_ICMP)
         predicate = expect_meaning(lexer, MEANS_INTEGER_PREDICATE, "a predicate such as eq");
     else if (opcode == OP_FCMP)

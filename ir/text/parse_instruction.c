@@ -17,15 +17,9 @@ ValueId ehc_emit_pushed(Parser *parser, Opcode opcode, TypeId type)
     return id;
 }
 
-static void skip_fast_math_flags(Lexer *lexer)
-{
-    while (means(lexer, MEANS_PROMISE))
-        ehc_next_token(lexer);
-}
-
 static ValueId parse_unary(Parser *parser, Opcode opcode)
 {
-    skip_fast_math_flags(&parser->lexer);
+    ehc_skip_promises(&parser->lexer);
     const ValueId value = ehc_parse_typed_value(parser);
     return ehc_emit_unary(&parser->builder, opcode, type_of(&parser->draft, value), value);
 }
@@ -33,7 +27,7 @@ static ValueId parse_unary(Parser *parser, Opcode opcode)
 static ValueId parse_phi(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    skip_fast_math_flags(lexer);
+    ehc_skip_promises(lexer);
     const TypeId type = ehc_parse_type(parser);
     for (bool more = at(lexer, '['); more; more = ehc_accept_comma(parser)) {
         expect(lexer, '[');
@@ -124,9 +118,8 @@ static ValueId parse_alloca(Parser *parser)
     }
     if (count == NO_VALUE)
         count = ehc_integer(&parser->draft, TYPE_I32, 1);
-    const ValueId id = ehc_emit_unary(&parser->builder, OP_ALLOCA, TYPE_POINTER, count);
+    const ValueId id = ehc_emit_alloca(&parser->builder, type, count);
     Value *alloca = value_at(&parser->draft, id);
-    alloca->allocated = type;
     alloca->alignment_log2 = (uint8_t)lowest_bit(alignment);
     alloca->flags = is_inalloca ? FLAG_INALLOCA : 0;
     return id;

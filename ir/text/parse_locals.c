@@ -1,7 +1,9 @@
 /* The names of values and blocks, which may be used before they are defined. */
 #include "ir/printer.h"
 #include "ir/text/parse.h"
+#include "support/phrase.h"
 
+/* Keys index a table, so a larger number is taken only from a file that is long in proportion. */
 enum { SMALLEST_NUMBER_LIMIT = 1 << 20 };
 
 Name ehc_token_name(Parser *parser)
@@ -9,28 +11,41 @@ Name ehc_token_name(Parser *parser)
     return ehc_intern(&parser->module->names, ehc_token_string(&parser->lexer, parser->arena));
 }
 
+/* Numbers have the even keys, and names the odd ones. */
+static LocalKey key_of_number(uint32_t number)
+{
+    return 2 * number;
+}
+
+static LocalKey key_of_name(Name name)
+{
+    return 2 * (LocalKey)name + 1;
+}
+
 static Name name_of(LocalKey key)
 {
     return key % 2 ? (Name)(key / 2) : NO_NAME;
 }
 
+static uint32_t number_of(LocalKey key)
+{
+    return key / 2;
+}
+
 static const char *describe(const Parser *parser, LocalKey key)
 {
-    Buffer text = {.arena = parser->arena};
-    if (key % 2)
-        ehc_put_format(&text, "%%%s", name_text(&parser->module->names, name_of(key)).bytes);
-    else
-        ehc_put_format(&text, "%%%u", key / 2);
-    return ehc_buffer_string(&text);
+    if (name_of(key) == NO_NAME)
+        return ehc_phrase(parser->arena, "%%%u", number_of(key));
+    return ehc_phrase(parser->arena, "%%%s", name_text(&parser->module->names, name_of(key)).bytes);
 }
 
 LocalKey ehc_take_local_key(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const uint64_t number = lexer->token.number;
-    LocalKey key = 2 * (LocalKey)number;
+    LocalKey key = key_of_number((uint32_t)number);
     if (!lexer->token.is_number)
-        key = 2 * (LocalKey)ehc_token_name(parser) + 1;
+        key = key_of_name(ehc_token_name(parser));
     else if (number > SMALLEST_NUMBER_LIMIT && number > (size_t)(lexer->end - lexer->begin) / 8)
         FAIL_HERE(lexer, "this number is too large to name a value");
     ehc_next_token(lexer);
@@ -39,7 +54,7 @@ LocalKey ehc_take_local_key(Parser *parser)
 
 LocalKey ehc_next_local_key(Parser *parser)
 {
-    return 2 * parser->next_number;
+    return key_of_number(parser->next_number);
 }
 
 static Local *find_local(Parser *parser, LocalKey key)
@@ -120,8 +135,8 @@ static void mark_defined(Parser *parser, Local *local, LocalKey key, Location lo
     if (local->is_defined)
         ehc_fail(parser->lexer.context, location, "%s is defined twice", describe(parser, key));
     local->is_defined = true;
-    if (key % 2 == 0)
-        parser->next_number = key / 2 + 1;
+    if (name_of(key) == NO_NAME)
+        parser->next_number = number_of(key) + 1;
 }
 
 void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location)
@@ -194,12 +209,8 @@ GlobalId ehc_parse_block_address(Parser *parser)
     expect(lexer, ')');
 
     uint32_t *label = ehc_map_slot(&parser->labels, pair_key((uint32_t)function, block));
-    if (*label == NO_GLOBAL) {
-        const GlobalId id = ehc_add_global(parser->module, GLOBAL_LABEL, text_of(""), location);
-        global_at(parser->module, id)->linkage = LINKAGE_PRIVATE;
-        global_at(parser->module, id)->label.function = function;
-        *label = (uint32_t)id;
-    }
+    if (*label == NO_GLOBAL)
+        *label = (uint32_t)ehc_add_label(parser->module, function, NO_BLOCK, location);
     return (GlobalId)*label;
 }
 

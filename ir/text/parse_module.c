@@ -37,8 +37,8 @@ static void parse_triple(Job *job)
     Module *module = job->parser.module;
     const Target target = target_of_triple(lexer);
     if (job->requested != TARGET_UNSPECIFIED && job->requested != target)
-        FAIL_HERE(lexer, "this triple contradicts --target=%s",
-                  job->requested == TARGET_X64 ? "x64" : "x86");
+        FAIL_HERE(lexer, "this triple contradicts the target, which needs IR for %s",
+                  ehc_triple_of(job->requested));
     if (module->target == TARGET_UNSPECIFIED)
         ehc_set_target(module, target);
     if (module->target != target)
@@ -104,16 +104,9 @@ static void check_all_declared(const Parser *parser)
 /* Only now is it known which callees are intrinsics. */
 static void find_outlined_functions(const Module *module)
 {
-    FOR_EACH_GLOBAL (id, module) {
-        Function *function = global_body(module, id);
-        if (!function || function->form != EH_LANDING_PADS)
-            continue;
-        FOR_EACH (const Value, value, &function->values)
-            if (value->opcode == OP_INDIRECTBR &&
-                ehc_called_intrinsic(function, value_at(function, value->operands[0])) ==
-                    INTRINSIC_ACTIONS)
-                function->form = EH_ACTIONS;
-    }
+    FOR_EACH_GLOBAL (id, module)
+        if (global_body(module, id))
+            ehc_notice_outlining(global_body(module, id));
 }
 
 static void parse_all(void *argument)

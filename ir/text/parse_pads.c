@@ -11,9 +11,9 @@ static void note_form(Parser *parser, EhForm form)
         [EH_FUNCLETS] = "funclet", [EH_END_PADS] = "end-pad", [EH_LANDING_PADS] = "landing-pad"};
     Function *draft = &parser->draft;
     if (parser->form_known_in == draft->global && draft->form != form)
-        ehc_fail(parser->lexer.context, parser->builder.location,
-                 "this is in %s form, but the function began in %s form; it must keep to one",
-                 names[form], names[draft->form]);
+        FAIL_INSTRUCTION(
+            parser, "this is in %s form, but the function began in %s form; it must keep to one",
+            names[form], names[draft->form]);
     parser->form_known_in = draft->global;
     draft->form = form;
 }

@@ -14,17 +14,26 @@ typedef struct {
     LocalName *values, *blocks;
 } LocalNames;
 
+/* Where the text of an instruction, a label or a function's first or last line begins. */
+typedef struct {
+    uint32_t offset;
+    BlockId block;
+    ValueId value;
+} LineStart;
+
+typedef VECTOR(LineStart) LineStarts;
+
 typedef struct {
     Buffer *out;
     const Module *module;
     const Function *function; /* null outside one */
     LocalNames names;
-    LocalNames *label_names;  /* by function, for blockaddress; filled as needed */
-    PrintedFunction *printed; /* if not null, where each line starts is noted there */
+    LocalNames *label_names; /* by function, for blockaddress; filled as needed */
+    LineStarts *starts;      /* null unless they are wanted */
 } Printer;
 
-/* print_module.c: `starts`, which may be null, gets a line for each instruction or label. */
-void ehc_print_noting_lines(Buffer *out, const Function *function, PrintedFunction *starts);
+/* print_module.c */
+void ehc_print_noting_lines(Buffer *out, const Function *function, LineStarts *starts);
 
 /* print_names.c */
 LocalNames ehc_name_locals(const Function *function);
@@ -32,13 +41,19 @@ void ehc_print_name(Buffer *out, const char *sigil, Text name);
 void ehc_print_local_name(const Printer *printer, const char *sigil, LocalName name);
 void ehc_print_string(Buffer *out, Text text);
 
-/* print_constant.c */
+/* print_type.c */
 void ehc_print_type(const Printer *printer, TypeId type);
 void ehc_print_struct_body(const Printer *printer, const Type *type);
+void ehc_print_opening(const Printer *printer, const Type *type); /* an aggregate's bracket */
+void ehc_print_closing(const Printer *printer, const Type *type);
+
+/* print_constant.c. A number's two halves are sign-extended from its type's width. */
+void ehc_print_number(const Printer *printer, TypeId type, uint64_t low, uint64_t high);
 void ehc_print_global_name(const Printer *printer, GlobalId global);
 void ehc_print_address(const Printer *printer, TypeId type, Address address);
 void ehc_print_value(const Printer *printer, ValueId value);
 void ehc_print_typed_value(const Printer *printer, ValueId value);
+/* print_initialiser.c */
 void ehc_print_initialiser(const Printer *printer, GlobalId variable);
 
 /* print_instruction.c */

@@ -1,17 +1,28 @@
 /* A printed function, cut into lines that each know their block and instruction. */
-#include <assert.h>
-
 #include "ir/text/print.h"
 
-/* A switch takes several lines. */
-static void cut_lines(Buffer *text, const PrintedFunction *starts, PrintedFunction *printed)
+static Location location_of(const Function *function, const LineStart *start)
 {
-    const char *all = ehc_buffer_string(text);
-    const PrintedLine *shown = starts->lines.items;
-    for (size_t at = 0; at < text->count; at += LAST(&printed->lines).text.length + 1) {
-        shown += shown != &LAST(&starts->lines) && shown[1].text.length == at;
-        PUSH(text->arena, &printed->lines, *shown);
-        LAST(&printed->lines).text = (Text){all + at, strcspn(all + at, "\n")};
+    if (start->offset == 0)
+        return global_at(function->module, function->global)->location;
+    return start->value ? value_at(function, start->value)->location : NO_LOCATION;
+}
+
+/* A switch takes several lines, which all belong to one start. */
+static void cut_lines(Arena *arena, const Function *function, PrintedFunction *printed)
+{
+    Buffer text = {.arena = arena};
+    LineStarts starts = {0};
+    ehc_print_noting_lines(&text, function, &starts);
+    const char *all = ehc_buffer_string(&text);
+    FOR_EACH (const LineStart, start, &starts) {
+        const size_t end = start == &LAST(&starts) ? text.count : start[1].offset;
+        for (size_t offset = start->offset; offset < end;) {
+            const Text line = {all + offset, strcspn(all + offset, "\n")};
+            PUSH(arena, &printed->lines,
+                 (PrintedLine){line, start->block, start->value, location_of(function, start)});
+            offset += line.length + 1;
+        }
     }
 }
 
@@ -39,13 +50,8 @@ static void spell_locals(Arena *arena, const Function *function, PrintedFunction
 PrintedFunction ehc_print_lines(Arena *arena, const Function *function)
 {
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    Buffer text = {.arena = arena};
-    PrintedFunction starts = {0};
     PrintedFunction printed = {0};
-    ehc_print_noting_lines(&text, function, &starts);
-    cut_lines(&text, &starts, &printed);
-    assert(printed.lines.count > 0);
-    printed.lines.items[0].location = global_at(function->module, function->global)->location;
+    cut_lines(arena, function, &printed);
     spell_locals(arena, function, &printed);
     ehc_arena_release(scratch_of(function), mark);
     return printed;

@@ -115,15 +115,10 @@ static void print_header(const Printer *printer, GlobalId id, const LocalName *a
     print_placement(printer, global, " ");
 }
 
-/* Notes what the text from here on shows. Until the end, a line's length is where it starts. */
 static void start_line(const Printer *printer, BlockId block, ValueId value)
 {
-    const Function *function = printer->function;
-    if (!printer->printed)
-        return;
-    const Location location = value ? value_at(function, value)->location : NO_LOCATION;
-    PUSH(printer->out->arena, &printer->printed->lines,
-         (PrintedLine){{NULL, printer->out->count}, block, value, location});
+    if (printer->starts)
+        PUSH(printer->out->arena, printer->starts, (LineStart){printer->out->count, block, value});
 }
 
 static void print_definition(Printer printer, const Function *function)
@@ -227,11 +222,11 @@ static Printer start_printer(Buffer *out, const Module *module)
                          NEW_ARRAY(&module->context->scratch, LocalNames, module->globals.count)};
 }
 
-void ehc_print_noting_lines(Buffer *out, const Function *function, PrintedFunction *starts)
+void ehc_print_noting_lines(Buffer *out, const Function *function, LineStarts *starts)
 {
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
     Printer printer = start_printer(out, function->module);
-    printer.printed = starts;
+    printer.starts = starts;
     print_definition(printer, function);
     ehc_arena_release(scratch_of(function), mark);
 }
@@ -247,8 +242,7 @@ void ehc_print_module(Buffer *out, const Module *module)
     const ArenaMark mark = ehc_arena_mark(scratch);
     const Printer printer = start_printer(out, module);
     const GlobalList globals = ehc_globals_in_source_order(module, scratch);
-    ehc_put_format(out, "target triple = \"%s-pc-windows-msvc\"\n\n",
-                   module->target == TARGET_X64 ? "x86_64" : "i686");
+    ehc_put_format(out, "target triple = \"%s\"\n\n", ehc_triple_of(module->target));
     print_types_and_comdats(&printer);
     start_paragraph(&printer);
     FOR_EACH (const GlobalId, id, &globals) {

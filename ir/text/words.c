@@ -28,7 +28,7 @@ static const struct {
     const char *words;
     const char *reason;
 } refusals[] = {
-    {"extractelement insertelement shufflevector splat",
+    {"extractelement insertelement shufflevector splat llvm.vector. llvm.masked.",
      "ehc has no vectors; compile with -fno-vectorize -fno-slp-vectorize"},
     {"half bfloat x86_fp80 fp128 ppc_fp128",
      "the floating-point types are float and double; use one of those"},
@@ -51,8 +51,6 @@ static const struct {
      "it needs the whole program; compile without -fwhole-program-vtables and -fsanitize=cfi"},
     {"llvm.eh.sjlj.", "use the C library's setjmp and longjmp"},
     {"llvm.x86.", "write the operation in plain C, or compile its function with another compiler"},
-    {"llvm.vector. llvm.masked.",
-     "ehc has no vectors; compile with -fno-vectorize -fno-slp-vectorize"},
     {"cfguard ehcontguard", "ehc writes no guard tables; compile without /guard and -mguard"},
     {"NumRegisterParameters", "compile without -mregparm"},
 };

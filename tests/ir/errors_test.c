@@ -151,7 +151,7 @@ static void parse_x64_text_for_x86(Fixture *fixture)
 
 static void the_triple_must_agree_with_the_request(Fixture *fixture)
 {
-    assert_step_fails(fixture, parse_x64_text_for_x86, 1, "contradicts --target=x86");
+    assert_step_fails(fixture, parse_x64_text_for_x86, 1, "needs IR for i686-pc-windows-msvc");
     assert_int_equal(fixture->error.column, 17);
 }
 
