@@ -159,6 +159,14 @@ ValueId ehc_copy_instruction(Cloner *cloner, ValueId original)
     return copy;
 }
 
+ValueId ehc_clone_slot(Cloner *cloner, ValueId alloca)
+{
+    Function *into = cloner->builder.function;
+    const ValueId copy = make_copy(cloner, alloca);
+    ehc_insert(into, copy, ENTRY_BLOCK, block_at(into, ENTRY_BLOCK)->first);
+    return copy;
+}
+
 static void copy_instruction(Cloner *cloner, ValueId original)
 {
     Function *into = cloner->builder.function;

@@ -105,6 +105,9 @@ ValueId ehc_cloned_value(Cloner *cloner, ValueId value);
  * targets are still those of the original. */
 ValueId ehc_copy_instruction(Cloner *cloner, ValueId original);
 
+/* Puts a copy of a static alloca at the top of the entry block of the function cloned into. */
+ValueId ehc_clone_slot(Cloner *cloner, ValueId alloca);
+
 /* Copies all that the edges so far lead to, and brings every phi into step. */
 void ehc_finish_cloning(Cloner *cloner);
 

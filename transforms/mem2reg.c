@@ -17,6 +17,8 @@
 #include "transforms/simplify.h"
 #include "transforms/ssa.h"
 
+enum { MOST_ROUNDS = 8 };
+
 typedef struct {
     ValueId alloca;
     SsaVariable ssa; /* its type is that of the first access, void until then */
@@ -147,15 +149,13 @@ static void promote(Promotion *promotion, Analyses *analyses)
     ehc_replace_uses(function, promotion->replacements, count);
 }
 
-/* Promotes what it can. Says whether that may have exposed more: an address that was only kept in a
- * promoted variable no longer escapes. */
-static bool run_round(Function *function, Analyses *analyses, const bool *is_chosen, bool *changed)
+bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen)
 {
     Promotion promotion = {.function = function, .is_chosen = is_chosen};
     find_candidates(&promotion);
     if (promotion.remaining == 0)
         return false;
-    *changed |= ehc_remove_unreachable(function, analyses);
+    const bool changed = ehc_remove_unreachable(function, analyses);
     promotion.candidate_of = NEW_ARRAY(scratch_of(function), Candidate *, function->values.count);
     FOR_EACH (Candidate, candidate, &promotion.candidates)
         promotion.candidate_of[candidate->alloca] = candidate;
@@ -163,23 +163,20 @@ static bool run_round(Function *function, Analyses *analyses, const bool *is_cho
         FOR_EACH_INSTRUCTION (id, function, block)
             rule_out(&promotion, value_at(function, id));
     if (promotion.remaining == 0)
-        return false;
+        return changed;
     promote(&promotion, analyses);
-    *changed = true;
     return true;
 }
 
+/* One round may expose more: an address that was only kept in a promoted variable no longer
+ * escapes. Each sweeps the whole function, so a long chain of pointers is not followed to its end.
+ */
 bool ehc_promote_allocas(Function *function, Analyses *analyses)
 {
-    bool changed = false;
-    bool may_continue = !(function->module->catches_faults && ehc_has_pads(function));
-    while (may_continue)
-        may_continue = run_round(function, analyses, NULL, &changed);
-    return changed;
-}
-
-bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen)
-{
-    bool changed = false;
-    return run_round(function, analyses, is_chosen, &changed);
+    if (function->module->catches_faults && ehc_has_pads(function))
+        return false;
+    int rounds = 0;
+    while (rounds < MOST_ROUNDS && ehc_promote_chosen(function, analyses, NULL))
+        rounds++;
+    return rounds > 0;
 }

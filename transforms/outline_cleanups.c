@@ -68,24 +68,15 @@ static void find_cleanups_and_users(Mover *mover, Analyses *analyses)
     }
 }
 
-/* A catch object must be in the frame of the function that has the try. */
-static ValueId own_copy_of(const Cloner *cloner, ValueId alloca)
-{
-    Function *helper = cloner->builder.function;
-    const Value *original = value_at(cloner->from, alloca);
-    const ValueId slot = ehc_add_slot(helper, original->allocated, original->name);
-    value_at(helper, slot)->alignment_log2 = original->alignment_log2;
-    return slot;
-}
-
-/* The cleanup's own token becomes `none`. After demotion all else is a local of the parent. */
+/* The cleanup's own token becomes `none`. After demotion all else is a local of the parent. A catch
+ * object must be in the frame of the function that has the try, so it moves. */
 static ValueId import(Cloner *cloner, ValueId id)
 {
     Mover *mover = cloner->user;
     if (type_of(cloner->from, id) == TYPE_TOKEN)
         return NO_VALUE;
     if (mover->is_caught[id] && mover->user_of[id] == mover->cleanup)
-        return own_copy_of(cloner, id);
+        return ehc_clone_slot(cloner, id);
     const Builder entry = builder_in_entry(cloner->builder.function);
     return ehc_emit_recover(&entry, mover->parent->global, mover->frame,
                             ehc_escape_index(&mover->escapes, id));
@@ -99,15 +90,16 @@ static Direction copy_catchpad(Cloner *cloner, ValueId id)
     const ValueId object = pad.operands[CATCH_OBJECT];
     if (is_constant(cloner->from, object) || mover->user_of[object] == mover->cleanup)
         return (Direction){CLONE_COPY, NO_VALUE};
-    const TypeId type = value_at(cloner->from, object)->allocated;
-    if (is_aggregate_type(type))
+    const Value *slot = value_at(cloner->from, object);
+    const TypeId type = slot->allocated;
+    if (is_aggregate_type(type) || value_at(cloner->from, slot->operands[0])->bits != 1)
         ehc_reject(
             cloner->from, id,
             "a struct that is caught inside a cleanup needs an alloca that only that cleanup uses");
     ValueId operands[CATCH_OBJECT + 1];
     for (uint32_t i = 0; i < CATCH_OBJECT; i++)
         operands[i] = ehc_cloned_value(cloner, pad.operands[i]);
-    operands[CATCH_OBJECT] = own_copy_of(cloner, object);
+    operands[CATCH_OBJECT] = ehc_clone_slot(cloner, object);
     const ValueId copy =
         ehc_emit(&cloner->builder, OP_CATCHPAD, TYPE_TOKEN, operands, COUNT_OF(operands), NULL, 0);
     const ValueId caught = ehc_emit_load(&cloner->builder, type, operands[CATCH_OBJECT]);

@@ -15,9 +15,11 @@
 
 enum { MOST_ROUNDS = 8 };
 
-/* The one value that a phi can have, if it comes from above the phi's block on every edge. */
-static ValueId only_input(const Function *function, ValueId id)
+/* The one value that a phi can have. It must be defined above the phi: in a loop that has just lost
+ * its way in, a value could otherwise come to stand for itself. */
+static ValueId only_input(const Cfg *cfg, ValueId id)
 {
+    const Function *function = cfg->function;
     const Value *phi = value_at(function, id);
     ValueId only = NO_VALUE;
     for (uint32_t i = 0; i < phi->operand_count; i++) {
@@ -27,17 +29,18 @@ static ValueId only_input(const Function *function, ValueId id)
             return NO_VALUE;
         only = phi->operands[i];
     }
-    return only;
+    const BlockId home = value_at(function, only)->block;
+    return cfg->position[home] < cfg->position[phi->block] ? only : NO_VALUE;
 }
 
-static void fold_terminator(Function *function, BlockId block, bool *cut_edges)
+static bool fold_terminator(Function *function, BlockId block)
 {
     const ValueId id = block_at(function, block)->last;
     const Value last = *value_at(function, id);
     const BlockId taken = ehc_fold_branch(function, &last);
     if (taken == NO_BLOCK)
-        return;
-    bool is_kept = false;
+        return false;
+    bool is_kept = false; /* one edge to `taken` */
     for (uint32_t i = 0; i < last.target_count; i++) {
         if (targets_of(&last)[i] != taken || is_kept)
             ehc_remove_incoming(function, targets_of(&last)[i], block);
@@ -45,7 +48,7 @@ static void fold_terminator(Function *function, BlockId block, bool *cut_edges)
     }
     ehc_remove(function, id);
     ehc_emit_jump(&(Builder){function, block, NO_VALUE, last.location}, taken);
-    *cut_edges = true;
+    return true;
 }
 
 static bool fold_values(Function *function, Analyses *analyses)
@@ -54,20 +57,21 @@ static bool fold_values(Function *function, Analyses *analyses)
     ValueId *replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
     bool changed = false;
     bool cut_edges = false;
-    FOR_EACH (const BlockId, block, &ehc_cfg_of(analyses)->order) {
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    FOR_EACH (const BlockId, block, &cfg->order) {
         FOR_EACH_INSTRUCTION (id, function, *block) {
             ValueId *operands = value_at(function, id)->operands;
             for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++)
                 while ((uint32_t)operands[i] < count && replacements[operands[i]] != NO_VALUE)
                     operands[i] = replacements[operands[i]];
-            replacements[id] = opcode_of(function, id) == OP_PHI ? only_input(function, id)
-                                                                 : ehc_fold(function, id);
+            replacements[id] =
+                opcode_of(function, id) == OP_PHI ? only_input(cfg, id) : ehc_fold(function, id);
             if (replacements[id] != NO_VALUE) {
                 ehc_remove(function, id);
                 changed = true;
             }
         }
-        fold_terminator(function, *block, &cut_edges);
+        cut_edges |= fold_terminator(function, *block);
     }
     ehc_replace_uses(function, replacements, count);
     if (cut_edges)

@@ -19,7 +19,8 @@ bool ehc_bypass(Function *function, Analyses *analyses, const bool *is_empty);
 void ehc_unwind_to_caller(Function *function, BlockId block);
 void ehc_drop_dead_pads(Function *function, Analyses *analyses);
 
-/* Not a pass: mem2reg for just the allocas marked in a table by value, in any function. */
+/* One round of mem2reg, in any function, for the allocas marked in a table by value. Null stands
+ * for those that the pass would take. */
 bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen);
 
 #endif

@@ -93,6 +93,7 @@ static void describe(const Function *function, ValueId id, Map *numbers, Buffer 
     put_byte(out, value->opcode == OP_INVOKE ? OP_CALL : value->opcode);
     put_byte(out, value->variant);
     put_byte(out, value->flags);
+    put_byte(out, value->opcode == OP_ALLOCA ? value->alignment_log2 : 0);
     ehc_put_integer(out, pair_key((uint32_t)value->type, value->field), 8);
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const Value *operand = value_at(function, value->operands[i]);

@@ -261,6 +261,16 @@ static void empty_blocks_are_skipped_where_phis_allow(Fixture *fixture)
     assert_contains(text_of_f(fixture), "phi i32 [ 1, %entry ], [ 2, %b ]");
 }
 
+static void a_loop_that_loses_its_way_in_goes(Fixture *fixture)
+{
+    parse_ir(fixture, "define i32 @f(i1 %c) {\n entry: br i1 false, label %loop, label %done\n"
+                      "loop: %a = phi i32 [0, %entry], [%b, %loop]\n"
+                      " %b = select i1 true, i32 %a, i32 1\n br i1 %c, label %loop, label %done\n"
+                      "done: %r = phi i32 [7, %entry], [%b, %loop]\n ret i32 %r\n}");
+    assert_true(run_checked(fixture, "simplify"));
+    assert_contains(text_of_f(fixture), "entry:\n  ret i32 7\n}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(sites_are_found_through_casts_aliases_and_brokers),
@@ -274,6 +284,7 @@ int main(void)
                                        TEST(a_constant_argument_can_remove_a_pad),
                                        TEST(empty_cleanups_go),
                                        TEST(chained_cleanups_merge),
+                                       TEST(a_loop_that_loses_its_way_in_goes),
                                        TEST(empty_blocks_are_skipped_where_phis_allow)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,6 +112,29 @@ static void a_shared_block_has_only_one_address(Fixture *fixture)
                     prepare, 7, "has only one address");
 }
 
+/* The argument is what the function itself passes to @keep. */
+#define CATCH_BYTES_IN_CLEANUP(argument)                                                      \
+    PRELUDE "@type = external global ptr declare void @keep(ptr) nounwind " DEFINE_F          \
+            "entry: %bytes = alloca i8, i32 64, align 16 call void @keep(ptr " argument ")\n" \
+            "  invoke void @work() to label %done unwind label %pad\n"                        \
+            "pad: %t = cleanuppad within none []\n"                                           \
+            "  invoke void @work() [\"funclet\"(token %t)] to label %end unwind label %try\n" \
+            "try: %s = catchswitch within %t [label %catch] unwind to caller\n"               \
+            "catch: %c = catchpad within %s [ptr @type, i32 0, ptr %bytes]\n"                 \
+            "  catchret from %c to label %end\n"                                              \
+            "end: cleanupret from %t unwind to caller\n"                                      \
+            "done: ret void\n}"
+
+static void an_object_caught_in_a_cleanup_keeps_its_size(Fixture *fixture)
+{
+    parse_ir(fixture, CATCH_BYTES_IN_CLEANUP("null"));
+    assert_true(run_checked(fixture, "outline-cleanups"));
+    assert_contains(function_text(fixture, function_named(fixture, "f.cleanup")),
+                    "%bytes = alloca i8, i32 64, align 16");
+    assert_ir_fails(fixture, CATCH_BYTES_IN_CLEANUP("%bytes"), prepare, 8,
+                    "an alloca that only that cleanup uses");
+}
+
 static void a_local_name_does_not_pass_for_the_library(Fixture *fixture)
 {
     assert_ir_fails(fixture,
@@ -199,6 +222,7 @@ int main(void)
         TEST(other_personalities_are_left_alone),
         TEST(a_missing_bundle_is_reported),
         TEST(a_shared_block_has_only_one_address),
+        TEST(an_object_caught_in_a_cleanup_keeps_its_size),
         TEST(a_local_name_does_not_pass_for_the_library),
         TEST(an_intrinsic_may_be_declared_under_a_misleading_name),
         TEST(growth_is_limited),

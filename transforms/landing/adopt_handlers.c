@@ -44,16 +44,6 @@ static void leave_funclet(Scope *scope, const Value *ret)
     ehc_emit(builder, OP_CATCHRET, TYPE_VOID, &scope->pad, 1, &continuation, 1);
 }
 
-static ValueId move_to_parents_entry(Cloner *cloner, ValueId alloca)
-{
-    Function *parent = cloner->builder.function;
-    const ValueId moved = ehc_copy_value(parent, cloner->from, alloca);
-    const ValueId count = ehc_cloned_value(cloner, value_at(cloner->from, alloca)->operands[0]);
-    value_at(parent, moved)->operands[0] = count;
-    ehc_insert(parent, moved, ENTRY_BLOCK, block_at(parent, ENTRY_BLOCK)->first);
-    return moved;
-}
-
 /* The IR sends such a throw to the caller, but the tables would run the outer actions. */
 static void check_instruction(const Scope *scope, ValueId id)
 {
@@ -91,7 +81,7 @@ static Direction direct(Cloner *cloner, ValueId id)
         ehc_emit(&cloner->builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
     } else {
         const ValueId replacement = ehc_is_static_alloca(cloner->from, value)
-                                        ? move_to_parents_entry(cloner, id)
+                                        ? ehc_clone_slot(cloner, id)
                                         : frame_value(scope, value);
         return (Direction){replacement ? CLONE_REPLACE : CLONE_COPY, replacement};
     }
