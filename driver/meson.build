@@ -2,16 +2,21 @@ subdir('explain/page')
 
 # What stands behind ehc.h, and so joins the library.
 interface_sources = files(
+  'library/build_constants.c',
   'library/build_control.c',
+  'library/build_frame.c',
   'library/build_memory.c',
   'library/build_pads.c',
   'library/build_values.c',
   'library/building.c',
   'library/entry.c',
-  'library/globals.c',
+  'library/functions.c',
   'library/linkage.c',
   'library/module.c',
+  'library/signatures.c',
   'library/throwing.c',
+  'library/types.c',
+  'library/variables.c',
   'source.c',
 )
 

@@ -94,6 +94,9 @@ EHC_API void ehc_module_set_source(ehc_module *module, const char *path, const c
  * marks where scopes begin and end, by invoking llvm.seh.try.begin and its kin. */
 EHC_API void ehc_module_catch_faults(ehc_module *module);
 
+/* Passes an option to the linker through the object, such as "/DEFAULTLIB:user32.lib". */
+EHC_API void ehc_module_add_linker_option(ehc_module *module, const char *option);
+
 /* Reports a front end's own error, at a byte offset in the source, and breaks the module. */
 EHC_API void ehc_module_report(ehc_module *module, size_t offset, const char *message);
 
@@ -126,6 +129,10 @@ typedef struct {
 /* Makes a COFF object or an .exe. `options` may be null. This uses the module up: to verify, print,
  * interpret or compile it afterwards is an error. */
 EHC_API ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options);
+
+/* Makes a WebAssembly module instead, from one for x86, whose layout of data wasm32 shares. The
+ * level is 0 or 2. This too uses the module up. */
+EHC_API ehc_output ehc_module_compile_wasm(ehc_module *module, int level);
 
 typedef enum { EHC_STANDARD_OUTPUT, EHC_STANDARD_ERROR } ehc_stream;
 
@@ -163,6 +170,9 @@ EHC_API ehc_type ehc_type_double(void);
 /* The one pointer type. */
 EHC_API ehc_type ehc_type_pointer(void);
 
+/* The type of a pad. Only intrinsics take it. */
+EHC_API ehc_type ehc_type_token(void);
+
 /* The integer as wide as a pointer. */
 EHC_API ehc_type ehc_type_word(const ehc_module *module);
 
@@ -177,14 +187,25 @@ EHC_API ehc_type ehc_type_struct(ehc_module *module, const char *name, const ehc
 EHC_API ehc_type ehc_type_packed_struct(ehc_module *module, const char *name,
                                         const ehc_type *fields, uint32_t count);
 
+/* A struct whose fields are unknown, for a variable that another object defines. */
+EHC_API ehc_type ehc_type_opaque(ehc_module *module, const char *name);
+
 /* A type's size in bytes, with its padding. */
 EHC_API uint32_t ehc_type_size(ehc_module *module, ehc_type type);
 
 /* Where a field or an element starts, in bytes. */
 EHC_API uint32_t ehc_type_offset(ehc_module *module, ehc_type aggregate, uint32_t member);
 
-/* On x64 the first four are the same. */
-typedef enum { EHC_CDECL, EHC_STDCALL, EHC_FASTCALL, EHC_THISCALL, EHC_VECTORCALL } ehc_convention;
+/* ---- Signatures ---- */
+
+typedef enum {
+    EHC_CDECL, /* on x64 the first four are the same */
+    EHC_STDCALL,
+    EHC_FASTCALL,
+    EHC_THISCALL,
+    EHC_VECTORCALL,
+    EHC_FASTCC /* ehc's own choice, for a function that only this module calls */
+} ehc_convention;
 
 /* How a function is called: its result and its fixed parameters. */
 EHC_API ehc_signature ehc_signature_create(ehc_module *module, ehc_convention convention,
@@ -208,6 +229,21 @@ EHC_API ehc_signature ehc_signature_with_passing(ehc_module *module, ehc_signatu
                                                  int32_t parameter, ehc_passing passing,
                                                  ehc_type pointee);
 
+/* Likewise, but for the alignment of the copy that EHC_BYVAL makes. */
+EHC_API ehc_signature ehc_signature_with_alignment(ehc_module *module, ehc_signature signature,
+                                                   int32_t parameter, uint32_t bytes);
+
+/* Likewise, but for `inreg`: whether a parameter may go in a register. Under fastcall and
+ * vectorcall on x86, ehc_signature_create has allowed it for each integer and pointer that fits in
+ * one. */
+EHC_API ehc_signature ehc_signature_with_register(ehc_module *module, ehc_signature signature,
+                                                  int32_t parameter, bool is_in_register);
+
+/* A variadic signature that also describes the next of a call's further arguments, so that the
+ * three functions above can say how it is passed. It suits only an ehc_call. */
+EHC_API ehc_signature ehc_signature_with_argument(ehc_module *module, ehc_signature signature,
+                                                  ehc_type type);
+
 /* ---- Globals ---- */
 
 typedef enum {
@@ -227,6 +263,14 @@ typedef enum {
 EHC_API ehc_global ehc_function_declare(ehc_module *module, const char *name,
                                         ehc_signature signature, unsigned flags);
 
+enum { EHC_UNKNOWN_ARGUMENT = -1 };
+
+/* Promises that a function does nothing with its argument number `callee` but call it. It passes
+ * the arguments listed, by number or as EHC_UNKNOWN_ARGUMENT, and with `passes_rest` then its
+ * variadic ones. */
+EHC_API void ehc_function_add_callback(ehc_module *module, ehc_global function, uint32_t callee,
+                                       const int32_t *arguments, uint32_t count, bool passes_rest);
+
 /* Adds a variable that holds zeros. */
 EHC_API ehc_global ehc_variable_add(ehc_module *module, const char *name, ehc_type type,
                                     unsigned flags);
@@ -240,13 +284,33 @@ EHC_API void ehc_variable_set_bytes(ehc_module *module, ehc_global variable, uin
 EHC_API void ehc_variable_set_address(ehc_module *module, ehc_global variable, uint32_t offset,
                                       ehc_global target);
 
+typedef enum {
+    EHC_ABSOLUTE,        /* in a pointer, or an integer as wide */
+    EHC_FROM_IMAGE_BASE, /* in an i32 */
+    EHC_FROM_VARIABLE    /* in an i32: the distance from the start of the variable that holds it */
+} ehc_reference_kind;
+
+/* An address, moved by `addend` bytes and measured in one of three ways. */
+typedef struct {
+    ehc_global target;
+    int32_t addend;
+    ehc_reference_kind kind;
+} ehc_reference;
+
+/* The general form of ehc_variable_set_address, with the same rule for offsets. */
+EHC_API void ehc_variable_set_reference(ehc_module *module, ehc_global variable, uint32_t offset,
+                                        ehc_reference reference);
+
 /* An internal constant that holds the bytes and a zero. */
 EHC_API ehc_global ehc_string_add(ehc_module *module, const char *name, const char *bytes,
                                   size_t length);
 
-/* Another name for a function or a variable that this module defines. */
+/* Another name for a function, a variable or an alias that this module defines. */
 EHC_API ehc_global ehc_alias_add(ehc_module *module, const char *name, ehc_global target,
                                  unsigned flags);
+
+/* Makes an alias name what lies this many bytes into its target. */
+EHC_API void ehc_alias_set_offset(ehc_module *module, ehc_global alias, int32_t bytes);
 
 /* The global of that name, in a parsed module too. If there is none it is zero, and no failure. */
 EHC_API ehc_global ehc_global_find(ehc_module *module, const char *name);
@@ -267,7 +331,8 @@ typedef enum {
 /* Sets any linkage of the IR, where EHC_INTERNAL and EHC_SHARED are not enough. */
 EHC_API void ehc_global_set_linkage(ehc_module *module, ehc_global global, ehc_linkage linkage);
 
-/* Makes a global the key of a comdat, and says how the linker chooses among its copies. */
+/* Makes a global the key of a comdat, and says how the linker chooses among its copies. If the key
+ * is an alias, its target must join. */
 EHC_API void ehc_global_set_comdat(ehc_module *module, ehc_global key, ehc_selection selection);
 
 /* Makes the linker keep or drop a global together with the key of a comdat. */
@@ -350,7 +415,7 @@ EHC_API ehc_type ehc_value_type(ehc_builder *builder, ehc_value value);
 /* One of the function's arguments, from 0. */
 EHC_API ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index);
 
-/* An integer, cut or sign-extended to the type's width. */
+/* An integer or a pointer, cut or sign-extended to the type's width. */
 EHC_API ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value);
 
 /* An integer given by all of its 128 bits, cut to the type's width. */
@@ -359,6 +424,13 @@ EHC_API ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, ui
 
 /* A float or a double. */
 EHC_API ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value);
+
+/* The same, given by the bits that memory holds, which keeps the payload of a NaN. */
+EHC_API ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits);
+
+/* A struct or an array, with one constant for each member. */
+EHC_API ehc_value ehc_const_aggregate(ehc_builder *builder, ehc_type type, const ehc_value *members,
+                                      uint32_t count);
 
 /* All zeros: null for a pointer. */
 EHC_API ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type);
@@ -369,8 +441,15 @@ EHC_API ehc_value ehc_const_undef(ehc_builder *builder, ehc_type type);
 /* The address of a global, or null for zero. */
 EHC_API ehc_value ehc_const_address(ehc_builder *builder, ehc_global global);
 
+/* An address moved by a number of bytes, as a pointer or as an ehc_type_word. */
+EHC_API ehc_value ehc_const_offset(ehc_builder *builder, ehc_type type, ehc_global global,
+                                   int32_t bytes);
+
 /* The address of a block, for ehc_build_indirect_branch. */
 EHC_API ehc_value ehc_const_block_address(ehc_builder *builder, ehc_block block);
+
+/* A global that stands for that address, so that a variable or another function can hold it. */
+EHC_API ehc_global ehc_block_as_global(ehc_builder *builder, ehc_block block);
 
 /* clang-format off */
 typedef enum {
@@ -494,12 +573,13 @@ typedef struct {
     uint32_t count;
     ehc_block normal, unwind; /* with these it is an invoke, which ends the block */
     bool must_tail;           /* it replaces the caller's frame; a return must follow */
+    unsigned flags; /* EHC_NOUNWIND, EHC_NORETURN or EHC_RETURNS_TWICE, for this call alone */
 } ehc_call;
 
 /* A call or an invoke. Gives the callee's result. */
 EHC_API ehc_value ehc_build_call(ehc_builder *builder, const ehc_call *call);
 
-/* Returns a value, which is zero in a void function. This and the next five end the block. */
+/* Returns a value, which is zero in a void function. This and the next six end the block. */
 EHC_API void ehc_build_return(ehc_builder *builder, ehc_value value);
 
 /* Goes to a block. */
@@ -512,6 +592,11 @@ EHC_API void ehc_build_branch(ehc_builder *builder, ehc_value condition, ehc_blo
 /* Goes to targets[i] if the integer equals cases[i]. */
 EHC_API void ehc_build_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
                               const int64_t *cases, const ehc_block *targets, uint32_t count);
+
+/* The same with the cases as constants, which may have more than 64 bits. */
+EHC_API void ehc_build_wide_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
+                                   const ehc_value *cases, const ehc_block *targets,
+                                   uint32_t count);
 
 /* Goes to a block by its address, which must be that of one of the targets. */
 EHC_API void ehc_build_indirect_branch(ehc_builder *builder, ehc_value address,
@@ -562,8 +647,15 @@ EHC_API void ehc_build_catchendpad(ehc_builder *builder, ehc_block unwind);
 /* Where an exception leaves a cleanup that threw it. */
 EHC_API void ehc_build_cleanupendpad(ehc_builder *builder, ehc_value cleanuppad, ehc_block unwind);
 
-/* Calls a function that never returns, such as std::terminate. */
-EHC_API void ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind);
+/* Calls a function that never returns, such as std::terminate. The result only names the pad. */
+EHC_API ehc_value ehc_build_terminatepad(ehc_builder *builder, ehc_global function,
+                                         ehc_block unwind);
+
+/* Replaces what IR text writes in a pad's brackets: a terminatepad's callee and its arguments, or
+ * what a personality of your own reads from a catchpad or a cleanuppad. For a landingpad these are
+ * the clauses, which are constants: a pointer catches, and an array filters. */
+EHC_API void ehc_pad_set_arguments(ehc_builder *builder, ehc_value pad, const ehc_value *arguments,
+                                   uint32_t count);
 
 /* What a landingpad gives: { ptr exception, i32 selector }. */
 EHC_API ehc_type ehc_type_landing(ehc_module *module);

@@ -4,6 +4,8 @@
 #include "support/buffer.h"
 #include "support/sort.h"
 
+const char ehc_image_base_name[] = "__ImageBase";
+
 #define AS_SPELLING(id, spelling) spelling,
 const char *const ehc_linkage_spellings[] = {EHC_LINKAGES(AS_SPELLING)};
 const char *const ehc_selection_spellings[] = {EHC_SELECTIONS(AS_SPELLING)};
@@ -17,6 +19,7 @@ void ehc_module_init(Module *module, Context *context)
                        .shapes.arena = arena,
                        .interned.arena = arena,
                        .globals_by_name.arena = arena,
+                       .comdats_by_name.arena = arena,
                        .last_suffixes.arena = arena};
 }
 
@@ -74,6 +77,18 @@ GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location loc
     return id;
 }
 
+ComdatId ehc_find_comdat(const Module *module, Name name)
+{
+    return (ComdatId)ehc_map_get(&module->comdats_by_name, name);
+}
+
+ComdatId ehc_add_comdat(Module *module, Name name)
+{
+    const uint32_t id = PUSH(&module->arena, &module->comdats, (Comdat){.name = name});
+    *ehc_map_slot(&module->comdats_by_name, name) = id;
+    return (ComdatId)id;
+}
+
 GlobalId ehc_add_label(Module *module, GlobalId function, BlockId block, Location location)
 {
     return (GlobalId)PUSH(&module->arena, &module->globals,
@@ -110,6 +125,16 @@ GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature)
         global->function.intrinsic = ehc_find_intrinsic(name);
     }
     return id;
+}
+
+bool ehc_add_callback(Module *module, Global *broker, Callback callback)
+{
+    Callback **link = &broker->function.callbacks;
+    for (; *link; link = &(*link)->next)
+        if ((*link)->callee == callback.callee)
+            return false;
+    *link = DUPLICATE(&module->arena, &callback, 1);
+    return true;
 }
 
 bool ehc_is_defined_here(const Global *global)

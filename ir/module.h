@@ -40,6 +40,8 @@ typedef enum { EHC_LINKAGES(AS_LINKAGE) LINKAGE_COUNT } Linkage;
 typedef enum { EHC_SELECTIONS(AS_SELECTION) SELECTION_COUNT } Selection;
 /* clang-format on */
 
+extern const char
+    ehc_image_base_name[]; /* of the symbol that the linker puts at the image's start */
 extern const char *const ehc_linkage_spellings[LINKAGE_COUNT];
 extern const char *const ehc_selection_spellings[SELECTION_COUNT];
 
@@ -91,7 +93,7 @@ enum { UNKNOWN_ARGUMENT = INT32_MAX };
 
 /* One entry of `!callback`: a function, the broker, calls one of its arguments with others. */
 typedef struct Callback {
-    const struct Callback *next;
+    struct Callback *next;
     uint32_t callee; /* the index of an argument of the broker */
     uint32_t count;
     const uint32_t *arguments; /* such indices, or UNKNOWN_ARGUMENT */
@@ -114,7 +116,7 @@ typedef struct {
             Intrinsic intrinsic;
             uint8_t attributes; /* FunctionAttribute bits */
             Function *body;     /* null for a declaration */
-            const Callback *callbacks;
+            Callback *callbacks;
         } function;
         struct {
             Address target;
@@ -142,7 +144,7 @@ struct ehc_module {
     VECTOR(Name) linker_options;
     NameTable shapes; /* the bytes that describe each type and signature, for interning */
     Map interned;     /* a name in `shapes` -> its type or signature */
-    Map globals_by_name;
+    Map globals_by_name, comdats_by_name;
     Map last_suffixes; /* a name -> the number last put after it to make another */
 };
 
@@ -161,11 +163,17 @@ GlobalId ehc_mention_global(Module *module, Text name, Location location);
 /* A new global named `name`, with a numeric suffix if that is taken. */
 GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location location);
 
+ComdatId ehc_find_comdat(const Module *module, Name name);
+ComdatId ehc_add_comdat(Module *module, Name name); /* the name must be new */
+
 /* A new global that stands for the address of a block. */
 GlobalId ehc_add_label(Module *module, GlobalId function, BlockId block, Location location);
 
 /* The global of that name, declared as an external function if there is none. */
 GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature);
+
+/* Appends a callback to a function's list, unless its callee has one there. */
+bool ehc_add_callback(Module *module, Global *broker, Callback callback);
 
 /* Whether this module holds the global's contents and must emit them. */
 bool ehc_is_defined_here(const Global *global);

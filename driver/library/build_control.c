@@ -14,41 +14,68 @@ ValueId ehc_emit_with_targets(ehc_builder *builder, Opcode opcode, ValueId opera
                     &operand, 1, targets, count);
 }
 
+ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId callee,
+                           const ValueId *arguments, uint32_t count)
+{
+    Function *function = place->function;
+    Parameter *parameters = NEW_UNSET(scratch_of(function), Parameter, count);
+    for (uint32_t i = 0; i < count; i++)
+        parameters[i] = i < signature.count ? signature.parameters[i]
+                                            : (Parameter){.type = type_of(function, arguments[i])};
+    signature.parameters = parameters;
+    signature.count = count;
+    return ehc_emit_call(place, ehc_intern_signature(function->module, &signature), callee,
+                         NO_VALUE, arguments);
+}
+
+static Signature signature_of_call(const ehc_builder *builder, const ehc_call *call)
+{
+    const Module *module = module_of(builder);
+    const SignatureId id =
+        call->function.index == NO_GLOBAL
+            ? ehc_check_signature(module, call->signature)
+            : global_at(module, ehc_check_global(module, call->function, GLOBAL_FUNCTION))
+                  ->function.signature;
+    const Signature signature = *signature_at(module, id);
+    if (call->count < signature.count || (call->count > signature.count && !signature.is_variadic))
+        FAIL_BUILDING(builder, "this call has %u arguments, but its callee takes %u", call->count,
+                      signature.count);
+    return signature;
+}
+
+static uint8_t flags_of_call(const ehc_builder *builder, const ehc_call *call)
+{
+    if (call->flags & ~(unsigned)(EHC_NOUNWIND | EHC_NORETURN | EHC_RETURNS_TWICE))
+        FAIL_BUILDING(builder, "these flags do not suit a call");
+    return (uint8_t)(ehc_attributes_in(call->flags) | (call->must_tail ? FLAG_MUST_TAIL : 0));
+}
+
+static void make_invoke(const ehc_builder *builder, ValueId id, const ehc_call *call)
+{
+    Value *invoke = value_at(builder->at.function, id);
+    if (call->must_tail)
+        FAIL_BUILDING(builder, "an invoke cannot be a tail call");
+    invoke->opcode = OP_INVOKE;
+    ehc_resize(builder->at.function, id, invoke->operand_count, 2);
+    targets_of(invoke)[0] = ehc_check_block(builder, call->normal);
+    targets_of(invoke)[1] = ehc_check_block(builder, call->unwind);
+}
+
 static ValueId emit_call(ehc_builder *builder, const ehc_call *call)
 {
-    Function *function = builder->at.function;
-    const Module *module = function->module;
-    ehc_check_array(module, call, 1);
-    ehc_check_array(module, call->arguments, call->count);
-    const bool is_direct = call->function.index != NO_GLOBAL;
-    const Signature signature = *signature_at(
-        module, is_direct
-                    ? global_at(module, ehc_check_global(module, call->function, GLOBAL_FUNCTION))
-                          ->function.signature
-                    : ehc_check_signature(module, call->signature));
-    if (call->count < signature.fixed_count ||
-        (call->count > signature.fixed_count && !signature.is_variadic))
-        FAIL_BUILDING(builder, "this call has %u arguments, but its callee takes %u", call->count,
-                      signature.fixed_count);
-    ValueId *arguments = NEW_UNSET(scratch_of(function), ValueId, call->count);
-    for (uint32_t i = 0; i < call->count; i++)
-        arguments[i] = ehc_check_value(builder, call->arguments[i]);
-    const ValueId callee = is_direct ? ehc_address_or_null(builder, call->function)
-                                     : ehc_check_value(builder, call->pointer);
-
+    ehc_check_array(module_of(builder), call, 1);
+    const Signature signature = signature_of_call(builder, call);
+    const ValueId *arguments = ehc_check_values(builder, call->arguments, call->count);
+    const ValueId callee = call->function.index == NO_GLOBAL
+                               ? ehc_check_value(builder, call->pointer)
+                               : ehc_address_or_null(builder, call->function);
     const ValueId id =
         ehc_emit_open_call(ehc_place(builder), signature, callee, arguments, call->count);
-    Value *made = value_at(function, id);
+    Value *made = value_at(builder->at.function, id);
     made->operands[CALL_FUNCLET] = builder->funclet;
-    made->flags = call->must_tail ? FLAG_MUST_TAIL : 0;
-    if (call->normal.index != NO_BLOCK || call->unwind.index != NO_BLOCK) {
-        if (call->must_tail)
-            FAIL_BUILDING(builder, "an invoke cannot be a tail call");
-        made->opcode = OP_INVOKE;
-        ehc_resize(function, id, made->operand_count, 2);
-        targets_of(made)[0] = ehc_check_block(builder, call->normal);
-        targets_of(made)[1] = ehc_check_block(builder, call->unwind);
-    }
+    made->flags = flags_of_call(builder, call);
+    if (call->normal.index != NO_BLOCK || call->unwind.index != NO_BLOCK)
+        make_invoke(builder, id, call);
     return id;
 }
 
@@ -77,31 +104,48 @@ void ehc_build_branch(ehc_builder *builder, ehc_value condition, ehc_block if_tr
                                          targets, 2, (ehc_block){0}));
 }
 
-static void emit_switch(ehc_builder *builder, ValueId value, BlockId otherwise,
-                        const int64_t *cases, const ehc_block *blocks, uint32_t count)
+static void emit_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
+                        const ValueId *cases, const ehc_block *blocks, uint32_t count)
 {
     Function *function = builder->at.function;
-    const TypeId type = type_of(function, value);
-    ehc_check_array(function->module, cases, count);
     ehc_check_array(function->module, blocks, count);
-    if (!is_integer_type(type))
-        FAIL_BUILDING(builder, "a switch needs an integer");
     ValueId *operands = NEW_UNSET(scratch_of(function), ValueId, (size_t)count + 1);
     BlockId *targets = NEW_UNSET(scratch_of(function), BlockId, (size_t)count + 1);
-    operands[0] = value;
-    targets[0] = otherwise;
+    operands[0] = ehc_check_value(builder, value);
+    targets[0] = ehc_check_block(builder, otherwise);
     for (uint32_t i = 0; i < count; i++) {
-        operands[i + 1] = ehc_integer(function, type, cases[i]);
+        operands[i + 1] = cases[i];
         targets[i + 1] = ehc_check_block(builder, blocks[i]);
     }
     ehc_emit(ehc_place(builder), OP_SWITCH, TYPE_VOID, operands, count + 1, targets, count + 1);
 }
 
+static const ValueId *constants_like(const ehc_builder *builder, ehc_value value,
+                                     const int64_t *numbers, uint32_t count)
+{
+    Function *function = builder->at.function;
+    const TypeId type = type_of(function, ehc_check_value(builder, value));
+    ehc_check_array(function->module, numbers, count);
+    if (!is_integer_type(type))
+        FAIL_BUILDING(builder, "a switch needs an integer");
+    ValueId *constants = NEW_UNSET(scratch_of(function), ValueId, count);
+    for (uint32_t i = 0; i < count; i++)
+        constants[i] = ehc_integer(function, type, numbers[i]);
+    return constants;
+}
+
 void ehc_build_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
                       const int64_t *cases, const ehc_block *targets, uint32_t count)
 {
-    BUILD(builder, emit_switch(builder, ehc_check_value(builder, value),
-                               ehc_check_block(builder, otherwise), cases, targets, count));
+    BUILD(builder, emit_switch(builder, value, otherwise,
+                               constants_like(builder, value, cases, count), targets, count));
+}
+
+void ehc_build_wide_switch(ehc_builder *builder, ehc_value value, ehc_block otherwise,
+                           const ehc_value *cases, const ehc_block *targets, uint32_t count)
+{
+    BUILD(builder, emit_switch(builder, value, otherwise, ehc_check_values(builder, cases, count),
+                               targets, count));
 }
 
 void ehc_build_indirect_branch(ehc_builder *builder, ehc_value address, const ehc_block *targets,

@@ -14,6 +14,39 @@ static void keep_to_form(ehc_builder *builder, EhForm form)
 #define RETURN_BUILT_IN(form, builder, expression) \
     RETURN_BUILT(builder, (keep_to_form(builder, form), expression))
 
+static void check_clause(const ehc_builder *builder, ValueId clause)
+{
+    const Function *function = builder->at.function;
+    const TypeId type = type_of(function, clause);
+    if (!is_constant(function, clause) ||
+        (type != TYPE_POINTER && type_at(function->module, type)->shape != SHAPE_ARRAY))
+        FAIL_BUILDING(builder, "a clause must be a constant pointer or array");
+}
+
+static void set_arguments(const ehc_builder *builder, ValueId id, const ValueId *arguments,
+                          uint32_t count)
+{
+    const Value *pad = value_at(builder->at.function, id);
+    const Opcode opcode = (Opcode)pad->opcode;
+    if (opcode != OP_CATCHPAD && opcode != OP_CATCHTEST && opcode != OP_CLEANUPPAD &&
+        opcode != OP_TERMINATEPAD && opcode != OP_LANDINGPAD)
+        FAIL_BUILDING(builder, "this is not a pad that has arguments");
+    const uint32_t first = opcode == OP_LANDINGPAD ? 0 : 1; /* the others start with a parent */
+    ehc_resize(builder->at.function, id, first + count, pad->target_count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (opcode == OP_LANDINGPAD)
+            check_clause(builder, arguments[i]);
+        pad->operands[first + i] = arguments[i];
+    }
+}
+
+void ehc_pad_set_arguments(ehc_builder *builder, ehc_value pad, const ehc_value *arguments,
+                           uint32_t count)
+{
+    BUILD(builder, set_arguments(builder, ehc_check_value(builder, pad),
+                                 ehc_check_values(builder, arguments, count), count));
+}
+
 /* ---- Funclet pads ---- */
 
 static void set_funclet(ehc_builder *builder, ValueId pad)
@@ -103,12 +136,13 @@ ehc_value ehc_build_parentless_cleanuppad(ehc_builder *builder)
                     ehc_emit_unary(ehc_place(builder), OP_CLEANUPPAD, TYPE_TOKEN, NO_VALUE));
 }
 
-static void emit_end_pad(ehc_builder *builder, Opcode opcode, const ValueId *operands,
-                         uint32_t count, ehc_block unwind)
+static ValueId emit_end_pad(ehc_builder *builder, Opcode opcode, const ValueId *operands,
+                            uint32_t count, ehc_block unwind)
 {
     keep_to_form(builder, EH_END_PADS);
     const BlockId target = unwind.index ? ehc_check_block(builder, unwind) : NO_BLOCK;
-    ehc_emit(ehc_place(builder), opcode, TYPE_VOID, operands, count, &target, target != NO_BLOCK);
+    return ehc_emit(ehc_place(builder), opcode, TYPE_VOID, operands, count, &target,
+                    target != NO_BLOCK);
 }
 
 void ehc_build_catchendpad(ehc_builder *builder, ehc_block unwind)
@@ -123,16 +157,15 @@ void ehc_build_cleanupendpad(ehc_builder *builder, ehc_value cleanuppad, ehc_blo
                        (const ValueId[]){ehc_check_value(builder, cleanuppad)}, 1, unwind));
 }
 
-static void emit_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
+static ValueId emit_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
 {
-    ehc_check_global(module_of(builder), function, GLOBAL_FUNCTION);
     const ValueId operands[] = {NO_VALUE, ehc_address_or_null(builder, function)};
-    emit_end_pad(builder, OP_TERMINATEPAD, operands, COUNT_OF(operands), unwind);
+    return emit_end_pad(builder, OP_TERMINATEPAD, operands, function.index ? 2 : 1, unwind);
 }
 
-void ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
+ehc_value ehc_build_terminatepad(ehc_builder *builder, ehc_global function, ehc_block unwind)
 {
-    BUILD(builder, emit_terminatepad(builder, function, unwind));
+    RETURN_BUILT(builder, emit_terminatepad(builder, function, unwind));
 }
 
 /* ---- Landing pads ---- */

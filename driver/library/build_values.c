@@ -1,4 +1,4 @@
-/* The public interface: instructions that compute, and places in the frame. */
+/* The public interface: instructions that compute. */
 #include "driver/library/building.h"
 
 _Static_assert(OP_FREM - OP_ADD == EHC_FREM && OP_BITCAST - OP_TRUNC == EHC_BITCAST &&
@@ -100,114 +100,34 @@ ehc_value ehc_build_phi(ehc_builder *builder, ehc_type type)
                                    ehc_check_type(module_of(builder), type), NULL, 0, NULL, 0));
 }
 
-static void add_incoming(const ehc_builder *builder, ValueId id, ValueId value, BlockId from)
+static void add_incoming(ehc_builder *builder, Incoming incoming)
 {
-    Function *function = builder->at.function;
-    if (opcode_of(function, id) != OP_PHI)
+    if (opcode_of(builder->at.function, incoming.phi) != OP_PHI)
         FAIL_BUILDING(builder, "only a phi has incoming values");
-    const uint32_t count = value_at(function, id)->operand_count;
-    ehc_resize(function, id, count + 1, count + 1);
-    value_at(function, id)->operands[count] = value;
-    targets_of(value_at(function, id))[count] = from;
+    PUSH(&module_of(builder)->arena, &builder->incoming, incoming);
 }
 
 void ehc_phi_add(ehc_builder *builder, ehc_value phi, ehc_value value, ehc_block from)
 {
-    BUILD(builder, add_incoming(builder, ehc_check_value(builder, phi),
-                                ehc_check_value(builder, value), ehc_check_block(builder, from)));
+    BUILD(builder, add_incoming(builder, (Incoming){ehc_check_value(builder, phi),
+                                                    ehc_check_value(builder, value),
+                                                    ehc_check_block(builder, from)}));
 }
 
-static Builder after_locals(const ehc_builder *builder)
+void ehc_complete_phis(const ehc_builder *builder)
 {
     Function *function = builder->at.function;
-    const ValueId next = builder->last_local ? value_at(function, builder->last_local)->next
-                                             : block_at(function, ENTRY_BLOCK)->first;
-    return (Builder){function, ENTRY_BLOCK, next, builder->at.location};
-}
-
-static ValueId emit_alloca(const Builder *place, ehc_type type, ValueId count)
-{
-    const Module *module = place->function->module;
-    const TypeId allocated = ehc_check_sized_type(module, type);
-    const ValueId id = ehc_emit_unary(place, OP_ALLOCA, TYPE_POINTER, count);
-    value_at(place->function, id)->allocated = allocated;
-    value_at(place->function, id)->alignment_log2 =
-        (uint8_t)lowest_bit(type_at(module, allocated)->alignment);
-    return id;
-}
-
-static ValueId add_local(ehc_builder *builder, ehc_type type)
-{
-    const Builder top = after_locals(builder);
-    builder->last_local = emit_alloca(&top, type, ehc_integer(top.function, TYPE_I32, 1));
-    return builder->last_local;
-}
-
-ehc_value ehc_build_local(ehc_builder *builder, ehc_type type)
-{
-    RETURN_BUILT(builder, add_local(builder, type));
-}
-
-ehc_value ehc_build_alloca(ehc_builder *builder, ehc_type type, ehc_value count)
-{
-    RETURN_BUILT(builder, emit_alloca(ehc_place(builder), type, ehc_check_value(builder, count)));
-}
-
-static ValueId emit_inalloca(const Builder *place, ehc_type type)
-{
-    const ValueId id = emit_alloca(place, type, ehc_integer(place->function, TYPE_I32, 1));
-    value_at(place->function, id)->flags = FLAG_INALLOCA;
-    return id;
-}
-
-ehc_value ehc_build_inalloca(ehc_builder *builder, ehc_type type)
-{
-    RETURN_BUILT(builder, emit_inalloca(ehc_place(builder), type));
-}
-
-ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId callee,
-                           const ValueId *arguments, uint32_t count)
-{
-    Function *function = place->function;
-    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, count);
-    for (uint32_t i = 0; i < count; i++)
-        parameters[i] = i < signature.fixed_count
-                            ? signature.parameters[i]
-                            : (Parameter){.type = type_of(function, arguments[i])};
-    signature.parameters = parameters;
-    signature.count = count;
-    return ehc_emit_call(place, ehc_intern_signature(function->module, &signature), callee,
-                         NO_VALUE, arguments);
-}
-
-/* The function's one call of llvm.localescape is made again with the longer list. */
-static uint32_t escape(ehc_builder *builder, ValueId local)
-{
-    Function *function = builder->at.function;
-    const Value old = *value_at(function, builder->escape);
-    ValueList locals = {0};
-    for (uint32_t i = CALL_ARGUMENTS; i < old.operand_count; i++) {
-        if (old.operands[i] == local)
-            return i - CALL_ARGUMENTS;
-        PUSH(scratch_of(function), &locals, old.operands[i]);
+    uint32_t *missing = NEW_ARRAY(scratch_of(function), uint32_t, function->values.count);
+    FOR_EACH (const Incoming, incoming, &builder->incoming)
+        missing[incoming->phi]++;
+    FOR_EACH (const Incoming, incoming, &builder->incoming) {
+        const Value *phi = value_at(function, incoming->phi);
+        if (phi->operand_count == 0)
+            ehc_resize(function, incoming->phi, missing[incoming->phi], missing[incoming->phi]);
+        const uint32_t index = phi->operand_count - missing[incoming->phi]--;
+        phi->operands[index] = incoming->value;
+        targets_of(phi)[index] = incoming->from;
     }
-    PUSH(scratch_of(function), &locals, local);
-    if (builder->escape != NO_VALUE)
-        ehc_remove(function, builder->escape);
-    const Signature variadic = {.is_variadic = true};
-    const GlobalId callee = ehc_declare_function(function->module, text_of("llvm.localescape"),
-                                                 ehc_intern_signature(function->module, &variadic));
-    const Builder top = after_locals(builder);
-    builder->escape = ehc_emit_open_call(&top, variadic, ehc_address(function, callee, 0),
-                                         locals.items, locals.count);
-    return locals.count - 1;
-}
-
-uint32_t ehc_escape_local(ehc_builder *builder, ehc_value local)
-{
-    volatile uint32_t index = 0;
-    BUILD(builder, index = escape(builder, ehc_check_value(builder, local)));
-    return index;
 }
 
 ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer, ehc_value bytes)

@@ -1,7 +1,5 @@
-/* The public interface: a builder's place in its function, and constants. */
+/* The public interface: a builder's place in its function, and the checks of its handles. */
 #include "driver/library/building.h"
-
-#include "support/floats.h"
 
 void ehc_check_open(const ehc_builder *builder)
 {
@@ -35,6 +33,15 @@ ValueId ehc_check_value(const ehc_builder *builder, ehc_value value)
     return (ValueId)value.index;
 }
 
+ValueId *ehc_check_values(const ehc_builder *builder, const ehc_value *values, uint32_t count)
+{
+    ehc_check_array(module_of(builder), values, count);
+    ValueId *checked = NEW_UNSET(scratch_of(builder->at.function), ValueId, count);
+    for (uint32_t i = 0; i < count; i++)
+        checked[i] = ehc_check_value(builder, values[i]);
+    return checked;
+}
+
 ValueId ehc_check_data(const ehc_builder *builder, ehc_value value)
 {
     const ValueId id = ehc_check_value(builder, value);
@@ -64,6 +71,7 @@ ehc_builder *ehc_function_define(ehc_module *module, ehc_global function)
         if (global_body(module, id))
             MISUSE(module, "@%s is defined twice", global_name(module, id));
         ehc_builder *builder = NEW(&module->arena, ehc_builder);
+        builder->escapes.numbers.arena = &module->arena;
         builder->at.function = ehc_define_function(module, id);
         builder->at.block = ehc_add_block(builder->at.function, intern_name(module, "entry"));
         PUSH(&module->arena, &builder->order, ENTRY_BLOCK);
@@ -71,6 +79,32 @@ ehc_builder *ehc_function_define(ehc_module *module, ehc_global function)
         made = library_module(module)->builders = builder;
     }
     return made;
+}
+
+/* A block that something names must have been built. */
+static void check_targets(const Function *function)
+{
+    FOR_EACH (const Value, value, &function->values)
+        for (uint32_t i = 0; value->block != NO_BLOCK && i < value->target_count; i++)
+            if (block_at(function, targets_of(value)[i])->first == NO_VALUE)
+                ehc_fail(function->module->context, value->location,
+                         "in @%s, this %s names a block that is empty",
+                         global_name(function->module, function->global),
+                         ehc_opcode_spellings[value->opcode]);
+}
+
+void ehc_complete_function(ehc_builder *builder)
+{
+    Function *function = builder->at.function;
+    if (block_at(function, ENTRY_BLOCK)->first == NO_VALUE)
+        MISUSE(function->module, "the entry block of @%s is empty",
+               global_name(function->module, function->global));
+    ehc_complete_phis(builder);
+    ehc_complete_escapes(builder);
+    check_targets(function);
+    ehc_reorder_blocks(function, builder->order.items, builder->order.count);
+    ehc_notice_outlining(function);
+    builder->at.block = NO_BLOCK;
 }
 
 void ehc_set_personality(ehc_builder *builder, ehc_global personality)
@@ -102,7 +136,7 @@ void ehc_set_location(ehc_builder *builder, size_t offset)
 {
     if (!builder || builder->at.block == NO_BLOCK)
         return;
-    builder->at.location = offset < LOCATION_LIMIT ? (Location)(offset + 1) : NO_LOCATION;
+    builder->at.location = location_of_offset(offset);
     Global *global = global_at(module_of(builder), builder->at.function->global);
     if (global->location == NO_LOCATION)
         global->location = builder->at.location;
@@ -137,63 +171,4 @@ static ValueId argument(const ehc_builder *builder, uint32_t index)
 ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index)
 {
     RETURN_BUILT(builder, argument(builder, index));
-}
-
-static TypeId constant_type(const ehc_builder *builder, ehc_type type, bool (*suits)(TypeId))
-{
-    const TypeId id = ehc_check_type(module_of(builder), type);
-    if (!ehc_is_sized(module_of(builder), id) || (suits && !suits(id)))
-        FAIL_BUILDING(builder, "this constant cannot have that type");
-    return id;
-}
-
-ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
-{
-    RETURN_BUILT(builder, ehc_integer(builder->at.function,
-                                      constant_type(builder, type, is_integer_type), value));
-}
-
-ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low, uint64_t high)
-{
-    RETURN_BUILT(builder,
-                 ehc_wide_integer(builder->at.function,
-                                  constant_type(builder, type, is_integer_type), low, high));
-}
-
-ehc_value ehc_const_real(ehc_builder *builder, volatile ehc_type type, double value)
-{
-    RETURN_BUILT(builder,
-                 ehc_float_bits(builder->at.function, constant_type(builder, type, is_float_type),
-                                type.index == TYPE_FLOAT ? bits_of_float((float)value)
-                                                         : bits_of_double(value)));
-}
-
-ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type)
-{
-    RETURN_BUILT(builder, ehc_zero(builder->at.function, constant_type(builder, type, NULL)));
-}
-
-ehc_value ehc_const_undef(ehc_builder *builder, ehc_type type)
-{
-    RETURN_BUILT(builder, ehc_undef(builder->at.function, constant_type(builder, type, NULL)));
-}
-
-ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global)
-{
-    const GlobalId id = ehc_check_optional_global(module_of(builder), global);
-    return id ? ehc_address(builder->at.function, id, 0)
-              : ehc_zero(builder->at.function, TYPE_POINTER);
-}
-
-ehc_value ehc_const_address(ehc_builder *builder, ehc_global global)
-{
-    RETURN_BUILT(builder, ehc_address_or_null(builder, global));
-}
-
-ehc_value ehc_const_block_address(ehc_builder *builder, ehc_block block)
-{
-    RETURN_BUILT(builder,
-                 ehc_address(builder->at.function,
-                             ehc_block_label(builder->at.function, ehc_check_block(builder, block)),
-                             0));
 }

@@ -46,7 +46,14 @@ ValueId ehc_check_data(const ehc_builder *builder, ehc_value value); /* one that
 BlockId ehc_check_block(const ehc_builder *builder, ehc_block block);
 ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global);
 
-/* A call whose signature also describes the arguments beyond its fixed ones. */
+/* The checked values, in scratch memory. */
+ValueId *ehc_check_values(const ehc_builder *builder, const ehc_value *values, uint32_t count);
+
+/* The steps of ehc_complete_function. */
+void ehc_complete_phis(const ehc_builder *builder);
+void ehc_complete_escapes(const ehc_builder *builder);
+
+/* A call, whose arguments may go beyond those that the signature describes. */
 ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId callee,
                            const ValueId *arguments, uint32_t count);
 

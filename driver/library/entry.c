@@ -44,6 +44,22 @@ TypeId ehc_check_sized_type(const Module *module, ehc_type type)
     return id;
 }
 
+const TypeId *ehc_check_types(const Module *module, const ehc_type *types, uint32_t count)
+{
+    ehc_check_array(module, types, count);
+    TypeId *checked = NEW_UNSET(&module->context->scratch, TypeId, count);
+    for (uint32_t i = 0; i < count; i++)
+        checked[i] = ehc_check_type(module, types[i]);
+    return checked;
+}
+
+uint32_t ehc_check_member(const Module *module, TypeId aggregate, uint32_t member)
+{
+    if (member >= type_at(module, aggregate)->count)
+        MISUSE(module, "the type has no member %u", member);
+    return member;
+}
+
 SignatureId ehc_check_signature(const Module *module, ehc_signature signature)
 {
     if (signature.index == NO_SIGNATURE || signature.index >= module->signatures.count ||
@@ -52,22 +68,29 @@ SignatureId ehc_check_signature(const Module *module, ehc_signature signature)
     return (SignatureId)signature.index;
 }
 
-GlobalId ehc_check_optional_global(const Module *module, ehc_global global)
+GlobalId ehc_check_any_global(const Module *module, ehc_global global)
 {
-    if (global.index == NO_GLOBAL)
-        return NO_GLOBAL;
-    if (global.index >= module->globals.count || global.owner != stamp_of(module))
+    if (global.index == NO_GLOBAL || global.index >= module->globals.count ||
+        global.owner != stamp_of(module))
         MISUSE(module, "this is not a global of the module");
     if (global_at(module, (GlobalId)global.index)->kind == GLOBAL_UNDEFINED)
         MISUSE(module, "a pass has removed this global");
     return (GlobalId)global.index;
 }
 
+GlobalId ehc_check_optional_global(const Module *module, ehc_global global)
+{
+    return global.index == NO_GLOBAL ? NO_GLOBAL : ehc_check_any_global(module, global);
+}
+
 GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind kind)
 {
+    static const char *const kinds[] = {[GLOBAL_VARIABLE] = "a variable",
+                                        [GLOBAL_FUNCTION] = "a function",
+                                        [GLOBAL_ALIAS] = "an alias"};
     const GlobalId id = ehc_check_optional_global(module, global);
     if (global_at(module, id)->kind != kind)
-        MISUSE(module, "expected a %s", kind == GLOBAL_FUNCTION ? "function" : "variable");
+        MISUSE(module, "expected %s", kinds[kind]);
     return id;
 }
 
@@ -93,13 +116,7 @@ uint32_t ehc_check_choice(const Module *module, uint32_t choice, uint32_t last, 
 
 uint32_t ehc_check_alignment_bytes(const Module *module, uint32_t bytes)
 {
-    enum { LARGEST_IN_COFF = 8192 };
-    if (bytes == 0 || !is_power_of_two(bytes) || bytes > LARGEST_IN_COFF)
-        MISUSE(module, "an alignment must be a power of two, up to %d", LARGEST_IN_COFF);
+    if (!is_power_of_two(bytes) || bytes > MAX_ALIGNMENT)
+        MISUSE(module, "an alignment must be a power of two, up to %d", MAX_ALIGNMENT);
     return bytes;
-}
-
-ehc_output ehc_output_of(Buffer *buffer)
-{
-    return (ehc_output){(const uint8_t *)ehc_buffer_string(buffer), buffer->count};
 }

@@ -6,13 +6,28 @@
 #include "ir/builder.h"
 #include "support/buffer.h"
 
+/* The lists of phis and of llvm.localescape grow one item at a time, so they are kept aside until
+ * the function is complete. */
+typedef struct {
+    ValueId phi, value;
+    BlockId from;
+} Incoming;
+
+typedef struct {
+    ValueList locals;
+    Map numbers; /* local -> its index in `locals`, plus one */
+    GlobalId intrinsic;
+    Location location;
+} Escapes;
+
 struct ehc_builder {
-    Builder at;
+    Builder at; /* its block is NO_BLOCK once the function is complete */
     ValueId funclet;
     bool has_form;      /* a pad has settled Function.form */
     ValueId last_local; /* the allocas of locals stay together at the top, in order */
-    ValueId escape;     /* the call of llvm.localescape, once there is one */
     BlockList order;    /* in which the blocks were first built in */
+    VECTOR(Incoming) incoming;
+    Escapes escapes;
     ehc_builder *older;
 };
 
@@ -67,8 +82,10 @@ void ehc_leave(Entry *entry);
 /* Each fails on a handle that is not the module's. */
 TypeId ehc_check_type(const Module *module, ehc_type type);
 TypeId ehc_check_sized_type(const Module *module, ehc_type type);
+const TypeId *ehc_check_types(const Module *module, const ehc_type *types, uint32_t count);
 SignatureId ehc_check_signature(const Module *module, ehc_signature signature);
 GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind kind);
+GlobalId ehc_check_any_global(const Module *module, ehc_global global);
 GlobalId ehc_check_optional_global(const Module *module, ehc_global global);
 uint32_t ehc_check_member(const Module *module, TypeId aggregate, uint32_t member);
 Text ehc_check_name(const Module *module, const char *name);
@@ -81,10 +98,15 @@ uint32_t ehc_check_alignment_bytes(const Module *module, uint32_t bytes);
 /* A new global with the linkage and storage that the flags ask for. */
 GlobalId ehc_add_flagged_global(Module *module, GlobalKind kind, Text name, unsigned flags);
 
-/* Puts the blocks of the functions built so far in order, and verifies the module. */
-void ehc_complete_module(Module *module);
+/* The FunctionAttribute bits among public flags. */
+uint8_t ehc_attributes_in(unsigned flags);
 
-/* Hands a buffer in the module's arena to the caller. */
-ehc_output ehc_output_of(Buffer *buffer);
+/* Makes the lists that were kept aside, puts the blocks in order, and ends the builder. */
+void ehc_complete_function(ehc_builder *builder);
+
+static inline Location location_of_offset(size_t offset)
+{
+    return offset < LOCATION_LIMIT ? (Location)(offset + 1) : NO_LOCATION;
+}
 
 #endif

@@ -5,12 +5,15 @@ _Static_assert(LINKAGE_COUNT - 1 == EHC_LINKAGE_AVAILABLE_EXTERNALLY &&
                    SELECTION_COUNT - 1 == EHC_SELECT_SAME_SIZE,
                "the public lists follow those of module.h");
 
+/* An alias can give a comdat its name, but has no contents to be a member with. */
 static void make_comdat_key(Module *module, Global *global, Selection selection)
 {
-    if (!is_comdat_key(module, global))
-        global->comdat =
-            (ComdatId)PUSH(&module->arena, &module->comdats, (Comdat){.name = global->name});
-    module->comdats.items[global->comdat].selection = selection;
+    ComdatId id = ehc_find_comdat(module, global->name);
+    if (id == NO_COMDAT)
+        id = ehc_add_comdat(module, global->name);
+    module->comdats.items[id].selection = selection;
+    if (global->kind != GLOBAL_ALIAS)
+        global->comdat = id;
 }
 
 static void check_flags(const Module *module, GlobalKind kind, Text name, unsigned flags)
@@ -58,29 +61,46 @@ static Global *function_or_variable(const Module *module, ehc_global global)
     return found;
 }
 
-ehc_global ehc_alias_add(ehc_module *module, const char *name, volatile ehc_global target,
-                         unsigned flags)
+static Global *named_global(const Module *module, ehc_global global)
+{
+    Global *found = global_at(module, ehc_check_optional_global(module, global));
+    return found->kind == GLOBAL_ALIAS ? found : function_or_variable(module, global);
+}
+
+static GlobalId add_alias(Module *module, Text name, ehc_global target, unsigned flags)
+{
+    const Global original = *named_global(module, target);
+    const GlobalId id = ehc_add_flagged_global(module, GLOBAL_ALIAS, name, flags);
+    Global *global = global_at(module, id);
+    if (original.kind == GLOBAL_ALIAS)
+        global->alias = original.alias;
+    else if (original.kind == GLOBAL_FUNCTION)
+        global->alias.signature = original.function.signature;
+    else
+        global->alias.type = original.variable.type;
+    global->alias.target = (Address){(GlobalId)target.index, 0};
+    return id;
+}
+
+ehc_global ehc_alias_add(ehc_module *module, const char *name, ehc_global target, unsigned flags)
 {
     volatile GlobalId made = NO_GLOBAL;
-    GUARDED (module) {
-        const Global original = *function_or_variable(module, target);
-        const GlobalId id =
-            ehc_add_flagged_global(module, GLOBAL_ALIAS, ehc_check_name(module, name), flags);
-        Global *global = global_at(module, id);
-        global->alias.target = (Address){(GlobalId)target.index, 0};
-        if (original.kind == GLOBAL_FUNCTION)
-            global->alias.signature = original.function.signature;
-        else
-            global->alias.type = original.variable.type;
-        made = id;
-    }
+    GUARDED (module)
+        made = add_alias(module, ehc_check_name(module, name), target, flags);
     return HANDLE(ehc_global, module, made);
+}
+
+void ehc_alias_set_offset(ehc_module *module, ehc_global alias, int32_t bytes)
+{
+    GUARDED (module)
+        global_at(module, ehc_check_global(module, alias, GLOBAL_ALIAS))->alias.target.offset =
+            bytes;
 }
 
 void ehc_global_set_linkage(ehc_module *module, ehc_global global, ehc_linkage linkage)
 {
     GUARDED (module)
-        function_or_variable(module, global)->linkage =
+        named_global(module, global)->linkage =
             (Linkage)ehc_check_choice(module, linkage, LINKAGE_COUNT - 1, "linkage");
 }
 
@@ -88,18 +108,26 @@ void ehc_global_set_comdat(ehc_module *module, ehc_global key, ehc_selection sel
 {
     GUARDED (module)
         make_comdat_key(
-            module, function_or_variable(module, key),
+            module, named_global(module, key),
             (Selection)ehc_check_choice(module, selection, SELECTION_COUNT - 1, "selection"));
 }
 
 void ehc_global_join_comdat(ehc_module *module, ehc_global global, volatile ehc_global key)
 {
     GUARDED (module) {
-        const Global *leader = function_or_variable(module, key);
-        if (!is_comdat_key(module, leader))
+        const ComdatId id = ehc_find_comdat(module, named_global(module, key)->name);
+        if (id == NO_COMDAT)
             MISUSE(module, "@%s is not the key of a comdat",
                    global_name(module, (GlobalId)key.index));
-        function_or_variable(module, global)->comdat = leader->comdat;
+        function_or_variable(module, global)->comdat = id;
+    }
+}
+
+void ehc_module_add_linker_option(ehc_module *module, const char *option)
+{
+    GUARDED (module) {
+        const Name name = ehc_intern(&module->names, ehc_check_name(module, option));
+        PUSH(&module->arena, &module->linker_options, name);
     }
 }
 

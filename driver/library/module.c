@@ -3,6 +3,7 @@
 
 #include "analysis/verifier.h"
 #include "codegen/compile.h"
+#include "codegen/wasm/wasm.h"
 #include "driver/library/entry.h"
 #include "driver/source.h"
 #include "interp/interpreter.h"
@@ -156,44 +157,29 @@ void ehc_module_catch_faults(ehc_module *module)
 void ehc_module_report(ehc_module *module, size_t offset, const char *message)
 {
     GUARDED (module)
-        ehc_fail(module->context, offset < LOCATION_LIMIT ? (Location)(offset + 1) : NO_LOCATION,
-                 "%s", message ? message : "error");
+        ehc_fail(module->context, location_of_offset(offset), "%s", message ? message : "error");
 }
 
-/* A block that something names must have been built. */
-static void check_targets(const Function *function)
-{
-    FOR_EACH (const Value, value, &function->values)
-        for (uint32_t i = 0; value->block != NO_BLOCK && i < value->target_count; i++)
-            if (block_at(function, targets_of(value)[i])->first == NO_VALUE)
-                ehc_fail(function->module->context, value->location,
-                         "in @%s, this %s names a block that is empty",
-                         global_name(function->module, function->global),
-                         ehc_opcode_spellings[value->opcode]);
-}
-
-void ehc_complete_module(Module *module)
+static void complete_module(Module *module)
 {
     if (library_module(module)->is_compiled)
         MISUSE(module, "the module has been compiled, which used it up");
     ehc_builder **builders = &library_module(module)->builders;
-    for (; *builders; *builders = (*builders)->older) {
-        ehc_builder *builder = *builders;
-        Function *function = builder->at.function;
-        if (block_at(function, ENTRY_BLOCK)->first == NO_VALUE)
-            MISUSE(module, "the entry block of @%s is empty",
-                   global_name(module, function->global));
-        check_targets(function);
-        ehc_reorder_blocks(function, builder->order.items, builder->order.count);
-        builder->at.block = NO_BLOCK;
-    }
+    for (; *builders; *builders = (*builders)->older)
+        ehc_complete_function(*builders);
     ehc_verify_module(module);
+}
+
+/* Hands a buffer in the module's arena to the caller. */
+static ehc_output output_of(Buffer *buffer)
+{
+    return (ehc_output){(const uint8_t *)ehc_buffer_string(buffer), buffer->count};
 }
 
 bool ehc_module_verify(ehc_module *module)
 {
     GUARDED (module)
-        ehc_complete_module(module);
+        complete_module(module);
     return is_sound(module);
 }
 
@@ -203,7 +189,7 @@ bool ehc_module_run_pass(ehc_module *module, const char *name)
         const Pass *pass = ehc_find_pass(ehc_check_name(module, name));
         if (!pass)
             MISUSE(module, "there is no pass named '%s'", name);
-        ehc_complete_module(module);
+        complete_module(module);
         ehc_run_pass(pass, module);
     }
     return is_sound(module);
@@ -214,22 +200,26 @@ ehc_output ehc_module_print(ehc_module *module)
     volatile ehc_output output = {0};
     GUARDED (module) {
         Buffer text = {.arena = &module->arena};
-        ehc_complete_module(module);
+        complete_module(module);
         ehc_print_module(&text, module);
-        output = ehc_output_of(&text);
+        output = output_of(&text);
     }
     return output;
+}
+
+static OptimisationLevel internal_level(const Module *module, int level)
+{
+    if (level != 0 && level != 2)
+        MISUSE(module, "the level must be 0 or 2");
+    return level ? LEVEL_O2 : LEVEL_O0;
 }
 
 static CompileOptions internal_options(const Module *module, const ehc_compile_options *options)
 {
     if (!options)
         return (CompileOptions){.level = LEVEL_O0};
-    if (options->level != 0 && options->level != 2)
-        MISUSE(module, "the level must be 0 or 2");
-    if (options->tables != EHC_TABLES_FH3 && options->tables != EHC_TABLES_FH4)
-        MISUSE(module, "there is no such format of tables");
-    return (CompileOptions){.level = options->level ? LEVEL_O2 : LEVEL_O0,
+    ehc_check_choice(module, options->tables, EHC_TABLES_FH4, "format of tables");
+    return (CompileOptions){.level = internal_level(module, options->level),
                             .tables = options->tables == EHC_TABLES_FH4 ? TABLES_FH4 : TABLES_FH3,
                             .is_executable = options->is_executable};
 }
@@ -237,10 +227,10 @@ static CompileOptions internal_options(const Module *module, const ehc_compile_o
 static ehc_output compile(Module *module, const ehc_compile_options *options)
 {
     Buffer object = {.arena = &module->arena};
-    ehc_complete_module(module);
+    complete_module(module);
     ehc_compile_module(module, internal_options(module, options), &object);
     library_module(module)->is_compiled = true;
-    return ehc_output_of(&object);
+    return output_of(&object);
 }
 
 ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options)
@@ -248,6 +238,25 @@ ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *opt
     volatile ehc_output output = {0};
     GUARDED (module)
         output = compile(module, options);
+    return output;
+}
+
+static ehc_output compile_wasm(Module *module, int level)
+{
+    Buffer binary = {.arena = &module->arena};
+    if (module->target != TARGET_X86)
+        MISUSE(module, "WebAssembly is compiled from a module for EHC_TARGET_X86");
+    complete_module(module);
+    ehc_compile_wasm(module, internal_level(module, level), WASM_BINARY, &binary);
+    library_module(module)->is_compiled = true;
+    return output_of(&binary);
+}
+
+ehc_output ehc_module_compile_wasm(ehc_module *module, int level)
+{
+    volatile ehc_output output = {0};
+    GUARDED (module)
+        output = compile_wasm(module, level);
     return output;
 }
 
@@ -261,7 +270,7 @@ static void forward_output(void *user, Stream stream, Text text)
 static int interpret(Module *module, const ehc_interpret_options *given)
 {
     ehc_interpret_options options = given ? *given : (ehc_interpret_options){0};
-    ehc_complete_module(module);
+    complete_module(module);
     return ehc_interpret(module, (RunOptions){.write = options.write ? forward_output : NULL,
                                               .user = &options,
                                               .step_limit = options.step_limit,

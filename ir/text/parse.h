@@ -63,7 +63,6 @@ typedef struct {
     const char *types_scanned;    /* all type definitions before here are known */
     VECTOR(TypeId) type_stack;    /* the fields of the structs being read */
     VECTOR(Parameter) parameters; /* those of the signatures being read */
-    Map comdats;                  /* Name -> ComdatId */
     Map undeclared_comdats;       /* ComdatId -> where it was first used */
     Map groups;                   /* number -> attributes */
     VECTOR(GroupUse) group_uses;

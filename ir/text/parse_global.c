@@ -10,13 +10,12 @@ typedef VECTOR(ArgumentName) ArgumentNames;
 
 static ComdatId mention_comdat(Parser *parser, Name name)
 {
-    Module *module = parser->module;
-    uint32_t *id = ehc_map_slot(&parser->comdats, name);
-    if (*id == NO_COMDAT) {
-        *id = PUSH(&module->arena, &module->comdats, (Comdat){.name = name});
-        *ehc_map_slot(&parser->undeclared_comdats, *id) = (uint32_t)token_location(&parser->lexer);
+    ComdatId id = ehc_find_comdat(parser->module, name);
+    if (id == NO_COMDAT) {
+        id = ehc_add_comdat(parser->module, name);
+        *ehc_map_slot(&parser->undeclared_comdats, id) = (uint32_t)token_location(&parser->lexer);
     }
-    return (ComdatId)*id;
+    return id;
 }
 
 static ComdatId parse_comdat_name(Parser *parser)

@@ -40,7 +40,7 @@ static bool read_difference(const Parser *parser, GlobalId variable, const Value
     pointer->target = target.global;
     pointer->addend = (int32_t)((int64_t)target.offset - base.offset);
     return base.global == variable ||
-           strcmp(global_name(parser->module, base.global), "__ImageBase") == 0;
+           strcmp(global_name(parser->module, base.global), ehc_image_base_name) == 0;
 }
 
 static void parse_scalar_initialiser(Parser *parser, GlobalId variable, Field place)

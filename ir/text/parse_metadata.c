@@ -153,7 +153,7 @@ static uint32_t parse_argument_index(Lexer *lexer, const Signature *broker, bool
 }
 
 /* !{i64 callee, i64 argument, ..., i1 passes_rest} */
-static Callback *read_callback(Module *module, Lexer *lexer, const Signature *broker)
+static Callback read_callback(Module *module, Lexer *lexer, const Signature *broker)
 {
     Callback callback = {.callee = parse_argument_index(lexer, broker, false)};
     VECTOR(uint32_t) arguments = {0};
@@ -168,25 +168,20 @@ static Callback *read_callback(Module *module, Lexer *lexer, const Signature *br
     if (!callback.passes_rest)
         expect_word(lexer, WORD_FALSE);
     expect(lexer, '}');
-    return DUPLICATE(&module->arena, &callback, 1);
+    return callback;
 }
 
 static void read_callbacks(Parser *parser, const Broker *broker)
 {
     Global *global = global_at(parser->module, broker->function);
     const Signature *signature = signature_at(parser->module, global->function.signature);
-    bool *is_called = NEW_ARRAY(parser->arena, bool, signature->count);
-    const Callback **link = &global->function.callbacks;
     Lexer node = lexer_at(parser, broker->node);
     for (Lexer list = parse_tuple(parser, &node); !at(&list, '}'); accept(&list, ',')) {
         Lexer tuple = parse_tuple(parser, &list);
         const Location location = token_location(&tuple);
-        Callback *callback = read_callback(parser->module, &tuple, signature);
-        if (is_called[callback->callee])
+        const Callback callback = read_callback(parser->module, &tuple, signature);
+        if (!ehc_add_callback(parser->module, global, callback))
             ehc_fail(tuple.context, location, "this parameter already has a callback");
-        is_called[callback->callee] = true;
-        *link = callback;
-        link = &callback->next;
     }
 }
 

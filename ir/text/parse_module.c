@@ -144,7 +144,6 @@ void ehc_parse_module(Module *module, Source source, Target target)
                .parser = {.module = module,
                           .arena = &arena,
                           .named_type_numbers = empty,
-                          .comdats = empty,
                           .undeclared_comdats = empty,
                           .groups = empty,
                           .labels = empty,

@@ -34,7 +34,7 @@ static void print_pointer(Reader *reader, TypeId type)
     const TypeId word = word_type(printer->module);
     const GlobalId base = pointer.kind == POINTER_DIFFERENCE
                               ? reader->id
-                              : ehc_find_global(printer->module, text_of("__ImageBase"));
+                              : ehc_find_global(printer->module, text_of(ehc_image_base_name));
     print(printer, word == TYPE_I64 ? "trunc (i64 sub (i64 " : "sub (i32 ");
     ehc_print_address(printer, word, target);
     print(printer, word == TYPE_I64 ? ", i64 " : ", i32 ");

@@ -32,7 +32,7 @@ foreach name : [
     name,
     files(name + '_test.sh'),
     env: script_environment,
-    depends: [ehc, random_generator, block_shuffler],
+    depends: [ehc, random_generator, block_shuffler, rebuilder],
     suite: name in repeated ? ['interop', 'repeated'] : 'interop',
     is_parallel: false,
     verbose: true,

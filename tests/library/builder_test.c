@@ -1,6 +1,7 @@
 /* The public builder: what it makes means what it should, and misuse is one reported error. */
 #include <stdio.h>
 
+#include "codegen/wasm/wasm.h"
 #include "ehc.h"
 #include "tests/harness/harness.h"
 
@@ -25,6 +26,11 @@ static ehc_global declare(const char *name, ehc_convention convention)
 {
     return ehc_function_declare(module, name,
                                 ehc_signature_create(module, convention, I32, NULL, 0, false), 0);
+}
+
+static ehc_signature taking_integer(bool is_variadic)
+{
+    return ehc_signature_create(module, EHC_CDECL, I32, (ehc_type[]){I32}, 1, is_variadic);
 }
 
 static void start(ehc_target target)
@@ -190,6 +196,101 @@ static void misuse_is_reported(Fixture *fixture)
     assert_false(ehc_module_interpret(NULL, NULL, NULL));
 }
 
+static void misuse_of_rarer_forms_is_reported(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    ehc_signature_with_alignment(module, taking_integer(false), 0, 8);
+    assert_refused("passed byval");
+    ehc_signature_with_register(module, taking_integer(false), 1, true);
+    assert_refused("no parameter 1");
+    ehc_signature_with_argument(module, taking_integer(false), I32);
+    assert_refused("only a variadic");
+    ehc_function_declare(module, "f",
+                         ehc_signature_with_argument(module, taking_integer(true), I32), 0);
+    assert_refused("suits only a call");
+    ehc_build_call(builder, &(ehc_call){.function = declare("f", EHC_CDECL), .flags = EHC_SHARED});
+    assert_refused("do not suit a call");
+    ehc_const_aggregate(builder, ehc_type_array(module, I32, 2), (ehc_value[]){INT(1)}, 1);
+    assert_refused("does not have 1 members");
+    ehc_const_aggregate(builder, ehc_type_array(module, ehc_type_pointer(), 1),
+                        (ehc_value[]){ehc_build_local(builder, I32)}, 1);
+    assert_refused("must be a constant of type ptr");
+    ehc_const_offset(builder, I32, declare("f", EHC_CDECL), 4);
+    assert_refused("an integer as wide");
+    ehc_pad_set_arguments(builder, INT(1), NULL, 0);
+    assert_refused("not a pad");
+    ehc_pad_set_arguments(builder, ehc_build_landingpad(builder, NULL, 0, true),
+                          (ehc_value[]){INT(1)}, 1);
+    assert_refused("constant pointer or array");
+    ehc_alias_set_offset(module, declare("f", EHC_CDECL), 4);
+    assert_refused("expected an alias");
+    ehc_function_add_callback(module, declare("f", EHC_CDECL), 0, NULL, 0, false);
+    assert_refused("no argument 0");
+    ehc_module_compile_wasm(module, 0);
+    assert_refused("EHC_TARGET_X86");
+}
+
+static void addresses_keep_their_place_in_a_variable(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    ehc_global table = ehc_variable_add(module, "table", ehc_type_array(module, I32, 3), 0);
+    ehc_variable_set_reference(module, table, 4, (ehc_reference){.target = table});
+    assert_refused("cannot hold that kind of address");
+
+    table = ehc_variable_add(module, "table", ehc_type_array(module, I32, 3), 0);
+    ehc_variable_set_reference(module, table, 4, (ehc_reference){table, 9, EHC_FROM_VARIABLE});
+    ehc_variable_set_bytes(module, table, 0, "1234", 4);
+    ehc_variable_set_bytes(module, table, 8, "1234", 4);
+    assert_int_equal(errors, 0);
+    ehc_variable_set_bytes(module, table, 7, "12", 2);
+    assert_refused("would overwrite an address");
+
+    table = ehc_variable_add(module, "table", ehc_type_array(module, I32, 3), 0);
+    ehc_variable_set_reference(module, table, 4, (ehc_reference){table, 9, EHC_FROM_VARIABLE});
+    const ehc_value second = ehc_const_offset(builder, ehc_type_pointer(), table, 4);
+    ehc_build_return(builder, ehc_build_load(builder, I32, second, false));
+    assert_runs_and_compiles(9);
+}
+
+/* Were its lists copied for each edge, this phi would take 40 GB. */
+static void a_phi_takes_many_edges(Fixture *fixture)
+{
+    enum { EDGES = 100000, TAKEN = 77 };
+    start(EHC_TARGET_X64);
+    int64_t *cases = NEW_UNSET(&fixture->arena, int64_t, EDGES);
+    ehc_block *blocks = NEW_UNSET(&fixture->arena, ehc_block, EDGES);
+    for (int i = 0; i < EDGES; i++) {
+        cases[i] = i;
+        blocks[i] = ehc_block_add(builder, NULL);
+    }
+    ehc_build_switch(builder, INT(TAKEN), blocks[0], cases, blocks, EDGES);
+    const ehc_block join = ehc_block_add(builder, "join");
+    ehc_set_block(builder, join);
+    const ehc_value phi = ehc_build_phi(builder, I32);
+    ehc_build_return(builder, phi);
+    for (int i = 0; i < EDGES; i++) {
+        ehc_set_block(builder, blocks[i]);
+        ehc_build_jump(builder, join);
+        ehc_phi_add(builder, phi, INT(i + 1), blocks[i]);
+    }
+    assert_runs_and_compiles(TAKEN + 1);
+}
+
+static void webassembly_is_what_the_command_writes(Fixture *fixture)
+{
+    start(EHC_TARGET_X86);
+    ehc_build_return(builder, INT(3));
+    Buffer expected = {.arena = &fixture->arena};
+    ehc_compile_wasm(parse_ir(fixture, (const char *)ehc_module_print(module).bytes), LEVEL_O2,
+                     WASM_BINARY, &expected);
+    const ehc_output output = ehc_module_compile_wasm(module, 2);
+    assert_int_equal(output.size, expected.count);
+    assert_memory_equal(output.bytes, expected.items, expected.count);
+    assert_refused("has been compiled");
+}
+
 /* Ends the current block or adds to it, heedless of types and forms. */
 static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_block to,
                                 ehc_block unwind)
@@ -198,7 +299,7 @@ static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_bl
     const ehc_global function = ehc_global_find(module, "main");
     const ehc_catch clause = {.object = b};
     /* clang-format off */
-    switch (random_below(random, 26)) {
+    switch (random_below(random, 29)) {
     case 0: return ehc_build_binary(builder, (ehc_binary)random_below(random, 19), a, b);
     case 1: return ehc_build_cast(builder, (ehc_cast)random_below(random, 13), a, type);
     case 2: return ehc_build_load(builder, type, a, false);
@@ -224,6 +325,9 @@ static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_bl
     case 22: ehc_set_funclet(builder, a); break;
     case 23: ehc_escape_local(builder, a); break;
     case 24: ehc_build_indirect_branch(builder, ehc_const_block_address(builder, to), &unwind, 1); break;
+    case 25: ehc_pad_set_arguments(builder, a, (ehc_value[]){b, b}, random_below(random, 3)); break;
+    case 26: ehc_build_wide_switch(builder, a, to, &b, &unwind, 1); break;
+    case 27: ehc_phi_add(builder, a, b, to); break;
     default: ehc_build_jump(builder, to);
     }
     /* clang-format on */
@@ -276,6 +380,10 @@ int main(void)
                                        TEST(structs_are_passed_by_value),
                                        TEST(foreign_and_stale_handles_are_refused),
                                        TEST(misuse_is_reported),
+                                       TEST(misuse_of_rarer_forms_is_reported),
+                                       TEST(addresses_keep_their_place_in_a_variable),
+                                       TEST(a_phi_takes_many_edges),
+                                       TEST(webassembly_is_what_the_command_writes),
                                        TEST(random_calls_give_an_object_or_one_error)};
     context = ehc_context_create(note_error, NULL);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

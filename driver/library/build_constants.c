@@ -1,0 +1,125 @@
+/* The public interface: constants. */
+#include "driver/library/building.h"
+
+#include "ir/printer.h"
+#include "support/floats.h"
+
+static TypeId constant_type(const ehc_builder *builder, ehc_type type, bool (*suits)(TypeId))
+{
+    const TypeId id = ehc_check_type(module_of(builder), type);
+    if (!ehc_is_sized(module_of(builder), id) || (suits && !suits(id)))
+        FAIL_BUILDING(builder, "this constant cannot have that type");
+    return id;
+}
+
+static bool is_integer_or_pointer(TypeId type)
+{
+    return is_integer_type(type) || type == TYPE_POINTER;
+}
+
+ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
+{
+    RETURN_BUILT(builder, ehc_integer(builder->at.function,
+                                      constant_type(builder, type, is_integer_or_pointer), value));
+}
+
+ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low, uint64_t high)
+{
+    RETURN_BUILT(builder,
+                 ehc_wide_integer(builder->at.function,
+                                  constant_type(builder, type, is_integer_type), low, high));
+}
+
+static ValueId real(const ehc_builder *builder, TypeId type, uint64_t bits)
+{
+    return ehc_float_bits(builder->at.function, type,
+                          zero_extend(bits, bit_width(module_of(builder), type)));
+}
+
+ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits)
+{
+    RETURN_BUILT(builder, real(builder, constant_type(builder, type, is_float_type), bits));
+}
+
+ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value)
+{
+    return ehc_const_real_bits(builder, type,
+                               type.index == TYPE_FLOAT ? bits_of_float((float)value)
+                                                        : bits_of_double(value));
+}
+
+static ValueId aggregate(const ehc_builder *builder, TypeId type, const ValueId *members,
+                         uint32_t count)
+{
+    Function *function = builder->at.function;
+    const Module *module = function->module;
+    if (count != type_at(module, type)->count)
+        FAIL_BUILDING(builder, "%s does not have %u members", ehc_describe_type(module, type),
+                      count);
+    const ValueId id = ehc_add_value(function, OP_AGGREGATE, type, count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const TypeId wanted = ehc_member(module, type, i).type;
+        if (!is_constant(function, members[i]) || type_of(function, members[i]) != wanted)
+            FAIL_BUILDING(builder, "member %u must be a constant of type %s", i,
+                          ehc_describe_type(module, wanted));
+        value_at(function, id)->operands[i] = members[i];
+    }
+    return id;
+}
+
+ehc_value ehc_const_aggregate(ehc_builder *builder, ehc_type type, const ehc_value *members,
+                              uint32_t count)
+{
+    RETURN_BUILT(builder, aggregate(builder, constant_type(builder, type, is_aggregate_type),
+                                    ehc_check_values(builder, members, count), count));
+}
+
+ehc_value ehc_const_zero(ehc_builder *builder, ehc_type type)
+{
+    RETURN_BUILT(builder, ehc_zero(builder->at.function, constant_type(builder, type, NULL)));
+}
+
+ehc_value ehc_const_undef(ehc_builder *builder, ehc_type type)
+{
+    RETURN_BUILT(builder, ehc_undef(builder->at.function, constant_type(builder, type, NULL)));
+}
+
+ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global)
+{
+    const GlobalId id = ehc_check_optional_global(module_of(builder), global);
+    return id ? ehc_address(builder->at.function, id, 0)
+              : ehc_zero(builder->at.function, TYPE_POINTER);
+}
+
+ehc_value ehc_const_address(ehc_builder *builder, ehc_global global)
+{
+    RETURN_BUILT(builder, ehc_address_or_null(builder, global));
+}
+
+static ValueId moved_address(const ehc_builder *builder, TypeId type, Address address)
+{
+    if (type != TYPE_POINTER && type != word_type(module_of(builder)))
+        FAIL_BUILDING(builder, "an address is a pointer, or an integer as wide");
+    const ValueId id = ehc_address(builder->at.function, address.global, address.offset);
+    value_at(builder->at.function, id)->type = type;
+    return id;
+}
+
+ehc_value ehc_const_offset(ehc_builder *builder, ehc_type type, ehc_global global, int32_t bytes)
+{
+    RETURN_BUILT(builder,
+                 moved_address(builder, ehc_check_type(module_of(builder), type),
+                               (Address){ehc_check_any_global(module_of(builder), global), bytes}));
+}
+
+ehc_global ehc_block_as_global(ehc_builder *builder, ehc_block block)
+{
+    volatile GlobalId label = NO_GLOBAL;
+    BUILD(builder, label = ehc_block_label(builder->at.function, ehc_check_block(builder, block)));
+    return HANDLE(ehc_global, module_of(builder), label);
+}
+
+ehc_value ehc_const_block_address(ehc_builder *builder, ehc_block block)
+{
+    return ehc_const_address(builder, ehc_block_as_global(builder, block));
+}
