@@ -1,6 +1,8 @@
 /* One search over pairs of a block and a lineage, from the entry down the funclet tree. */
 #include "analysis/ancestry.h"
 
+#include "analysis/queries.h"
+
 /* Ancestors are searched only for end pads and for pads met before, and the first one tried is
  * nearly always right. This bounds the time that the other functions take. */
 enum { MAX_STEPS = 100 * MAX_ANCESTRY_GROWTH };
@@ -63,6 +65,7 @@ static LineageId add_lineage(Ancestry *ancestry, Lineage lineage)
     return PUSH(scratch_of(ancestry->function), &ancestry->lineages, lineage);
 }
 
+/* The colour of a pad that `from` enters for the first time. */
 static LineageId resolve(Ancestry *ancestry, LineageId from, BlockId target)
 {
     const Value *pad = value_at(ancestry->function, ehc_pad_of(ancestry->function, target));
@@ -76,9 +79,7 @@ static LineageId resolve(Ancestry *ancestry, LineageId from, BlockId target)
     if (pad->opcode == OP_CATCHTEST) {
         child.kind = LINEAGE_TRY;
         child.end = follow_chain(ancestry, target, NO_BLOCK);
-        uint32_t *has_try = ehc_map_slot(&ancestry->entered, pair_key(NO_LINEAGE, child.end));
-        is_known = *has_try != 0;
-        *has_try = 1;
+        is_known = !add_key(&ancestry->ended, child.end);
     }
     return is_known && is_own_ancestor(ancestry, child) ? NO_LINEAGE : add_lineage(ancestry, child);
 }
@@ -128,7 +129,7 @@ LineageId ehc_colour_along(Ancestry *ancestry, ColouredBlock source, BlockId tar
 }
 
 typedef struct {
-    Map further; /* lineage and block -> 1, for colours other than a block's first */
+    Map further; /* the set of lineage and block, for colours other than a block's first */
     uint64_t growth;
 } Sharing;
 
@@ -141,15 +142,11 @@ static void visit(Ancestry *ancestry, Sharing *sharing, ColouredBlock place)
     if (*first == NO_LINEAGE) {
         *first = place.lineage;
     } else {
-        uint32_t *is_seen = ehc_map_slot(&sharing->further, pair_key(place.lineage, place.block));
-        if (*is_seen)
+        if (!add_key(&sharing->further, pair_key(place.lineage, place.block)))
             return;
-        *is_seen = 1;
         ancestry->is_tree = false;
-        FOR_EACH_INSTRUCTION (id, function, place.block) {
-            const Value *value = value_at(function, id);
-            sharing->growth += value->opcode == OP_PHI ? 1 : 1 + value->operand_count / 8;
-        }
+        FOR_EACH_INSTRUCTION (id, function, place.block)
+            sharing->growth += cost_of_copy(value_at(function, id));
         if (sharing->growth > MAX_ANCESTRY_GROWTH)
             refuse_growth(function, place.block);
     }
@@ -162,7 +159,8 @@ Ancestry ehc_trace_ancestry(const Function *function)
     Ancestry ancestry = {.function = function,
                          .of_block = NEW_ARRAY(scratch, LineageId, function->blocks.count),
                          .is_tree = true,
-                         .entered.arena = scratch};
+                         .entered.arena = scratch,
+                         .ended.arena = scratch};
     Sharing sharing = {.further.arena = scratch};
     add_lineage(&ancestry, (Lineage){0});
     add_lineage(&ancestry, (Lineage){LINEAGE_FUNCTION, NO_LINEAGE, ENTRY_BLOCK, NO_BLOCK});

@@ -43,8 +43,8 @@ typedef struct {
     LineageId *of_block;          /* the first of its colours; NO_LINEAGE if it cannot run */
     bool is_tree; /* no block has two colours, and every edge and exit is possible */
 
-    Map entered; /* lineage and the pad that it unwinds to or enters -> the colour there, plus one
-                  */
+    Map entered;    /* lineage and a pad that it enters -> the colour there, plus one */
+    Map ended;      /* the set of catchendpads that have a try */
     uint64_t steps; /* taken in search of ancestors */
 } Ancestry;
 

@@ -1,6 +1,8 @@
 /* Colouring: each funclet floods the blocks that it reaches, up to other pads and its own exits. */
 #include "analysis/colours.h"
 
+#include "analysis/pad_exits.h"
+
 typedef struct {
     BlockId block, colour;
 } Visit;
@@ -15,8 +17,8 @@ typedef struct {
 BlockId ehc_parent_colour(const Function *function, ValueId pad)
 {
     if (opcode_of(function, pad) == OP_CATCHPAD)
-        pad = value_at(function, pad)->operands[CATCH_SWITCH];
-    const ValueId parent = value_at(function, pad)->operands[0];
+        pad = parent_pad(function, pad);
+    const ValueId parent = parent_pad(function, pad);
     return parent == NO_VALUE ? ENTRY_BLOCK : value_at(function, parent)->block;
 }
 
@@ -24,10 +26,8 @@ BlockId ehc_parent_colour(const Function *function, ValueId pad)
 static bool add_further_colour(Painter *painter, BlockId block, BlockId colour)
 {
     const Function *function = painter->function;
-    uint32_t *is_known = ehc_map_slot(&painter->further, pair_key(block, colour));
-    if (*is_known)
+    if (!add_key(&painter->further, pair_key(block, colour)))
         return false;
-    *is_known = 1;
     if (painter->further.count > MAX_FURTHER_COLOURS)
         FAIL_AT(function, block_at(function, block)->first,
                 "the funclets of @%s share too much code: parting them would take more than %d "

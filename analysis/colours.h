@@ -18,8 +18,7 @@ enum { MAX_FURTHER_COLOURS = 1 << 20 };
 
 Colours ehc_colour_blocks(const Cfg *cfg);
 
-/* The colour in which a pad's try or cleanup is written. For a catchpad, that of its catchswitch.
- */
+/* The colour in which a pad's try or cleanup is written; for a catchpad, its catchswitch's. */
 BlockId ehc_parent_colour(const Function *function, ValueId pad);
 
 #endif

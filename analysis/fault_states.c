@@ -14,6 +14,8 @@
  * A state that no marker opens has no known start, so it is in force during its invokes alone. */
 #include "analysis/fault_states.h"
 
+#include "analysis/queries.h"
+
 enum { UNKNOWN = INT32_MIN };
 
 typedef struct {
@@ -33,8 +35,8 @@ typedef struct {
 
 bool ehc_is_guarded_access(const Value *value)
 {
-    return (value->opcode == OP_LOAD || value->opcode == OP_STORE) &&
-           value->flags & FLAG_VOLATILE && value->variant == ORDER_NOT_ATOMIC;
+    return is_load_or_store(value) && (value->flags & FLAG_VOLATILE) &&
+           value->variant == ORDER_NOT_ATOMIC;
 }
 
 static bool leads_to_return(const Function *function, BlockId block)
@@ -70,8 +72,7 @@ bool ehc_follows_lone_jump(const Cfg *cfg, BlockId block)
 
 static bool begins_scope(const Function *function, const Value *terminator)
 {
-    const Intrinsic intrinsic = ehc_called_intrinsic(function, terminator);
-    return intrinsic == INTRINSIC_SEH_TRY_BEGIN || intrinsic == INTRINSIC_SEH_SCOPE_BEGIN;
+    return is_begin_marker(ehc_called_intrinsic(function, terminator));
 }
 
 /* clang also ends scopes that have no pad, such as that of a variable-length array. The marker then

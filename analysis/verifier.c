@@ -2,7 +2,6 @@
 #include "analysis/verifier.h"
 
 #include "analysis/verifier_parts.h"
-#include "ir/printer.h"
 
 uint32_t ehc_find_cycle(Arena *scratch, const uint32_t *links, uint32_t count)
 {
@@ -48,7 +47,7 @@ static void verify_body(const Function *function, EscapeCount *escapes)
     else if (function->form == EH_END_PADS)
         ehc_verify_end_pads(function);
     else
-        ehc_verify_pads(function);
+        ehc_verify_funclet_pads(function);
     ehc_arena_release(scratch_of(function), mark);
 }
 

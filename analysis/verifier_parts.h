@@ -3,6 +3,7 @@
 #define EHC_ANALYSIS_VERIFIER_PARTS_H
 
 #include "analysis/cfg.h"
+#include "analysis/queries.h"
 #include "analysis/rejection.h"
 #include "ir/printer.h"
 
@@ -13,11 +14,11 @@ typedef struct {
     uint32_t count;
 } EscapeCount;
 
-/* In the order they run: each relies on those before it. */
+/* In the order they run: each relies on those before it. A function gets one of the last three. */
 void ehc_verify_globals(const Module *module);
 void ehc_verify_ssa(const Cfg *cfg);
 void ehc_verify_types(const Function *function, EscapeCount *escapes);
-void ehc_verify_pads(const Function *function);
+void ehc_verify_funclet_pads(const Function *function);
 void ehc_verify_end_pads(const Function *function);
 void ehc_verify_landing_pads(const Function *function);
 
@@ -44,8 +45,7 @@ static inline void require_type(const Function *function, ValueId id, const char
         ehc_reject_type(function, id, role, ehc_describe_type(function->module, expected), actual);
 }
 
-/* Whether values of a type can be held, passed and stored: not void, a token or an opaque struct.
- */
+/* Whether values of a type can be passed and stored: not void, a token or an opaque struct. */
 static inline bool is_data_type(const Module *module, TypeId type)
 {
     return is_aggregate_type(type) ? ehc_is_sized(module, type)
@@ -57,9 +57,10 @@ static inline bool is_funclet_pad(const Function *function, ValueId id)
     return opcode_of(function, id) == OP_CATCHPAD || opcode_of(function, id) == OP_CLEANUPPAD;
 }
 
-/* Rules that funclet pads and end pads share. */
+/* Rules that pads of several forms share. */
 void ehc_verify_pad_place(const Function *function, Personality personality, ValueId id);
 void ehc_verify_pad_arguments(const Function *function, Personality personality, ValueId id);
 void ehc_verify_sized_arguments(const Function *function, ValueId id);
+_Noreturn void ehc_reject_branch_to_pad(const Function *function, ValueId terminator, BlockId pad);
 
 #endif

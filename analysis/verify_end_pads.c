@@ -68,10 +68,10 @@ static void check_terminator(const EndPadCheck *check, BlockId block)
     if (unwind != NO_BLOCK && next == OP_NONE)
         ehc_reject(function, id, "cannot unwind to %s, which starts with no pad",
                    ehc_describe_block(function, unwind));
-    for (uint32_t i = 0; i + (unwind != NO_BLOCK) < last->target_count; i++)
+    const uint32_t normal_count = last->target_count - (unwind != NO_BLOCK);
+    for (uint32_t i = 0; i < normal_count; i++)
         if (check->pads[targets_of(last)[i]] != NO_VALUE)
-            ehc_reject(function, id, "%s is a pad, which only unwinding may enter",
-                       ehc_describe_block(function, targets_of(last)[i]));
+            ehc_reject_branch_to_pad(function, id, targets_of(last)[i]);
 
     if (last->opcode == OP_CATCHTEST && next != OP_CATCHTEST && next != OP_CATCHENDPAD)
         ehc_reject(function, id, "a chain of catchpads must end in a catchendpad");
@@ -90,8 +90,9 @@ static BlockId next_sibling(const EndPadCheck *check, BlockId block)
     const ValueId exit = opcode == OP_CLEANUPPAD ? check->first_exit[block] : check->pads[block];
     const BlockId next =
         exit == NO_VALUE ? NO_BLOCK : ehc_unwind_target(function, value_at(function, exit));
-    return opcode != OP_CATCHTEST && is_end_pad(opcode_of(function, check->pads[next])) ? NO_BLOCK
-                                                                                        : next;
+    const bool leads_outwards =
+        opcode != OP_CATCHTEST && is_end_pad(opcode_of(function, check->pads[next]));
+    return leads_outwards ? NO_BLOCK : next;
 }
 
 void ehc_verify_end_pads(const Function *function)

@@ -101,7 +101,7 @@ static const Value *find_escape(const Function *function)
     if (next_block(function, NO_BLOCK) != ENTRY_BLOCK)
         return NULL;
     FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK)
-        if (ehc_called_intrinsic(function, value_at(function, id)) == INTRINSIC_LOCAL_ESCAPE)
+        if (calls_intrinsic(function, id, INTRINSIC_LOCAL_ESCAPE))
             return value_at(function, id);
     return NULL;
 }
@@ -196,9 +196,7 @@ static const char *argument_fault(const Function *function, const Value *call, I
 
 static bool can_be_invoked(Intrinsic intrinsic)
 {
-    return intrinsic == INTRINSIC_DO_NOTHING || intrinsic == INTRINSIC_SEH_TRY_BEGIN ||
-           intrinsic == INTRINSIC_SEH_TRY_END || intrinsic == INTRINSIC_SEH_SCOPE_BEGIN ||
-           intrinsic == INTRINSIC_SEH_SCOPE_END;
+    return intrinsic == INTRINSIC_DO_NOTHING || is_scope_marker(intrinsic);
 }
 
 void ehc_verify_intrinsic_call(const Function *function, ValueId id, EscapeCount *escapes)

@@ -4,25 +4,19 @@
 
 static void check_pair(const Function *function, ValueId id, TypeId type)
 {
-    const Type *pair = type_at(function->module, type);
-    if (!pair->fields || pair->count != 2 || pair->fields[0].type != TYPE_POINTER ||
-        pair->fields[1].type != TYPE_I32)
+    if (!is_pair_of(function->module, type, TYPE_POINTER, TYPE_I32))
         ehc_reject_type(function, id, "the exception and its selector", "{ ptr, i32 }", type);
 }
 
-static void check_clauses(const Function *function, ValueId id)
+static void check_clauses(const Function *function, Personality personality, ValueId id)
 {
     const Value *pad = value_at(function, id);
-    const Personality personality = ehc_personality(function);
-    if (personality == PERSONALITY_NONE)
-        ehc_reject(function, id, "landingpad needs a function with a personality");
     if (pad->operand_count == 0 && !(pad->flags & FLAG_CLEANUP))
         ehc_reject(function, id, "landingpad needs a clause, or the word cleanup");
     for (uint32_t i = 0; i < pad->operand_count && personality != PERSONALITY_FOREIGN; i++) {
-        const Value *clause = value_at(function, pad->operands[i]);
-        const GlobalKind kind =
-            global_at(function->module, ehc_global_of(function, pad->operands[i]))->kind;
-        if (clause->type == TYPE_POINTER && !(clause->opcode == OP_INTEGER && clause->bits == 0) &&
+        const ValueId clause = pad->operands[i];
+        const GlobalKind kind = global_at(function->module, ehc_global_of(function, clause))->kind;
+        if (type_of(function, clause) == TYPE_POINTER && !is_null_pointer(function, clause) &&
             kind != (is_seh(personality) ? GLOBAL_FUNCTION : GLOBAL_VARIABLE))
             ehc_reject(function, id, "the selector of a catch clause must be null or a %s",
                        is_seh(personality) ? "filter function" : "variable");
@@ -46,19 +40,23 @@ static void check_actions(const Function *function, BlockId block)
 
 static void check_edges(const Function *function, BlockId block)
 {
-    const Value *last = terminator_of(function, block);
+    const ValueId id = block_at(function, block)->last;
+    const Value *last = value_at(function, id);
     for (uint32_t i = 0; i < last->target_count; i++) {
+        const BlockId target = targets_of(last)[i];
         const bool unwinds = last->opcode == OP_INVOKE && i == 1;
-        if ((ehc_pad_of(function, targets_of(last)[i]) != NO_VALUE) != unwinds)
-            ehc_reject(function, block_at(function, block)->last,
-                       unwinds ? "cannot unwind to %s, which starts with no landingpad"
-                               : "%s is a pad, which only unwinding may enter",
-                       ehc_describe_block(function, targets_of(last)[i]));
+        const bool is_pad = ehc_pad_of(function, target) != NO_VALUE;
+        if (unwinds && !is_pad)
+            ehc_reject(function, id, "cannot unwind to %s, which starts with no landingpad",
+                       ehc_describe_block(function, target));
+        if (is_pad && !unwinds)
+            ehc_reject_branch_to_pad(function, id, target);
     }
 }
 
 void ehc_verify_landing_pads(const Function *function)
 {
+    const Personality personality = ehc_personality(function);
     FOR_EACH_BLOCK (block, function) {
         const ValueId pad = ehc_pad_of(function, block);
         const Value *last = terminator_of(function, block);
@@ -68,10 +66,9 @@ void ehc_verify_landing_pads(const Function *function)
                        type_of(function, last->operands[0]));
         if (pad == NO_VALUE)
             continue;
-        if (block == ENTRY_BLOCK)
-            ehc_reject(function, pad, "landingpad cannot be in the entry block");
+        ehc_verify_pad_place(function, personality, pad);
         check_pair(function, pad, type_of(function, pad));
-        check_clauses(function, pad);
+        check_clauses(function, personality, pad);
         check_actions(function, block);
     }
 }

@@ -2,7 +2,7 @@
  * that match the edges. Code that cannot run is free from the rule of dominance. */
 #include "analysis/dominators.h"
 #include "analysis/verifier_parts.h"
-#include "ir/printer.h"
+#include "support/phrase.h"
 
 /* What the phi at hand has yet to say, and has said, about one predecessor. */
 typedef struct {
@@ -23,12 +23,10 @@ typedef struct {
 static const char *describe_value(const Function *function, ValueId id)
 {
     const Value *value = value_at(function, id);
-    Buffer text = {.arena = scratch_of(function)};
+    Arena *scratch = scratch_of(function);
     if (value->name == NO_NAME)
-        ehc_put_format(&text, "the result of a %s", ehc_opcode_spellings[value->opcode]);
-    else
-        ehc_put_format(&text, "%%%s", name_text(&function->module->names, value->name).bytes);
-    return ehc_buffer_string(&text);
+        return ehc_phrase(scratch, "the result of a %s", ehc_opcode_spellings[value->opcode]);
+    return ehc_phrase(scratch, "%%%s", name_text(&function->module->names, value->name).bytes);
 }
 
 /* The edges on which a block can be entered for the first time. */
@@ -77,8 +75,9 @@ static void check_constant(const Function *function, ValueId user, const Value *
 static void check_uses(const SsaCheck *check, ValueId id, const Value *user)
 {
     const Function *function = check->function;
-    const bool calls_intrinsic = is_call(user) && ehc_called_intrinsic(function, user);
-    for (uint32_t i = calls_intrinsic ? CALL_CALLEE + 1 : 0; i < user->operand_count; i++) {
+    /* An intrinsic has no address, and may be named only as a callee. */
+    const bool skips_callee = is_call(user) && ehc_called_intrinsic(function, user);
+    for (uint32_t i = skips_callee ? CALL_CALLEE + 1 : 0; i < user->operand_count; i++) {
         const ValueId operand = user->operands[i];
         const Value *definition = value_at(function, operand);
         if (definition->block != NO_BLOCK) {

@@ -1,7 +1,6 @@
 /* The types that each instruction takes and gives. */
 #include "analysis/verifier_parts.h"
 #include "ir/builder.h"
-#include "ir/printer.h"
 #include "support/sort.h"
 
 typedef enum { CLASS_INTEGER, CLASS_FLOAT, CLASS_POINTER, CLASS_DATA } TypeClass;
@@ -165,15 +164,17 @@ static void check_atomic(const Subject *subject, TypeId type)
 {
     const Function *function = subject->function;
     const Ordering ordering = (Ordering)subject->value->variant;
-    const Ordering one_sided = subject->value->opcode == OP_LOAD ? ORDER_RELEASE : ORDER_ACQUIRE;
-    if (ordering == one_sided || ordering == ORDER_ACQ_REL)
+    const Ordering wrong_way = subject->value->opcode == OP_LOAD ? ORDER_RELEASE : ORDER_ACQUIRE;
+    if (ordering == wrong_way || ordering == ORDER_ACQ_REL)
         ehc_reject(function, subject->id, "a %s cannot be %s",
                    ehc_opcode_spellings[subject->value->opcode], ehc_ordering_spellings[ordering]);
     check_atomic_type(subject, type);
 }
 
-static inline void check_access(const Subject *subject, TypeId type, uint32_t address)
+static inline void check_access(const Subject *subject)
 {
+    const TypeId type = accessed_type(subject->function, subject->value);
+    const uint32_t address = subject->value->operand_count - 1;
     require_class(subject, "the value", type, CLASS_DATA);
     require_operand(subject, address, "the address", TYPE_POINTER);
     if (subject->value->variant != ORDER_NOT_ATOMIC)
@@ -279,10 +280,8 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
         require_result(subject, TYPE_POINTER);
         break;
     case OP_LOAD:
-        check_access(subject, value->type, 0);
-        break;
     case OP_STORE:
-        check_access(subject, operand_type(subject, 0), 1);
+        check_access(subject);
         break;
     case OP_ATOMICRMW:
     case OP_CMPXCHG:

@@ -9,6 +9,9 @@
 #define MAX(left, right) ((left) > (right) ? (left) : (right))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* 2^64 over the golden ratio. Multiplying by it spreads every bit over the high ones. */
+#define HASH_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
+
 static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
 {
     return (value + power_of_two - 1) & ~(power_of_two - 1);

@@ -6,7 +6,10 @@
 #include "support/bits.h"
 #include "support/buffer.h"
 
-enum { EXTRA_FRACTION_BITS = 52 - 23, LARGEST_EXPONENT = 100000000 };
+enum {
+    EXTRA_FRACTION_BITS = DOUBLE_FRACTION_BITS - FLOAT_FRACTION_BITS,
+    LARGEST_EXPONENT = 100000000
+};
 
 static const uint32_t float_infinity = 0x7F800000;
 static const uint64_t double_infinity = UINT64_C(0x7FF0000000000000);
@@ -16,7 +19,7 @@ uint64_t ehc_widen_float_bits(uint32_t bits)
     if ((bits & float_infinity) != float_infinity)
         return bits_of_double(float_of_bits(bits));
     return (uint64_t)(bits >> 31) << 63 | double_infinity |
-           zero_extend(bits, 23) << EXTRA_FRACTION_BITS;
+           zero_extend(bits, FLOAT_FRACTION_BITS) << EXTRA_FRACTION_BITS;
 }
 
 uint32_t ehc_narrow_double_bits(uint64_t bits)
@@ -24,7 +27,7 @@ uint32_t ehc_narrow_double_bits(uint64_t bits)
     if ((bits & double_infinity) != double_infinity)
         return bits_of_float((float)double_of_bits(bits));
     return (uint32_t)(bits >> 63) << 31 | float_infinity |
-           (uint32_t)(zero_extend(bits, 52) >> EXTRA_FRACTION_BITS);
+           (uint32_t)(zero_extend(bits, DOUBLE_FRACTION_BITS) >> EXTRA_FRACTION_BITS);
 }
 
 static bool take(Text *text, const char *choices)

@@ -5,6 +5,9 @@
 #include "support/arena.h"
 #include "support/text.h"
 
+/* From the top, a number is a sign, a biased exponent and a fraction. */
+enum { FLOAT_FRACTION_BITS = 23, FLOAT_BIAS = 127, DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023 };
+
 static inline uint64_t bits_of_double(double value)
 {
     uint64_t bits;

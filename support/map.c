@@ -1,10 +1,12 @@
 /* Open addressing with linear probing, at most half full. */
 #include "support/map.h"
 
+#include "support/bits.h"
+
 static MapEntry *find_entry(const Map *map, uint64_t key)
 {
     const uint32_t mask = map->capacity - 1;
-    uint32_t index = (uint32_t)((key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32) & mask;
+    uint32_t index = (uint32_t)((key ^ key >> 29) * HASH_MULTIPLIER >> 32) & mask;
     while (map->entries[index].used && map->entries[index].key != key)
         index = (index + 1) & mask;
     return &map->entries[index];

@@ -21,6 +21,15 @@ uint32_t ehc_map_get(const Map *map, uint64_t key);
 /* The key's value, entered as 0 if new. The pointer holds until the next key is entered. */
 uint32_t *ehc_map_slot(Map *map, uint64_t key);
 
+/* For a map that serves as a set: enters the key, and says whether it is new. */
+static inline bool add_key(Map *set, uint64_t key)
+{
+    uint32_t *is_member = ehc_map_slot(set, key);
+    const bool is_new = !*is_member;
+    *is_member = true;
+    return is_new;
+}
+
 static inline uint64_t pair_key(uint32_t first, uint32_t second)
 {
     return (uint64_t)first << 32 | second;

@@ -1,9 +1,11 @@
 /* The table of interned strings. */
 #include "support/names.h"
 
+#include "support/bits.h"
+
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ word) * HASH_MULTIPLIER;
     return hash ^ hash >> 32;
 }
 

@@ -2,6 +2,7 @@
 #include "transforms/parent_frame.h"
 
 #include "support/buffer.h"
+#include "analysis/queries.h"
 
 ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
                            const ValueId *arguments, uint32_t count, bool is_variadic)
@@ -28,7 +29,7 @@ Escapes ehc_read_escapes(Function *parent)
 {
     Escapes escapes = {.parent = parent, .indices.arena = scratch_of(parent)};
     FOR_EACH_INSTRUCTION (id, parent, ENTRY_BLOCK)
-        if (ehc_called_intrinsic(parent, value_at(parent, id)) == INTRINSIC_LOCAL_ESCAPE)
+        if (calls_intrinsic(parent, id, INTRINSIC_LOCAL_ESCAPE))
             escapes.call = id;
     const Value *call = value_at(parent, escapes.call);
     for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)

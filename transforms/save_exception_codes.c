@@ -16,6 +16,7 @@
  * x86, where it finds the parent's frame in EBP. */
 #include "transforms/parent_frame.h"
 #include "transforms/seh.h"
+#include "analysis/queries.h"
 
 enum { X86_POINTERS_OFFSET = -20, EXECUTE_HANDLER = 1 };
 
@@ -95,7 +96,7 @@ static ValueList find_requests(const Function *function)
     ValueList requests = {0};
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTRUCTION (id, function, block)
-            if (ehc_called_intrinsic(function, value_at(function, id)) == INTRINSIC_EXCEPTION_CODE)
+            if (calls_intrinsic(function, id, INTRINSIC_EXCEPTION_CODE))
                 PUSH(scratch_of(function), &requests, id);
     return requests;
 }

@@ -2,6 +2,7 @@
 #include "analysis/landing/action_lists.h"
 
 #include "analysis/rejection.h"
+#include "analysis/queries.h"
 
 enum { ONLY_CXX_EXCEPTIONS = 0x40 };
 
@@ -36,24 +37,39 @@ static int32_t take_number(Reader *reader, int32_t least, int32_t most)
     return (int32_t)(int64_t)number->bits;
 }
 
-static GlobalId take_global(Reader *reader, GlobalKind kind, bool may_be_null)
+static GlobalId require_global(const Reader *reader, ValueId id, GlobalKind kind)
 {
-    const Function *function = reader->function;
-    const ValueId id = take(reader, TYPE_POINTER);
-    const GlobalId global = ehc_global_of(function, id);
-    const bool is_null = opcode_of(function, id) == OP_INTEGER && value_at(function, id)->bits == 0;
-    if (is_null ? !may_be_null : global_at(function->module, global)->kind != kind)
+    const GlobalId global = ehc_global_of(reader->function, id);
+    if (global_at(reader->function->module, global)->kind != kind)
         reject_list(reader);
     return global;
+}
+
+static GlobalId take_global(Reader *reader, GlobalKind kind)
+{
+    return require_global(reader, take(reader, TYPE_POINTER), kind);
+}
+
+static GlobalId take_selector(Reader *reader, GlobalKind kind)
+{
+    const ValueId id = take(reader, TYPE_POINTER);
+    return is_null_pointer(reader->function, id) ? NO_GLOBAL : require_global(reader, id, kind);
 }
 
 ValueId ehc_actions_call(const Function *function, BlockId pad)
 {
     const Value *landing = value_at(function, ehc_pad_of(function, pad));
-    const bool is_there =
-        landing->opcode == OP_LANDINGPAD &&
-        ehc_called_intrinsic(function, value_at(function, landing->next)) == INTRINSIC_ACTIONS;
+    const bool is_there = landing->opcode == OP_LANDINGPAD &&
+                          calls_intrinsic(function, landing->next, INTRINSIC_ACTIONS);
     return is_there ? landing->next : NO_VALUE;
+}
+
+bool ehc_has_action_lists(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        if (ehc_actions_call(function, block) != NO_VALUE)
+            return true;
+    return false;
 }
 
 bool ehc_is_link(const Module *module, GlobalId id)
@@ -101,16 +117,17 @@ ActionList ehc_read_entries(const Function *function, ValueId call)
     while (reader.next < value_at(function, call)->operand_count) {
         Action action = {(ActionKind)take_number(&reader, ACTION_CLEANUP, ACTION_CHAIN),
                          .object = NO_CATCH_OBJECT};
-        if (action.kind == ACTION_CATCH) {
+        if (action.kind == ACTION_CLEANUP) {
+            action.handler = take_global(&reader, GLOBAL_FUNCTION);
+        } else if (action.kind == ACTION_CATCH) {
             action.selector =
-                take_global(&reader, has_filters ? GLOBAL_FUNCTION : GLOBAL_VARIABLE, true);
+                take_selector(&reader, has_filters ? GLOBAL_FUNCTION : GLOBAL_VARIABLE);
             action.object = take_number(&reader, NO_CATCH_OBJECT, INT32_MAX);
+            action.handler = take_global(&reader, has_filters ? GLOBAL_LABEL : GLOBAL_FUNCTION);
+        } else {
+            action.handler = take_global(&reader, GLOBAL_VARIABLE);
+            ehc_read_link(function, call, action.handler); /* to check it */
         }
-        const GlobalKind catch_kind = has_filters ? GLOBAL_LABEL : GLOBAL_FUNCTION;
-        const GlobalKind kinds[] = {GLOBAL_FUNCTION, catch_kind, GLOBAL_VARIABLE};
-        action.handler = take_global(&reader, kinds[action.kind], false);
-        if (action.kind == ACTION_CHAIN)
-            ehc_read_link(function, call, action.handler);
         PUSH(scratch_of(function), &actions, action);
     }
     return actions;
@@ -121,9 +138,11 @@ ActionList ehc_read_actions(const Function *function, ValueId call)
     const ActionList entries = ehc_read_entries(function, call);
     ActionList actions = {0};
     FOR_EACH (const Action, entry, &entries) {
-        if (entry->kind != ACTION_CHAIN)
+        if (entry->kind != ACTION_CHAIN) {
             PUSH(scratch_of(function), &actions, *entry);
-        for (Link link = {.next = entry->handler}; entry->kind == ACTION_CHAIN && link.next;) {
+            continue;
+        }
+        for (Link link = {.next = entry->handler}; link.next != NO_GLOBAL;) {
             link = ehc_read_link(function, call, link.next);
             PUSH(scratch_of(function), &actions, link.action);
         }
@@ -137,9 +156,7 @@ CaughtType ehc_caught_type(const Module *module, GlobalId selector)
     if (selector == NO_GLOBAL)
         return (CaughtType){NO_GLOBAL, module->catches_faults ? 0 : ONLY_CXX_EXCEPTIONS};
     const Variable *variable = &global_at(module, selector)->variable;
-    const Type *type = type_at(module, variable->type);
-    if (!variable->is_defined || !type->fields || type->count != 2 ||
-        type->fields[0].type != TYPE_I32 || type->fields[1].type != TYPE_POINTER)
+    if (!variable->is_defined || !is_pair_of(module, variable->type, TYPE_I32, TYPE_POINTER))
         return (CaughtType){selector, 0};
     return (CaughtType){variable->pointers.count > 0 ? LAST(&variable->pointers).target : NO_GLOBAL,
                         variable->bytes ? (uint32_t)read_little_endian(variable->bytes, 4) : 0};

@@ -14,11 +14,8 @@
 
 #include "ir/function.h"
 
-typedef enum {
-    ACTION_CLEANUP,
-    ACTION_CATCH,
-    ACTION_CHAIN
-} ActionKind; /* as the list numbers them */
+/* As the list numbers them. */
+typedef enum { ACTION_CLEANUP, ACTION_CATCH, ACTION_CHAIN } ActionKind;
 
 enum { NO_CATCH_OBJECT = -1 };
 
@@ -40,8 +37,7 @@ typedef struct {
     GlobalId next; /* NO_GLOBAL at the end */
 } Link;
 
-/* What a C++ selector stands for: it is `{ i32 adjectives, ptr descriptor }`, or just a descriptor.
- */
+/* What a C++ selector stands for. It is `{ i32 adjectives, ptr descriptor }`, or a descriptor. */
 typedef struct {
     GlobalId descriptor;
     uint32_t adjectives;
@@ -49,6 +45,9 @@ typedef struct {
 
 /* The call of llvm.eh.actions that follows a block's landingpad, or NO_VALUE. */
 ValueId ehc_actions_call(const Function *function, BlockId pad);
+
+/* Whether outline-handlers has run. */
+bool ehc_has_action_lists(const Function *function);
 
 /* The list as it is written. Fails on one that is not well formed. */
 ActionList ehc_read_entries(const Function *function, ValueId call);

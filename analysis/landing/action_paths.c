@@ -53,13 +53,16 @@ static const ActionPath *prepend_chain(const Reading *reading, GlobalId link,
 {
     Map *chains = &reading->table->chains;
     GlobalList unseen = {0};
-    uint32_t known = 0;
-    while (link != NO_GLOBAL &&
-           (known = ehc_map_get(chains, pair_key((uint32_t)link, rest->number))) == 0) {
+    const ActionPath *path = rest;
+    while (link != NO_GLOBAL) {
+        const uint32_t known = ehc_map_get(chains, pair_key((uint32_t)link, rest->number));
+        if (known != 0) {
+            path = reading->table->paths.items[known];
+            break;
+        }
         PUSH(chains->arena, &unseen, link);
         link = ehc_read_link(reading->function, reading->call, link).next;
     }
-    const ActionPath *path = known ? reading->table->paths.items[known] : rest;
     while (unseen.count > 0) {
         link = POP(&unseen);
         path = prepend(reading, ehc_read_link(reading->function, reading->call, link).action, path);

@@ -92,7 +92,8 @@ static void follow_clause_order(Walk *walk)
                 "tests with a cleanup between them must come in the order of the clauses");
         const Step later = steps[place];
         steps[place] = steps[i];
-        steps[place = i] = later;
+        steps[i] = later;
+        place = i;
     }
 }
 
@@ -189,12 +190,12 @@ static BlockId pass_cleanup(Walk *walk, BlockId block)
     const Cleanup *cleanup = ehc_find_cleanup(walk->map, block);
     if (cleanup->has_effect && !cleanup->has_exit && !walk->map->classes.is_seh)
         add_remaining_catches(walk, block);
-    if (walk->steps.count > 0 && is_catch_all(LAST(&walk->steps)))
+    if (ends_in_catch_all(walk->steps))
         return NO_BLOCK;
     if (cleanup->has_effect)
         add_step(walk, (Step){.cleanup = cleanup});
     if (cleanup->ends_catch)
-        add_step(walk, (Step){0});
+        add_step(walk, (Step){.cleanup = NULL, .catch = NULL});
     return cleanup->next;
 }
 
@@ -207,7 +208,7 @@ static StepList read_steps(ActionMap *map, BlockId pad)
     for (uint32_t passed = 0; block != NO_BLOCK; passed++) {
         if (passed > classes->function->blocks.count)
             ehc_refuse_shape(map, pad, has_loop);
-        if (walk.steps.count > 0 && is_catch_all(LAST(&walk.steps)))
+        if (ends_in_catch_all(walk.steps))
             break;
         if (reaches_catch(classes, block)) {
             if (walk.clauses.count == 0)
@@ -231,6 +232,7 @@ static void drop_repeated_tests(StepList *steps)
     steps->count = kept;
 }
 
+/* Whether a list has that step after `index`. */
 static bool follows(const ActionMap *map, Step step, StepList steps, uint32_t index)
 {
     for (uint32_t i = index + 1; i < steps.count; i++)

@@ -15,7 +15,6 @@
 #include "analysis/landing/classes.h"
 
 typedef struct CatchBody CatchBody;
-
 typedef struct Cleanup Cleanup;
 
 /* Cleanups that follow one another, with no test or endcatch between them. */
@@ -28,7 +27,8 @@ typedef struct {
 /* The code from `start` up to `next`, or up to a resume. */
 struct Cleanup {
     BlockId start, next;
-    bool has_effect, has_exit;
+    bool has_effect;  /* without one, it needs no handler */
+    bool has_exit;    /* it can get to `next`, or to a resume */
     bool ends_catch;  /* it ends in an endcatch, as the exception leaves that catch */
     Name identity;    /* equal for cleanups that do the same */
     GlobalId finally; /* x64 SEH: all it does is to call this outlined __finally */
@@ -51,10 +51,10 @@ struct CatchBody {
     GlobalId selector;
     ValueId object;          /* the slot that begincatch names, or NO_VALUE */
     BlockList continuations; /* under SEH, just `start` */
-    BlockList pads;
-    bool has_tests;
-    bool can_match; /* in some list, no earlier catch has its selector */
-    bool has_outer; /* a pad inside it shows what follows its try */
+    BlockList pads;          /* that its invokes unwind to */
+    bool has_tests;          /* its code asks which clause matched */
+    bool can_match;          /* in some list, no earlier catch has its selector */
+    bool has_outer;          /* a pad inside it shows what follows its try */
     StepList outer;
     enum { NESTING_UNSEEN, NESTING_UNDER_WAY, NESTING_KNOWN } nesting;
 };
@@ -64,11 +64,11 @@ typedef struct {
     Cleanup **cleanups; /* by start */
     StepList *of_pad;   /* by block: the actions as the pad's own code shows them */
     VECTOR(CatchBody *) catches;
-    Map catch_numbers; /* start and selector -> index in `catches`, plus one */
-    Map in_body;       /* catch and block -> 1 */
-    NameTable identities;
-    uint32_t depth;
-    uint64_t step_count;
+    Map catch_numbers;    /* start and selector -> index in `catches`, plus one */
+    Map in_body;          /* the set of catch and block */
+    NameTable identities; /* the code of each cleanup */
+    uint32_t depth;       /* of the catches whose nesting is being explored */
+    uint64_t step_count;  /* of all lists together, which is limited */
 } ActionMap;
 
 typedef struct {
@@ -97,6 +97,11 @@ _Noreturn void ehc_refuse_shape(const ActionMap *map, BlockId block, const char 
 static inline bool is_catch_all(Step step)
 {
     return step.catch && step.catch->selector == NO_GLOBAL;
+}
+
+static inline bool ends_in_catch_all(StepList steps)
+{
+    return steps.count > 0 && is_catch_all(LAST(&steps));
 }
 
 static inline bool same_step(Step one, Step other)

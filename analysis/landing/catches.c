@@ -3,7 +3,7 @@
 
 static void add_once(ActionMap *map, CatchBody *body, BlockList *list, BlockId block)
 {
-    if ((*ehc_map_slot(&map->in_body, pair_key(body->number, (uint32_t)block)))++ == 0)
+    if (add_key(&map->in_body, pair_key(body->number, (uint32_t)block)))
         PUSH(map->in_body.arena, list, block);
 }
 

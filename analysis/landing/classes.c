@@ -6,7 +6,7 @@ enum {
     REACHES_END_CATCH = 1 << 3,
     REACHES_RETURN = 1 << 4,
     REACHES_DISPATCH = 1 << 5,
-    REJOINS = 1 << 6
+    REJOINS = 1 << 6 /* normal code starts again here */
 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 /* Whether a flood goes along an edge. */
 typedef bool Passes(const Classes *classes, BlockId from, BlockId to);
 
-static void wet(Flood *flood, BlockId block, unsigned mark)
+static void reach(Flood *flood, BlockId block, unsigned mark)
 {
     if (flood->classes.of_block[block] & mark)
         return;
@@ -32,14 +32,14 @@ static void flood_forwards(Flood *flood, unsigned mark, Passes *passes)
         const BlockSpan successors = normal_successors(flood->classes.function, block);
         FOR_EACH (const BlockId, next, &successors)
             if (!passes || passes(&flood->classes, block, *next))
-                wet(flood, *next, mark);
+                reach(flood, *next, mark);
     }
 }
 
 static void flood_from_pads(Flood *flood, unsigned mark, Passes *passes)
 {
     FOR_EACH (const BlockId, pad, &flood->pads)
-        wet(flood, *pad, mark);
+        reach(flood, *pad, mark);
     flood_forwards(flood, mark, passes);
 }
 
@@ -48,13 +48,13 @@ static void flood_backwards(Flood *flood, unsigned mark, bool (*starts)(const Cl
     const Classes *classes = &flood->classes;
     FOR_EACH (const BlockId, block, &classes->cfg->order)
         if (starts(classes, *block))
-            wet(flood, *block, mark);
+            reach(flood, *block, mark);
     while (flood->pending.count > 0) {
         const BlockId block = POP(&flood->pending);
         const BlockSpan predecessors = predecessors_of(classes->cfg, block);
         if (ehc_pad_of(classes->function, block) == NO_VALUE)
             FOR_EACH (const BlockId, previous, &predecessors)
-                wet(flood, *previous, mark);
+                reach(flood, *previous, mark);
     }
 }
 
@@ -87,8 +87,8 @@ static bool does_not_rejoin(const Classes *classes, BlockId from, BlockId to)
 }
 
 /* Control rejoins normal code after an endcatch that closes the last open catch. Then no other
- * endcatch lies ahead. If no return does either, the catches above it in the dominator tree tell.
- */
+ * endcatch lies ahead. Where no return lies ahead either, that proves little, so the catches that
+ * are open along the dominator tree are counted. */
 static void find_rejoins(Flood *flood)
 {
     const Classes *classes = &flood->classes;
@@ -137,7 +137,7 @@ static void flood_seh(Flood *flood)
     flood_backwards(flood, REACHES_DISPATCH, dispatches);
     FOR_EACH (const BlockId, pad, &flood->pads)
         if (!always_catches(classes->function, *pad))
-            wet(flood, *pad, BLOCK_IS_UNWINDING);
+            reach(flood, *pad, BLOCK_IS_UNWINDING);
     flood_forwards(flood, BLOCK_IS_UNWINDING, falls_through);
     flood_from_pads(flood, BLOCK_IS_UNWINDING, leads_to_dispatch);
     FOR_EACH (const BlockId, block, &classes->cfg->order)
@@ -155,23 +155,29 @@ static bool must_start_segment(const Classes *classes, BlockId block)
 }
 
 /* A block is taken to go with its dominator until an edge from another segment shows otherwise. */
+static BlockId segment_for(const Classes *classes, BlockId block)
+{
+    const BlockId *segment = classes->segment;
+    if (block == ENTRY_BLOCK || !has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
+        return ENTRY_BLOCK;
+    if (segment[block] == block || must_start_segment(classes, block))
+        return block;
+    const BlockId above = segment[classes->dominators->nodes[block].parent];
+    const BlockSpan predecessors = predecessors_of(classes->cfg, block);
+    FOR_EACH (const BlockId, previous, &predecessors)
+        if (segment[*previous] != above && segment[*previous] != segment[block] &&
+            segment[*previous] != NO_BLOCK)
+            return block;
+    return above;
+}
+
 static void find_segments(const Classes *classes)
 {
     BlockId *segment = classes->segment;
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const BlockId, block, &classes->cfg->order) {
-            BlockId top = has_class(classes, *block, BLOCK_IS_EXCEPTIONAL) ? *block : ENTRY_BLOCK;
-            if (top == *block && *block != ENTRY_BLOCK && segment[*block] != *block &&
-                !must_start_segment(classes, *block)) {
-                const BlockSpan predecessors = predecessors_of(classes->cfg, *block);
-                const BlockId above = segment[classes->dominators->nodes[*block].parent];
-                top = above;
-                FOR_EACH (const BlockId, previous, &predecessors)
-                    if (segment[*previous] != above && segment[*previous] != segment[*block] &&
-                        segment[*previous] != NO_BLOCK)
-                        top = *block;
-            }
+            const BlockId top = segment_for(classes, *block);
             changed |= segment[*block] != top;
             segment[*block] = top;
         }
@@ -182,10 +188,13 @@ Classes ehc_classify_blocks(const Cfg *cfg, const Dominators *dominators)
 {
     const Function *function = cfg->function;
     Arena *scratch = scratch_of(function);
-    Flood flood = {.classes = {function, cfg, dominators, ehc_find_pad_values(cfg),
-                               is_seh(ehc_personality(function)),
-                               NEW_ARRAY(scratch, uint8_t, function->blocks.count),
-                               NEW_ARRAY(scratch, BlockId, function->blocks.count)}};
+    Flood flood = {.classes = {.function = function,
+                               .cfg = cfg,
+                               .dominators = dominators,
+                               .values = ehc_find_pad_values(cfg),
+                               .is_seh = is_seh(ehc_personality(function)),
+                               .of_block = NEW_ARRAY(scratch, uint8_t, function->blocks.count),
+                               .segment = NEW_ARRAY(scratch, BlockId, function->blocks.count)}};
     FOR_EACH (const BlockId, block, &cfg->order)
         if (ehc_pad_of(function, *block) != NO_VALUE)
             PUSH(scratch, &flood.pads, *block);
@@ -198,7 +207,7 @@ Classes ehc_classify_blocks(const Cfg *cfg, const Dominators *dominators)
     }
     FOR_EACH (const BlockId, block, &cfg->order)
         if (*block == ENTRY_BLOCK || (flood.classes.of_block[*block] & REJOINS))
-            wet(&flood, *block, BLOCK_IS_NORMAL);
+            reach(&flood, *block, BLOCK_IS_NORMAL);
     flood_forwards(&flood, BLOCK_IS_NORMAL, NULL);
     find_segments(&flood.classes);
     return flood.classes;

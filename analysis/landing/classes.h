@@ -10,6 +10,7 @@
 
 #include "analysis/dominators.h"
 #include "analysis/landing/pad_values.h"
+#include "analysis/queries.h"
 
 typedef enum {
     BLOCK_IS_NORMAL = 1 << 0,
@@ -32,11 +33,6 @@ Classes ehc_classify_blocks(const Cfg *cfg, const Dominators *dominators);
 static inline bool has_class(const Classes *classes, BlockId block, BlockClass wanted)
 {
     return (classes->of_block[block] & wanted) != 0;
-}
-
-static inline bool calls_intrinsic(const Function *function, ValueId id, Intrinsic intrinsic)
-{
-    return ehc_called_intrinsic(function, value_at(function, id)) == intrinsic;
 }
 
 static inline bool begins_catch(const Function *function, BlockId block)

@@ -6,6 +6,8 @@
 #include "analysis/landing/actions.h"
 #include "support/buffer.h"
 
+typedef enum { STOP_AT_JOINS, PASS_JOINS } JoinRule;
+
 typedef struct {
     BlockList blocks;
     BlockId next;
@@ -18,14 +20,14 @@ static bool is_boundary(const Classes *classes, BlockId from, BlockId to)
            ends_catch(classes->function, from) || !has_class(classes, to, BLOCK_IS_EXCEPTIONAL);
 }
 
-static Extent find_extent(const ActionMap *map, BlockId start, bool stops_at_joins)
+static Extent find_extent(const ActionMap *map, BlockId start, JoinRule rule)
 {
     const Classes *classes = &map->classes;
     const Function *function = classes->function;
     Map seen = {.arena = scratch_of(function)};
     Extent extent = {0};
     PUSH(seen.arena, &extent.blocks, start);
-    *ehc_map_slot(&seen, start) = 1;
+    add_key(&seen, start);
     for (uint32_t i = 0; i < extent.blocks.count; i++) {
         const BlockId block = extent.blocks.items[i];
         const BlockSpan successors = normal_successors(function, block);
@@ -34,10 +36,10 @@ static Extent find_extent(const ActionMap *map, BlockId start, bool stops_at_joi
         extent.branches |= successors.count > 1;
         FOR_EACH (const BlockId, next, &successors) {
             if (is_boundary(classes, block, *next) ||
-                (stops_at_joins && classes->segment[*next] != classes->segment[start])) {
+                (rule == STOP_AT_JOINS && classes->segment[*next] != classes->segment[start])) {
                 extent.has_several_exits |= extent.next != NO_BLOCK && extent.next != *next;
                 extent.next = *next;
-            } else if ((*ehc_map_slot(&seen, *next))++ == 0) {
+            } else if (add_key(&seen, *next)) {
                 PUSH(seen.arena, &extent.blocks, *next);
             } else {
                 extent.branches = true;
@@ -111,14 +113,15 @@ static void describe(const Function *function, ValueId id, Map *numbers, Buffer 
     *ehc_map_slot(numbers, id) = own_number;
 }
 
-/* Some front ends write a cleanup out again for each pad, so one without branches goes by its code.
- */
+/* Some front ends write a cleanup out again for each pad. So one without branches is known by its
+ * code, and only the others by where they start. */
 static void read_contents(ActionMap *map, Cleanup *cleanup, const Extent *extent)
 {
     const Function *function = map->classes.function;
     Buffer text = {.arena = scratch_of(function)};
     Map numbers = {.arena = text.arena};
     uint32_t effects = 0;
+    const Value *last_effect = NULL;
     ehc_put_integer(&text, extent->branches ? cleanup->start : NO_BLOCK, 4);
     FOR_EACH (const BlockId, block, &extent->blocks) {
         if (terminator_of(function, *block)->opcode == OP_RET)
@@ -132,13 +135,15 @@ static void read_contents(ActionMap *map, Cleanup *cleanup, const Extent *extent
             describe(function, id, &numbers, &text);
             if (value->opcode == OP_INVOKE)
                 PUSH(text.arena, &cleanup->pads, targets_of(value)[1]);
-            if (has_effect(function, value))
-                cleanup->finally = effects++ == 0 && !extent->branches
-                                       ? finally_called_by(&map->classes, value)
-                                       : NO_GLOBAL;
+            if (has_effect(function, value)) {
+                effects++;
+                last_effect = value;
+            }
         }
     }
     cleanup->has_effect = effects > 0;
+    if (effects == 1 && !extent->branches)
+        cleanup->finally = finally_called_by(&map->classes, last_effect);
     cleanup->identity = ehc_intern(&map->identities, buffer_text(&text));
 }
 
@@ -146,9 +151,9 @@ Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start)
 {
     if (map->cleanups[start])
         return map->cleanups[start];
-    Extent extent = find_extent(map, start, true);
+    Extent extent = find_extent(map, start, STOP_AT_JOINS);
     if (extent.has_several_exits)
-        extent = find_extent(map, start, false);
+        extent = find_extent(map, start, PASS_JOINS);
     if (extent.has_several_exits)
         ehc_refuse_shape(map, start,
                          "the actions that follow a cleanup must not depend on what it computes");

@@ -84,13 +84,13 @@ static uint32_t attach_outer(const ActionMap *map, StepList *steps, uint32_t ind
     const CatchBody *body = steps->items[index].catch;
     uint32_t end = index + 1;
     while (!agree(tail_of(*steps, end), body->outer) &&
-           !(end == steps->count && is_catch_all(LAST(steps)))) {
+           !(end == steps->count && ends_in_catch_all(*steps))) {
         if (end == steps->count || !steps->items[end].catch || is_catch_all(steps->items[end - 1]))
             ehc_refuse_shape(map, body->start, disagreement);
         end++;
     }
     if (length_of(body->outer) > length_of(tail_of(*steps, end))) {
-        StepList longer = {steps->items, end, end};
+        StepList longer = {.items = steps->items, .count = end, .capacity = end};
         check_no_cycle(map, body, longer);
         Arena *scratch = scratch_of(map->classes.function);
         longer.items = DUPLICATE(scratch, steps->items, end);
@@ -152,8 +152,7 @@ static bool starts_outer_part(const ActionMap *map, StepList rest, const CatchBo
            (step.catch && rejoins_normal_code(map, step.catch));
 }
 
-/* Without an endcatch, a run may start in a catch and end outside it. Spells out the part inside.
- */
+/* Without an endcatch, a run may start in a catch and end outside. Spells out the part inside. */
 static void part_run(ActionMap *map, StepList *steps, uint32_t index, const CatchBody *within)
 {
     const Dominators *dominators = map->classes.dominators;
@@ -179,9 +178,9 @@ SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *
 {
     uint32_t index = 0;
     uint32_t try_end = 0;
-    for (;
-         index < steps.count && !(within && starts_outer_part(map, tail_of(steps, index), within));
-         index++) {
+    for (; index < steps.count; index++) {
+        if (within && starts_outer_part(map, tail_of(steps, index), within))
+            break;
         if (within && steps.items[index].is_run)
             part_run(map, &steps, index, within);
         CatchBody *body = steps.items[index].catch;
@@ -196,6 +195,6 @@ SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *
     const bool is_marked = index < steps.count && is_end_of_catch(steps.items[index]);
     return (SplitActions){.own = {steps.items, index, 0},
                           .outer = tail_of(steps, index + is_marked),
-                          .is_open = index == steps.count && index > 0 &&
-                                     is_catch_all(LAST(&steps)) && try_end != index};
+                          .is_open =
+                              index == steps.count && ends_in_catch_all(steps) && try_end != index};
 }

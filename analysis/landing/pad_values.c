@@ -111,18 +111,17 @@ bool ehc_test_outcome(const PadValues *values, ValueId test, GlobalId selector)
     if (value->opcode == OP_ICMP && tests_for_filter(values, value))
         return value->variant == ICMP_SGT;
     if (value->opcode == OP_ICMP) {
-        const ValueId type_id =
-            value->operands[pad_kind(values, value->operands[1]) == PAD_TYPE_ID];
+        const ValueId right = value->operands[1];
+        const ValueId type_id = pad_kind(values, right) == PAD_TYPE_ID ? right : value->operands[0];
         const GlobalId tested =
             ehc_global_of(function, value_at(function, type_id)->operands[CALL_ARGUMENTS]);
         return (tested == selector) == (value->variant == ICMP_EQ);
     }
     const bool first = ehc_test_outcome(values, value->operands[0], selector);
-    const bool second = ehc_test_outcome(
-        values, value->operands[value->opcode == OP_SELECT && !first ? 2 : 1], selector);
+    if (value->opcode == OP_SELECT)
+        return ehc_test_outcome(values, value->operands[first ? 1 : 2], selector);
+    const bool second = ehc_test_outcome(values, value->operands[1], selector);
     if (value->opcode == OP_AND)
         return first && second;
-    if (value->opcode == OP_OR)
-        return first || second;
-    return value->opcode == OP_XOR ? first != second : second;
+    return value->opcode == OP_OR ? first || second : first != second;
 }

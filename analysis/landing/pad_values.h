@@ -6,8 +6,7 @@
  *   %id = call @llvm.eh.typeid.for(@int)         a type id
  *   %is.int = icmp eq i32 %selector, %id         a test
  *
- * Microsoft's runtime has none of them: it picks the handler itself. They all vanish in outlining.
- */
+ * Microsoft's runtime has none of them: it picks the handler itself. All vanish in outlining. */
 #ifndef EHC_ANALYSIS_LANDING_PAD_VALUES_H
 #define EHC_ANALYSIS_LANDING_PAD_VALUES_H
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "support/sort.h"
+#include "support/bisect.h"
 
 static void a_vector_keeps_its_items_as_it_grows(Fixture *fixture)
 {
@@ -54,6 +55,40 @@ static void a_map_agrees_with_a_table(Fixture *fixture)
     for (uint32_t row = 0; row < SIDE; row++)
         for (uint32_t column = 0; column < SIDE; column++)
             assert_int_equal(ehc_map_get(&map, pair_key(row, column)), table[row][column]);
+}
+
+static void a_key_is_new_to_a_set_once(Fixture *fixture)
+{
+    Map set = {.arena = &fixture->arena};
+    for (uint64_t i = 0; i < 200; i++)
+        assert_int_equal(add_key(&set, i % 100), i < 100);
+}
+
+static void bisection_ends_at_the_boundary(Fixture *fixture)
+{
+    (void)fixture;
+    for (uint32_t count = 0; count < 20; count++) {
+        for (uint32_t boundary = 0; boundary <= count; boundary++) {
+            Bisection search = start_bisection(count);
+            while (is_bisecting(search)) {
+                assert_true(search.at < count);
+                bisect(&search, search.at < boundary);
+            }
+            assert_int_equal(search.at, boundary);
+        }
+    }
+}
+
+static void digits_agree_with_strtoul(Fixture *fixture)
+{
+    (void)fixture;
+    for (int byte = 0; byte <= UINT8_MAX; byte++) {
+        const char text[] = {(char)byte, '\0'};
+        char *end;
+        const unsigned long value = strtoul(text, &end, 16);
+        assert_int_equal(digit_value(text[0]), end == text ? NOT_A_DIGIT : value);
+        assert_int_equal(is_digit(text[0]), end != text && value < 10);
+    }
 }
 
 static void equal_texts_get_one_name(Fixture *fixture)
@@ -121,6 +156,9 @@ int main(void)
         TEST(a_buffer_writes_little_endian_and_pads),
         TEST(a_buffer_holds_text_without_its_zero_byte),
         TEST(a_map_agrees_with_a_table),
+        TEST(a_key_is_new_to_a_set_once),
+        TEST(bisection_ends_at_the_boundary),
+        TEST(digits_agree_with_strtoul),
         TEST(equal_texts_get_one_name),
         TEST(a_name_may_hold_any_bytes),
         TEST(sorting_agrees_with_qsort),

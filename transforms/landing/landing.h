@@ -5,11 +5,12 @@
 #ifndef EHC_TRANSFORMS_LANDING_LANDING_H
 #define EHC_TRANSFORMS_LANDING_LANDING_H
 
+#include "analysis/landing/action_lists.h"
 #include "analysis/landing/classes.h"
 #include "transforms/analyses.h"
 
 bool ehc_promote_pad_values(Function *function, Analyses *analyses);
-bool ehc_split_for_outlining(Function *function, Analyses *analyses);
+bool ehc_split_for_outlining(Function *function, Analyses *analyses); /* classify-blocks */
 bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses);
 bool ehc_lift_from_tests(Function *function, Analyses *analyses);
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses);
@@ -24,9 +25,6 @@ void ehc_drop_orphans(Module *module);
 
 /* Part of promote-pad-values: an alloca for each field of a pair that is kept in memory. */
 bool ehc_split_pair_slots(Function *function, Analyses *analyses);
-
-/* Whether outline-handlers has run. */
-bool ehc_has_action_lists(const Function *function);
 
 /* By block: the block at whose end its code could run, ahead of the tests that lead to it. */
 BlockId *ehc_find_anchors(const Classes *classes);

@@ -7,19 +7,10 @@
  *   ...                                    icmp eq %s, %id
  *   %seen = load %selector.slot
  *   icmp eq %seen, %id */
-#include "analysis/landing/action_lists.h"
 #include "transforms/landing/landing.h"
 #include "transforms/simplify.h"
 
-bool ehc_has_action_lists(const Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        if (ehc_actions_call(function, block) != NO_VALUE)
-            return true;
-    return false;
-}
-
-/* Null if there are none. */
+/* By value: whether a pad's value is stored at that address. Null if none is stored anywhere. */
 static bool *find_holders(const Cfg *cfg)
 {
     const Function *function = cfg->function;
@@ -36,15 +27,20 @@ static bool *find_holders(const Cfg *cfg)
     return holds;
 }
 
+static bool promote_holders(Function *function, Analyses *analyses)
+{
+    const bool *holds = find_holders(ehc_cfg_of(analyses));
+    return holds && (ehc_promote_chosen(function, analyses, holds) ||
+                     ehc_split_pair_slots(function, analyses));
+}
+
 /* A value may be copied from one alloca to the next, so this goes round until none is left. */
 bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_PROMOTED)
         return false;
     bool changed = ehc_remove_unreachable(function, analyses);
-    for (const bool *holds; (holds = find_holders(ehc_cfg_of(analyses))) &&
-                            (ehc_promote_chosen(function, analyses, holds) ||
-                             ehc_split_pair_slots(function, analyses));)
+    while (promote_holders(function, analyses))
         changed = true;
     analyses->landing_stage = LANDING_PROMOTED;
     return changed;

@@ -33,25 +33,16 @@ static Place place_of(const Function *function, ValueId address)
 
 static bool is_access(const Value *value)
 {
-    return (value->opcode == OP_LOAD || value->opcode == OP_STORE) &&
-           !(value->flags & FLAG_VOLATILE);
-}
-
-static TypeId accessed_type(const Function *function, const Value *access)
-{
-    return access->opcode == OP_LOAD ? access->type : type_of(function, access->operands[0]);
+    return is_load_or_store(value) && !(value->flags & FLAG_VOLATILE);
 }
 
 /* Whether an access is to one field or to both, and agrees with the others on where they are. */
 static bool fits(const Module *module, Slot *slot, TypeId type, int64_t offset)
 {
-    const Type *pair = type_at(module, type);
-    const int64_t pointer_bytes = (int64_t)type_at(module, TYPE_POINTER)->size;
+    const int64_t pointer_bytes = pointer_size(module);
     if (type == TYPE_POINTER)
         return offset == 0;
-    if (offset == 0 && pair->fields && pair->count == FIELD_COUNT &&
-        pair->fields[EXCEPTION_FIELD].type == TYPE_POINTER &&
-        pair->fields[SELECTOR_FIELD].type == TYPE_I32)
+    if (offset == 0 && is_pair_of(module, type, TYPE_POINTER, TYPE_I32))
         offset = pointer_bytes;
     else if (type != TYPE_I32 || offset < pointer_bytes)
         return false;

@@ -1,0 +1,69 @@
+/* Small questions about one value or type, which many analyses and passes ask. */
+#ifndef EHC_ANALYSIS_QUERIES_H
+#define EHC_ANALYSIS_QUERIES_H
+
+#include "ir/function.h"
+
+static inline bool is_null_pointer(const Function *function, ValueId id)
+{
+    const Value *value = value_at(function, id);
+    return value->opcode == OP_INTEGER && value->type == TYPE_POINTER && value->bits == 0;
+}
+
+/* Whether a type is a struct of just these two fields. */
+static inline bool is_pair_of(const Module *module, TypeId type, TypeId first, TypeId second)
+{
+    const Type *pair = type_at(module, type);
+    return pair->fields && pair->count == 2 && pair->fields[0].type == first &&
+           pair->fields[1].type == second;
+}
+
+/* The only arithmetic that can trap. */
+static inline bool is_integer_division(Opcode opcode)
+{
+    return opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM;
+}
+
+static inline bool is_load_or_store(const Value *value)
+{
+    return value->opcode == OP_LOAD || value->opcode == OP_STORE;
+}
+
+/* What a load or store moves. Its address is its last operand. */
+static inline TypeId accessed_type(const Function *function, const Value *access)
+{
+    return access->opcode == OP_LOAD ? access->type : type_of(function, access->operands[0]);
+}
+
+static inline bool calls_intrinsic(const Function *function, ValueId id, Intrinsic intrinsic)
+{
+    return ehc_called_intrinsic(function, value_at(function, id)) == intrinsic;
+}
+
+/* Invokes of these mark where the scopes that catch faults begin and end. */
+static inline bool is_begin_marker(Intrinsic intrinsic)
+{
+    return intrinsic == INTRINSIC_SEH_TRY_BEGIN || intrinsic == INTRINSIC_SEH_SCOPE_BEGIN;
+}
+
+static inline bool is_end_marker(Intrinsic intrinsic)
+{
+    return intrinsic == INTRINSIC_SEH_TRY_END || intrinsic == INTRINSIC_SEH_SCOPE_END;
+}
+
+static inline bool is_scope_marker(Intrinsic intrinsic)
+{
+    return is_begin_marker(intrinsic) || is_end_marker(intrinsic);
+}
+
+/* How many instructions a copy counts for, against the limits on growth. A long switch or call
+ * counts for several. The copies of a phi share its entries out. */
+static inline uint32_t cost_of_copy(const Value *instruction)
+{
+    enum { OPERANDS_PER_INSTRUCTION = 8 };
+    return instruction->opcode == OP_PHI
+               ? 1
+               : 1 + instruction->operand_count / OPERANDS_PER_INSTRUCTION;
+}
+
+#endif
