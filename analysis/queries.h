@@ -18,6 +18,12 @@ static inline bool is_pair_of(const Module *module, TypeId type, TypeId first, T
            pair->fields[1].type == second;
 }
 
+static inline bool is_passed_in_memory(const Parameter *parameter)
+{
+    return parameter->passing == PASS_SRET || parameter->passing == PASS_BYVAL ||
+           parameter->passing == PASS_INALLOCA;
+}
+
 /* The only arithmetic that can trap. */
 static inline bool is_integer_division(Opcode opcode)
 {

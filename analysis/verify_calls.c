@@ -2,12 +2,6 @@
  * its callee's, as it does when C calls a function that has no prototype. */
 #include "analysis/verifier_parts.h"
 
-static bool is_passed_in_memory(const Parameter *parameter)
-{
-    return parameter->passing == PASS_SRET || parameter->passing == PASS_BYVAL ||
-           parameter->passing == PASS_INALLOCA;
-}
-
 static const char *extension_fault(const Parameter *parameter)
 {
     return parameter->passing == PASS_PLAIN || is_integer_type(parameter->type)

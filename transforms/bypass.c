@@ -9,7 +9,8 @@
  * if it has a single predecessor, which has no other edge to the phi. */
 #include "transforms/simplify.h"
 
-/* `led_to` notes for each block the latest join that it has an edge to. */
+/* `shortcuts` gives each block that is passed the place where edges to it go instead. `led_to`
+ * notes for each block the latest join that it has an edge to. */
 static bool bypass_into_join(const Cfg *cfg, BlockId join, const bool *is_empty, BlockId *led_to,
                              BlockId *shortcuts)
 {
@@ -22,7 +23,8 @@ static bool bypass_into_join(const Cfg *cfg, BlockId join, const bool *is_empty,
         if (!is_empty[*source] || above.count != 1 || is_empty[above.items[0]] ||
             led_to[above.items[0]] == join)
             continue;
-        led_to[above.items[0]] = shortcuts[*source] = join;
+        led_to[above.items[0]] = join;
+        shortcuts[*source] = join;
         found = true;
     }
     FOR_EACH_PHI (id, cfg->function, join) {
@@ -34,7 +36,7 @@ static bool bypass_into_join(const Cfg *cfg, BlockId join, const bool *is_empty,
     return found;
 }
 
-bool ehc_bypass(Function *function, Analyses *analyses, const bool *is_empty)
+bool ehc_bypass_empty_blocks(Function *function, Analyses *analyses, const bool *is_empty)
 {
     const Cfg *cfg = ehc_cfg_of(analyses);
     BlockId *shortcuts = NEW_ARRAY(scratch_of(function), BlockId, function->blocks.count);

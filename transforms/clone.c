@@ -10,14 +10,14 @@ Cloner ehc_start_cloning(Function *into, const Function *from, const Director *d
     return (Cloner){.from = from,
                     .director = director,
                     .user = user,
-                    .current.version = ORIGINAL + 1,
+                    .current.version = ONLY_COPY,
                     .builder.function = into,
                     .values = empty,
                     .blocks = empty,
                     .last_edge = empty,
                     .lost_edges = empty,
                     .incoming = empty,
-                    .is_affected = empty};
+                    .affected = empty};
 }
 
 static void set_copy(Cloner *cloner, ValueId original, ValueId copy)
@@ -60,12 +60,9 @@ ValueId ehc_cloned_value(Cloner *cloner, ValueId value)
 /* Notes that an original block gains or loses an edge. */
 static void affect(Cloner *cloner, BlockId block)
 {
-    uint32_t *is_affected = ehc_map_slot(&cloner->is_affected, block);
-    if (*is_affected)
-        return;
-    *is_affected = 1;
-    FOR_EACH_PHI (phi, cloner->from, block)
-        PUSH(scratch_of(cloner->from), &cloner->affected_phis, phi);
+    if (add_key(&cloner->affected, block))
+        FOR_EACH_PHI (phi, cloner->from, block)
+            PUSH(scratch_of(cloner->from), &cloner->affected_phis, phi);
 }
 
 BlockId ehc_cloned_block(Cloner *cloner, BlockVersion wanted)
@@ -95,7 +92,7 @@ static BlockId add_edge(Cloner *cloner, BlockVersion target)
 static BlockVersion route(Cloner *cloner, BlockId target)
 {
     const Director *director = cloner->director;
-    return (BlockVersion){target, director->route ? director->route(cloner, target) : ORIGINAL + 1};
+    return (BlockVersion){target, director->route ? director->route(cloner, target) : ONLY_COPY};
 }
 
 BlockId ehc_clone_edge(Cloner *cloner, BlockId target)
@@ -113,7 +110,7 @@ void ehc_redirect_edges(Cloner *cloner, BlockId block)
         if (target.version == ORIGINAL)
             continue;
         affect(cloner, target.block);
-        *ehc_map_slot(&cloner->lost_edges, pair_key(target.block, block)) = 1;
+        add_key(&cloner->lost_edges, pair_key(target.block, block));
         PUSH(scratch_of(cloner->from), &cloner->redirections,
              (Redirection){&targets[i], add_edge(cloner, target)});
     }
@@ -157,6 +154,16 @@ ValueId ehc_copy_instruction(Cloner *cloner, ValueId original)
     const ValueId copy = make_copy(cloner, original);
     ehc_insert(cloner->builder.function, copy, cloner->builder.block, NO_VALUE);
     return copy;
+}
+
+ValueId ehc_clone_as_call(Cloner *cloner, ValueId invoke)
+{
+    const BlockId normal = targets_of(value_at(cloner->from, invoke))[0];
+    const ValueId call = ehc_copy_instruction(cloner, invoke);
+    value_at(cloner->builder.function, call)->opcode = OP_CALL;
+    value_at(cloner->builder.function, call)->target_count = 0;
+    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, normal));
+    return call;
 }
 
 ValueId ehc_clone_slot(Cloner *cloner, ValueId alloca)

@@ -23,7 +23,10 @@
 typedef struct Cloner Cloner;
 
 typedef uint32_t Version;
-enum { ORIGINAL = 0 }; /* no copy: the block itself */
+enum {
+    ORIGINAL, /* no copy: the block itself */
+    ONLY_COPY /* for a director that needs no more versions than one */
+};
 
 typedef enum {
     CLONE_COPY,
@@ -42,7 +45,7 @@ typedef struct {
 typedef struct {
     /* Without it, everything is copied. */
     Direction (*direct)(Cloner *cloner, ValueId instruction);
-    /* The version of `target` that the current block goes to. Without it, version 1. */
+    /* The version of `target` that the current block goes to. Without it, ONLY_COPY. */
     Version (*route)(Cloner *cloner, BlockId target);
     /* What stands for an argument or instruction that has no copy. Without it, the value itself. */
     ValueId (*import)(Cloner *cloner, ValueId value);
@@ -78,10 +81,10 @@ struct Cloner {
     Map values, blocks; /* version and original -> copy */
     VECTOR(Redirection) redirections;
     VECTOR(ClonedEdge) edges;
-    Map last_edge;   /* block -> the newest edge into it, plus one */
-    Map lost_edges;  /* original target and source -> 1 */
-    Map incoming;    /* original phi and predecessor -> value */
-    Map is_affected; /* original block -> 1 once its phis are in `affected_phis` */
+    Map last_edge;  /* block -> the newest edge into it, plus one */
+    Map lost_edges; /* the set of original target and source */
+    Map incoming;   /* original phi and predecessor -> value */
+    Map affected;   /* the set of original blocks whose phis are in `affected_phis` */
     ValueList affected_phis;
 };
 
@@ -104,6 +107,9 @@ ValueId ehc_cloned_value(Cloner *cloner, ValueId value);
 /* For a director that changes an instruction: appends a copy with its operands translated. Any
  * targets are still those of the original. */
 ValueId ehc_copy_instruction(Cloner *cloner, ValueId original);
+
+/* For a director: appends a call in place of an invoke, and a jump to where that went on. */
+ValueId ehc_clone_as_call(Cloner *cloner, ValueId invoke);
 
 /* Puts a copy of a static alloca at the top of the entry block of the function cloned into. */
 ValueId ehc_clone_slot(Cloner *cloner, ValueId alloca);

@@ -18,6 +18,7 @@
 #include "transforms/clone.h"
 #include "transforms/funclets.h"
 #include "transforms/simplify.h"
+#include "analysis/queries.h"
 
 /* The version of a copy is its colour. An original keeps the first of its colours. */
 static Version route_by_colour(Cloner *cloner, BlockId target)
@@ -49,10 +50,7 @@ static void check_shared_blocks(const Function *function, const Colours *colours
         if (colours->others[block].count == 0)
             continue;
         FOR_EACH_INSTRUCTION (id, function, block) {
-            const Value *value = value_at(function, id);
-            /* A switch or a call costs as much as its list is long. */
-            const uint64_t size = value->opcode == OP_PHI ? 1 : 1 + value->operand_count / 8;
-            growth += size * colours->others[block].count;
+            growth += (uint64_t)cost_of_copy(value_at(function, id)) * colours->others[block].count;
             if (growth > MAX_CLONED_INSTRUCTIONS)
                 FAIL_AT(function, id,
                         "the funclets of @%s share too much code: parting them would add more than "

@@ -8,8 +8,7 @@
 
 void ehc_unwind_to_caller(Function *function, BlockId block)
 {
-    const ValueId id = block_at(function, block)->last;
-    Value *last = value_at(function, id);
+    Value *last = terminator_of(function, block);
     last->target_count--;
     if (last->opcode != OP_INVOKE)
         return;

@@ -17,6 +17,7 @@
 #include "ir/builder.h"
 #include "transforms/funclets.h"
 #include "transforms/ssa.h"
+#include "support/buffer.h"
 
 typedef struct {
     Function *function;
@@ -29,27 +30,21 @@ typedef struct {
 
 ValueId ehc_add_slot_for(Function *function, ValueId value)
 {
-    static const char suffix[] = ".slot";
     NameTable *names = &function->module->names;
     const Text stem = name_text(names, value_at(function, value)->name);
-    const size_t length = stem.length + strlen(suffix);
-    char *name = NEW_UNSET(scratch_of(function), char, length + 1);
-    memcpy(name, stem.bytes, stem.length);
-    memcpy(name + stem.length, suffix, sizeof suffix);
-    return ehc_add_slot(function, type_of(function, value),
-                        stem.length > 0 ? ehc_intern(names, (Text){name, length}) : NO_NAME);
-}
-
-static bool is_frame_slot(const Function *function, const Value *value)
-{
-    return value->opcode == OP_ALLOCA && ehc_is_static_alloca(function, value);
+    Buffer name = {.arena = scratch_of(function)};
+    ehc_put_bytes(&name, stem.bytes, stem.length);
+    if (stem.length > 0)
+        ehc_put_string(&name, ".slot");
+    return ehc_add_slot(function, type_of(function, value), ehc_intern(names, buffer_text(&name)));
 }
 
 /* Whether every funclet can name a value without help. */
 static bool is_everywhere(const Function *function, ValueId id)
 {
     const Value *value = value_at(function, id);
-    return is_constant(function, id) || value->type == TYPE_TOKEN || is_frame_slot(function, value);
+    return is_constant(function, id) || value->type == TYPE_TOKEN ||
+           ehc_is_static_alloca(function, value);
 }
 
 /* Computes a constant offset from a static alloca again. Gives NO_VALUE for anything else. */
@@ -65,7 +60,7 @@ static ValueId recompute_address(const Builder *builder, ValueId address)
         offset += value_at(function, operands[1])->bits;
         address = operands[0];
     }
-    if (!is_frame_slot(function, value_at(function, address)))
+    if (!ehc_is_static_alloca(function, value_at(function, address)))
         return NO_VALUE;
     return ehc_emit_binary(builder, OP_PTRADD, address,
                            ehc_integer(function, word_type(function->module), (int64_t)offset));
@@ -142,7 +137,7 @@ static void store_definitions(const Demotion *demotion, Analyses *analyses)
     Function *function = demotion->function;
     const uint32_t block_count = function->blocks.count;
     ValueId start = block_at(function, ENTRY_BLOCK)->first;
-    while (is_frame_slot(function, value_at(function, start)))
+    while (ehc_is_static_alloca(function, value_at(function, start)))
         start = value_at(function, start)->next;
     FOR_EACH (const ValueId, value, &demotion->demoted) {
         const ValueId place = opcode_of(function, *value) == OP_ARGUMENT

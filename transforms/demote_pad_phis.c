@@ -129,10 +129,9 @@ static void load_dispatch_tree(Demotion *demotion, BlockId root, ValueId *replac
                 PUSH(demotion->scratch, &work, *source);
         if (opcode != OP_CATCHSWITCH)
             continue;
-        const BlockSpan targets = successors_of(function, block);
-        FOR_EACH (const BlockId, target, &targets)
-            if (opcode_of(function, ehc_pad_of(function, *target)) == OP_CATCHPAD)
-                PUSH(demotion->scratch, &work, *target);
+        const BlockSpan handlers = handlers_of(function, block);
+        FOR_EACH (const BlockId, handler, &handlers)
+            PUSH(demotion->scratch, &work, *handler);
     }
 }
 

@@ -26,11 +26,17 @@ static ValueId by_intrinsic(const Expansion *call, Intrinsic intrinsic, ValueId 
     return is_float_type(call->type) ? ehc_expand_float(&inner) : ehc_expand_arithmetic(&inner);
 }
 
-static ValueId count_round(const Expansion *call, bool is_up, ValueId old, ValueId limit)
+static ValueId increment_wrapping(const Expansion *call, ValueId old, ValueId limit)
 {
-    const ValueId stepped = apply_number(call, OP_ADD, old, is_up ? 1 : -1);
-    const ValueId wraps = test(call, ICMP_UGE, is_up ? old : stepped, limit);
-    return choose(call, wraps, is_up ? number(call, call->type, 0) : limit, stepped);
+    const ValueId stepped = apply_number(call, OP_ADD, old, 1);
+    const ValueId wraps = test(call, ICMP_UGE, old, limit);
+    return choose(call, wraps, number(call, call->type, 0), stepped);
+}
+
+static ValueId decrement_wrapping(const Expansion *call, ValueId old, ValueId limit)
+{
+    const ValueId stepped = apply_number(call, OP_ADD, old, -1);
+    return choose(call, test(call, ICMP_UGE, stepped, limit), limit, stepped);
 }
 
 static ValueId new_value(const Expansion *call, AtomicOperation operation, ValueId old,
@@ -55,8 +61,9 @@ static ValueId new_value(const Expansion *call, AtomicOperation operation, Value
         const ValueId difference = apply(call, OP_SUB, old, given);
         return choose(call, test(call, ICMP_UGE, old, given), difference, old);
     }
-    return operation == ATOMIC_XCHG ? given
-                                    : count_round(call, operation == ATOMIC_UINC_WRAP, old, given);
+    if (operation == ATOMIC_UINC_WRAP)
+        return increment_wrapping(call, old, given);
+    return operation == ATOMIC_UDEC_WRAP ? decrement_wrapping(call, old, given) : given;
 }
 
 /* The first load is only a guess, so it does not matter if it is torn. */

@@ -1,7 +1,6 @@
 /* Expanding floating-point intrinsics: into work on their bits, or into calls to the C library. */
 #include <math.h>
 
-#include "support/floats.h"
 #include "transforms/expansion.h"
 
 static TypeId bits_type(TypeId type)
@@ -46,10 +45,24 @@ static ValueId pick(const Expansion *call, FloatPredicate order, NanRule rule)
     return choose(call, ehc_emit_fcmp(builder, FCMP_UNO, suspect, suspect), left, result);
 }
 
+/* The bits in the mask of llvm.is.fpclass. */
+enum {
+    IS_SIGNALLING_NAN = 1 << 0,
+    IS_QUIET_NAN = 1 << 1,
+    IS_NEGATIVE_INFINITY = 1 << 2,
+    IS_NEGATIVE_NORMAL = 1 << 3,
+    IS_NEGATIVE_SUBNORMAL = 1 << 4,
+    IS_NEGATIVE_ZERO = 1 << 5,
+    IS_POSITIVE_ZERO = 1 << 6,
+    IS_POSITIVE_SUBNORMAL = 1 << 7,
+    IS_POSITIVE_NORMAL = 1 << 8,
+    IS_POSITIVE_INFINITY = 1 << 9
+};
+
 /* Without its sign, each class of number is one range of bit patterns. */
 typedef struct {
     uint64_t first, last;
-    uint32_t negative, positive; /* its bits in the mask of llvm.is.fpclass */
+    uint32_t negative, positive; /* its bits in the mask */
 } FloatClass;
 
 static ValueId is_in_class(const Expansion *call, ValueId bits, FloatClass class, uint64_t mask)
@@ -71,16 +84,17 @@ static ValueId classify(const Expansion *call)
         return NO_VALUE;
     const TypeId type = type_in(call, call->arguments[0]);
     const uint64_t all = (uint64_t)magnitude_mask(type);
-    const uint64_t normal = UINT64_C(1) << (type == TYPE_FLOAT ? 23 : 52);
+    const uint64_t normal = UINT64_C(1)
+                            << (type == TYPE_FLOAT ? FLOAT_FRACTION_BITS : DOUBLE_FRACTION_BITS);
     const uint64_t infinity = all - normal + 1;
     const uint64_t quiet = infinity + normal / 2;
     const FloatClass classes[] = {
-        {0, 0, 1 << 5, 1 << 6},
-        {1, normal - 1, 1 << 4, 1 << 7},
-        {normal, infinity - 1, 1 << 3, 1 << 8},
-        {infinity, infinity, 1 << 2, 1 << 9},
-        {infinity + 1, quiet - 1, 1 << 0, 1 << 0},
-        {quiet, all, 1 << 1, 1 << 1},
+        {0, 0, IS_NEGATIVE_ZERO, IS_POSITIVE_ZERO},
+        {1, normal - 1, IS_NEGATIVE_SUBNORMAL, IS_POSITIVE_SUBNORMAL},
+        {normal, infinity - 1, IS_NEGATIVE_NORMAL, IS_POSITIVE_NORMAL},
+        {infinity, infinity, IS_NEGATIVE_INFINITY, IS_POSITIVE_INFINITY},
+        {infinity + 1, quiet - 1, IS_SIGNALLING_NAN, IS_SIGNALLING_NAN},
+        {quiet, all, IS_QUIET_NAN, IS_QUIET_NAN},
     };
     const ValueId bits = bits_of(call, call->arguments[0]);
     ValueId result = NO_VALUE;
@@ -98,6 +112,7 @@ typedef struct {
     const char *float_name; /* null if Microsoft's library has none that is worth calling */
 } LibraryFunction;
 
+/* An frem goes under NOT_INTRINSIC. */
 /* clang-format off */
 #define BOTH(name) {name, name "f"}
 static const LibraryFunction library[INTRINSIC_COUNT] = {
@@ -174,9 +189,7 @@ static ValueId sine_and_cosine(const Expansion *call)
 static ValueId compare_with(const Expansion *call, FloatPredicate predicate, ValueId value,
                             double limit)
 {
-    return ehc_emit_fcmp(
-        &call->builder, predicate, value,
-        ehc_float_bits(call->builder.function, TYPE_DOUBLE, bits_of_double(limit)));
+    return ehc_emit_fcmp(&call->builder, predicate, value, real(call, limit));
 }
 
 /* What is out of range gives the nearest end, and a NaN gives 0. */
@@ -213,7 +226,6 @@ static ValueId split_number(const Expansion *call, const char *name, TypeId stor
 
 ValueId ehc_expand_float(const Expansion *call)
 {
-    static const uint64_t ten = 0x4024000000000000;
     const ValueId *arguments = call->arguments;
     if (library[call->intrinsic].name)
         return call_library(call, library[call->intrinsic]);
@@ -237,7 +249,7 @@ ValueId ehc_expand_float(const Expansion *call)
     case INTRINSIC_POWI:
         return power(call, arguments[0], convert(call, OP_SITOFP, TYPE_DOUBLE, arguments[1]));
     case INTRINSIC_EXP10:
-        return power(call, ehc_float_bits(call->builder.function, TYPE_DOUBLE, ten), arguments[0]);
+        return power(call, real(call, 10), arguments[0]);
     case INTRINSIC_SINCOS:
         return sine_and_cosine(call);
     case INTRINSIC_FPTOSI_SAT:

@@ -9,67 +9,10 @@
  *   %r = frem double %x, %y               %r = call @fmod(%x, %y) nounwind */
 #include "transforms/expand_intrinsics.h"
 
-#include <assert.h>
-#include <stdio.h>
-
+#include "analysis/queries.h"
 #include "transforms/expansion.h"
 #include "transforms/fold.h"
 #include "transforms/simplify.h"
-
-enum { MAX_HELPER_ARGUMENTS = 4, MAX_HELPER_NAME = 64 };
-
-ValueId ehc_simplified(const Expansion *call, ValueId instruction)
-{
-    const ValueId simpler = ehc_fold(call->builder.function, instruction);
-    if (simpler == NO_VALUE)
-        return instruction;
-    ehc_remove(call->builder.function, instruction);
-    return simpler;
-}
-
-ValueId ehc_result_pair(const Expansion *call, ValueId first, ValueId second)
-{
-    const ValueId empty = ehc_undef(call->builder.function, call->type);
-    return ehc_emit_insert(&call->builder, ehc_emit_insert(&call->builder, empty, 0, first), 1,
-                           second);
-}
-
-ValueId ehc_call_helper(const Expansion *call, const char *name, TypeId result,
-                        const ValueId *arguments, uint32_t count)
-{
-    Function *function = call->builder.function;
-    TypeId types[MAX_HELPER_ARGUMENTS];
-    assert(count <= MAX_HELPER_ARGUMENTS);
-    for (uint32_t i = 0; i < count; i++)
-        types[i] = type_of(function, arguments[i]);
-    const SignatureId signature = ehc_plain_signature(function->module, result, types, count);
-    const GlobalId callee = ehc_declare_function(function->module, text_of(name), signature);
-    const Global *global = global_at(function->module, callee);
-    if (global->kind == GLOBAL_VARIABLE || is_local_linkage(global->linkage))
-        FAIL_AT(function, call->builder.before,
-                "this needs the C library's %s, but the module has another use for that name",
-                name);
-    const ValueId value = ehc_emit_call(&call->builder, signature, ehc_address(function, callee, 0),
-                                        call->funclet, arguments);
-    value_at(function, value)->flags |= ATTRIBUTE_NOUNWIND;
-    return value;
-}
-
-ValueId ehc_call_native(const Expansion *call, Intrinsic intrinsic, TypeId type, TypeId result,
-                        const ValueId *arguments, uint32_t count)
-{
-    const char *pointers = intrinsic == INTRINSIC_MEMSET ? ".p0" : "";
-    char name[MAX_HELPER_NAME];
-    (void)snprintf(name, sizeof name, "llvm.%s%s.i%u", ehc_intrinsics[intrinsic].name,
-                   intrinsic == INTRINSIC_MEMCPY ? ".p0.p0" : pointers, (unsigned)type);
-    return ehc_call_helper(call, name, result, arguments, count);
-}
-
-static bool is_seh_marker(Intrinsic intrinsic)
-{
-    return intrinsic == INTRINSIC_SEH_TRY_BEGIN || intrinsic == INTRINSIC_SEH_TRY_END ||
-           intrinsic == INTRINSIC_SEH_SCOPE_BEGIN || intrinsic == INTRINSIC_SEH_SCOPE_END;
-}
 
 static bool has_native_width(const Function *function, const Value *call)
 {
@@ -105,9 +48,8 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
 
 static bool needs_retries(const Function *function, const Value *value)
 {
-    const bool is_atomic =
-        value->opcode == OP_ATOMICRMW || (value->variant != ORDER_NOT_ATOMIC &&
-                                          (value->opcode == OP_LOAD || value->opcode == OP_STORE));
+    const bool is_atomic = value->opcode == OP_ATOMICRMW ||
+                           (is_load_or_store(value) && value->variant != ORDER_NOT_ATOMIC);
     return is_atomic && value->block != NO_BLOCK && !ehc_is_native_atomic(function, value);
 }
 
@@ -118,19 +60,9 @@ static bool needs_work(const Function *function, const Value *value)
     if (value->opcode == OP_FREM)
         return true;
     const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
-    if (intrinsic == NOT_INTRINSIC || is_seh_marker(intrinsic))
+    if (intrinsic == NOT_INTRINSIC || is_scope_marker(intrinsic))
         return false;
     return value->opcode == OP_INVOKE || !is_native(function, value, intrinsic);
-}
-
-static void turn_into_call(Function *function, ValueId id)
-{
-    const Value invoke = *value_at(function, id);
-    const BlockId normal = targets_of(&invoke)[0];
-    ehc_remove_incoming(function, targets_of(&invoke)[1], invoke.block);
-    ehc_resize(function, id, invoke.operand_count, 0);
-    value_at(function, id)->opcode = OP_CALL;
-    ehc_emit_jump(&(Builder){function, invoke.block, NO_VALUE, invoke.location}, normal);
 }
 
 static ValueId mask_pointer(const Expansion *call)
@@ -200,18 +132,6 @@ static ValueId expand_other(const Expansion *call)
     }
 }
 
-Expansion ehc_start_expansion(Function *function, ValueId id)
-{
-    const Value *value = value_at(function, id);
-    const uint32_t first = is_call(value) ? CALL_ARGUMENTS : 0;
-    return (Expansion){.builder = ehc_builder_before(function, id),
-                       .intrinsic = ehc_called_intrinsic(function, value),
-                       .type = value->type,
-                       .arguments = value->operands + first,
-                       .argument_count = value->operand_count - first,
-                       .funclet = is_call(value) ? value->operands[CALL_FUNCLET] : NO_VALUE};
-}
-
 static ValueId expand(Function *function, ValueId id)
 {
     static ValueId (*const expanders[])(const Expansion *) = {
@@ -254,6 +174,26 @@ static void expand_atomics(Function *function, ValueList atomics, ValueId *repla
     }
 }
 
+/* Settles most values at a glance. Atomic loads and stores are among those with a variant. */
+static bool is_plain(const Value *value)
+{
+    return !is_call(value) && value->opcode != OP_FREM && value->opcode != OP_ATOMICRMW &&
+           value->variant == 0;
+}
+
+static void stop_invoking(Function *function, Analyses *analyses, const ValueList *work)
+{
+    FOR_EACH (const ValueId, id, work) {
+        const Value *value = value_at(function, *id);
+        if (value->opcode == OP_INVOKE) {
+            ehc_remove_incoming(function, ehc_unwind_target(function, value), value->block);
+            ehc_unwind_to_caller(function, value->block);
+            forget_analyses(analyses);
+        }
+    }
+    ehc_remove_unreachable(function, analyses);
+}
+
 bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
 {
     const uint32_t count = function->values.count;
@@ -261,8 +201,7 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
     ValueList atomics = {0};
     for (ValueId id = FIRST_ARGUMENT; id < count; id++) {
         const Value *value = value_at(function, id);
-        if (!is_call(value) && value->opcode != OP_FREM && value->opcode != OP_ATOMICRMW &&
-            value->variant == 0)
+        if (is_plain(value))
             continue;
         if (needs_work(function, value))
             PUSH(scratch_of(function), &work, id);
@@ -271,13 +210,7 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
     }
     if (work.count == 0 && atomics.count == 0)
         return false;
-    FOR_EACH (const ValueId, id, &work) {
-        if (opcode_of(function, *id) == OP_INVOKE) {
-            turn_into_call(function, *id);
-            forget_analyses(analyses);
-        }
-    }
-    ehc_remove_unreachable(function, analyses);
+    stop_invoking(function, analyses, &work);
     ValueId *replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
     FOR_EACH (const ValueId, id, &work) {
         if (needs_work(function, value_at(function, *id))) {

@@ -1,8 +1,9 @@
 /* Dividing integers of more than 64 bits, and converting them to and from floats. Microsoft's
  * library has no routines for these. All work on the magnitude, as an i128, and mend the sign. */
-#include "support/floats.h"
 #include "transforms/expand_intrinsics.h"
 #include "transforms/expansion.h"
+
+enum { TOP_BIT = 127 };
 
 static ValueId negated_if(const Expansion *call, ValueId condition, ValueId value)
 {
@@ -42,10 +43,13 @@ static ValueId shift_by(const Expansion *call, Opcode opcode, ValueId value, Val
     return apply(call, opcode, value, resize(call, type_in(call, value), amount));
 }
 
+typedef struct {
+    ValueId quotient, remainder;
+} Division;
+
 /* Long division, a bit at a time. As the dividend's bits leave `digits` at the top for the
  * remainder, the quotient's come in at the bottom. The steps that must give 0 are skipped. */
-static ValueId divide_magnitudes(Expansion *call, ValueId dividend, ValueId divisor,
-                                 bool wants_quotient)
+static Division divide_magnitudes(Expansion *call, ValueId dividend, ValueId divisor)
 {
     const ValueId dividend_bits = significant_bits(call, dividend);
     const ValueId divisor_bits = significant_bits(call, apply_number(call, OP_OR, divisor, 1));
@@ -55,7 +59,7 @@ static ValueId divide_magnitudes(Expansion *call, ValueId dividend, ValueId divi
     const ValueId first_rest =
         apply_number(call, OP_LSHR, shift_by(call, OP_LSHR, dividend, last), 1);
     const ValueId first_digits =
-        shift_by(call, OP_SHL, dividend, apply_number(call, OP_XOR, last, 127));
+        shift_by(call, OP_SHL, dividend, apply_number(call, OP_XOR, last, TOP_BIT));
 
     const ExpansionLoop loop = ehc_open_loop(call);
     const Expansion *step = &loop.inside;
@@ -63,7 +67,7 @@ static ValueId divide_magnitudes(Expansion *call, ValueId dividend, ValueId divi
     const ValueId rest = ehc_loop_variable(&loop, first_rest);
     const ValueId digits = ehc_loop_variable(&loop, first_digits);
     const ValueId doubled = apply_number(step, OP_SHL, rest, 1);
-    const ValueId trial = apply(step, OP_OR, doubled, apply_number(step, OP_LSHR, digits, 127));
+    const ValueId trial = apply(step, OP_OR, doubled, apply_number(step, OP_LSHR, digits, TOP_BIT));
     const ValueId reduced = apply(step, OP_SUB, trial, divisor);
     const ValueId fits = test(step, ICMP_UGE, trial, divisor);
     const ValueId remainder = ehc_advance(&loop, rest, choose(step, fits, reduced, trial));
@@ -72,21 +76,19 @@ static ValueId divide_magnitudes(Expansion *call, ValueId dividend, ValueId divi
         ehc_advance(&loop, digits, apply(step, OP_OR, raised, resize(step, TYPE_I128, fits)));
     ehc_advance(&loop, left, apply_number(step, OP_SUB, left, 1));
     ehc_close_loop(&loop, test_zero(step, ICMP_EQ, left));
-    return wants_quotient ? quotient : remainder;
+    return (Division){quotient, remainder};
 }
 
 static ValueId divide(Expansion *call, Opcode opcode)
 {
     const bool is_signed = opcode == OP_SDIV || opcode == OP_SREM;
-    const bool wants_quotient = opcode == OP_SDIV || opcode == OP_UDIV;
     const Number dividend = take_apart(call, call->arguments[0], is_signed);
     const Number divisor = take_apart(call, call->arguments[1], is_signed);
-    const ValueId result =
-        divide_magnitudes(call, dividend.magnitude, divisor.magnitude, wants_quotient);
-    const ValueId is_negative = wants_quotient
-                                    ? apply(call, OP_XOR, dividend.is_negative, divisor.is_negative)
-                                    : dividend.is_negative;
-    return resize(call, call->type, negated_if(call, is_negative, result));
+    const Division result = divide_magnitudes(call, dividend.magnitude, divisor.magnitude);
+    if (opcode == OP_SREM || opcode == OP_UREM)
+        return resize(call, call->type, negated_if(call, dividend.is_negative, result.remainder));
+    const ValueId is_negative = apply(call, OP_XOR, dividend.is_negative, divisor.is_negative);
+    return resize(call, call->type, negated_if(call, is_negative, result.quotient));
 }
 
 /* The top 64 bits round as the whole does, if their lowest says whether any bit below was set. */
@@ -103,16 +105,14 @@ static ValueId convert_to_float(const Expansion *call, bool is_signed)
     const ValueId rounded = convert(call, OP_UITOFP, call->type, marked);
 
     const bool is_double = call->type == TYPE_DOUBLE;
-    const ValueId exponent = resize(call, is_double ? TYPE_I64 : TYPE_I32,
-                                    apply_number(call, OP_ADD, dropped, is_double ? 1023 : 127));
-    const ValueId scale = convert(call, OP_BITCAST, call->type,
-                                  apply_number(call, OP_SHL, exponent, is_double ? 52 : 23));
+    const ValueId exponent =
+        resize(call, is_double ? TYPE_I64 : TYPE_I32,
+               apply_number(call, OP_ADD, dropped, is_double ? DOUBLE_BIAS : FLOAT_BIAS));
+    const ValueId scale =
+        convert(call, OP_BITCAST, call->type,
+                apply_number(call, OP_SHL, exponent,
+                             is_double ? DOUBLE_FRACTION_BITS : FLOAT_FRACTION_BITS));
     return negated_if(call, given.is_negative, apply(call, OP_FMUL, rounded, scale));
-}
-
-static ValueId real(const Expansion *call, double value)
-{
-    return ehc_float_bits(call->builder.function, TYPE_DOUBLE, bits_of_double(value));
 }
 
 /* Each step is exact: the two halves have no more digits than the double had. */

@@ -3,6 +3,7 @@
 #define EHC_TRANSFORMS_EXPANSION_H
 
 #include "ir/builder.h"
+#include "support/floats.h"
 
 /* One call that is being replaced. New code goes before it. */
 typedef struct {
@@ -25,6 +26,13 @@ ValueId ehc_expand_atomic(Expansion *call);
 
 Expansion ehc_start_expansion(Function *function, ValueId id);
 
+/* A loop of one block in the middle of an expansion.
+ *
+ *   before:  ...                  before:  ...
+ *            the instruction      loop:    variables, as phis
+ *                                          ...
+ *                                          br %is_done, after, loop
+ *                                 after:   the instruction */
 typedef struct {
     Expansion inside; /* emits into the loop */
     BlockId before, after;
@@ -60,6 +68,12 @@ static inline ValueId number(const Expansion *call, TypeId type, int64_t value)
     return ehc_integer(call->builder.function, type, value);
 }
 
+static inline ValueId real(const Expansion *call, double value)
+{
+    return ehc_float_bits(call->builder.function, TYPE_DOUBLE, bits_of_double(value));
+}
+
+/* These emit one instruction each, unless it folds. */
 static inline ValueId apply(const Expansion *call, Opcode opcode, ValueId left, ValueId right)
 {
     return ehc_simplified(call, ehc_emit_binary(&call->builder, opcode, left, right));

@@ -76,8 +76,12 @@ static Wide multiply(Wide addend, Wide times)
     return product;
 }
 
+typedef struct {
+    Wide quotient, remainder;
+} Division;
+
 /* Long division, a bit at a time. */
-static Wide divide(Wide dividend, Wide divisor, bool wants_remainder)
+static Division divide(Wide dividend, Wide divisor)
 {
     Wide quotient = {0, 0};
     for (uint32_t bit = 128; bit-- > 0;) {
@@ -87,15 +91,15 @@ static Wide divide(Wide dividend, Wide divisor, bool wants_remainder)
             quotient.low |= 1;
         }
     }
-    return wants_remainder ? dividend : quotient;
+    return (Division){quotient, dividend};
 }
 
-static Wide divide_signed(Wide dividend, Wide divisor, bool wants_remainder)
+static Division divide_signed(Wide dividend, Wide divisor)
 {
-    const Wide magnitude = divide(negate_if(is_negative(dividend), dividend),
-                                  negate_if(is_negative(divisor), divisor), wants_remainder);
-    return negate_if(is_negative(dividend) != (!wants_remainder && is_negative(divisor)),
-                     magnitude);
+    const Division sizes = divide(negate_if(is_negative(dividend), dividend),
+                                  negate_if(is_negative(divisor), divisor));
+    return (Division){negate_if(is_negative(dividend) != is_negative(divisor), sizes.quotient),
+                      negate_if(is_negative(dividend), sizes.remainder)};
 }
 
 static Wide compute(const Function *function, const Value *binary)
@@ -103,6 +107,7 @@ static Wide compute(const Function *function, const Value *binary)
     const Wide left = unsigned_value(function, binary->operands[0]);
     const Wide right = unsigned_value(function, binary->operands[1]);
     const Wide signed_left = signed_value(function, binary->operands[0]);
+    const Wide signed_right = signed_value(function, binary->operands[1]);
     switch (binary->opcode) {
     case OP_ADD:
     case OP_SUB:
@@ -110,12 +115,13 @@ static Wide compute(const Function *function, const Value *binary)
     case OP_MUL:
         return multiply(left, right);
     case OP_UDIV:
+        return divide(left, right).quotient;
     case OP_UREM:
-        return divide(left, right, binary->opcode == OP_UREM);
+        return divide(left, right).remainder;
     case OP_SDIV:
+        return divide_signed(signed_left, signed_right).quotient;
     case OP_SREM:
-        return divide_signed(signed_left, signed_value(function, binary->operands[1]),
-                             binary->opcode == OP_SREM);
+        return divide_signed(signed_left, signed_right).remainder;
     case OP_AND:
         return (Wide){left.low & right.low, left.high & right.high};
     case OP_OR:
@@ -126,7 +132,7 @@ static Wide compute(const Function *function, const Value *binary)
         return shift_left(left, right.low);
     case OP_LSHR:
         return shift_right(left, right.low);
-    default: {
+    default: { /* ashr */
         const bool fills = is_negative(signed_left);
         return invert_if(fills, shift_right(invert_if(fills, signed_left), right.low));
     }

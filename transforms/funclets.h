@@ -33,8 +33,7 @@ bool ehc_can_run_in(const Function *function, const Value *instruction, BlockId 
  * and cannot. */
 bool ehc_check_can_run(const Function *function, const Colours *colours, ValueId instruction);
 
-/* Makes each of these, of which no two share a block, `unreachable`, and drops what that cuts off.
- */
+/* Makes each of these `unreachable`, and drops what that cuts off. No two may share a block. */
 void ehc_cut_all(Function *function, Analyses *analyses, const ValueList *instructions);
 
 #endif

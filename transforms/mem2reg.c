@@ -16,6 +16,7 @@
 #include "ir/builder.h"
 #include "transforms/simplify.h"
 #include "transforms/ssa.h"
+#include "analysis/queries.h"
 
 enum { MOST_ROUNDS = 8 };
 
@@ -31,7 +32,7 @@ typedef struct {
     const bool *is_chosen; /* by value; null for every alloca */
     VECTOR(Candidate) candidates;
     Candidate **candidate_of; /* by value; null once it is known to escape */
-    uint32_t remaining;
+    uint32_t remaining;       /* candidates that have not been ruled out */
     ValueId *replacements;
 } Promotion;
 
@@ -48,7 +49,7 @@ static void find_candidates(Promotion *promotion)
     const Function *function = promotion->function;
     FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK) {
         const Value *value = value_at(function, id);
-        if (value->opcode == OP_ALLOCA && ehc_is_static_alloca(function, value) &&
+        if (ehc_is_static_alloca(function, value) &&
             value_at(function, value->operands[0])->bits == 1 &&
             (!promotion->is_chosen || promotion->is_chosen[id]))
             PUSH(scratch_of(function), &promotion->candidates,
@@ -65,9 +66,9 @@ static bool is_plain_use(const Promotion *promotion, Candidate *candidate, const
     const Function *function = promotion->function;
     if (index + 1 != user->operand_count)
         return false;
-    if (user->opcode != OP_LOAD && user->opcode != OP_STORE)
+    if (!is_load_or_store(user))
         return is_lifetime_marker(function, user);
-    const TypeId type = user->opcode == OP_LOAD ? user->type : type_of(function, user->operands[0]);
+    const TypeId type = accessed_type(function, user);
     if (candidate->ssa.type == TYPE_VOID)
         candidate->ssa.type = type;
     return type == candidate->ssa.type && (!is_aggregate_type(type) || promotion->is_chosen) &&

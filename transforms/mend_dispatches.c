@@ -3,12 +3,12 @@
 
 #include "ir/edit.h"
 #include "transforms/analyses.h"
+#include "analysis/queries.h"
 
 static bool can_run_earlier(Opcode opcode)
 {
-    const bool may_trap =
-        opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM;
-    return !may_trap && (opcode_has(opcode, IS_INTEGER_BINARY | IS_CAST) || opcode == OP_PTRADD);
+    return !is_integer_division(opcode) &&
+           (opcode_has(opcode, IS_INTEGER_BINARY | IS_CAST) || opcode == OP_PTRADD);
 }
 
 static bool is_dispatch(const Function *function, BlockId block)
@@ -18,8 +18,8 @@ static bool is_dispatch(const Function *function, BlockId block)
 
 static void mend_block(Function *function, Analyses *analyses, BlockId block)
 {
-    for (ValueId id;
-         can_run_earlier(opcode_of(function, id = ehc_first_non_phi(function, block)));) {
+    for (ValueId id = ehc_first_non_phi(function, block); can_run_earlier(opcode_of(function, id));
+         id = ehc_first_non_phi(function, block)) {
         BlockId above = block;
         while (is_dispatch(function, above))
             above = ehc_dominators_of(analyses)->nodes[above].parent;

@@ -9,8 +9,7 @@
  *     %n = trunc i64 %i to i32             pad:
  *     catchswitch ...                        catchswitch ...
  *
- * It runs on parsed IR before the verifier, which judges whether the operands reach the new place.
- */
+ * It runs on parsed IR before the verifier, which judges whether the operands reach that block. */
 #ifndef EHC_TRANSFORMS_MEND_DISPATCHES_H
 #define EHC_TRANSFORMS_MEND_DISPATCHES_H
 

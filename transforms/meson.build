@@ -19,7 +19,7 @@ library_sources += files(
   'expand_float.c',
   'expand_intrinsics.c',
   'expand_wide.c',
-  'expansion_loop.c',
+  'expansion.c',
   'fold.c',
   'frontier.c',
   'infer_nounwind.c',

@@ -24,8 +24,8 @@ typedef struct {
     BlockId *cleanup_of; /* by block: the outermost cleanup around it */
     BlockId *user_of;    /* by alloca: the one such cleanup that uses it, else ENTRY_BLOCK */
     bool *is_caught;     /* by alloca: whether it is a catch object */
-    BlockId cleanup;
-    ValueId frame;
+    BlockId cleanup;     /* the one being moved */
+    ValueId frame;       /* the parent's, as its new function sees it */
 } Mover;
 
 static bool is_try_in_cleanup(const Function *function, const Value *last)
@@ -42,6 +42,20 @@ static bool has_try_in_cleanup(const Function *function)
     return false;
 }
 
+/* `cleanup` is the outermost one around the user, if there is one. */
+static void note_uses(const Mover *mover, const Value *user, BlockId cleanup)
+{
+    if (user->opcode == OP_CATCHPAD)
+        mover->is_caught[user->operands[CATCH_OBJECT]] = true;
+    if (is_hint_intrinsic(ehc_called_intrinsic(mover->parent, user)))
+        return;
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        BlockId *known = &mover->user_of[user->operands[i]];
+        const bool is_alone = cleanup != NO_BLOCK && (*known == NO_BLOCK || *known == cleanup);
+        *known = is_alone ? cleanup : ENTRY_BLOCK;
+    }
+}
+
 static void find_cleanups_and_users(Mover *mover, Analyses *analyses)
 {
     const Function *function = mover->parent;
@@ -53,18 +67,8 @@ static void find_cleanups_and_users(Mover *mover, Analyses *analyses)
         if (around == NO_BLOCK && opcode_of(function, pad) == OP_CLEANUPPAD)
             around = *block;
         mover->cleanup_of[*block] = around;
-        FOR_EACH_INSTRUCTION (id, function, *block) {
-            const Value *user = value_at(function, id);
-            if (user->opcode == OP_CATCHPAD)
-                mover->is_caught[user->operands[CATCH_OBJECT]] = true;
-            if (is_hint_intrinsic(ehc_called_intrinsic(function, user)))
-                continue;
-            for (uint32_t i = 0; i < user->operand_count; i++) {
-                BlockId *only = &mover->user_of[user->operands[i]];
-                *only = around != NO_BLOCK && (*only == NO_BLOCK || *only == around) ? around
-                                                                                     : ENTRY_BLOCK;
-            }
-        }
+        FOR_EACH_INSTRUCTION (id, function, *block)
+            note_uses(mover, value_at(function, id), around);
     }
 }
 
@@ -110,17 +114,13 @@ static Direction copy_catchpad(Cloner *cloner, ValueId id)
 /* An edge that leaves the cleanup now unwinds to the new function's caller. */
 static Direction copy_without_unwind_edge(Cloner *cloner, ValueId id)
 {
-    Function *helper = cloner->builder.function;
-    const Value original = *value_at(cloner->from, id);
+    if (opcode_of(cloner->from, id) == OP_INVOKE)
+        return (Direction){CLONE_REPLACE, ehc_clone_as_call(cloner, id)};
     const ValueId copy = ehc_copy_instruction(cloner, id);
-    const bool is_invoke = original.opcode == OP_INVOKE;
-    value_at(helper, copy)->opcode = is_invoke ? OP_CALL : original.opcode;
-    ehc_resize(helper, copy, original.operand_count, is_invoke ? 0 : original.target_count - 1);
-    BlockId *targets = targets_of(value_at(helper, copy));
-    for (uint32_t i = 0; !is_invoke && i + 1 < original.target_count; i++)
-        targets[i] = ehc_clone_edge(cloner, targets[i]);
-    if (is_invoke)
-        ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, targets_of(&original)[0]));
+    ehc_unwind_to_caller(cloner->builder.function, cloner->builder.block);
+    const Value *last = value_at(cloner->builder.function, copy);
+    for (uint32_t i = 0; i < last->target_count; i++)
+        targets_of(last)[i] = ehc_clone_edge(cloner, targets_of(last)[i]);
     return (Direction){CLONE_REPLACE, copy};
 }
 
@@ -175,7 +175,7 @@ static void move_cleanup(Mover *mover, BlockId exit)
 
     const Builder end = {parent, mover->cleanup, NO_VALUE, value_at(parent, pad)->location};
     ValueId arguments[2] = {ehc_zero(parent, TYPE_POINTER)};
-    arguments[1] = ehc_emit_intrinsic(&end, "llvm.localaddress", TYPE_POINTER, NULL, 0, false);
+    arguments[1] = ehc_emit_local_address(&end);
     ehc_emit_call(&end, global_at(parent->module, helper)->function.signature,
                   ehc_address(parent, helper, 0), pad, arguments);
     ehc_emit(&end, OP_CLEANUPRET, TYPE_VOID, &pad, 1, &exit,

@@ -1,21 +1,18 @@
 /* Making helper functions, and the intrinsics that tie them to their parent's frame. */
 #include "transforms/parent_frame.h"
 
-#include "support/buffer.h"
+#include "support/phrase.h"
 #include "analysis/queries.h"
 
-ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
-                           const ValueId *arguments, uint32_t count, bool is_variadic)
+/* The signature lacks only its parameters, which follow from the arguments. */
+static ValueId call_by_name(const Builder *builder, const char *name, Signature signature,
+                            const ValueId *arguments)
 {
     Function *function = builder->function;
-    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, count);
-    for (uint32_t i = 0; i < count; i++)
+    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, signature.count);
+    for (uint32_t i = 0; i < signature.count; i++)
         parameters[i].type = type_of(function, arguments[i]);
-    const Signature signature = {.result.type = result,
-                                 .is_variadic = is_variadic,
-                                 .fixed_count = is_variadic ? 0 : count,
-                                 .count = count,
-                                 .parameters = parameters};
+    signature.parameters = parameters;
     Signature declared = signature;
     declared.count = declared.fixed_count;
     const GlobalId intrinsic = ehc_declare_function(
@@ -23,6 +20,21 @@ ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId resu
     const ValueId callee = ehc_address(function, intrinsic, 0);
     return ehc_emit_call(builder, ehc_intern_signature(function->module, &signature), callee,
                          NO_VALUE, arguments);
+}
+
+ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
+                           const ValueId *arguments, uint32_t count)
+{
+    const Signature signature = {.result.type = result, .fixed_count = count, .count = count};
+    return call_by_name(builder, name, signature, arguments);
+}
+
+ValueId ehc_emit_variadic_intrinsic(const Builder *builder, const char *name, TypeId result,
+                                    const ValueList *arguments)
+{
+    const Signature signature = {
+        .result.type = result, .is_variadic = true, .count = arguments->count};
+    return call_by_name(builder, name, signature, arguments->items);
 }
 
 Escapes ehc_read_escapes(Function *parent)
@@ -55,17 +67,17 @@ void ehc_write_escapes(Escapes *escapes)
     if (escapes->call != NO_VALUE)
         ehc_remove(parent, escapes->call);
     const Builder builder = builder_in_entry(parent);
-    escapes->call = ehc_emit_intrinsic(&builder, "llvm.localescape", TYPE_VOID,
-                                       escapes->locals.items, escapes->locals.count, true);
+    escapes->call =
+        ehc_emit_variadic_intrinsic(&builder, "llvm.localescape", TYPE_VOID, &escapes->locals);
 }
 
 Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result)
 {
     static const TypeId parameters[] = {TYPE_POINTER, TYPE_POINTER};
     Module *module = parent->module;
-    Buffer name = {.arena = scratch_of(parent)};
-    ehc_put_format(&name, "%s.%s", global_name(module, parent->global), suffix);
-    const GlobalId id = ehc_add_global(module, GLOBAL_FUNCTION, buffer_text(&name), NO_LOCATION);
+    const char *name =
+        ehc_phrase(scratch_of(parent), "%s.%s", global_name(module, parent->global), suffix);
+    const GlobalId id = ehc_add_global(module, GLOBAL_FUNCTION, text_of(name), NO_LOCATION);
     Global *global = global_at(module, id);
     global->linkage = LINKAGE_INTERNAL;
     global->comdat = global_at(module, parent->global)->comdat;
@@ -74,19 +86,24 @@ Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId resu
     return ehc_define_function(module, id);
 }
 
+ValueId ehc_emit_local_address(const Builder *builder)
+{
+    return ehc_emit_intrinsic(builder, "llvm.localaddress", TYPE_POINTER, NULL, 0);
+}
+
 ValueId ehc_emit_given_frame(const Builder *builder)
 {
     if (builder->function->module->target == TARGET_X64)
         return FIRST_ARGUMENT + 1;
     const ValueId caller = ehc_integer(builder->function, TYPE_I32, 1);
-    return ehc_emit_intrinsic(builder, "llvm.frameaddress.p0", TYPE_POINTER, &caller, 1, false);
+    return ehc_emit_intrinsic(builder, "llvm.frameaddress.p0", TYPE_POINTER, &caller, 1);
 }
 
 ValueId ehc_emit_parent_frame(const Builder *builder, GlobalId parent, ValueId given)
 {
     const ValueId arguments[] = {ehc_address(builder->function, parent, 0), given};
     return ehc_emit_intrinsic(builder, "llvm.eh.recoverfp", TYPE_POINTER, arguments,
-                              COUNT_OF(arguments), false);
+                              COUNT_OF(arguments));
 }
 
 ValueId ehc_emit_recover(const Builder *builder, GlobalId parent, ValueId frame, uint32_t index)
@@ -94,5 +111,5 @@ ValueId ehc_emit_recover(const Builder *builder, GlobalId parent, ValueId frame,
     ValueId arguments[] = {ehc_address(builder->function, parent, 0), frame, NO_VALUE};
     arguments[2] = ehc_integer(builder->function, TYPE_I32, index);
     return ehc_emit_intrinsic(builder, "llvm.localrecover", TYPE_POINTER, arguments,
-                              COUNT_OF(arguments), false);
+                              COUNT_OF(arguments));
 }

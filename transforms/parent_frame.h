@@ -36,8 +36,18 @@ ValueId ehc_emit_given_frame(const Builder *builder);
 ValueId ehc_emit_parent_frame(const Builder *builder, GlobalId parent, ValueId given);
 ValueId ehc_emit_recover(const Builder *builder, GlobalId parent, ValueId frame, uint32_t index);
 
-/* Declares the intrinsic if need be. With `is_variadic`, none of the arguments is fixed. */
+/* In the parent: its own frame. */
+ValueId ehc_emit_local_address(const Builder *builder);
+
+/* These declare the intrinsic if need be. In the second, none of the arguments is fixed. */
 ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
-                           const ValueId *arguments, uint32_t count, bool is_variadic);
+                           const ValueId *arguments, uint32_t count);
+ValueId ehc_emit_variadic_intrinsic(const Builder *builder, const char *name, TypeId result,
+                                    const ValueList *arguments);
+
+static inline ValueId address_or_null(Function *function, GlobalId global)
+{
+    return global ? ehc_address(function, global, 0) : ehc_zero(function, TYPE_POINTER);
+}
 
 #endif

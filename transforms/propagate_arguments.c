@@ -12,6 +12,7 @@
 #include "analysis/call_sites.h"
 #include "ir/edit.h"
 #include "transforms/whole_module.h"
+#include "analysis/queries.h"
 
 typedef struct Argument Argument;
 
@@ -79,7 +80,7 @@ static void read_site(Propagation *propagation, const CallSite *site, const Func
         if (receiver.argument->varies)
             continue;
         /* With byval and its kin the pointer stands for memory that the call itself provides. */
-        const bool is_plain = signature_of(callee)->parameters[i].passing < PASS_SRET;
+        const bool is_plain = !is_passed_in_memory(&signature_of(callee)->parameters[i]);
         const ValueId passed = is_plain ? ehc_passed_argument(site, callee, i) : NO_VALUE;
         if (callers && opcode_of(site->caller, passed) == OP_ARGUMENT)
             PUSH(propagation->scratch, &callers[passed - FIRST_ARGUMENT].receivers, receiver);

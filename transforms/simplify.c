@@ -133,7 +133,8 @@ static bool merge_blocks(Function *function, Analyses *analyses)
         while (can_absorb_successor(function, cfg, *block)) {
             const BlockId next = successors_of(function, *block).items[0];
             ehc_remove(function, block_at(function, *block)->last);
-            for (ValueId id; (id = block_at(function, next)->first) != NO_VALUE;) {
+            while (block_at(function, next)->first != NO_VALUE) {
+                const ValueId id = block_at(function, next)->first;
                 ehc_remove(function, id);
                 ehc_insert(function, id, *block, NO_VALUE);
             }
@@ -170,9 +171,11 @@ static bool skip_empty_blocks(Function *function, Analyses *analyses)
     const Cfg *cfg = ehc_cfg_of(analyses);
     bool *is_empty = NEW_ARRAY(scratch_of(function), bool, function->blocks.count);
     bool found = false;
-    FOR_EACH (const BlockId, block, &cfg->order)
-        found |= is_empty[*block] = only_forwards(cfg, *block);
-    return found && ehc_bypass(function, analyses, is_empty);
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        is_empty[*block] = only_forwards(cfg, *block);
+        found |= is_empty[*block];
+    }
+    return found && ehc_bypass_empty_blocks(function, analyses, is_empty);
 }
 
 /* Where faults are caught, any instruction may be the point of the code, and its block says which

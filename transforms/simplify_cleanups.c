@@ -29,11 +29,9 @@ static bool does_nothing(const Function *function, BlockId block)
     if (!is_cleanup || last->operands[0] != first)
         return false;
     for (const Value *each = value_at(function, pad->next); each != last;
-         each = value_at(function, each->next)) {
-        const Intrinsic intrinsic = ehc_called_intrinsic(function, each);
-        if (intrinsic == NOT_INTRINSIC || !is_hint_intrinsic(intrinsic))
+         each = value_at(function, each->next))
+        if (!is_hint_intrinsic(ehc_called_intrinsic(function, each)))
             return false;
-    }
     return true;
 }
 
@@ -42,8 +40,10 @@ static bool *find_empty_cleanups(const Function *function)
 {
     bool *is_empty = NEW_ARRAY(scratch_of(function), bool, function->blocks.count);
     bool found = false;
-    FOR_EACH_BLOCK (block, function)
-        found |= is_empty[block] = does_nothing(function, block);
+    FOR_EACH_BLOCK (block, function) {
+        is_empty[block] = does_nothing(function, block);
+        found |= is_empty[block];
+    }
     if (!found)
         return NULL;
     FOR_EACH (const Value, user, &function->values)
@@ -53,6 +53,7 @@ static bool *find_empty_cleanups(const Function *function)
     return is_empty;
 }
 
+/* Those that unwind to the caller go first. The others are bypassed in a round of their own. */
 static bool drop_empty_cleanups(Function *function, Analyses *analyses)
 {
     bool *is_empty = find_empty_cleanups(function);
@@ -71,7 +72,7 @@ static bool drop_empty_cleanups(Function *function, Analyses *analyses)
         changed = true;
     }
     if (!changed)
-        return ehc_bypass(function, analyses, is_empty);
+        return ehc_bypass_empty_blocks(function, analyses, is_empty);
     ehc_drop_dead_pads(function, analyses);
     return true;
 }

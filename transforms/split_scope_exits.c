@@ -13,6 +13,7 @@
 #include "analysis/fault_states.h"
 #include "ir/edit.h"
 #include "transforms/seh.h"
+#include "analysis/queries.h"
 
 static ValueId first_unguarded_access(const Function *function, ValueId outside)
 {
@@ -21,8 +22,7 @@ static ValueId first_unguarded_access(const Function *function, ValueId outside)
         const Value *value = value_at(function, id);
         if (ehc_is_guarded_access(value))
             break;
-        if ((value->opcode == OP_LOAD || value->opcode == OP_STORE) &&
-            !(value->flags & FLAG_VOLATILE))
+        if (is_load_or_store(value) && !(value->flags & FLAG_VOLATILE))
             first = id;
     }
     return first;

@@ -178,14 +178,25 @@ static Function *instantiate(Fixture *fixture, const char *pattern, const char *
     return function_named(fixture, "f");
 }
 
+/* What an intrinsic takes after its first parameter: as it is declared, and as it is called. */
+typedef struct {
+    const char *types, *arguments;
+} Rest;
+
+static Rest rest_of(const char *letters)
+{
+    if (strcmp(letters, "b") == 0)
+        return (Rest){", i1", ", i1 0"};
+    if (strcmp(letters, "I") == 0)
+        return (Rest){", #", ", # %b"};
+    return strcmp(letters, "II") == 0 ? (Rest){", #, #", ", # %b, # %c"} : (Rest){"", ""};
+}
+
 static const char *caller_of(Fixture *fixture, const char *name, bool wants_flag)
 {
     const char *shape =
         ehc_intrinsics[ehc_find_intrinsic(text_of(format_string(fixture, "llvm.%s", name)))].shape;
-    const char *types = shape[2] == 'b' ? ", i1" : shape[2] ? shape[3] ? ", #, #" : ", #" : "";
-    const char *rest = shape[2] == 'b' ? ", i1 0"
-                       : shape[2]      ? shape[3] ? ", # %b, # %c" : ", # %b"
-                                       : "";
+    const Rest rest = rest_of(shape + 2);
     const bool is_pair = shape[0] == 'O';
     const char *returned = is_pair ? "{ #, i1 }" : "#";
     const char *result = wants_flag ? "i1" : "#";
@@ -193,7 +204,7 @@ static const char *caller_of(Fixture *fixture, const char *name, bool wants_flag
         fixture,
         "declare %s @llvm.%s.#(#%s)\ndefine %s @f(# %%a, # %%b, # %%c) {\n"
         "%%r = call %s @llvm.%s.#(# %%a%s)\n%s\nret %s %%s\n}",
-        returned, name, types, result, returned, name, rest,
+        returned, name, rest.types, result, returned, name, rest.arguments,
         is_pair ? format_string(fixture, "%%s = extractvalue { #, i1 } %%r, %d", wants_flag)
                 : "%s = freeze # %r",
         result);

@@ -94,7 +94,7 @@ static const char funclet_input[] =
 
 static Version route_within_funclet(Cloner *cloner, BlockId target)
 {
-    return ehc_pad_of(cloner->from, target) != NO_VALUE ? 1 : ORIGINAL;
+    return ehc_pad_of(cloner->from, target) != NO_VALUE ? ONLY_COPY : ORIGINAL;
 }
 
 static void a_whole_funclet_is_cloned(Fixture *fixture)

@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/fold.h"
+#include "support/floats.h"
 
 enum { MAX_CALLS = 200 };
 
@@ -32,15 +33,9 @@ static uint64_t bits_of(const Machine *machine, ValueId constant)
 
 static double number_of(const Machine *machine, ValueId constant)
 {
-    const union {
-        uint64_t bits;
-        double number;
-    } wide = {bits_of(machine, constant)};
-    const union {
-        uint32_t bits;
-        float number;
-    } narrow = {(uint32_t)wide.bits};
-    return type_of(machine->function, constant) == TYPE_FLOAT ? narrow.number : wide.number;
+    const uint64_t bits = bits_of(machine, constant);
+    return type_of(machine->function, constant) == TYPE_FLOAT ? float_of_bits((uint32_t)bits)
+                                                              : double_of_bits(bits);
 }
 
 static ValueId compare_floats(const Machine *machine, const Value *comparison)
@@ -98,6 +93,7 @@ static ValueId run_call(Machine *machine, const Value *call)
     return call->type == TYPE_VOID ? NO_VALUE : ehc_integer(machine->function, call->type, answer);
 }
 
+/* `bound` is a copy of an instruction, whose operands have been replaced by their values. */
 static ValueId execute(Machine *machine, ValueId bound)
 {
     Function *function = machine->function;
@@ -140,8 +136,9 @@ static BlockId follow(Machine *machine, const Value *end)
     if (end->opcode == OP_INVOKE &&
         ehc_call_attributes(machine->function, end) & ATTRIBUTE_NORETURN)
         return targets_of(end)[1];
-    return targets_of(
-        end)[end->target_count > 1 ? random_below(&machine->oracle, end->target_count) : 0];
+    const uint32_t choice =
+        end->target_count > 1 ? random_below(&machine->oracle, end->target_count) : 0;
+    return targets_of(end)[choice];
 }
 
 /* All phis read before any is written. */
@@ -154,11 +151,13 @@ static void enter(Machine *machine, BlockId from, BlockId to)
         uint32_t entry = 0;
         while (targets_of(phi)[entry] != from)
             entry++;
-        PUSH(scratch_of(function), &taken, id);
         PUSH(scratch_of(function), &taken, read_value(machine, phi->operands[entry]));
     }
-    for (uint32_t i = 0; i + 1 < taken.count; i += 2)
-        *ehc_map_slot(&machine->values, taken.items[i]) = taken.items[i + 1];
+    ValueId phi = block_at(function, to)->first;
+    FOR_EACH (const ValueId, value, &taken) {
+        *ehc_map_slot(&machine->values, phi) = *value;
+        phi = value_at(function, phi)->next;
+    }
 }
 
 static BlockId run_block(Machine *machine, BlockId block)
@@ -179,7 +178,7 @@ static BlockId run_block(Machine *machine, BlockId block)
 Outcome evaluate(Function *function, const ValueId *arguments, uint64_t seed)
 {
     const Map empty = {.arena = scratch_of(function)};
-    Machine machine = {function, empty, empty, {seed}, 0, {0, NO_VALUE}};
+    Machine machine = {.function = function, .values = empty, .memory = empty, .oracle = {seed}};
     for (uint32_t i = 0; i < function->argument_count; i++)
         *ehc_map_slot(&machine.values, FIRST_ARGUMENT + i) = arguments[i];
     for (BlockId block = ENTRY_BLOCK; block != NO_BLOCK;) {

@@ -15,6 +15,7 @@
 #include "transforms/end_pads/end_pads.h"
 #include "transforms/funclets.h"
 #include "transforms/ssa.h"
+#include "transforms/simplify.h"
 
 typedef struct {
     Function *function;
@@ -104,7 +105,7 @@ static void forward_edge(const Bypass *bypass, ColouredBlock source)
     if (target != NO_BLOCK)
         targets_of(last)[last->target_count - 1] = target;
     else if (old != NO_BLOCK)
-        ehc_drop_unwind_edge(function, source.block);
+        ehc_unwind_to_caller(function, source.block);
 }
 
 static void push_entries(const Bypass *bypass, EntryList *list, const Value *phi)
@@ -158,13 +159,13 @@ static void restore_dominance(Function *function, Analyses *analyses)
 void ehc_bypass_end_pads(Function *function, Analyses *analyses, const Ancestry *ancestry)
 {
     Arena *scratch = scratch_of(function);
-    Bypass bypass = {function,
-                     ancestry,
-                     scratch,
-                     NEW_ARRAY(scratch, bool, function->blocks.count),
-                     NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
-                     NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
-                     NEW_ARRAY(scratch, BlockList, function->blocks.count)};
+    Bypass bypass = {.function = function,
+                     .ancestry = ancestry,
+                     .scratch = scratch,
+                     .is_end = NEW_ARRAY(scratch, bool, function->blocks.count),
+                     .stated = NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
+                     .exits = NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
+                     .gained = NEW_ARRAY(scratch, BlockList, function->blocks.count)};
     find_exits(&bypass);
     confine_end_phis(&bypass, analyses);
     const Cfg *old = ehc_cfg_of(analyses);

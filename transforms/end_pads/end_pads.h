@@ -11,11 +11,7 @@ bool ehc_read_codes_early(Function *function, Analyses *analyses);
 bool ehc_separate_parents(Function *function, Analyses *analyses);
 bool ehc_write_parents(Function *function, Analyses *analyses);
 
-/* Makes an invoke a call, and any other terminator unwind to the caller. Phis are not touched. */
-void ehc_drop_unwind_edge(Function *function, BlockId block);
-
-/* For write-parents: takes the end pads out of a function whose chains have become catchswitches.
- */
+/* For write-parents: takes out the end pads, once the chains have become catchswitches. */
 void ehc_bypass_end_pads(Function *function, Analyses *analyses, const Ancestry *ancestry);
 
 #endif

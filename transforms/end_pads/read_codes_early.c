@@ -55,10 +55,6 @@ bool ehc_read_codes_early(Function *function, Analyses *analyses)
         ValueId *slot = &slots[call.operands[CALL_ARGUMENTS]];
         if (*slot == NO_VALUE)
             *slot = save_code(function, *read);
-        if (call.opcode == OP_INVOKE) {
-            ehc_remove_incoming(function, ehc_unwind_target(function, &call), call.block);
-            ehc_drop_unwind_edge(function, call.block);
-        }
         const Builder builder = ehc_builder_before(function, *read);
         replacements[*read] = ehc_emit_load(&builder, call.type, *slot);
         ehc_remove(function, *read);

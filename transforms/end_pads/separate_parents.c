@@ -43,19 +43,6 @@ static Version route_by_lineage(Cloner *cloner, BlockId target)
     return version;
 }
 
-void ehc_drop_unwind_edge(Function *function, BlockId block)
-{
-    const ValueId id = block_at(function, block)->last;
-    const Value last = *value_at(function, id);
-    const BlockId normal = targets_of(&last)[0];
-    ehc_resize(function, id, last.operand_count,
-               last.opcode == OP_INVOKE ? 0 : last.target_count - 1);
-    if (last.opcode == OP_INVOKE) {
-        value_at(function, id)->opcode = OP_CALL;
-        ehc_emit_jump(&(Builder){function, block, NO_VALUE, last.location}, normal);
-    }
-}
-
 typedef struct {
     BlockVersion place;
     bool is_exit; /* the whole terminator, rather than its unwind edge */
@@ -78,17 +65,20 @@ static CutList plan_cuts(Ancestry *ancestry)
     return cuts;
 }
 
-static void make_cut(Function *function, BlockId block, bool is_exit)
+/* A musttail call needs its ret. */
+static void cut_exit(Function *function, BlockId block)
 {
-    const Value *last = terminator_of(function, block);
-    if (is_exit) {
-        if (opcode_of(function, last->previous) == OP_CALL)
-            value_at(function, last->previous)->flags &= (uint8_t)~FLAG_MUST_TAIL;
-        ehc_cut_at(function, block_at(function, block)->last);
-    } else {
-        ehc_remove_incoming(function, ehc_unwind_target(function, last), block);
-        ehc_drop_unwind_edge(function, block);
-    }
+    Value *previous = value_at(function, terminator_of(function, block)->previous);
+    if (previous->opcode == OP_CALL)
+        previous->flags &= (uint8_t)~FLAG_MUST_TAIL;
+    ehc_cut_at(function, block_at(function, block)->last);
+}
+
+static void cut_unwind_edge(Function *function, BlockId block)
+{
+    ehc_remove_incoming(function, ehc_unwind_target(function, terminator_of(function, block)),
+                        block);
+    ehc_unwind_to_caller(function, block);
 }
 
 bool ehc_separate_parents(Function *function, Analyses *analyses)
@@ -107,8 +97,12 @@ bool ehc_separate_parents(Function *function, Analyses *analyses)
         if (version_of(&ancestry, *visit) == ORIGINAL)
             ehc_redirect_edges(&cloner, visit->block);
     ehc_finish_cloning(&cloner);
-    FOR_EACH (const Cut, cut, &cuts)
-        make_cut(function, ehc_cloned_block(&cloner, cut->place), cut->is_exit);
+    FOR_EACH (const Cut, cut, &cuts) {
+        if (cut->is_exit)
+            cut_exit(function, ehc_cloned_block(&cloner, cut->place));
+        else
+            cut_unwind_edge(function, ehc_cloned_block(&cloner, cut->place));
+    }
     forget_analyses(analyses);
     ehc_remove_unreachable(function, analyses);
     ehc_repair_ssa(function, analyses, &cloner.twins);

@@ -7,8 +7,7 @@
  *   x:    invoke @f() to z unwind end         two.1: %b = catchpad within %s [B]; br y
  *                                             x:     invoke @f() ["funclet"(%a)] to z unwind outer
  *
- * This file writes the parents and bundles and joins the chains; bypass_end_pads.c does the rest.
- */
+ * This file writes parents and bundles and joins the chains; bypass_end_pads.c does the rest. */
 #include "ir/builder.h"
 #include "transforms/end_pads/end_pads.h"
 
@@ -49,6 +48,16 @@ static BlockId move_catchpad(Function *function, BlockId test, ValueId dispatch)
     return handler;
 }
 
+static void rename_incoming(Function *function, BlockId block, BlockId from, BlockId instead)
+{
+    FOR_EACH_PHI (id, function, block) {
+        const Value *phi = value_at(function, id);
+        for (uint32_t i = 0; i < phi->target_count; i++)
+            if (targets_of(phi)[i] == from)
+                targets_of(phi)[i] = instead;
+    }
+}
+
 /* A later catchpad is entered only from the one before it, so its phis are mere copies. */
 static void join_chain(Function *function, const Lineage *chain, ValueId parent,
                        ValueId *replacements)
@@ -74,12 +83,7 @@ static void join_chain(Function *function, const Lineage *chain, ValueId parent,
     memcpy(targets_of(value_at(function, dispatch)), targets.items,
            targets.count * sizeof(BlockId));
     ehc_insert(function, dispatch, chain->pad, NO_VALUE);
-    FOR_EACH_PHI (id, function, chain->end) {
-        const Value *phi = value_at(function, id);
-        for (uint32_t i = 0; i < phi->target_count; i++)
-            if (targets_of(phi)[i] == last)
-                targets_of(phi)[i] = chain->pad;
-    }
+    rename_incoming(function, chain->end, last, chain->pad);
 }
 
 bool ehc_write_parents(Function *function, Analyses *analyses)

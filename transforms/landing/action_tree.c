@@ -2,6 +2,7 @@
 #include "transforms/landing/action_tree.h"
 
 #include "analysis/rejection.h"
+#include "analysis/cfg.h"
 
 typedef struct {
     Scope *scope;
@@ -119,15 +120,10 @@ static BlockId add_cleanup(const Path *path, Action action, BlockId exit)
         return builder.block;
     }
     ValueId arguments[2] = {ehc_integer(parent, signature.parameters[0].type, 1)};
-    arguments[1] = ehc_emit_intrinsic(&builder, "llvm.localaddress", TYPE_POINTER, NULL, 0, false);
+    arguments[1] = ehc_emit_local_address(&builder);
     ehc_emit_call(&builder, id, ehc_address(parent, action.handler, 0), pad, arguments);
     ehc_emit(&builder, OP_CLEANUPRET, TYPE_VOID, &pad, 1, &exit, exit != NO_BLOCK);
     return builder.block;
-}
-
-static ValueId address_or_null(Function *function, GlobalId global)
-{
-    return global ? ehc_address(function, global, 0) : ehc_zero(function, TYPE_POINTER);
 }
 
 static void add_except(const Path *path, const Builder *builder, ValueId dispatch, Action action)
@@ -139,9 +135,9 @@ static void add_except(const Path *path, const Builder *builder, ValueId dispatc
     const Builder after = start_block(path);
     ehc_emit(builder, OP_CATCHRET, TYPE_VOID, &pad, 1, &after.block, 1);
     if (path->scope->tree->code_slot != NO_VALUE)
-        ehc_emit_store(
-            &after, ehc_emit_intrinsic(&after, "llvm.eh.exceptioncode", TYPE_I32, &pad, 1, false),
-            path->scope->tree->code_slot);
+        ehc_emit_store(&after,
+                       ehc_emit_intrinsic(&after, "llvm.eh.exceptioncode", TYPE_I32, &pad, 1),
+                       path->scope->tree->code_slot);
     ehc_emit_jump(&after, ehc_block_for_label(path->scope, action.handler, builder->location));
 }
 
@@ -210,16 +206,22 @@ static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
     return (BlockId)*child;
 }
 
+/* Where a list's outermost action unwinds to. Past a catch-all, only the markers can tell. */
+static BlockId pad_around(const Path *path, const ActionPath *own_end)
+{
+    const Action last = last_action(path->actions);
+    if (own_end->length > 0 || !takes_everything(last))
+        return path->scope->exit;
+    const uint32_t marked = ehc_map_get(&path->scope->surroundings, last.handler);
+    return marked ? (BlockId)(marked - 1) : path->scope->exit;
+}
+
 /* Goes outwards to a tail that has its pad already, then grows the tree back in from there. */
 static BlockId follow_path(Path path)
 {
     Scope *scope = path.scope;
     const ActionPath *own_end = end_of_own_actions(&path);
-    const Action last = last_action(path.actions);
-    const uint32_t around = own_end->length == 0 && takes_everything(last)
-                                ? ehc_map_get(&scope->surroundings, last.handler)
-                                : 0;
-    const uint32_t root = around ? around - 1 : (uint32_t)scope->exit;
+    const uint32_t root = (uint32_t)pad_around(&path, own_end);
     VECTOR(const ActionPath *) starts = {0};
     uint32_t known = 0;
     while (path.actions != own_end &&
@@ -255,10 +257,8 @@ BlockId ehc_block_for_label(Scope *scope, GlobalId label, Location location)
     const bool is_there = found->kind == GLOBAL_LABEL &&
                           found->label.function == scope->source->global &&
                           found->label.block != NO_BLOCK;
-    const Opcode first =
-        is_there ? opcode_of(scope->source, block_at(scope->source, found->label.block)->first)
-                 : OP_PHI;
-    if (first == OP_PHI || first == OP_LANDINGPAD)
+    if (!is_there || has_phis(scope->source, found->label.block) ||
+        ehc_pad_of(scope->source, found->label.block) != NO_VALUE)
         ehc_fail(module->context, location,
                  "a catch must go on at a block of @%s, which holds its try, and one with no phi",
                  global_name(module, scope->source->global));
@@ -266,7 +266,7 @@ BlockId ehc_block_for_label(Scope *scope, GlobalId label, Location location)
         return found->label.block;
     const uint32_t copied = scope->cloner.copies.count;
     const BlockId block =
-        ehc_cloned_block(&scope->cloner, (BlockVersion){found->label.block, ORIGINAL + 1});
+        ehc_cloned_block(&scope->cloner, (BlockVersion){found->label.block, ONLY_COPY});
     if (scope->cloner.copies.count != copied)
         ehc_fail(module->context, location,
                  "the indirectbr of a pad must list each block at which its catches go on");

@@ -26,9 +26,9 @@ typedef struct {
     VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
     NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
     ActionPaths paths;
-    Map whole_lists;   /* the number of a path that is all of some pad's list -> 1 */
+    Map whole_lists;   /* the set of paths, by number, that are all of some pad's list */
     ValueId code_slot; /* SEH: holds the latest exception code, if anything asks for it */
-    uint64_t copied;
+    uint64_t copied;   /* instructions, from all handlers */
 } ActionTree;
 
 /* The parent, or one use of a handler. */
@@ -40,7 +40,7 @@ struct Scope {
     const ActionPath *outer; /* the actions that follow its try */
     BlockId exit;            /* the pad of the first of them, or NO_BLOCK */
     Cloner cloner;
-    ValueId frame;
+    ValueId frame;    /* the parent's */
     Map children;     /* outer pad and step -> pad */
     Map surroundings; /* handler of a catch-all -> the pad around its try, plus one */
     Map followed;     /* outermost pad and path -> innermost pad */

@@ -44,7 +44,7 @@ static void leave_funclet(Scope *scope, const Value *ret)
     ehc_emit(builder, OP_CATCHRET, TYPE_VOID, &scope->pad, 1, &continuation, 1);
 }
 
-/* The IR sends such a throw to the caller, but the tables would run the outer actions. */
+/* The IR sends a throw that is a plain call to the caller; the tables run the outer actions. */
 static void check_instruction(const Scope *scope, ValueId id)
 {
     const Function *source = scope->source;
@@ -77,7 +77,7 @@ static Direction direct(Cloner *cloner, ValueId id)
     } else if (value->opcode == OP_LANDINGPAD) {
         const BlockSpan continuations = successors_of(cloner->from, value->block);
         FOR_EACH (const BlockId, continuation, &continuations)
-            ehc_cloned_block(cloner, (BlockVersion){*continuation, ORIGINAL + 1});
+            ehc_cloned_block(cloner, (BlockVersion){*continuation, ONLY_COPY});
         ehc_emit(&cloner->builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
     } else {
         const ValueId replacement = ehc_is_static_alloca(cloner->from, value)
@@ -101,15 +101,10 @@ static void connect(Scope *scope, BlockId original, BlockId block)
         return;
     const BlockId pad = ehc_pad_for(
         scope, ehc_unwind_target(scope->source, terminator_of(scope->source, original)));
-    Value *invoke = value_at(parent, last);
-    const BlockId normal = targets_of(invoke)[0];
-    targets_of(invoke)[1] = pad;
-    if (pad != NO_BLOCK)
-        return;
-    const Builder end = {parent, block, NO_VALUE, invoke->location};
-    invoke->opcode = OP_CALL;
-    ehc_resize(parent, last, invoke->operand_count, 0);
-    ehc_emit_jump(&end, normal);
+    if (pad == NO_BLOCK)
+        ehc_unwind_to_caller(parent, block);
+    else
+        targets_of(value_at(parent, last))[1] = pad;
 }
 
 static void adopt(Scope *scope)
@@ -125,8 +120,7 @@ static void adopt(Scope *scope)
     *cloner = ehc_start_cloning(parent, scope->source, &director, scope);
     cloner->builder.block = value_at(parent, scope->pad)->block;
     cloner->builder.location = value_at(parent, scope->pad)->location;
-    scope->frame =
-        ehc_emit_intrinsic(&cloner->builder, "llvm.localaddress", TYPE_POINTER, NULL, 0, false);
+    scope->frame = ehc_emit_local_address(&cloner->builder);
     ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, ENTRY_BLOCK));
     ehc_finish_cloning(cloner);
     ehc_follow_markers(scope);
@@ -193,19 +187,27 @@ static Function *outlined_body(const Module *module, GlobalId id)
     return body && body->form == EH_ACTIONS ? body : NULL;
 }
 
-void ehc_adopt_handlers(Module *module)
+/* By global: whether a list or a chain names it. Outlined functions that are not are parents. */
+static bool *find_handlers(const Module *module)
 {
-    ehc_drop_orphans(module);
-    Arena *scratch = &module->context->scratch;
-    const uint32_t count = module->globals.count;
-    bool *is_handler = NEW_ARRAY(scratch, bool, count);
-    bool *is_adopted = NEW_ARRAY(scratch, bool, count);
-    FOR_EACH_GLOBAL (id, module)
+    bool *is_handler = NEW_ARRAY(&module->context->scratch, bool, module->globals.count);
+    FOR_EACH_GLOBAL (id, module) {
         if (outlined_body(module, id))
             mark_handlers(outlined_body(module, id), is_handler);
         else if (ehc_is_link(module, id))
             FOR_EACH (const DataPointer, pointer, &global_at(module, id)->variable.pointers)
                 is_handler[pointer->target] = !ehc_is_finally(module, pointer->target);
+    }
+    return is_handler;
+}
+
+void ehc_adopt_handlers(Module *module)
+{
+    ehc_drop_orphans(module);
+    Arena *scratch = &module->context->scratch;
+    const uint32_t count = module->globals.count;
+    const bool *is_handler = find_handlers(module);
+    bool *is_adopted = NEW_ARRAY(scratch, bool, count);
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (outlined_body(module, id) && !is_handler[id])

@@ -35,16 +35,20 @@ static void split_before(Splitter *splitter, ValueId id, const char *name)
     splitter->changed = true;
 }
 
+static void split_edge(Splitter *splitter, BlockId from, uint32_t index, const char *name)
+{
+    ehc_split_edge(splitter->function, from, index, name_for(splitter, name));
+    splitter->changed = true;
+}
+
 /* Makes the target of an edge a block that has no other way in, and no phi. */
 static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t index,
                      const char *name)
 {
     const Function *function = splitter->function;
     const BlockId target = successors_of(function, from).items[index];
-    if (predecessors_of(cfg, target).count == 1 && !has_phis(function, target))
-        return;
-    ehc_split_edge(splitter->function, from, index, name_for(splitter, name));
-    splitter->changed = true;
+    if (predecessors_of(cfg, target).count != 1 || has_phis(function, target))
+        split_edge(splitter, from, index, name);
 }
 
 static bool uses(const Value *user, ValueId id)
@@ -96,17 +100,19 @@ static void split_instructions(Splitter *splitter)
         if (value.block == NO_BLOCK)
             continue;
         const Intrinsic intrinsic = ehc_called_intrinsic(function, &value);
-        const bool ends_part = intrinsic == INTRINSIC_END_CATCH ||
-                               (has_except_blocks && value.opcode == OP_LANDINGPAD);
-        if (intrinsic == INTRINSIC_BEGIN_CATCH)
+        const bool goes_on = opcode_of(function, value.next) != OP_JUMP;
+        if (intrinsic == INTRINSIC_BEGIN_CATCH) {
             begin_catch_early(splitter, &values, id);
-        if (intrinsic == INTRINSIC_BEGIN_CATCH && value_at(function, id)->previous != NO_VALUE)
-            split_before(splitter, id, "catch.begin");
-        else if (ends_part && opcode_of(function, value.next) != OP_JUMP)
-            split_before(splitter, value.next, intrinsic ? "catch.end" : "landed");
-        else if (value.next == NO_VALUE && value.previous != NO_VALUE &&
-                 ends_in_test(&values, value.block))
+            if (value_at(function, id)->previous != NO_VALUE)
+                split_before(splitter, id, "catch.begin");
+        } else if (intrinsic == INTRINSIC_END_CATCH && goes_on) {
+            split_before(splitter, value.next, "catch.end");
+        } else if (value.opcode == OP_LANDINGPAD && has_except_blocks && goes_on) {
+            split_before(splitter, value.next, "landed");
+        } else if (value.next == NO_VALUE && value.previous != NO_VALUE &&
+                   ends_in_test(&values, value.block)) {
             split_before(splitter, id, "test");
+        }
     }
     forget_analyses(splitter->analyses);
 }
@@ -130,12 +136,11 @@ static void split_edges(Splitter *splitter)
                 terminator_of(function, predecessors.items[0])->opcode != OP_JUMP ||
                 ends_catch(function, predecessors.items[0]))
                 PUSH(scratch_of(function), &joined_tests, *block);
-        } else if (last.opcode == OP_INVOKE && last.type != TYPE_VOID &&
-                   begins_catch(function, targets_of(&last)[0])) {
-            ehc_split_edge(splitter->function, *block, 0, name_for(splitter, "returned"));
-            splitter->changed = true;
         } else if (last.opcode == OP_INVOKE && last.type != TYPE_VOID) {
-            own_edge(splitter, cfg, *block, 0, "returned");
+            if (begins_catch(function, targets_of(&last)[0]))
+                split_edge(splitter, *block, 0, "returned");
+            else
+                own_edge(splitter, cfg, *block, 0, "returned");
         }
     }
     FOR_EACH (const BlockId, block, &joined_tests)
@@ -147,9 +152,10 @@ static void split_edges(Splitter *splitter)
 static void split_except_entries(Splitter *splitter, const Classes *classes)
 {
     FOR_EACH (const BlockId, block, &classes->cfg->order) {
+        if (!has_class(classes, *block, BLOCK_IS_EXCEPTIONAL))
+            continue;
         const BlockSpan successors = normal_successors(splitter->function, *block);
-        for (uint32_t i = 0;
-             has_class(classes, *block, BLOCK_IS_EXCEPTIONAL) && i < successors.count; i++)
+        for (uint32_t i = 0; i < successors.count; i++)
             if (!has_class(classes, successors.items[i], BLOCK_IS_EXCEPTIONAL))
                 own_edge(splitter, classes->cfg, *block, i, "except");
     }
@@ -173,9 +179,11 @@ static bool shares_a_return(const Classes *classes)
 
 static Version route_to_copy(Cloner *cloner, BlockId target)
 {
-    return is_shared(cloner->user, target) ? ORIGINAL + 1 : ORIGINAL;
+    return is_shared(cloner->user, target) ? ONLY_COPY : ORIGINAL;
 }
 
+/* Gives exceptional code its own copy of the shared blocks. The flag that told the two ways apart
+ * is then a constant in each. */
 static void unshare(Splitter *splitter, Classes *classes)
 {
     static const Director director = {.route = route_to_copy};

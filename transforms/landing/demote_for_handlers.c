@@ -63,8 +63,8 @@ static bool is_in_loop(const Demoter *demoter, const Value *phi)
     return false;
 }
 
-/* The phi stays as a name for what is in its slot. In a loop it becomes a load, which has its own.
- */
+/* The phi stays as a name for what is in its slot. In a loop it becomes a load instead, which gets
+ * a second slot if another segment wants it. */
 static void demote_phi(Demoter *demoter, ValueId id)
 {
     Function *function = demoter->function;
@@ -101,10 +101,16 @@ static void demote_phis(Demoter *demoter)
 static Builder after_definition(Function *function, ValueId id, ValueId slot)
 {
     const Value *value = value_at(function, id);
-    if (value->opcode == OP_INVOKE || value->opcode == OP_PHI)
-        return at_top(function, value->opcode == OP_PHI ? value->block : targets_of(value)[0]);
-    return ehc_builder_before(function,
-                              value_at(function, value->opcode == OP_ARGUMENT ? slot : id)->next);
+    switch (value->opcode) {
+    case OP_PHI:
+        return at_top(function, value->block);
+    case OP_INVOKE:
+        return at_top(function, targets_of(value)[0]);
+    case OP_ARGUMENT:
+        return ehc_builder_before(function, value_at(function, slot)->next);
+    default:
+        return ehc_builder_before(function, value->next);
+    }
 }
 
 static ValueId slot_of(Demoter *demoter, ValueId id)
@@ -166,8 +172,7 @@ static void forget_demoted_phis(Function *function, ValueId id)
     }
 }
 
-/* Each catch knows the outcome of a test, so one that is used after the catch is noted inside it.
- */
+/* Only a catch knows the outcome of a test, so one that is used after it is noted inside it. */
 static void note_outcomes(Demoter *demoter, ValueId id)
 {
     Function *function = demoter->function;
@@ -195,7 +200,11 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
     if (ehc_has_action_lists(function))
         return changed;
     const Map empty = {.arena = scratch_of(function)};
-    Demoter demoter = {function, classes_of(analyses), NULL, empty, empty, changed};
+    Demoter demoter = {.function = function,
+                       .classes = classes_of(analyses),
+                       .slots = empty,
+                       .reloads = empty,
+                       .changed = changed};
     demoter.anchors = ehc_find_anchors(&demoter.classes);
     demote_phis(&demoter);
     const uint32_t count = function->values.count;

@@ -80,10 +80,9 @@ static Direction return_continuation(Cloner *cloner)
     const Handler *owner = handler->owner;
     const BlockId after = successors_of(cloner->from, cloner->current.block).items[0];
     const GlobalId label =
-        owner
-            ? ehc_block_label(owner->function,
-                              ehc_cloned_block(owner->cloner, (BlockVersion){after, ORIGINAL + 1}))
-            : ehc_block_label(handler->outliner->parent, after);
+        owner ? ehc_block_label(owner->function,
+                                ehc_cloned_block(owner->cloner, (BlockVersion){after, ONLY_COPY}))
+              : ehc_block_label(handler->outliner->parent, after);
     ehc_emit_unary(&cloner->builder, OP_RET, TYPE_VOID, ehc_address(handler->function, label, 0));
     return stop;
 }
@@ -110,25 +109,21 @@ static Direction direct_catch(Cloner *cloner, ValueId id)
     if (opcode_of(cloner->from, id) == OP_LANDINGPAD &&
         cloner->current.block != handler->step.catch->start)
         return carry_pad(cloner, id);
-    if (id ==
-        block_at(cloner->from, cloner->current.block)->first) /* an inner catch may lead anywhere */
+    /* An inner catch may lead anywhere, so each block is checked as it is copied. */
+    if (id == block_at(cloner->from, cloner->current.block)->first)
         ehc_check_catch_block(handler->outliner->map, cloner->current.block);
     return calls_intrinsic(cloner->from, id, INTRINSIC_END_CATCH) ? return_continuation(cloner)
                                                                   : direct_any(cloner, id);
 }
 
-static Direction call_instead(Cloner *cloner, ValueId invoke)
+/* An intrinsic is invoked only to mark a scope, which means nothing in a cleanup. */
+static Direction call_instead(Cloner *cloner, ValueId id)
 {
-    Function *into = cloner->builder.function;
-    const Value original = *value_at(cloner->from, invoke);
-    ValueId call = NO_VALUE;
-    if (ehc_called_intrinsic(cloner->from, &original) == NOT_INTRINSIC) {
-        call = ehc_copy_instruction(cloner, invoke);
-        value_at(into, call)->opcode = OP_CALL;
-        ehc_resize(into, call, original.operand_count, 0);
-    }
-    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, targets_of(&original)[0]));
-    return (Direction){CLONE_REPLACE, call};
+    const Value *invoke = value_at(cloner->from, id);
+    if (ehc_called_intrinsic(cloner->from, invoke) == NOT_INTRINSIC)
+        return (Direction){CLONE_REPLACE, ehc_clone_as_call(cloner, id)};
+    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, targets_of(invoke)[0]));
+    return stop;
 }
 
 static Direction direct_cleanup(Cloner *cloner, ValueId id)

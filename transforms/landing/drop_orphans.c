@@ -2,7 +2,6 @@
  *
  * A pad can become unreachable after it has been outlined, and its handlers are then left over. One
  * that has pads of its own would pass for a parent, though its locals are in another's frame. */
-#include "analysis/landing/action_lists.h"
 #include "transforms/landing/landing.h"
 
 typedef struct {

@@ -10,6 +10,7 @@
 #include "ir/edit.h"
 #include "transforms/landing/landing.h"
 
+/* Whether an instruction may stand among the tests, as it goes into no handler. */
 static bool is_transparent(const Classes *classes, ValueId id)
 {
     const Value *value = value_at(classes->function, id);
@@ -26,9 +27,7 @@ static bool can_run_early(const Function *function, const Value *value)
         return !(value->flags & FLAG_VOLATILE) &&
                (opcode_of(function, value->operands[0]) == OP_ADDRESS ||
                 ehc_is_static_alloca(function, value_at(function, value->operands[0])));
-    if (opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM)
-        return false;
-    return is_arithmetic(opcode);
+    return is_arithmetic(opcode) && !is_integer_division(opcode);
 }
 
 static bool can_be_emptied(const Classes *classes, BlockId block)
@@ -79,6 +78,20 @@ ValueId ehc_anchor_point(const Function *function, BlockId anchor)
                                         : block_at(function, anchor)->last;
 }
 
+static bool lift_block(Function *function, const Classes *classes, BlockId block, BlockId anchor)
+{
+    bool changed = false;
+    for (ValueId id = block_at(function, block)->first, next; id != NO_VALUE; id = next) {
+        next = value_at(function, id)->next;
+        if (is_transparent(classes, id))
+            continue;
+        ehc_remove(function, id);
+        ehc_insert(function, id, anchor, ehc_anchor_point(function, anchor));
+        changed = true;
+    }
+    return changed;
+}
+
 bool ehc_lift_from_tests(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_LIFTED)
@@ -88,18 +101,9 @@ bool ehc_lift_from_tests(Function *function, Analyses *analyses)
         return changed;
     const Classes classes = classes_of(analyses);
     const BlockId *anchors = ehc_find_anchors(&classes);
-    FOR_EACH (const BlockId, block, &classes.cfg->order) {
-        const BlockId anchor = anchors[*block];
-        for (ValueId id = block_at(function, *block)->first, next;
-             anchor != *block && id != NO_VALUE; id = next) {
-            next = value_at(function, id)->next;
-            if (is_transparent(&classes, id))
-                continue;
-            ehc_remove(function, id);
-            ehc_insert(function, id, anchor, ehc_anchor_point(function, anchor));
-            changed = true;
-        }
-    }
+    FOR_EACH (const BlockId, block, &classes.cfg->order)
+        if (anchors[*block] != *block)
+            changed |= lift_block(function, &classes, *block, anchors[*block]);
     analyses->landing_stage = LANDING_LIFTED;
     return changed;
 }

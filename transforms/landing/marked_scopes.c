@@ -7,6 +7,7 @@
  */
 #include "analysis/cfg.h"
 #include "transforms/landing/action_tree.h"
+#include "analysis/queries.h"
 
 /* A scope that a marker has opened. */
 typedef struct OpenScope {
@@ -20,8 +21,8 @@ static void note_whole_lists(const Scope *scope)
     FOR_EACH_BLOCK (block, scope->source) {
         const ValueId call = ehc_actions_call(scope->source, block);
         if (call != NO_VALUE)
-            *ehc_map_slot(&scope->tree->whole_lists,
-                          ehc_read_path(&scope->tree->paths, scope->source, call)->number) = 1;
+            add_key(&scope->tree->whole_lists,
+                    ehc_read_path(&scope->tree->paths, scope->source, call)->number);
     }
 }
 
@@ -31,7 +32,8 @@ static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockI
                                               ehc_actions_call(scope->source, landing_pad));
     if (actions->length > 0) {
         uint32_t *known = ehc_map_slot(&scope->surroundings, last_action(actions).handler);
-        *known = *known ? *known : 1 + (uint32_t)around->pad;
+        if (*known == 0)
+            *known = 1 + (uint32_t)around->pad;
     }
     OpenScope *opened = NEW(scratch_of(scope->source), OpenScope);
     *opened = (OpenScope){around, ehc_pad_for(scope, landing_pad), around->depth + 1};
@@ -54,9 +56,9 @@ void ehc_follow_markers(Scope *scope)
         const Value *last = terminator_of(source, *block);
         const Intrinsic marker = ehc_called_intrinsic(source, last);
         const OpenScope *after = here;
-        if (marker == INTRINSIC_SEH_TRY_BEGIN || marker == INTRINSIC_SEH_SCOPE_BEGIN)
+        if (is_begin_marker(marker))
             after = open_scope(scope, here, successors.items[1]);
-        else if (marker == INTRINSIC_SEH_TRY_END || marker == INTRINSIC_SEH_SCOPE_END)
+        else if (is_end_marker(marker))
             after = here->outer;
         for (uint32_t i = 0; i < successors.count; i++) {
             const OpenScope *along = i == 0 ? after : here;

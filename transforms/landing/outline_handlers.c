@@ -10,7 +10,7 @@
  *        endcatch                      @f.cleanup: call @drop(localrecover 0)
  *        br %after                     @f.catch:   call @show(localrecover 1)
  *                                                  ret blockaddress(@f, %after) */
-#include "support/buffer.h"
+#include "support/phrase.h"
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
 
@@ -64,9 +64,9 @@ static GlobalId add_link(const Function *parent, uint32_t length, GlobalId clean
         PUSH(&module->arena, &link.pointers,
              (DataPointer){.offset = layout->fields[2].offset, .target = rest});
 
-    Buffer name = {.arena = scratch_of(parent)};
-    ehc_put_format(&name, "%s.chain", global_name(module, parent->global));
-    const GlobalId id = ehc_add_global(module, GLOBAL_VARIABLE, buffer_text(&name), NO_LOCATION);
+    const char *name =
+        ehc_phrase(scratch_of(parent), "%s.chain", global_name(module, parent->global));
+    const GlobalId id = ehc_add_global(module, GLOBAL_VARIABLE, text_of(name), NO_LOCATION);
     Global *global = global_at(module, id);
     global->linkage = LINKAGE_INTERNAL;
     global->section = ehc_intern(&module->names, text_of(CHAIN_SECTION));
@@ -102,9 +102,7 @@ static void push_action(const Builder *builder, Outliner *outliner, Step step, c
         const int64_t object = body->object
                                    ? (int64_t)ehc_escape_index(&outliner->escapes, body->object)
                                    : NO_CATCH_OBJECT;
-        PUSH(scratch, arguments,
-             body->selector ? ehc_address(function, body->selector, 0)
-                            : ehc_zero(function, TYPE_POINTER));
+        PUSH(scratch, arguments, address_or_null(function, body->selector));
         PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, object));
     }
     const GlobalId handler =
@@ -117,7 +115,7 @@ static void add_continuations(Arena *scratch, StepList steps, BlockList *continu
     Map seen = {.arena = scratch};
     FOR_EACH (const Step, step, &steps)
         for (uint32_t i = 0; step->catch && i < step->catch->continuations.count; i++)
-            if ((*ehc_map_slot(&seen, step->catch->continuations.items[i]))++ == 0)
+            if (add_key(&seen, step->catch->continuations.items[i]))
                 PUSH(scratch, continuations, step->catch->continuations.items[i]);
 }
 
@@ -139,8 +137,7 @@ ValueId ehc_emit_actions(const Builder *builder, Outliner *outliner, const Handl
             break;
         steps = owner->step.catch->outer;
     }
-    return ehc_emit_intrinsic(builder, "llvm.eh.actions", TYPE_POINTER, arguments.items,
-                              arguments.count, true);
+    return ehc_emit_variadic_intrinsic(builder, "llvm.eh.actions", TYPE_POINTER, &arguments);
 }
 
 static void fill_in(Handler *handler)
@@ -162,16 +159,21 @@ static void fill_in(Handler *handler)
     ehc_finish_cloning(cloner);
 }
 
-/* The pads that the parent keeps are those that its normal code, continuations included, unwinds
- * to. Their calls are linked in only at the end, since a pad's code may be the start of a handler.
- */
-static ValueList list_parents_pads(Outliner *outliner)
+typedef struct {
+    ValueId pad;
+    ValueId actions; /* the call, not yet linked in: a pad's code may be the start of a handler */
+} KeptPad;
+
+typedef VECTOR(KeptPad) KeptPadList;
+
+/* The parent keeps the pads that its normal code, continuations included, unwinds to. */
+static KeptPadList list_parents_pads(Outliner *outliner)
 {
     Function *parent = outliner->parent;
     Arena *scratch = scratch_of(parent);
     bool *is_seen = NEW_ARRAY(scratch, bool, parent->blocks.count);
     BlockList pending = {0};
-    ValueList pads_and_calls = {0};
+    KeptPadList kept_pads = {0};
     PUSH(scratch, &pending, ENTRY_BLOCK);
     for (uint32_t i = 0; i < pending.count; i++) {
         const BlockId block = pending.items[i];
@@ -188,10 +190,9 @@ static ValueList list_parents_pads(Outliner *outliner)
         const Builder after = ehc_builder_before(parent, value_at(parent, pad)->next);
         const ValueId call = ehc_emit_actions(&after, outliner, NULL, block, &pending);
         ehc_remove(parent, call);
-        PUSH(scratch, &pads_and_calls, pad);
-        PUSH(scratch, &pads_and_calls, call);
+        PUSH(scratch, &kept_pads, (KeptPad){pad, call});
     }
-    return pads_and_calls;
+    return kept_pads;
 }
 
 bool ehc_outline_handlers(Function *function, Analyses *analyses)
@@ -206,12 +207,12 @@ bool ehc_outline_handlers(Function *function, Analyses *analyses)
                          .cleanups = empty,
                          .links = empty,
                          .catches = empty};
-    const ValueList pads_and_calls = list_parents_pads(&outliner);
+    const KeptPadList kept_pads = list_parents_pads(&outliner);
     for (uint32_t i = 0; i < outliner.handlers.count; i++)
         fill_in(outliner.handlers.items[i]);
-    for (uint32_t i = 0; i < pads_and_calls.count; i += 2) {
-        const Value *pad = value_at(function, pads_and_calls.items[i]);
-        ehc_insert(function, pads_and_calls.items[i + 1], pad->block, pad->next);
+    FOR_EACH (const KeptPad, kept, &kept_pads) {
+        const Value *pad = value_at(function, kept->pad);
+        ehc_insert(function, kept->actions, pad->block, pad->next);
     }
     ehc_write_escapes(&outliner.escapes);
     return true;

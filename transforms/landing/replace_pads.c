@@ -6,7 +6,6 @@
  *        %r = llvm.eh.actions(...)              %r = llvm.eh.actions(...)
  *        call @drop(%a)                         indirectbr %r, [%after]
  *        br %is.int, %on, ... */
-#include "analysis/landing/action_lists.h"
 #include "analysis/rejection.h"
 #include "ir/builder.h"
 #include "transforms/landing/landing.h"
@@ -16,7 +15,7 @@ static void add_label(const Function *function, GlobalId id, Map *seen, BlockLis
 {
     const Global *label = global_at(function->module, id);
     if (label->kind == GLOBAL_LABEL && label->label.function == function->global &&
-        label->label.block != NO_BLOCK && (*ehc_map_slot(seen, id))++ == 0)
+        label->label.block != NO_BLOCK && add_key(seen, id))
         PUSH(seen->arena, blocks, label->label.block);
 }
 
