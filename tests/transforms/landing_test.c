@@ -69,6 +69,15 @@ static void demoted_phi_may_feed_the_exception(Fixture *fixture)
     assert_contains(definitions(fixture), "[ undef, %join ]");
 }
 
+static void only_private_loads_go_ahead_of_an_endcatch(Fixture *fixture)
+{
+    parse_ir(fixture, with_declarations(fixture, "loads-after-endcatch"));
+    assert_true(run_checked(fixture, "lift-from-tests"));
+    assert_contains(definitions(fixture), "ptr %private, align 4\n  call void @llvm.eh.endcatch()");
+    assert_contains(definitions(fixture), "first.more:\n  %stays = load");
+    assert_contains(definitions(fixture), "second.more:\n  %stays.too = load");
+}
+
 static void outlined_finally_is_used_as_it_is(Fixture *fixture)
 {
     assert_rewrites(fixture, "replace-pads", "finally-as-it-is");
@@ -169,6 +178,7 @@ int main(void)
         TEST(each_pass_rewrites_its_example),
         TEST(passes_in_turn_do_what_the_last_does_alone),
         TEST(demoted_phi_may_feed_the_exception),
+        TEST(only_private_loads_go_ahead_of_an_endcatch),
         TEST(outlined_finally_is_used_as_it_is),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),

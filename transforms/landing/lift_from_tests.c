@@ -59,14 +59,51 @@ static BlockId block_above(const Classes *classes, BlockId block)
     return terminator_of(classes->function, above)->opcode == OP_JUMP ? above : NO_BLOCK;
 }
 
+/* By value: whether it is used as anything but the address of a load or store. */
+static bool *find_exposed(const Function *function)
+{
+    bool *is_exposed = NEW_ARRAY(scratch_of(function), bool, function->values.count);
+    FOR_EACH (const Value, user, &function->values) {
+        if (user->block == NO_BLOCK || is_hint_intrinsic(ehc_called_intrinsic(function, user)))
+            continue;
+        for (uint32_t i = 0; i < user->operand_count - is_load_or_store(user); i++)
+            is_exposed[user->operands[i]] = true;
+    }
+    return is_exposed;
+}
+
+/* Whether a block loads what another function could change. The table is made when first needed. */
+static bool reads_exposed_memory(const Function *function, BlockId block, bool **is_exposed)
+{
+    FOR_EACH_INSTRUCTION (id, function, block) {
+        if (opcode_of(function, id) != OP_LOAD)
+            continue;
+        if (!*is_exposed)
+            *is_exposed = find_exposed(function);
+        const ValueId address = value_at(function, id)->operands[0];
+        if (opcode_of(function, address) != OP_ALLOCA || (*is_exposed)[address])
+            return true;
+    }
+    return false;
+}
+
+/* An endcatch runs the destructor of the exception, so not every load can go ahead of one. */
 BlockId *ehc_find_anchors(const Classes *classes)
 {
-    BlockId *anchors =
-        NEW_ARRAY(scratch_of(classes->function), BlockId, classes->function->blocks.count);
+    const Function *function = classes->function;
+    BlockId *anchors = NEW_ARRAY(scratch_of(function), BlockId, function->blocks.count);
+    bool *passes_end_catch = NEW_ARRAY(scratch_of(function), bool, function->blocks.count);
+    bool *is_exposed = NULL;
     FOR_EACH (const BlockId, block, &classes->cfg->order) {
         const BlockId above = block_above(classes, *block);
-        anchors[*block] =
-            above != NO_BLOCK && can_be_emptied(classes, *block) ? anchors[above] : *block;
+        anchors[*block] = *block;
+        if (above == NO_BLOCK || !can_be_emptied(classes, *block))
+            continue;
+        const bool would_pass = passes_end_catch[above] || ends_catch(function, above);
+        if (would_pass && reads_exposed_memory(function, *block, &is_exposed))
+            continue;
+        anchors[*block] = anchors[above];
+        passes_end_catch[*block] = would_pass;
     }
     return anchors;
 }
