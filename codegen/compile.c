@@ -3,6 +3,7 @@
 
 #include "analysis/states.h"
 #include "codegen/x86/frame.h"
+#include "codegen/x86/list.h"
 
 static MachineFunction start_machine_function(Backend *backend, const Function *function,
                                               const EhModel *model)

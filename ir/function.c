@@ -119,6 +119,13 @@ bool ehc_same_value(const Function *function, ValueId left, ValueId right)
     return one->bits == other->bits;
 }
 
+uint64_t ehc_alloca_size(const Function *function, const Value *alloca)
+{
+    const Value *count = value_at(function, alloca->operands[0]);
+    const uint64_t elements = zero_extend(count->bits, (uint32_t)count->type);
+    return MIN(elements, UINT32_MAX) * type_at(function->module, alloca->allocated)->size;
+}
+
 bool ehc_is_static_alloca(const Function *function, const Value *value)
 {
     return value->opcode == OP_ALLOCA && value->block == ENTRY_BLOCK &&

@@ -122,6 +122,9 @@ bool ehc_same_value(const Function *function, ValueId left, ValueId right);
 /* Whether an alloca has a fixed place in the frame: a constant size, in the entry block. */
 bool ehc_is_static_alloca(const Function *function, const Value *value);
 
+/* The bytes of an alloca whose count is a constant. Any more than 4 GiB is only known to be so. */
+uint64_t ehc_alloca_size(const Function *function, const Value *alloca);
+
 /* Removed blocks are skipped; blocks added meanwhile are visited. */
 #define FOR_EACH_BLOCK(id, function) \
     for (BlockId id = next_block(function, NO_BLOCK); id; id = next_block(function, id))
@@ -165,6 +168,18 @@ static inline TypeId type_of(const Function *function, ValueId id)
 static inline bool is_constant(const Function *function, ValueId id)
 {
     return opcode_has(opcode_of(function, id), IS_CONSTANT);
+}
+
+/* Whether a value is the integer or pointer constant with these bits, once sign-extended. */
+static inline bool is_integer_equal(const Function *function, ValueId id, uint64_t bits)
+{
+    return opcode_of(function, id) == OP_INTEGER && value_at(function, id)->bits == bits;
+}
+
+/* In bytes, of an alloca, a load or a store. */
+static inline uint32_t alignment_of(const Value *value)
+{
+    return UINT32_C(1) << value->alignment_log2;
 }
 
 static inline bool is_call(const Value *value)

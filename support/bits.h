@@ -64,4 +64,9 @@ static inline void write_little_endian(uint8_t *bytes, uint64_t value, uint32_t 
         bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
+static inline void add_little_endian(uint8_t *bytes, uint64_t amount, uint32_t size)
+{
+    write_little_endian(bytes, read_little_endian(bytes, size) + amount, size);
+}
+
 #endif

@@ -6,6 +6,8 @@
 #include "xdata/placement.h"
 #include "xdata/unwind_info.h"
 
+enum { CODE_PADDING = 0xCC }; /* int3 */
+
 typedef enum {
     PIECE_PARENT,
     PIECE_CATCH,

@@ -38,7 +38,7 @@ static SymbolId always_filter(Emitter *emitter)
     Section *text = ehc_plain_section(emitter, text_of(".text"), SECTION_CODE);
     emitter->always_filter = ehc_add_symbol(
         &emitter->object, (Symbol){.name = text_of("$filter$always"), .is_function = true});
-    ehc_define_symbol(emitter, emitter->always_filter, text, section_size(text));
+    ehc_define_symbol(&emitter->object, emitter->always_filter, text, section_size(text));
     put_byte(&text->contents.bytes, MOV_EAX);
     put_field(&text->contents, EXECUTE_HANDLER);
     put_byte(&text->contents.bytes, RET);
@@ -159,7 +159,7 @@ static void emit_personality_table(Tables *tables)
     }
     Section *xdata = tables->xdata;
     const Reference table = ehc_table_reference(tables->emitter, tables->compiled->function);
-    ehc_define_symbol(tables->emitter, table.symbol, xdata,
+    ehc_define_symbol(&tables->emitter->object, table.symbol, xdata,
                       ehc_align_section(xdata, TABLE_ALIGNMENT));
     ehc_put_reference(&tables->handler_data, RELOCATE_IMAGE_RELATIVE, table);
     if (model->personality == PERSONALITY_CXX)
@@ -191,7 +191,7 @@ static void emit_x86_handler(const Tables *tables)
     if (tables->compiled->model->personality != PERSONALITY_CXX)
         return;
     Table *code = &tables->code->contents;
-    ehc_define_symbol(emitter, handler, tables->code, code->bytes.count);
+    ehc_define_symbol(&emitter->object, handler, tables->code, code->bytes.count);
     put_byte(&code->bytes, MOV_EAX);
     ehc_put_reference(code, RELOCATE_ABSOLUTE_32, ehc_table_reference(emitter, function));
     put_byte(&code->bytes, JMP);
@@ -241,8 +241,7 @@ static Reference unwind_info(const Tables *tables, const CodePiece *piece, Table
     return address_in(xdata, *known - 1);
 }
 
-/* link.exe wants each .pdata section in address order, which holds if it covers one code section.
- */
+/* link.exe wants each .pdata section in address order, as it is if it covers one code section. */
 static Section *pdata_section(const Tables *tables)
 {
     Emitter *emitter = tables->emitter;

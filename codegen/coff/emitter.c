@@ -21,11 +21,6 @@ Emitter *ehc_start_object(const Module *module, Arena *arena)
     return emitter;
 }
 
-static void add_to_field(uint8_t *field, uint32_t size, uint64_t amount)
-{
-    write_little_endian(field, read_little_endian(field, size) + amount, size);
-}
-
 /* An address inside the function, as a jump table holds, must not count from the function's symbol:
  * an incremental link binds that to a stub, and a weak one may be bound to other code. */
 static void anchor_inner_addresses(const GlobalRecord *function, uint32_t first_relocation)
@@ -38,7 +33,7 @@ static void anchor_inner_addresses(const GlobalRecord *function, uint32_t first_
         if (relocation->symbol == function->symbol &&
             sign_extend(read_little_endian(field, size), 8 * size) > 0) {
             relocation->symbol = function->section->symbol;
-            add_to_field(field, size, function->offset);
+            add_little_endian(field, function->offset, size);
         }
     }
 }
@@ -53,7 +48,7 @@ static void name_inner_places(Emitter *emitter, const CompiledFunction *compiled
     FOR_EACH_BLOCK (block, function) {
         const GlobalId label = block_at(function, block)->label;
         if (label)
-            ehc_define_symbol(emitter, ehc_global_symbol(emitter, label), record.section,
+            ehc_define_symbol(&emitter->object, ehc_global_symbol(emitter, label), record.section,
                               record.offset + compiled->block_offsets[block]);
     }
 }
@@ -86,8 +81,8 @@ void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_
 {
     const GlobalRecord *record = ehc_global_record(emitter, function);
     assert(record->is_placed && record->offset + offset + 4 <= section_size(record->section));
-    add_to_field(record->section->contents.bytes.items + record->offset + offset, 4,
-                 (uint32_t)amount);
+    add_little_endian(record->section->contents.bytes.items + record->offset + offset,
+                      (uint32_t)amount, 4);
 }
 
 /* Nothing can jump to a label whose block was removed, so any address but null will do. */
@@ -101,7 +96,7 @@ static void define_removed_label(Emitter *emitter, GlobalId label)
     if (!record->is_placed)
         ehc_refuse_global(emitter, function,
                           "has no code in this object, so its blocks have no address");
-    ehc_define_symbol(emitter, symbol, record->section, record->offset);
+    ehc_define_symbol(&emitter->object, symbol, record->section, record->offset);
 }
 
 void ehc_emit_data(Emitter *emitter)

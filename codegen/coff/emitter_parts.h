@@ -53,7 +53,6 @@ SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId globa
 /* Defines a static symbol that marks the start of a funclet. */
 void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piece);
 
-void ehc_define_symbol(Emitter *emitter, SymbolId symbol, const Section *section, uint32_t offset);
 void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint32_t offset);
 void ehc_define_common(Emitter *emitter, GlobalId global, uint32_t size);
 void ehc_define_alias(Emitter *emitter, GlobalId alias);

@@ -1,7 +1,7 @@
 /* Adding sections and symbols to an object. */
 #include "codegen/coff/object.h"
 
-enum { INT3 = 0xCC };
+#include "codegen/coff/compiled_function.h"
 
 Object ehc_new_object(Arena *arena, Target target)
 {
@@ -28,12 +28,21 @@ Section *ehc_add_section(Object *object, Text name, SectionKind kind)
     return section;
 }
 
+void ehc_define_symbol(const Object *object, SymbolId id, const Section *section, uint32_t offset)
+{
+    Symbol *symbol = symbol_at(object, id);
+    symbol->kind = SYMBOL_DEFINED;
+    symbol->section = section;
+    symbol->value = offset;
+}
+
 uint32_t ehc_align_section(Section *section, uint32_t alignment)
 {
     section->alignment = MAX(section->alignment, alignment);
     if (section->kind == SECTION_ZEROED)
         section->zeroed_size = (uint32_t)align_up(section->zeroed_size, alignment);
     else
-        ehc_pad_to(&section->contents.bytes, alignment, section->kind == SECTION_CODE ? INT3 : 0);
+        ehc_pad_to(&section->contents.bytes, alignment,
+                   section->kind == SECTION_CODE ? CODE_PADDING : 0);
     return section_size(section);
 }

@@ -64,6 +64,8 @@ Object ehc_new_object(Arena *arena, Target target);
 SymbolId ehc_add_symbol(Object *object, Symbol symbol);
 Section *ehc_add_section(Object *object, Text name, SectionKind kind);
 
+void ehc_define_symbol(const Object *object, SymbolId id, const Section *section, uint32_t offset);
+
 /* Pads a section so that what comes next is aligned, and says where that is. */
 uint32_t ehc_align_section(Section *section, uint32_t alignment);
 

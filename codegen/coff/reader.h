@@ -4,8 +4,7 @@
 
 #include "xdata/read/binary.h"
 
-/* The result points into `file`. Fails, naming the place, on a file that is damaged or cut short.
- */
+/* The result points into `file`. Fails, naming the place, on a file that is damaged or short. */
 Binary *ehc_read_binary(Arena *arena, Text file);
 
 /* For reader.c: adds what an image's directories say. `directories` has `count` entries. */

@@ -104,7 +104,8 @@ static SymbolId new_pointer_slot(Emitter *emitter, GlobalId global)
     const Module *module = emitter->module;
     Section *section = ehc_plain_section(emitter, text_of(".rdata"), SECTION_READ_ONLY);
     const SymbolId slot = ehc_derived_symbol(emitter, "$pointer$", global);
-    ehc_define_symbol(emitter, slot, section, ehc_align_section(section, pointer_size(module)));
+    ehc_define_symbol(&emitter->object, slot, section,
+                      ehc_align_section(section, pointer_size(module)));
     ehc_put_reference(&section->contents, pointer_relocation(module),
                       (Reference){ehc_global_symbol(emitter, global), 0});
     return slot;
@@ -152,14 +153,6 @@ void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piec
                                               .section = parent->section,
                                               .value = parent->offset + piece->begin,
                                               .is_function = true});
-}
-
-void ehc_define_symbol(Emitter *emitter, SymbolId symbol, const Section *section, uint32_t offset)
-{
-    Symbol *defined = symbol_at(&emitter->object, symbol);
-    defined->kind = SYMBOL_DEFINED;
-    defined->section = section;
-    defined->value = offset;
 }
 
 /* The symbol of a global that is about to be defined. */
@@ -221,7 +214,7 @@ void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint
     SymbolId symbol = claim_symbol(emitter, global);
     if (is_replaceable(global_at(emitter->module, global)->linkage) && !is_comdat(section))
         symbol = add_fallback(emitter, symbol);
-    ehc_define_symbol(emitter, symbol, section, offset);
+    ehc_define_symbol(&emitter->object, symbol, section, offset);
 }
 
 void ehc_define_common(Emitter *emitter, GlobalId global, uint32_t size)

@@ -13,8 +13,7 @@ typedef struct {
     uint32_t start;     /* of the function in `code` */
     Section *xdata;     /* for what only this function uses; null if it has no personality */
     Table handler_data; /* x64: what follows the personality in an UNWIND_INFO */
-    const Reference
-        *fh4_infos; /* with FH4, that is one of these, by piece; null needs no handler */
+    const Reference *fh4_infos; /* by piece, in its stead under FH4; a null one needs no handler */
 } Tables;
 
 Reference *ehc_place_fh4_tables(Tables *tables, Placement *placement);

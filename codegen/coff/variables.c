@@ -1,8 +1,6 @@
 /* The contents of global variables. */
 #include "codegen/coff/emitter_parts.h"
-
-/* The linker aligns a common symbol by its size, up to this. */
-enum { MAX_COMMON_ALIGNMENT = 32 };
+#include "codegen/coff/format.h"
 
 static void put_pointer(Emitter *emitter, Table *table, uint32_t start, const DataPointer *pointer)
 {
@@ -40,7 +38,7 @@ void ehc_emit_variable(Emitter *emitter, GlobalId variable)
     if (global->linkage == LINKAGE_APPENDING)
         ehc_refuse_global(emitter, variable, "has appending linkage, which COFF cannot express");
     if (global->linkage == LINKAGE_COMMON && !global->comdat) {
-        if (alignment > MAX_COMMON_ALIGNMENT)
+        if (alignment > COFF_MAX_COMMON_ALIGNMENT)
             ehc_refuse_global(emitter, variable,
                               "is common, so COFF cannot align it to more than 32 bytes");
         ehc_define_common(emitter, variable, MAX(type->size, alignment));

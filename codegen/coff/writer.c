@@ -10,7 +10,7 @@
 
 #include "codegen/coff/format.h"
 
-enum { STRING_TABLE_HEADER_SIZE = 4, MAX_DECIMAL_NAME_OFFSET = 9999999, FEATURE_SAFE_SEH = 1 };
+enum { STRING_TABLE_HEADER_SIZE = 4, MAX_DECIMAL_NAME_OFFSET = 9999999 };
 
 typedef struct {
     Object *object;
@@ -92,9 +92,9 @@ static uint64_t place_names(Writer *writer, Arena *scratch)
  * says with @feat.00 that the list, even if absent, is complete. */
 static Section *declare_safe_handlers(Object *object)
 {
-    ehc_add_symbol(
-        object,
-        (Symbol){.name = text_of("@feat.00"), .kind = SYMBOL_ABSOLUTE, .value = FEATURE_SAFE_SEH});
+    ehc_add_symbol(object, (Symbol){.name = text_of("@feat.00"),
+                                    .kind = SYMBOL_ABSOLUTE,
+                                    .value = COFF_FEATURE_SAFE_SEH});
     for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++)
         if (symbol_at(object, id)->is_safe_handler)
             return ehc_add_section(object, text_of(".sxdata"), SECTION_SAFE_HANDLERS);
@@ -151,8 +151,8 @@ static void put_file_header(Writer *writer, uint64_t symbols_offset)
     const Object *object = writer->object;
     const uint32_t machine = object->target == TARGET_X64 ? COFF_MACHINE_X64 : COFF_MACHINE_X86;
     if (writer->is_big) {
-        put(writer, 0xFFFF0000, 4); /* no machine, and an impossible number of sections */
-        put(writer, 2, 2);          /* version */
+        put(writer, COFF_BIG_SIGNATURE, 4);
+        put(writer, COFF_BIG_VERSION, 2);
         put(writer, machine, 2);
         put(writer, 0, 4); /* time stamp */
         put_text(writer, text_of(COFF_BIG_CLASS_ID), 32);
@@ -168,10 +168,8 @@ static void put_file_header(Writer *writer, uint64_t symbols_offset)
         put(writer, 0, 4); /* no optional header, and no flags */
 }
 
-/* A long name is "/" and its offset in decimal or, if that does not fit, "//" and base 64. */
 static void put_section_name(Writer *writer, const Section *section)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const uint32_t offset = writer->name_offsets[section->symbol];
     if (offset == 0) {
         put_text(writer, section->name, COFF_SHORT_NAME_SIZE);
@@ -182,7 +180,7 @@ static void put_section_name(Writer *writer, const Section *section)
         (void)snprintf(field, sizeof field, "/%u", (unsigned)offset);
     else
         for (uint32_t i = 0; i < 6; i++)
-            field[COFF_SHORT_NAME_SIZE - 1 - i] = digits[offset >> 6 * i & 63];
+            field[COFF_SHORT_NAME_SIZE - 1 - i] = ehc_name_offset_digits[offset >> 6 * i & 63];
     put_text(writer, text_of(field), COFF_SHORT_NAME_SIZE);
 }
 
@@ -197,8 +195,7 @@ const uint32_t ehc_section_kind_flags[SECTION_KIND_COUNT] = {
 
 static uint32_t section_flags(const Section *section)
 {
-    return ehc_section_kind_flags[section->kind] |
-           (lowest_bit(section->alignment) + 1) * COFF_ALIGNMENT_UNIT |
+    return ehc_section_kind_flags[section->kind] | alignment_flags(section->alignment) |
            (is_comdat(section) ? COFF_COMDAT : 0) |
            (has_many_relocations(section) ? COFF_RELOCATIONS_OVERFLOW : 0);
 }
@@ -226,22 +223,12 @@ static void put_relocation(Writer *writer, uint32_t offset, uint32_t symbol_inde
 
 static void put_section_contents(Writer *writer, const Section *section)
 {
-    static const struct {
-        uint8_t x64, x86;
-    } types[] = {
-        [RELOCATE_ABSOLUTE_32] = {COFF_X64_ADDR32, COFF_X86_DIR32},
-        [RELOCATE_ABSOLUTE_64] = {COFF_X64_ADDR64, 0},
-        [RELOCATE_IMAGE_RELATIVE] = {COFF_X64_ADDR32NB, COFF_X86_DIR32NB},
-        [RELOCATE_PC_RELATIVE] = {COFF_X64_REL32, COFF_X86_REL32},
-        [RELOCATE_SECTION_RELATIVE] = {COFF_X64_SECREL, COFF_X86_SECREL},
-    };
     const Table *contents = &section->contents;
-    const bool is_x64 = writer->object->target == TARGET_X64;
     put_text(writer, buffer_text(&contents->bytes), contents->bytes.count);
     if (has_many_relocations(section))
         put_relocation(writer, contents->relocations.count + 1, 0, 0);
     FOR_EACH (const Relocation, relocation, &contents->relocations) {
-        const uint32_t type = is_x64 ? types[relocation->kind].x64 : types[relocation->kind].x86;
+        const uint32_t type = ehc_relocation_type(writer->object->target, relocation->kind);
         assert(type != 0 && relocation->symbol != NO_SYMBOL);
         put_relocation(writer, relocation->offset, writer->index_of[relocation->symbol], type);
     }

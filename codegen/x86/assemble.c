@@ -3,8 +3,7 @@
 #include "codegen/x86/encode.h"
 #include "codegen/x86/frame.h"
 
-enum { INT3 = 0xCC };
-
+/* Four bytes of an instruction that are known only once all code is placed. */
 typedef struct {
     Mark place;
     AnchorKind kind;
@@ -35,11 +34,6 @@ typedef struct {
     ListedKind listed_kind;
 } Assembler;
 
-static void add_to_field(uint8_t *field, uint32_t amount)
-{
-    write_little_endian(field, read_little_endian(field, 4) + amount, 4);
-}
-
 static inline void list(Assembler *assembler, const Instruction *instruction)
 {
     MachineFunction *machine = assembler->machine;
@@ -63,7 +57,7 @@ static void put_instruction(Assembler *assembler, const Instruction *instruction
     if (!encoder.field)
         return;
     if (encoder.is_relative) /* relocations count from the field's end, the processor from later */
-        add_to_field(encoder.field, (uint32_t)(encoder.field + 4 - encoder.next));
+        add_little_endian(encoder.field, (uint32_t)(encoder.field + 4 - encoder.next), 4);
     const Mark place = {(uint32_t)(encoder.field - raw->items), assembler->draft.jumps.count};
     PUSH(assembler->arena, &assembler->fixups,
          (Fixup){place, (AnchorKind)instruction->memory.anchor_kind, instruction->memory.anchor,
@@ -91,12 +85,14 @@ static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *p
     const Mark begin = here(&assembler->draft);
     piece.prologue = prologue->unwind;
     piece.prologue.size = 0;
-    UnwindStep *step = piece.prologue.steps;
+    uint32_t described = 0;
     assembler->listed_kind = LISTED_PROLOGUE;
     for (uint32_t i = 0; i < prologue->count; i++) {
         put_instruction(assembler, &prologue->items[i]);
-        if (step != piece.prologue.steps + piece.prologue.step_count && step->end == i + 1)
-            piece.prologue.size = step++->end = (uint8_t)(assembler->draft.raw.count - begin.bytes);
+        if (described < piece.prologue.step_count && piece.prologue.steps[described].end == i + 1) {
+            piece.prologue.size = (uint8_t)(assembler->draft.raw.count - begin.bytes);
+            piece.prologue.steps[described++].end = piece.prologue.size;
+        }
     }
     assembler->listed_kind = LISTED_PLAIN;
     PUSH(assembler->arena, &assembler->compiled->pieces, piece);
@@ -204,7 +200,7 @@ static SymbolId own_symbol(const Assembler *assembler)
 static void put_jump_tables(Assembler *assembler, Table *code)
 {
     FOR_EACH (const JumpTable, table, &assembler->machine->jump_tables) {
-        ehc_pad_to(&code->bytes, 4, INT3);
+        ehc_pad_to(&code->bytes, 4, CODE_PADDING);
         const uint32_t start = code->bytes.count;
         assembler->draft.labels[table->label] = (Mark){start, 0};
         for (uint32_t i = 0; i < table->count; i++) {
@@ -234,8 +230,8 @@ static void apply_fixup(const Assembler *assembler, Table *code, const Fixup *fi
     if (fixup->kind == ANCHOR_LABEL) {
         const uint32_t target =
             offset_of(&assembler->draft, assembler->draft.labels[fixup->anchor]);
-        add_to_field(code->bytes.items + offset,
-                     fixup->is_relative ? target - (offset + 4) : target);
+        add_little_endian(code->bytes.items + offset,
+                          fixup->is_relative ? target - (offset + 4) : target, 4);
         if (fixup->is_relative)
             return;
         relocation.symbol = own_symbol(assembler);

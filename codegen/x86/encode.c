@@ -192,11 +192,6 @@ static void put_in_opcode(Encoder *encoder, Head head, Register reg)
     put_head(encoder, head);
 }
 
-static bool has_immediate(const Instruction *instruction)
-{
-    return instruction->form == FORM_IMMEDIATE || instruction->form == FORM_UPDATE_IMMEDIATE;
-}
-
 /* The register that the processor's two-operand form writes, or compares. */
 static uint32_t first_operand(const Instruction *instruction)
 {
@@ -284,8 +279,7 @@ static void encode_extend(Encoder *encoder, const Instruction *instruction)
 static void encode_classic(Encoder *encoder, const Instruction *instruction)
 {
     const uint32_t opcode = recipes[instruction->opcode].bytes;
-    if (instruction->opcode == X_CMP && instruction->form == FORM_IMMEDIATE &&
-        instruction->immediate == 0) {
+    if (compares_with_zero(instruction)) {
         put_target(encoder, any_size(recipes[X_TEST].bytes, instruction),
                    first_operand(instruction), instruction);
     } else if (has_immediate(instruction)) {
@@ -444,69 +438,6 @@ static void (*const encoders[ENCODING_COUNT])(Encoder *, const Instruction *) = 
     [AS_PACKED] = encode_packed, [AS_TRANSFER] = encode_transfer,
     [AS_TRANSFER_CONTROL] = encode_transfer_control, [AS_RETURN] = encode_return};
 /* clang-format on */
-
-/* Makes the result and the left operand one register, by swapping the operands or by a move. Says
- * whether it takes that move. */
-static bool tie_operands(Instruction *instruction, Instruction *move)
-{
-    const Register result = instruction->result;
-    const bool in_address =
-        instruction->memory.base == result || instruction->memory.index == result;
-    const bool swaps = instruction->right == result || in_address;
-    *move = in_address ? load_instruction(X_MOV, instruction->size, result, instruction->memory)
-                       : copy_instruction(MAX(instruction->size, 4U), result, instruction->left);
-    if (swaps) {
-        if (instruction->opcode == X_CMOV)
-            instruction->variant = (uint8_t)opposite((Condition)instruction->variant);
-        instruction->form = FORM_REGISTER;
-        instruction->right = instruction->left;
-        instruction->memory = (Memory){0};
-    }
-    instruction->left = result;
-    return in_address || !swaps;
-}
-
-/* lea adds into a third register. */
-static Instruction sum_as_lea(const Instruction *sum)
-{
-    const Memory address = {.base = sum->left, .index = sum->right, .displacement = sum->immediate};
-    return load_instruction(X_LEA, sum->size, sum->result, address);
-}
-
-static bool is_untied(const Instruction *instruction)
-{
-    return instruction->result != instruction->left && has_trait(instruction, IS_TIED) &&
-           !(instruction->opcode == X_IMUL && instruction->form == FORM_IMMEDIATE);
-}
-
-/* A scalar operation keeps the rest of its result's register, and so would wait for whatever wrote
- * that last. Clearing it first ends the wait. */
-static bool clears_first(const Instruction *instruction)
-{
-    return recipes[instruction->opcode].encoding == AS_SCALAR && !instruction->left &&
-           is_xmm(instruction->result) && instruction->result != instruction->right;
-}
-
-uint32_t ehc_expand_instruction(const Instruction *instruction, Instruction steps[2])
-{
-    const Register result = instruction->result;
-    steps[0] = steps[1] = *instruction;
-    if (instruction->opcode == X_SET) {
-        steps[1] = (Instruction){X_MOVZX, FORM_REGISTER, 4, 1, result, .right = result};
-    } else if (clears_first(instruction)) {
-        steps[0] = (Instruction){.opcode = X_ZERO, .result = result};
-    } else if (!is_untied(instruction)) {
-        return 1;
-    } else if (instruction->opcode == X_SUM && instruction->form != FORM_MEMORY &&
-               instruction->right != result) {
-        steps[0] = sum_as_lea(instruction);
-        return 1;
-    } else if (!tie_operands(&steps[1], &steps[0])) {
-        steps[0] = steps[1];
-        return 1;
-    }
-    return 2;
-}
 
 void ehc_encode_step(Encoder *encoder, const Instruction *step)
 {

@@ -24,4 +24,17 @@ void ehc_encode(Encoder *encoder, const Instruction *instruction);
 uint32_t ehc_expand_instruction(const Instruction *instruction, Instruction steps[2]);
 void ehc_encode_step(Encoder *encoder, const Instruction *step);
 
+static inline bool is_untied(const Instruction *instruction)
+{
+    return instruction->result != instruction->left && has_trait(instruction, IS_TIED) &&
+           !(instruction->opcode == X_IMUL && instruction->form == FORM_IMMEDIATE);
+}
+
+/* It would wait for whatever last wrote the rest of its result's register. Clearing that first ends
+ * the wait. */
+static inline bool clears_first(const Instruction *instruction)
+{
+    return has_trait(instruction, KEEPS_REST) && instruction->result != instruction->right;
+}
+
 #endif

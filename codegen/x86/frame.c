@@ -1,15 +1,10 @@
 /* Laying out the frame. Depths count down from the incoming arguments, which are aligned. */
 #include "codegen/x86/frame.h"
 
-enum { SMALL_SLOT = 16, LARGEST_FRAME = 1 << 30, LARGEST_POINTER_OFFSET = 240, SHORT_REACH = 128 };
+enum { SMALL_SLOT = 16, SHORT_REACH = 128 };
 
-static uint32_t count_registers(RegisterSet set)
-{
-    uint32_t count = 0;
-    for (; set; set &= set - 1)
-        count++;
-    return count;
-}
+/* An x64 unwind code gives the frame pointer's offset in steps, of which it can count fifteen. */
+enum { POINTER_OFFSET_STEP = 16, LARGEST_POINTER_OFFSET = 15 * POINTER_OFFSET_STEP };
 
 static RegisterSet registers_to_save(const MachineFunction *machine, const Piece *piece)
 {
@@ -53,8 +48,7 @@ static void lay_out_piece(MachineFunction *machine, Piece *piece)
     piece->saved = registers_to_save(machine, piece);
     const uint32_t pushed = ehc_pushed_depth(machine, piece);
     uint64_t depth = piece->kind == PIECE_PARENT ? place_all_slots(machine, pushed) : pushed;
-    depth += 16 * (uint64_t)count_registers(piece->saved & XMM_REGISTERS) + piece->blocks_size +
-             outgoing_end(machine, piece);
+    depth += (uint64_t)saved_xmm_size(piece) + piece->blocks_size + outgoing_end(machine, piece);
     if (depth > pushed)
         depth = align_up(depth, machine->processor->stack_alignment);
     if (depth > LARGEST_FRAME) {
@@ -63,6 +57,17 @@ static void lay_out_piece(MachineFunction *machine, Piece *piece)
                  "the frame of this function is too large: the limit is 1 GiB");
     }
     piece->allocation = (uint32_t)depth - pushed;
+}
+
+/* On x64 it goes where a displacement of one byte reaches the most slots. On x86 it points at its
+ * own pushed copy, below the return address. */
+static uint32_t frame_pointer_depth(const MachineFunction *machine, const Piece *parent)
+{
+    if (!machine->processor->is_64_bit)
+        return 2 * machine->processor->word;
+    const uint32_t wanted = MIN(outgoing_end(machine, parent) + SHORT_REACH, parent->allocation);
+    const uint32_t offset = MIN(wanted, (uint32_t)LARGEST_POINTER_OFFSET);
+    return machine->frame.depth - (offset - offset % POINTER_OFFSET_STEP);
 }
 
 void ehc_lay_out_frame(MachineFunction *machine)
@@ -75,10 +80,7 @@ void ehc_lay_out_frame(MachineFunction *machine)
         lay_out_piece(machine, piece);
 
     frame->depth = ehc_pushed_depth(machine, parent) + parent->allocation;
-    const uint32_t offset =
-        MIN(MIN(outgoing_end(machine, parent) + SHORT_REACH, parent->allocation),
-            (uint32_t)LARGEST_POINTER_OFFSET);
-    frame->pointer_depth = machine->processor->is_64_bit ? frame->depth - offset / 16 * 16 : 8;
+    frame->pointer_depth = frame_pointer_depth(machine, parent);
 }
 
 static uint32_t establisher_depth(const MachineFunction *machine)

@@ -49,6 +49,11 @@ static inline uint32_t outgoing_end(const MachineFunction *machine, const Piece 
     return (uint32_t)align_up(piece->outgoing_size, machine->processor->stack_alignment);
 }
 
+static inline uint32_t saved_xmm_size(const Piece *piece)
+{
+    return XMM_SIZE * count_registers(piece->saved & XMM_REGISTERS);
+}
+
 /* From the incoming arguments down to the last push. */
 uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece);
 

@@ -5,7 +5,7 @@
  * range for its depth in the loops. */
 #include "codegen/x86/machine.h"
 
-enum { TRIPS = 8, COLD_SHARE = 64, DEEPEST_WEIGHED_LOOP = 6 };
+enum { TRIPS_LOG2 = 3, TRIPS = 1 << TRIPS_LOG2, COLD_SHARE = 64, DEEPEST_WEIGHED_LOOP = 6 };
 
 static uint32_t odds_of_edge(const Layout *layout, BlockId from, BlockId to)
 {
@@ -31,7 +31,7 @@ static void pass_on(const Function *function, const Layout *layout, BlockId bloc
 static uint32_t frequency_of(const Layout *layout, BlockId block, uint64_t inflow)
 {
     const uint32_t depth = MIN(layout->loops.depth[block], (uint32_t)DEEPEST_WEIGHED_LOOP);
-    const uint32_t most = (uint32_t)COLD_SHARE << 3 * depth;
+    const uint32_t most = (uint32_t)COLD_SHARE << TRIPS_LOG2 * depth;
     if (layout->is_cold[block])
         return most / COLD_SHARE;
     if (layout->loops.header[block] == block)

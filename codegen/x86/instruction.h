@@ -14,6 +14,7 @@ typedef enum {
     READS_MEMORY = 1 << 2,   /* `right` may be in memory */
     UPDATES_MEMORY = 1 << 3, /* `left`, and with it any result, may be in memory */
     IS_BARRIER = 1 << 4,     /* control does not go on to the next instruction */
+    KEEPS_REST = 1 << 5,     /* it has no `left`, yet writes only the low part of its xmm result */
 
     ARITHMETIC = IS_TIED | READS_MEMORY | UPDATES_MEMORY,
     IN_PLACE = IS_TIED | UPDATES_MEMORY,
@@ -86,9 +87,9 @@ typedef enum {
     X(FMIN,      "mins?",     SCALAR,   0x0F5D, 0, INTO_REGISTER) \
     X(FDIV,      "divs?",     SCALAR,   0x0F5E, 0, INTO_REGISTER) \
     X(FMAX,      "maxs?",     SCALAR,   0x0F5F, 0, INTO_REGISTER) \
-    X(FSQRT,     "sqrts?",    SCALAR,   0x0F51, 0, READS_MEMORY) \
-    X(FRESIZE,   "cvts?2s!",  SCALAR,   0x0F5A, 0, READS_MEMORY) /* .size is that of the source */ \
-    X(FROM_INT,  "cvtsi2s?",  SCALAR,   0x0F2A, 0, READS_MEMORY) /* .variant is the size of the integer */ \
+    X(FSQRT,     "sqrts?",    SCALAR,   0x0F51, 0, READS_MEMORY | KEEPS_REST) \
+    X(FRESIZE,   "cvts?2s!",  SCALAR,   0x0F5A, 0, READS_MEMORY | KEEPS_REST) /* .size is that of the source */ \
+    X(FROM_INT,  "cvtsi2s?",  SCALAR,   0x0F2A, 0, READS_MEMORY | KEEPS_REST) /* .variant is the size of the integer */ \
     X(TO_INT,    "cvtts?2si", SCALAR,   0x0F2C, 0, READS_MEMORY) \
     X(FCMP,      "ucomis?",   PACKED,   0x0F2E, 0, READS_MEMORY) \
     X(FAND,      "andps",     PACKED,   0x0F54, 0, IS_TIED | COMMUTES) /* these read 16 aligned bytes */ \
@@ -200,6 +201,34 @@ static inline void list_register_operands(Instruction *instruction,
     operands[4] = &instruction->result;
 }
 
+static inline bool is_marker(const Instruction *instruction)
+{
+    return instruction->opcode < X_MOV;
+}
+
+static inline bool is_extension(const Instruction *instruction)
+{
+    return instruction->opcode == X_MOVZX || instruction->opcode == X_MOVSX;
+}
+
+/* The size of `right`, which in a conversion is not that of the result. */
+static inline uint32_t source_size(const Instruction *instruction)
+{
+    return is_extension(instruction) || instruction->opcode == X_FROM_INT ? instruction->variant
+                                                                          : instruction->size;
+}
+
+static inline bool has_immediate(const Instruction *instruction)
+{
+    return instruction->form == FORM_IMMEDIATE || instruction->form == FORM_UPDATE_IMMEDIATE;
+}
+
+static inline bool compares_with_zero(const Instruction *instruction)
+{
+    return instruction->opcode == X_CMP && instruction->form == FORM_IMMEDIATE &&
+           instruction->immediate == 0;
+}
+
 static inline bool is_copy(const Instruction *instruction)
 {
     return instruction->opcode == X_MOV && instruction->form == FORM_REGISTER;
@@ -213,6 +242,21 @@ static inline bool is_jump(const Instruction *instruction)
 static inline Condition opposite(Condition condition)
 {
     return (Condition)(condition ^ 1);
+}
+
+static inline void invert_condition(Instruction *instruction)
+{
+    instruction->variant = (uint8_t)opposite((Condition)instruction->variant);
+}
+
+/* For one that commutes. A conditional move does so by asking the opposite. */
+static inline void swap_operands(Instruction *instruction)
+{
+    const Register left = instruction->left;
+    instruction->left = instruction->right;
+    instruction->right = left;
+    if (instruction->opcode == X_CMOV)
+        invert_condition(instruction);
 }
 
 static inline Memory anchored(AnchorKind kind, uint32_t anchor, int32_t displacement)

@@ -51,7 +51,7 @@ static void fall_into(Instruction *last, Label label)
     if (last->opcode != X_JUMP)
         return;
     if (label_of(last) != label && last[-1].opcode == X_JUMP_IF && label_of(last - 1) == label) {
-        last[-1].variant = (uint8_t)opposite((Condition)last[-1].variant);
+        invert_condition(last - 1);
         last[-1].memory = last->memory;
         last->opcode = X_DELETED;
     } else if (label_of(last) == label) {

@@ -119,12 +119,9 @@ StateId ehc_state_at_start(const MachineFunction *machine, BlockId block)
                                                                               : states.body;
 }
 
-/* States are numbered so that those of each scope are consecutive. */
-static uint32_t scope_rank(const MachineFunction *machine, const Layout *layout, BlockId block)
+static bool starts_piece(const MachineFunction *machine, const Layout *layout, BlockId block)
 {
-    if (machine->pieces.items[layout->piece[block]].entry == block)
-        return 0;
-    return 1 + (uint32_t)(ehc_state_at_start(machine, block) - NO_STATE);
+    return machine->pieces.items[layout->piece[block]].entry == block;
 }
 
 /* Sorts by a rank for each block, keeping the order of equals. */
@@ -139,32 +136,42 @@ static void sort_blocks(Arena *arena, BlockList *blocks, const uint32_t *rank)
         blocks->items[i] = before[(uint32_t)keys[i]];
 }
 
+/* Piece by piece, and in each the warm blocks before the cold. */
+static void sort_by_warmth(const MachineFunction *machine, Layout *layout, uint32_t *rank)
+{
+    FOR_EACH (const BlockId, block, &layout->order) {
+        const bool goes_last = layout->is_cold[*block] && !starts_piece(machine, layout, *block);
+        rank[*block] = 2 * layout->piece[*block] + goes_last;
+    }
+    sort_blocks(machine->arena, &layout->order, rank);
+}
+
+/* Piece by piece, and in each by state: those of one scope have consecutive numbers. */
+static void sort_by_scope(const MachineFunction *machine, Layout *layout, uint32_t *rank)
+{
+    FOR_EACH (const BlockId, block, &layout->order)
+        rank[*block] = starts_piece(machine, layout, *block)
+                           ? 0
+                           : 1 + (uint32_t)(ehc_state_at_start(machine, *block) - NO_STATE);
+    sort_blocks(machine->arena, &layout->order, rank);
+    sort_blocks(machine->arena, &layout->order, layout->piece);
+}
+
 Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours)
 {
-    const Function *function = cfg->function;
-    Arena *arena = machine->arena;
     Layout layout = {.piece = assign_pieces(machine, cfg, colours)};
     layout.is_cold = find_cold_blocks(machine, cfg);
     layout.loops = ehc_find_loops(cfg);
     ehc_make_block_labels(machine, cfg, &layout);
-    uint32_t *rank = NEW_UNSET(arena, uint32_t, function->blocks.count);
-    FOR_EACH (const BlockId, block, &cfg->order) {
-        const bool is_entry = machine->pieces.items[layout.piece[*block]].entry == *block;
-        rank[*block] = 2 * layout.piece[*block] + (layout.is_cold[*block] && !is_entry);
-    }
 
-    layout.order.items = order_by_loops(arena, cfg, &layout.loops);
+    layout.order.items = order_by_loops(machine->arena, cfg, &layout.loops);
     for (uint32_t i = 0; i < cfg->order.count; i++)
         if (has_code(machine, layout.order.items[i]))
             layout.order.items[layout.order.count++] = layout.order.items[i];
-    if (needs_whole_scopes(function)) {
-        uint32_t *scopes = NEW_UNSET(arena, uint32_t, function->blocks.count);
-        FOR_EACH (const BlockId, block, &layout.order) {
-            scopes[*block] = scope_rank(machine, &layout, *block);
-            rank[*block] = layout.piece[*block];
-        }
-        sort_blocks(arena, &layout.order, scopes);
-    }
-    sort_blocks(arena, &layout.order, rank);
+    uint32_t *rank = NEW_UNSET(machine->arena, uint32_t, cfg->function->blocks.count);
+    if (needs_whole_scopes(cfg->function))
+        sort_by_scope(machine, &layout, rank);
+    else
+        sort_by_warmth(machine, &layout, rank);
     return layout;
 }

@@ -159,8 +159,10 @@ static void legalise_values(Function *function, ValueId first)
 bool ehc_legalise(Function *function)
 {
     const uint32_t block_count = function->blocks.count;
-    for (ValueId first = FIRST_ARGUMENT, end; (end = (ValueId)function->values.count) > first;
-         first = end)
+    for (ValueId first = FIRST_ARGUMENT; first < function->values.count;) {
+        const ValueId first_new = (ValueId)function->values.count;
         legalise_values(function, first);
+        first = first_new;
+    }
     return function->blocks.count != block_count;
 }

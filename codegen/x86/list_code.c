@@ -1,7 +1,8 @@
 /* The listing of a function's code: a line for each instruction of the processor. */
 #include "codegen/x86/encode.h"
-#include "codegen/x86/machine.h"
+#include "codegen/x86/list.h"
 #include "codegen/x86/spell.h"
+#include "support/phrase.h"
 
 typedef struct {
     const MachineFunction *machine;
@@ -15,9 +16,7 @@ typedef struct {
 
 static const char *numbered(Arena *arena, const char *stem, uint32_t number)
 {
-    Buffer name = {.arena = arena};
-    ehc_put_format(&name, "%s%lu", stem, (unsigned long)number);
-    return ehc_buffer_string(&name);
+    return ehc_phrase(arena, "%s%lu", stem, (unsigned long)number);
 }
 
 /* Labels at one address share a name: that of the last block among them, if there is one. */
@@ -100,38 +99,42 @@ static const char *name_node_field(const Lister *lister, Memory memory)
     return ehc_name_node_field(lister->machine, (uint32_t)-memory.displacement);
 }
 
+/* `field` names the field of the node that it addresses, if any. */
+static ListedKind kind_of(const Assembled *placed, const char *field)
+{
+    const Instruction *instruction = &placed->instruction;
+    if (instruction->opcode == X_RET || instruction->opcode == X_TAIL_CALL)
+        return LISTED_EPILOGUE;
+    if (instruction->opcode == X_CALL && placed->kind == LISTED_PLAIN)
+        return LISTED_CALL;
+    return field && instruction->memory.displacement == NODE_STATE ? LISTED_STATE_STORE
+                                                                   : placed->kind;
+}
+
 static void list_instruction(Lister *lister, const Assembled *placed)
 {
     const MachineFunction *machine = lister->machine;
     const Instruction *instruction = &placed->instruction;
     const char *field =
         placed->kind == LISTED_PLAIN ? name_node_field(lister, instruction->memory) : NULL;
+    const char *slot = placed->slot ? ehc_name_slot(machine, lister->listed, placed->slot) : field;
+    const uint32_t end = placed == &LAST(&machine->assembled) ? LAST(&lister->compiled->pieces).end
+                                                              : placed[1].offset;
     ListedInstruction *line = &lister->next;
     line->offset = placed->offset;
-    line->kind = placed->kind;
-    if (instruction->opcode == X_RET || instruction->opcode == X_TAIL_CALL)
-        line->kind = LISTED_EPILOGUE;
+    line->kind = kind_of(placed, field);
     line->origin = instruction->origin;
     if (line->origin != NO_VALUE)
         line->block = value_at(machine->function, line->origin)->block;
-    if (instruction->opcode == X_CALL && placed->kind == LISTED_PLAIN)
-        line->kind = LISTED_CALL;
-    if (field && instruction->memory.displacement == NODE_STATE) {
-        line->kind = LISTED_STATE_STORE;
+    if (line->kind == LISTED_STATE_STORE)
         line->state = MAX(instruction->immediate, NO_STATE);
-    }
     Instruction steps[2];
     const uint32_t count = ehc_expand_instruction(instruction, steps);
     for (const Instruction *step = steps; step < steps + count; step++) {
         Buffer text = {.arena = lister->arena};
         ehc_spell_instruction(
             &(Speller){&text, machine->processor->word, name_anchor(lister, step->memory)}, step);
-        line->slot = placed->slot ? ehc_name_slot(machine, lister->listed, placed->slot) : field;
-        if (step->form < FORM_MEMORY)
-            line->slot = NULL;
-        const uint32_t end = placed == &LAST(&machine->assembled)
-                                 ? LAST(&lister->compiled->pieces).end
-                                 : placed[1].offset;
+        line->slot = step->form < FORM_MEMORY ? NULL : slot;
         add_line(lister, step + 1 < steps + count ? encoded_size(lister, step) : end - line->offset,
                  &text);
     }

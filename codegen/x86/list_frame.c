@@ -1,5 +1,6 @@
 /* The listing of a function's frame: what lies where, from the incoming arguments down. */
 #include "codegen/x86/frame.h"
+#include "codegen/x86/list.h"
 #include "codegen/x86/spell.h"
 #include "support/sort.h"
 
@@ -51,7 +52,7 @@ static FrameArea *add_area(Lister *lister, AreaKind kind, uint32_t size, const c
 
 static void add_saved_register(Lister *lister, Register reg)
 {
-    const uint32_t size = is_xmm(reg) ? 16 : lister->machine->processor->word;
+    const uint32_t size = is_xmm(reg) ? XMM_SIZE : lister->machine->processor->word;
     Buffer name = {.arena = lister->arena};
     ehc_put_string(&name, "saved ");
     ehc_spell_register(&name, reg, size);
@@ -95,9 +96,8 @@ static void add_bottom(Lister *lister, const Piece *parent)
 {
     const MachineFunction *machine = lister->machine;
     const uint32_t outgoing = outgoing_end(machine, parent);
-    lister->depth = (int32_t)(machine->frame.depth - outgoing - parent->blocks_size);
-    for (RegisterSet rest = parent->saved & XMM_REGISTERS; rest; rest &= rest - 1)
-        lister->depth -= 16;
+    lister->depth =
+        (int32_t)(machine->frame.depth - outgoing - parent->blocks_size - saved_xmm_size(parent));
     for (Register reg = XMM15; reg >= XMM0; reg--)
         if (parent->saved & ONLY(reg))
             add_saved_register(lister, reg);

@@ -155,43 +155,45 @@ typedef struct {
     Loops loops;
 } Layout;
 
-Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float);
+enum { LARGEST_FRAME = 1 << 30 };
 
+Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float);
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
 SlotId ehc_new_runtime_slot(MachineFunction *machine, const char *purpose); /* of one word */
 
-/* Rewrites the few operations that the selector has no instructions for. Says whether it split a
- * block. */
+/* The steps, in the order that compile.c takes them. The first three change the IR. */
+
+/* legalise.c: rewrites what the selector has no instructions for. Says whether it split a block. */
 bool ehc_legalise(Function *function);
 
+/* longjmp.c: x86 needs this routine for a setjmp in a catch. */
 GlobalId ehc_add_catch_unwinder(Module *module);
 
-/* Splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
+/* layout.c: splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
 bool ehc_isolate_invokes(Function *function);
 
+/* short_forms.c: finds what FH4 tables can say in place of code. */
 void ehc_find_short_forms(MachineFunction *machine, const Cfg *cfg);
 
-/* Also makes the pieces, and the labels of the blocks. */
+/* layout.c: orders the blocks and makes the pieces. frequencies.c gives it the blocks' labels. */
 Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colours *colours);
-
 void ehc_make_block_labels(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
 StateId ehc_state_at_start(const MachineFunction *machine, BlockId block);
 
 void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
-void ehc_store_states(MachineFunction *machine);
-void ehc_sink_steps(MachineFunction *machine);
-void ehc_allocate_registers(MachineFunction *machine);
-void ehc_tidy_jumps(MachineFunction *machine);
-void ehc_drop_needless_tests(MachineFunction *machine);
+void ehc_store_states(MachineFunction *machine);        /* state_stores.c, for x86 */
+void ehc_sink_steps(MachineFunction *machine);          /* peephole.c, at -O2 */
+void ehc_allocate_registers(MachineFunction *machine);  /* allocate/ */
+void ehc_tidy_jumps(MachineFunction *machine);          /* jumps.c */
+void ehc_drop_needless_tests(MachineFunction *machine); /* peephole.c, at -O2 */
+
+/* assemble.c, once frame.c has laid out the frame. */
 CompiledFunction ehc_assemble(MachineFunction *machine);
 
-/* For listings: list_code.c and list_frame.c. A field of the node is known by how far below EBP. */
-const char *ehc_name_node_field(const MachineFunction *machine, uint32_t distance);
-void ehc_list_code(const MachineFunction *machine, const CompiledFunction *compiled,
-                   ListedFunction *listed);
-void ehc_list_frame(const MachineFunction *machine, ListedFunction *listed);
-const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *listed,
-                          SlotId slot);
+static inline uint8_t register_size(const MachineFunction *machine, Register reg)
+{
+    return machine->virtuals.items[reg].size;
+}
 
 static inline bool has_own_frame_pointer(const MachineFunction *machine, const Piece *piece)
 {

@@ -20,7 +20,7 @@ static Instruction *place_for_step(Instruction *step)
             place = next - 1;
             has_passed_reader = false;
         }
-        if (next->opcode < X_MOV || next->opcode == X_CALL || has_trait(next, IS_BARRIER) ||
+        if (is_marker(next) || next->opcode == X_CALL || has_trait(next, IS_BARRIER) ||
             reads(next, step->result) || next->result == step->result || next->result == step->left)
             break;
         has_passed_reader |= reads(next, step->left);
@@ -68,8 +68,8 @@ static bool only_zero_flag_is_read(const Instruction *next)
 void ehc_drop_needless_tests(MachineFunction *machine)
 {
     FOR_EACH (Instruction, test, &machine->code)
-        if (test->opcode == X_CMP && test->form == FORM_IMMEDIATE && test->immediate == 0 &&
-            test[-1].result == test->left && test[-1].size == test->size &&
-            sets_zero_flag(test - 1) && only_zero_flag_is_read(test + 1))
+        if (compares_with_zero(test) && test[-1].result == test->left &&
+            test[-1].size == test->size && sets_zero_flag(test - 1) &&
+            only_zero_flag_is_read(test + 1))
             test->opcode = X_DELETED;
 }

@@ -100,8 +100,9 @@ void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Seque
     if (has_own_frame_pointer(machine, piece))
         set_frame_register(out, FUNCLET_FRAME_POINTER, 0);
     uint32_t offset = outgoing_end(machine, piece);
-    for (RegisterSet rest = piece->saved & XMM_REGISTERS; rest; rest &= rest - 1, offset += 16) {
-        add(out, store_instruction(16, based(RSP, (int32_t)offset), first_register(rest)));
+    for (RegisterSet rest = piece->saved & XMM_REGISTERS; rest;
+         rest &= rest - 1, offset += XMM_SIZE) {
+        add(out, store_instruction(XMM_SIZE, based(RSP, (int32_t)offset), first_register(rest)));
         describe(out, UNWIND_SAVE_XMM, first_register(rest), offset);
     }
     if (piece->kind != PIECE_PARENT)
@@ -124,8 +125,10 @@ void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, Seque
     const Memory bottom = frame_bottom(machine, piece);
     start(out);
     uint32_t offset = outgoing_end(machine, piece);
-    for (RegisterSet rest = piece->saved & XMM_REGISTERS; rest; rest &= rest - 1, offset += 16)
-        add(out, load_instruction(X_MOV, 16, first_register(rest), displaced(bottom, offset)));
+    for (RegisterSet rest = piece->saved & XMM_REGISTERS; rest;
+         rest &= rest - 1, offset += XMM_SIZE)
+        add(out,
+            load_instruction(X_MOV, XMM_SIZE, first_register(rest), displaced(bottom, offset)));
     if (bottom.base != RSP)
         add(out, load_instruction(X_LEA, word, RSP, displaced(bottom, piece->allocation)));
     else if (piece->allocation > 0)

@@ -7,11 +7,6 @@
  *            catchret to %after */
 #include "codegen/x86/machine.h"
 
-static bool is_hint(const Function *function, const Value *value)
-{
-    return is_hint_intrinsic(ehc_called_intrinsic(function, value));
-}
-
 /* A slot at a fixed offset, or a constant distance into one. */
 static bool find_slot(const MachineFunction *machine, ValueId pointer, ShortCleanup *cleanup)
 {
@@ -24,7 +19,7 @@ static bool find_slot(const MachineFunction *machine, ValueId pointer, ShortClea
     }
     cleanup->object = pointer;
     return ehc_is_static_alloca(function, value) &&
-           1U << value->alignment_log2 <= machine->processor->stack_alignment;
+           alignment_of(value) <= machine->processor->stack_alignment;
 }
 
 /* The runtime passes a slot's address, or the eight bytes in it. Those hold an i32 just as well. */
@@ -41,12 +36,21 @@ static ShortCleanup read_call(const MachineFunction *machine, const Value *call)
         return (ShortCleanup){0};
     ValueId argument = call->operands[CALL_ARGUMENTS];
     const Value *load = value_at(function, argument);
-    if (load->opcode == OP_LOAD &&
+    if (load->opcode == OP_LOAD && load->block == call->block &&
         (load->type == TYPE_POINTER || load->type == TYPE_I64 || load->type == TYPE_I32)) {
         cleanup.kind = CLEANUP_OF_POINTER;
         argument = load->operands[0];
     }
     return find_slot(machine, argument, &cleanup) ? cleanup : (ShortCleanup){0};
+}
+
+/* What may stand beside the one call, since it only works out the argument. */
+static bool has_no_effect(const Function *function, const Value *value)
+{
+    return value->opcode == OP_CLEANUPPAD || value->opcode == OP_CLEANUPRET ||
+           value->opcode == OP_PTRADD ||
+           (value->opcode == OP_LOAD && !(value->flags & FLAG_VOLATILE)) ||
+           is_hint_intrinsic(ehc_called_intrinsic(function, value));
 }
 
 static ShortCleanup read_cleanup(const MachineFunction *machine, BlockId block)
@@ -55,13 +59,11 @@ static ShortCleanup read_cleanup(const MachineFunction *machine, BlockId block)
     const Value *call = NULL;
     FOR_EACH_INSTRUCTION (id, function, block) {
         const Value *value = value_at(function, id);
-        if (value->opcode == OP_CALL && !call && !is_hint(function, value))
-            call = value;
-        else if (value->opcode != OP_CLEANUPPAD && value->opcode != OP_CLEANUPRET &&
-                 value->opcode != OP_PTRADD &&
-                 !(value->opcode == OP_LOAD && !(value->flags & FLAG_VOLATILE)) &&
-                 !is_hint(function, value))
+        if (has_no_effect(function, value))
+            continue;
+        if (call || value->opcode != OP_CALL)
             return (ShortCleanup){0};
+        call = value;
     }
     return call ? read_call(machine, call) : (ShortCleanup){0};
 }

@@ -59,11 +59,6 @@ static void spell_memory(const Speller *speller, Memory memory, uint32_t size)
     put_byte(speller->out, ']');
 }
 
-static bool is_extension(const Instruction *step)
-{
-    return step->opcode == X_MOVZX || step->opcode == X_MOVSX;
-}
-
 static const char *move_mnemonic(const Instruction *move)
 {
     if (!is_xmm(move->result) && !is_xmm(move->right))
@@ -119,13 +114,11 @@ static uint32_t size_on_the_right(const Speller *speller, const Instruction *ste
         [X_ZERO] = 4,    [X_FAND] = 16, [X_FXOR] = 16,  [X_FLD32] = 4,
         [X_FSTP32] = 4,  [X_FLD64] = 8, [X_FSTP64] = 8, [X_FILD64] = 8,
         [X_FISTP64] = 8, [X_FLDCW] = 2, [X_FNSTCW] = 2};
-    if (is_extension(step) || step->opcode == X_FROM_INT)
-        return step->variant;
     if (step->opcode == X_CMPXCHG_PAIR)
         return 2U * step->size;
     if (step->opcode == X_LEA || implied[step->opcode] != 0)
         return implied[step->opcode];
-    return step->size ? step->size : speller->word;
+    return source_size(step) ? source_size(step) : speller->word;
 }
 
 typedef struct {
@@ -166,8 +159,7 @@ static void spell_right(Operands *operands, const Instruction *step)
     if (step->opcode == X_MOVABS)
         ehc_put_format(next_operand(operands), "%lld",
                        step->memory.displacement * (1LL << 32) + (uint32_t)step->immediate);
-    else if (step->form == FORM_IMMEDIATE || step->form == FORM_UPDATE_IMMEDIATE ||
-             step->immediate != 0)
+    else if (has_immediate(step) || step->immediate != 0)
         ehc_put_format(next_operand(operands), "%ld", (long)step->immediate);
     else if (is_shift)
         ehc_put_string(next_operand(operands), "cl");
@@ -185,7 +177,7 @@ static Instruction as_encoded(Instruction step)
 {
     if (step.opcode == X_ZERO)
         step.right = step.result;
-    if (step.opcode == X_CMP && step.form == FORM_IMMEDIATE && step.immediate == 0)
+    if (compares_with_zero(&step))
         return (Instruction){X_TEST, FORM_REGISTER, step.size, .left = step.left,
                              .right = step.left};
     if (step.form == FORM_MEMORY &&

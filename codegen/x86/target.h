@@ -21,6 +21,7 @@ typedef uint32_t RegisterSet; /* of real registers */
 #define GENERAL_REGISTERS ((RegisterSet)0x0000FFFF)
 #define XMM_REGISTERS ((RegisterSet)0xFFFF0000)
 
+enum { XMM_SIZE = 16 };
 enum { PAGE_SIZE = 4096 }; /* the stack grows through one guard page of this size */
 
 typedef struct {
@@ -55,6 +56,14 @@ static inline uint32_t register_number(Register reg)
 static inline Register first_register(RegisterSet set)
 {
     return (Register)(RAX + lowest_bit(set));
+}
+
+static inline uint32_t count_registers(RegisterSet set)
+{
+    uint32_t count = 0;
+    for (; set; set &= set - 1)
+        count++;
+    return count;
 }
 
 /* The empty set for a virtual register, or none. */

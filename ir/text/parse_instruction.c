@@ -139,7 +139,7 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     access->flags = is_volatile ? FLAG_VOLATILE : 0;
     if (is_atomic)
         access->variant = (uint8_t)ehc_parse_ordering(lexer);
-    uint32_t alignment = 1U << access->alignment_log2;
+    uint32_t alignment = alignment_of(access);
     if (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser))
         alignment = ehc_parse_alignment(parser);
     access->alignment_log2 = (uint8_t)lowest_bit(alignment);

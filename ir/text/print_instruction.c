@@ -184,10 +184,9 @@ static void print_call(Cursor *cursor)
 static void print_alloca(Cursor *cursor)
 {
     const Printer *printer = cursor->printer;
-    const Value *count = value_at(printer->function, cursor->value->operands[0]);
     print(printer, cursor->value->flags & FLAG_INALLOCA ? "inalloca " : "");
     ehc_print_type(printer, cursor->value->allocated);
-    if (count->opcode != OP_INTEGER || count->bits != 1)
+    if (!is_integer_equal(printer->function, cursor->value->operands[0], 1))
         expand(cursor, ", $o");
 }
 
@@ -266,5 +265,5 @@ void ehc_print_instruction(const Printer *printer, ValueId id)
         print_word(printer, ehc_atomic_operation_spellings[value->variant]);
     print_operands(&(Cursor){.printer = printer, .value = value});
     if (value->opcode == OP_ALLOCA || value->opcode == OP_LOAD || value->opcode == OP_STORE)
-        ehc_put_format(printer->out, ", align %u", 1U << value->alignment_log2);
+        ehc_put_format(printer->out, ", align %u", alignment_of(value));
 }

@@ -44,34 +44,47 @@ static void rename_registers(const Allocator *allocator)
     }
 }
 
-/* After setjmp returns again, values must be where they were, so none shares a slot with another.
- */
+/* What may still be tried in later rounds. */
+typedef struct {
+    bool may_coalesce;
+    uint32_t splits_left;
+} Means;
+
+/* Says whether every range got a register. If not, the losers are marked as spilled. */
+static bool try_to_assign(Allocator *allocator, Means *means)
+{
+    if (means->may_coalesce)
+        ehc_coalesce(allocator);
+    means->may_coalesce = false;
+    ehc_hint_affinities(allocator);
+    ehc_assign_registers(allocator);
+    if (allocator->spill_count == 0)
+        return true;
+    if (means->splits_left > 0) {
+        means->splits_left--;
+        ehc_split_spilled(allocator);
+    }
+    return false;
+}
+
 void ehc_allocate_registers(MachineFunction *machine)
 {
+    /* After setjmp returns again, values must be where they were, so none may share a slot. */
+    const bool may_share = !machine->returns_twice;
+    const bool is_optimising = machine->backend->is_optimising;
+    Means means = {may_share, may_share && is_optimising ? MOST_SPLITTING_ROUNDS : 0};
     machine->usable = usable_registers(machine);
-    bool may_coalesce = !machine->returns_twice;
-    uint32_t splitting_rounds = 0;
+    Allocator allocator;
     for (;;) {
-        Allocator allocator = ehc_find_ranges(machine);
-        if (allocator.reloads.count > 0) {
+        allocator = ehc_find_ranges(machine);
+        if (allocator.reloads.count > 0)
             ehc_give_homes(&allocator);
-        } else if (allocator.spill_count == 0) {
-            if (may_coalesce)
-                ehc_coalesce(&allocator);
-            may_coalesce = false;
-            ehc_hint_affinities(&allocator);
-            ehc_assign_registers(&allocator);
-            if (allocator.spill_count == 0) {
-                rename_registers(&allocator);
-                if (machine->backend->is_optimising)
-                    ehc_hoist_edge_copies(&allocator);
-                return;
-            }
-            if (machine->backend->is_optimising && !machine->returns_twice &&
-                splitting_rounds++ < MOST_SPLITTING_ROUNDS)
-                ehc_split_spilled(&allocator);
-        }
+        else if (allocator.spill_count == 0 && try_to_assign(&allocator, &means))
+            break;
         if (allocator.spill_count > 0)
             ehc_spill(&allocator);
     }
+    rename_registers(&allocator);
+    if (is_optimising)
+        ehc_hoist_edge_copies(&allocator);
 }

@@ -59,8 +59,7 @@ typedef struct {
     uint32_t spill_count;
 } Allocator;
 
-/* Fills in all of the allocator. A register whose range is too costly to trace is marked spilled.
- */
+/* Fills in the allocator. A register whose range is too costly to trace is marked as spilled. */
 Allocator ehc_find_ranges(MachineFunction *machine);
 
 void ehc_coalesce(Allocator *allocator);

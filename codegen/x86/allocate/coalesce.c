@@ -47,7 +47,7 @@ static void merge(Allocator *allocator, Register first, Register second)
 
     /* A home must keep its one value for the handlers, so the merged register cannot use it. */
     Virtual *described = &machine->virtuals.items[first];
-    described->size = MAX(described->size, machine->virtuals.items[second].size);
+    described->size = MAX(described->size, register_size(machine, second));
     described->home = NO_SLOT;
 }
 

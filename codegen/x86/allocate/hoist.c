@@ -53,7 +53,7 @@ static void move_before_target(MachineFunction *machine, Instruction *branch, In
         return;
     const size_t count = (size_t)(jump - branch);
     const Instruction *copies = DUPLICATE(machine->arena, branch + 1, count);
-    branch->variant = (uint8_t)opposite((Condition)branch->variant);
+    invert_condition(branch);
     branch->memory.anchor = (uint32_t)edge;
     memmove(start + count, start, (size_t)(branch + 1 - start) * sizeof *start);
     memcpy(start, copies, count * sizeof *start);

@@ -75,12 +75,11 @@ static void limit_to_bytes(const Finder *finder, const Instruction *instruction)
 {
     const RegisterSet others = ~finder->machine->processor->byte_registers;
     Range *ranges = finder->allocator->ranges;
-    const bool extends = instruction->opcode == X_MOVZX || instruction->opcode == X_MOVSX;
     if (instruction->size == 1) {
         ranges[instruction->result].forbidden |= others;
         ranges[instruction->left].forbidden |= others;
     }
-    if (instruction->size == 1 || (extends && instruction->variant == 1))
+    if (source_size(instruction) == 1)
         ranges[instruction->right].forbidden |= others;
 }
 

@@ -18,11 +18,6 @@ static bool is_spilled(const Spiller *spiller, Register reg)
     return reg < spiller->allocator->range_count && spiller->allocator->ranges[reg].is_spilled;
 }
 
-static uint8_t size_of(const Spiller *spiller, Register reg)
-{
-    return spiller->machine->virtuals.items[reg].size;
-}
-
 static Memory slot_of(const Spiller *spiller, Register reg)
 {
     return in_slot(ehc_home_of(spiller->machine, reg));
@@ -44,7 +39,8 @@ static Register stand_in_for(const Spiller *spiller, Register reg)
 
 static void reload_into(Spiller *spiller, Register to, Register reg)
 {
-    append(spiller, load_instruction(X_MOV, size_of(spiller, reg), to, slot_of(spiller, reg)));
+    append(spiller, load_instruction(X_MOV, register_size(spiller->machine, reg), to,
+                                     slot_of(spiller, reg)));
 }
 
 static Register reloaded(Spiller *spiller, Register reg)
@@ -77,13 +73,9 @@ static void swap_to_suit(const Spiller *spiller, Instruction *instruction)
 {
     const Register left = instruction->left;
     const Register right = instruction->right;
-    if (!has_trait(instruction, COMMUTES) || instruction->form != FORM_REGISTER ||
-        left == instruction->result || (right != instruction->result && !is_spilled(spiller, left)))
-        return;
-    instruction->left = right;
-    instruction->right = left;
-    if (instruction->opcode == X_CMOV)
-        instruction->variant = (uint8_t)opposite((Condition)instruction->variant);
+    if (has_trait(instruction, COMMUTES) && instruction->form == FORM_REGISTER &&
+        left != instruction->result && (right == instruction->result || is_spilled(spiller, left)))
+        swap_operands(instruction);
 }
 
 /* A slot is always written whole, so that reading it back gives what a register would hold. */
@@ -92,7 +84,7 @@ static void fold_result(const Spiller *spiller, Instruction *instruction)
     const Register target = instruction->result ? instruction->result : instruction->left;
     if (!is_spilled(spiller, target) || instruction->form > FORM_IMMEDIATE)
         return;
-    const uint8_t size = size_of(spiller, target);
+    const uint8_t size = register_size(spiller->machine, target);
     if (instruction->opcode == X_ZERO && size <= spiller->machine->processor->word)
         *instruction = (Instruction){X_MOV, FORM_IMMEDIATE, size, .result = target};
     if (instruction->opcode == X_MOV) {
@@ -110,18 +102,11 @@ static void fold_result(const Spiller *spiller, Instruction *instruction)
     instruction->result = instruction->left = NO_REGISTER;
 }
 
-static uint32_t source_size(const Instruction *instruction)
-{
-    const bool is_sized_apart = instruction->opcode == X_MOVZX || instruction->opcode == X_MOVSX ||
-                                instruction->opcode == X_FROM_INT;
-    return is_sized_apart ? instruction->variant : instruction->size;
-}
-
 static void fold_source(const Spiller *spiller, Instruction *instruction)
 {
     if (instruction->form != FORM_REGISTER || !is_spilled(spiller, instruction->right) ||
         !has_trait(instruction, READS_MEMORY) ||
-        source_size(instruction) > size_of(spiller, instruction->right))
+        source_size(instruction) > register_size(spiller->machine, instruction->right))
         return;
     instruction->form = FORM_MEMORY;
     instruction->memory = slot_of(spiller, instruction->right);
@@ -156,8 +141,8 @@ static void rewrite(Spiller *spiller, Instruction instruction)
     instruction.left = reloaded(spiller, instruction.left);
     append(spiller, instruction);
     if (instruction.result != result)
-        append(spiller, store_instruction(size_of(spiller, result), slot_of(spiller, result),
-                                          instruction.result));
+        append(spiller, store_instruction(register_size(spiller->machine, result),
+                                          slot_of(spiller, result), instruction.result));
 }
 
 void ehc_spill(Allocator *allocator)

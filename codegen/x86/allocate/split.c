@@ -140,7 +140,7 @@ static void find_uses(Splitter *splitter)
             else if (is_splittable(splitter, reg))
                 note_use_in_run(splitter, reg, i, boundary);
         }
-        if ((instruction->opcode < X_MOV && instruction->opcode != X_UNDEFINED) ||
+        if ((is_marker(instruction) && instruction->opcode != X_UNDEFINED) ||
             instruction->opcode == X_CALL)
             boundary = i + 1;
     }
@@ -149,8 +149,7 @@ static void find_uses(Splitter *splitter)
 static void append_copy(Splitter *splitter, Register to, Register from)
 {
     MachineFunction *machine = splitter->machine;
-    PUSH(machine->arena, &splitter->code,
-         copy_instruction(machine->virtuals.items[to].size, to, from));
+    PUSH(machine->arena, &splitter->code, copy_instruction(register_size(machine, to), to, from));
 }
 
 /* What a register is called in one instruction. A run's fragment is made at its first use. */

@@ -15,7 +15,7 @@ void ehc_select_atomic_update(Selector *selector, ValueId id)
     const uint32_t size = operating_size(selector, update->type);
     Register given = ehc_in_register(selector, update->operands[1], 0);
     if (update->variant == ATOMIC_SUB)
-        given = ehc_compute(selector, X_NEG, size, given, in_register(NO_REGISTER));
+        given = ehc_compute(selector, X_NEG, size, given, no_operand());
     const Memory memory = ehc_select_address(selector, update->operands[0]);
     operate(selector, update->variant == ATOMIC_XCHG ? X_XCHG : X_XADD, width_of(selector, id) / 8,
             ehc_result_register(selector, id), given, in_memory(memory));

@@ -2,7 +2,7 @@
  * stack pointer does not move between calls. */
 #include "codegen/x86/select/selector.h"
 
-enum { MAX_REGISTER_ARGUMENTS = 10, LARGEST_ARGUMENT_AREA = 1 << 28 };
+enum { MAX_REGISTER_ARGUMENTS = 10 };
 
 /* A register to be loaded just before the call: with `operand`, or else with a part of `value`. */
 typedef struct {
@@ -109,11 +109,10 @@ static Memory *copy_by_value_arguments(const Call *call, const ValueId *argument
 static void pass_result_room(Call *call)
 {
     Selector *selector = call->selector;
-    const Parameter hidden = {.type = TYPE_POINTER, .passing = PASS_SRET};
     const Type *type = type_at(selector->module, call->placer.signature->result.type);
     if (!call->is_tail)
         call->result_room = ehc_aligned_temporary(selector, type->size, selector->word);
-    pass_pointer(call, &hidden,
+    pass_pointer(call, &ehc_hidden_result,
                  call->is_tail ? selector->result_pointer
                                : ehc_address_register(selector, call->result_room));
 }
@@ -136,9 +135,7 @@ static void pass_arguments(Call *call, const ValueId *arguments)
                         "an inalloca argument must be the only one on the stack");
             call->argument_block = arguments[i];
         } else {
-            const uint32_t count = count_parts(selector->module, parameter->type);
-            if (count > MAX_PARTS)
-                ehc_registers_for(selector, parameter->type); /* which refuses it */
+            const uint32_t count = ehc_checked_part_count(selector, parameter->type);
             for (uint32_t part = 0; part < count; part++)
                 pass_part(call, parameter, arguments[i], part);
         }
@@ -157,9 +154,8 @@ static RegisterSet load_registers(const Call *call)
             ehc_copy_part(selector, argument->reg, argument->value, argument->part);
         else
             move(selector,
-                 argument->operand.reg
-                     ? selector->machine->virtuals.items[argument->operand.reg].size
-                     : 4,
+                 argument->operand.reg ? register_size(selector->machine, argument->operand.reg)
+                                       : 4,
                  argument->reg, argument->operand);
         loaded |= ONLY(argument->reg);
     }
@@ -177,7 +173,7 @@ static void receive_result(const Call *call, ValueId id)
     if (call->result.is_indirect)
         ehc_load_value(selector, first, type, call->result_room);
     for (uint32_t i = 0; i < call->result.count; i++) {
-        const uint32_t size = selector->machine->virtuals.items[nth(first, i)].size;
+        const uint32_t size = register_size(selector->machine, nth(first, i));
         if (call->result.registers[i] == NO_REGISTER)
             ehc_pop_x87(selector, nth(first, i), size);
         else if (is_used)
@@ -188,7 +184,6 @@ static void receive_result(const Call *call, ValueId id)
 Instruction *ehc_emit_call_to(Selector *selector, Operand target)
 {
     Piece *piece = selector->piece;
-
     piece->outgoing_size = MAX(piece->outgoing_size, selector->machine->processor->home_space);
     return operate(selector, X_CALL, selector->word, NO_REGISTER, NO_REGISTER, target);
 }
@@ -239,7 +234,7 @@ static void finish_tail_call(const Call *call, Operand target)
     RegisterSet loaded = load_registers(call);
     Register kept = selector->first_forwarded;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1, kept++)
-        move(selector, selector->machine->virtuals.items[kept].size, first_register(rest),
+        move(selector, register_size(selector->machine, kept), first_register(rest),
              in_register(kept));
     loaded |= selector->forwarded;
     if (target.form == FORM_REGISTER) {
@@ -260,7 +255,7 @@ static Operand call_target(Selector *selector, ValueId callee)
     const SymbolId pointer = ehc_pointer_symbol(selector->emitter, global);
     if (pointer != NO_SYMBOL)
         return in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0));
-    return (Operand){FORM_IMMEDIATE, .memory = ehc_global_memory(selector, (Address){global, 0})};
+    return directly(ehc_global_memory(selector, (Address){global, 0}));
 }
 
 static Call start_call(Selector *selector, const Signature *signature)
@@ -306,6 +301,5 @@ void ehc_call_routine(Selector *selector, const char *name, Convention conventio
     call.result = ehc_place_result(selector->module, &signature);
     for (uint32_t i = 0; i < count; i++)
         pass_pointer(&call, &(Parameter){.type = TYPE_POINTER}, words[i]);
-    finish_call(&call, (Operand){FORM_IMMEDIATE, .memory = ehc_runtime_memory(selector, name)},
-                NULL, result);
+    finish_call(&call, directly(ehc_runtime_memory(selector, name)), NULL, result);
 }

@@ -18,7 +18,7 @@ void ehc_set_if(Selector *selector, Condition condition, Register result)
 void ehc_move_if(Selector *selector, Condition condition, Register result, Register if_true,
                  Register if_false)
 {
-    const uint32_t size = selector->machine->virtuals.items[result].size;
+    const uint32_t size = register_size(selector->machine, result);
     operate(selector, X_CMOV, size, result, if_false, in_register(if_true))->variant =
         (uint8_t)condition;
 }
@@ -54,8 +54,7 @@ static Condition compare_integers(Selector *selector, const Value *compare)
         const Register extended = ehc_extended(selector, left, SIGN_EXTEND, size);
         operate(selector, X_CMP, size, NO_REGISTER, extended,
                 in_register(ehc_extended(selector, right, SIGN_EXTEND, size)));
-    } else if (value_of(selector, right)->opcode == OP_INTEGER &&
-               value_of(selector, right)->bits == 0 &&
+    } else if (is_integer_equal(selector->function, right, 0) &&
                ehc_is_local_single_use(selector, left, OP_AND)) {
         set_flags(selector, X_TEST, width / 8, first->operands[0], first->operands[1]);
     } else {

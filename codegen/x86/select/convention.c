@@ -3,6 +3,8 @@
 
 #include "codegen/x86/select/parts.h"
 
+const Parameter ehc_hidden_result = {.type = TYPE_POINTER, .passing = PASS_SRET};
+
 static const Register x64_registers[] = {RCX, RDX, R8, R9};
 
 static const struct {

@@ -21,7 +21,10 @@ typedef struct {
     uint64_t stack_size; /* so far; on x64 it counts the home space of register arguments */
 } Placer;
 
-enum { MAX_RESULT_PARTS = 4 };
+enum { MAX_RESULT_PARTS = 4, LARGEST_ARGUMENT_AREA = 1 << 28 };
+
+/* The hidden first argument, which points to room for a result that is too large for registers. */
+extern const Parameter ehc_hidden_result;
 
 typedef struct {
     bool is_indirect; /* too large for registers: a hidden first argument points to room for it */

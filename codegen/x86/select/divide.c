@@ -51,9 +51,7 @@ static Register high_product(const Division *division, Extension extension, uint
     const MachineOpcode shift_right = is_signed ? X_SAR : X_SHR;
     const Register high = temporary(selector, selector->word);
     if (division->size < selector->word) {
-        operate(selector, is_signed ? X_MOVSX : X_MOVZX, 8, high, NO_REGISTER,
-                in_register(division->dividend))
-            ->variant = 4;
+        extend(selector, extension, 8, high, in_register(division->dividend), 4);
         const uint64_t factor = is_signed ? (uint64_t)sign_extend(multiplier, 32) : multiplier;
         const Register product =
             ehc_compute(selector, X_IMUL, 8, high, ehc_constant_operand(selector, 8, factor));
@@ -113,7 +111,7 @@ static Register divide_by_constant(const Division *division, Opcode opcode, bool
     const Register quotient = opcode == OP_SDIV || opcode == OP_SREM ? signed_quotient(division)
                                                                      : unsigned_quotient(division);
     if (opcode == OP_SDIV || opcode == OP_UDIV)
-        return is_negative ? apply(division, X_NEG, quotient, in_register(NO_REGISTER)) : quotient;
+        return is_negative ? apply(division, X_NEG, quotient, no_operand()) : quotient;
     const Register multiple =
         is_power_of_two(division->divisor)
             ? shifted(division, X_SHL, quotient, lowest_bit(division->divisor))

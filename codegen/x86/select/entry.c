@@ -1,8 +1,6 @@
 /* The function's own side of a call: receiving its arguments, and returning. */
 #include "codegen/x86/select/selector.h"
 
-static const Parameter hidden_result = {.type = TYPE_POINTER, .passing = PASS_SRET};
-
 /* Under an aligner, the arguments lie above its frame pointer and return address. */
 Memory ehc_incoming(const Selector *selector, uint32_t offset)
 {
@@ -20,12 +18,13 @@ static Placer place_arguments(Selector *selector, ArgumentVisitor *visit)
     const Signature *signature = signature_of(selector->function);
     Placer placer = {.module = module, .signature = signature};
     if (ehc_place_result(module, signature).is_indirect)
-        visit(selector, NO_VALUE, 0, ehc_place_argument(&placer, &hidden_result, TYPE_POINTER));
+        visit(selector, NO_VALUE, 0, ehc_place_argument(&placer, &ehc_hidden_result, TYPE_POINTER));
     for (uint32_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
-        const uint32_t count = count_parts(module, parameter->type);
+        const ValueId argument = selector->current = (ValueId)(FIRST_ARGUMENT + i);
+        const uint32_t count = ehc_checked_part_count(selector, parameter->type);
         for (uint32_t part = 0; part < count; part++)
-            visit(selector, (ValueId)(FIRST_ARGUMENT + i), part,
+            visit(selector, argument, part,
                   ehc_place_argument(&placer, parameter,
                                      ehc_part(module, parameter->type, part).type));
     }
@@ -35,21 +34,19 @@ static Placer place_arguments(Selector *selector, ArgumentVisitor *visit)
 static void plan_argument(Selector *selector, ValueId argument, uint32_t part, Place place)
 {
     const Signature *signature = signature_of(selector->function);
-    selector->current = argument;
+    (void)part;
     selector->machine->frame.keeps_rax |= place.reg == RAX;
     if (argument == NO_VALUE)
         selector->result_pointer = temporary(selector, selector->word);
     else if (signature->parameters[argument - FIRST_ARGUMENT].passing == PASS_SRET)
         selector->result_pointer = ehc_result_register(selector, argument);
-    else if (part == MAX_PARTS)
-        ehc_result_register(selector, argument); /* which refuses it */
 }
 
 void ehc_plan_arguments(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
     const Placer placer = place_arguments(selector, plan_argument);
-    if (placer.stack_size > (1U << 28) || ehc_popped_bytes(&placer) > UINT16_MAX)
+    if (placer.stack_size > LARGEST_ARGUMENT_AREA || ehc_popped_bytes(&placer) > UINT16_MAX)
         FAIL_AT(selector->function, FIRST_ARGUMENT, "the arguments of this function are too large");
     selector->named_bytes = (uint32_t)placer.stack_size;
     machine->frame.popped_bytes = ehc_popped_bytes(&placer);
@@ -74,7 +71,7 @@ static void receive_from_register(Selector *selector, ValueId argument, uint32_t
 {
     const Register reg = wanted_register(selector, argument, part);
     if (reg != NO_REGISTER && place.reg != NO_REGISTER)
-        move(selector, selector->machine->virtuals.items[reg].size, reg, in_register(place.reg));
+        move(selector, register_size(selector->machine, reg), reg, in_register(place.reg));
 }
 
 static void receive_from_stack(Selector *selector, ValueId argument, uint32_t part, Place place)
@@ -84,7 +81,7 @@ static void receive_from_stack(Selector *selector, ValueId argument, uint32_t pa
         return;
     const Parameter *parameter =
         argument ? &signature_of(selector->function)->parameters[argument - FIRST_ARGUMENT]
-                 : &hidden_result;
+                 : &ehc_hidden_result;
     MachineFunction *machine = selector->machine;
     const bool is_in_place = is_passed_in_place(selector->module, parameter);
     Memory memory = ehc_incoming(selector, place.offset);
@@ -94,8 +91,8 @@ static void receive_from_stack(Selector *selector, ValueId argument, uint32_t pa
         machine->slots.items[home] = (Slot){.depth = 0 - place.offset, .local = argument};
         memory = in_slot(home);
     }
-    emit(selector, load_instruction(is_in_place ? X_LEA : X_MOV, machine->virtuals.items[reg].size,
-                                    reg, memory));
+    emit(selector,
+         load_instruction(is_in_place ? X_LEA : X_MOV, register_size(machine, reg), reg, memory));
 }
 
 void ehc_receive_arguments(Selector *selector)
@@ -104,7 +101,7 @@ void ehc_receive_arguments(Selector *selector)
     Placer placer = place_arguments(selector, receive_from_register);
     Register kept = selector->first_forwarded;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1, kept++)
-        move(selector, selector->machine->virtuals.items[kept].size, kept,
+        move(selector, register_size(selector->machine, kept), kept,
              in_register(first_register(rest)));
     if (selector->incoming_base != NO_REGISTER) /* the frame pointer that the prologue pushed */
         move(selector, word, selector->incoming_base,
@@ -113,7 +110,7 @@ void ehc_receive_arguments(Selector *selector)
     /* On x64 the variadic arguments in registers join the others, through their home space. */
     while (placer.signature->is_variadic &&
            placer.stack_size < selector->machine->processor->home_space) {
-        const Place place = ehc_place_argument(&placer, &hidden_result, TYPE_POINTER);
+        const Place place = ehc_place_argument(&placer, &ehc_hidden_result, TYPE_POINTER);
         emit(selector, store_instruction(word, ehc_incoming(selector, place.offset), place.reg));
     }
     place_arguments(selector, receive_from_stack);

@@ -33,9 +33,7 @@ static void extend_operand(Selector *selector, Register result, Operand source, 
                            Extension extension, uint32_t size)
 {
     if (is_register_width(width)) {
-        operate(selector, extension == SIGN_EXTEND ? X_MOVSX : X_MOVZX, size, result, NO_REGISTER,
-                source)
-            ->variant = (uint8_t)(width / 8);
+        extend(selector, extension, size, result, source, width / 8);
     } else if (extension == ZERO_EXTEND && width < 32) {
         operate(selector, X_AND, 4, result, source.reg,
                 immediate((int64_t)zero_extend(~0U, width)));

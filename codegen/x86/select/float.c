@@ -23,7 +23,7 @@ static void use_x87(Selector *selector, MachineOpcode opcode, Memory memory)
 
 void ehc_push_x87(Selector *selector, Register source)
 {
-    const uint32_t size = selector->machine->virtuals.items[source].size;
+    const uint32_t size = register_size(selector->machine, source);
     emit(selector, store_instruction(size, ehc_transfer_slot(selector), source));
     use_x87(selector, size == 4 ? X_FLD32 : X_FLD64, ehc_transfer_slot(selector));
 }

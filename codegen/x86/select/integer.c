@@ -17,7 +17,7 @@ Instruction *ehc_shift(Selector *selector, MachineOpcode opcode, uint32_t size, 
         return operate(selector, opcode, size, result, left,
                        immediate((uint32_t)amount.immediate & (8 * size - 1)));
     move(selector, 4, RCX, amount);
-    Instruction *shift = operate(selector, opcode, size, result, left, in_register(NO_REGISTER));
+    Instruction *shift = operate(selector, opcode, size, result, left, no_operand());
     shift->reads = shift->writes = ONLY(RCX);
     return shift;
 }
@@ -39,16 +39,15 @@ static Operand shift_amount(Selector *selector, ValueId id, uint32_t size)
         return immediate((int64_t)(zero_extend(amount->bits, (uint32_t)amount->type) & 63));
     if (amount->type < TYPE_I8)
         return in_register(ehc_extended(selector, id, ZERO_EXTEND, 4));
-    if (amount->opcode == OP_AND && value_of(selector, amount->operands[1])->opcode == OP_INTEGER &&
-        value_of(selector, amount->operands[1])->bits == 8 * size - 1)
+    if (amount->opcode == OP_AND &&
+        is_integer_equal(selector->function, amount->operands[1], 8 * size - 1))
         id = amount->operands[0];
     return in_register(ehc_in_register(selector, id, 0));
 }
 
 static bool shifts_by(const Selector *selector, const Value *shift, uint64_t amount)
 {
-    const Value *given = value_of(selector, shift->operands[1]);
-    return given->opcode == OP_INTEGER && given->bits == amount;
+    return is_integer_equal(selector->function, shift->operands[1], amount);
 }
 
 /* `x << 1` is a sum, which can have a third register. `x << 32 >> 32` extends the sign. */
@@ -63,9 +62,8 @@ static bool select_disguised(Selector *selector, const Value *shift, Register re
     if (shift->opcode != OP_ASHR || shift->type != TYPE_I64 || inner->opcode != OP_SHL ||
         !shifts_by(selector, shift, 32) || !shifts_by(selector, inner, 32))
         return false;
-    operate(selector, X_MOVSX, 8, result, NO_REGISTER,
-            in_register(ehc_in_register(selector, inner->operands[0], 0)))
-        ->variant = 4;
+    extend(selector, SIGN_EXTEND, 8, result,
+           in_register(ehc_in_register(selector, inner->operands[0], 0)), 4);
     return true;
 }
 
@@ -96,13 +94,11 @@ static bool select_with_constant(Selector *selector, Opcode opcode, uint32_t siz
         const Memory sum = {.base = reg, .index = reg, .scale_log2 = (uint8_t)lowest_bit(bits - 1)};
         emit(selector, load_instruction(X_LEA, size, result, sum));
     } else if (opcode == OP_XOR && constant == UINT64_MAX) {
-        operate(selector, X_NOT, size, result, ehc_in_register(selector, left, 0),
-                in_register(NO_REGISTER));
+        operate(selector, X_NOT, size, result, ehc_in_register(selector, left, 0), no_operand());
     } else if (opcode == OP_AND &&
                (constant == 0xFF || constant == 0xFFFF || constant == UINT32_MAX)) {
-        operate(selector, X_MOVZX, size, result, NO_REGISTER,
-                in_register(ehc_in_register(selector, left, 0)))
-            ->variant = (uint8_t)(lowest_bit(constant + 1) / 8);
+        extend(selector, ZERO_EXTEND, size, result, in_register(ehc_in_register(selector, left, 0)),
+               lowest_bit(constant + 1) / 8);
     } else {
         return false;
     }
@@ -150,10 +146,8 @@ static void select_binary(Selector *selector, const Value *value, Register resul
     if (opcode == OP_ADD && (select_scaled_sum(selector, size, result, left, right) ||
                              select_scaled_sum(selector, size, result, right, left)))
         return;
-    if (opcode == OP_SUB && value_of(selector, left)->opcode == OP_INTEGER &&
-        value_of(selector, left)->bits == 0) {
-        operate(selector, X_NEG, size, result, ehc_in_register(selector, right, 0),
-                in_register(NO_REGISTER));
+    if (opcode == OP_SUB && is_integer_equal(selector->function, left, 0)) {
+        operate(selector, X_NEG, size, result, ehc_in_register(selector, right, 0), no_operand());
         return;
     }
     const Register first = ehc_in_register(selector, left, 0);

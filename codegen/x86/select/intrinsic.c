@@ -54,8 +54,7 @@ static uint32_t escaped_alignment(const Selector *selector, ValueId id, GlobalId
             const Value *call = value_at(parent, candidate);
             if (ehc_called_intrinsic(parent, call) == INTRINSIC_LOCAL_ESCAPE &&
                 index < call->operand_count - CALL_ARGUMENTS)
-                return 1U
-                       << value_at(parent, call->operands[CALL_ARGUMENTS + index])->alignment_log2;
+                return alignment_of(value_at(parent, call->operands[CALL_ARGUMENTS + index]));
         }
     }
     FAIL_AT(selector->function, id, "the function named here lets no such local escape");
@@ -84,8 +83,7 @@ static void select_bit_scan(Selector *selector, const ValueId *arguments, Regist
                             bool from_top)
 {
     const uint32_t width = width_of(selector, arguments[0]);
-    const Value *zero_is_poison = value_of(selector, arguments[1]);
-    const bool may_be_zero = zero_is_poison->opcode != OP_INTEGER || zero_is_poison->bits == 0;
+    const bool may_be_zero = !is_integer_equal(selector->function, arguments[1], UINT64_MAX);
     const Register if_zero =
         may_be_zero ? ehc_constant_register(selector, width / 8, from_top ? 2 * width - 1 : width)
                     : NO_REGISTER;
@@ -124,43 +122,21 @@ static void read_time_stamp(Selector *selector, Register result)
                 in_register(ehc_compute(selector, X_SHL, 8, high, immediate(32))));
 }
 
-static void select_with_result(Selector *selector, ValueId id, Intrinsic intrinsic)
+static void select_rotation(Selector *selector, const Value *call, Register result,
+                            MachineOpcode opcode)
+{
+    const ValueId *arguments = call->operands + CALL_ARGUMENTS;
+    const Register rotated = ehc_in_register(selector, arguments[0], 0);
+    ehc_shift(selector, opcode, operating_size(selector, call->type), result, rotated,
+              ehc_register_or_immediate(selector, arguments[2], 0));
+}
+
+static void select_computation(Selector *selector, ValueId id, Intrinsic intrinsic, Register result)
 {
     const Value *call = value_of(selector, id);
     const ValueId *arguments = call->operands + CALL_ARGUMENTS;
-    const Register result = ehc_result_register(selector, id);
     const uint32_t size = operating_size(selector, call->type);
     switch (intrinsic) {
-    case INTRINSIC_STACK_SAVE:
-        move(selector, size, result, in_register(RSP));
-        break;
-    case INTRINSIC_FRAME_ADDRESS:
-        select_frame_address(selector, id, result);
-        break;
-    case INTRINSIC_LOCAL_ADDRESS:
-        selector->machine->frame.has_frame_pointer = true;
-        load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
-        break;
-    case INTRINSIC_RETURN_ADDRESS:
-        if (opcode_of(selector->function, arguments[0]) != OP_INTEGER ||
-            value_of(selector, arguments[0])->bits != 0)
-            FAIL_AT(selector->function, id,
-                    "the return addresses of callers cannot be found; ask for level 0 alone");
-        move(selector, size, result, in_memory(return_slot(selector)));
-        break;
-    case INTRINSIC_TIME_STAMP:
-    case INTRINSIC_CYCLE_COUNTER:
-        read_time_stamp(selector, result);
-        break;
-    case INTRINSIC_RETURN_SLOT:
-        load_address(selector, result, return_slot(selector));
-        break;
-    case INTRINSIC_LOCAL_RECOVER:
-        select_recover(selector, id, result);
-        break;
-    case INTRINSIC_RECOVER_FRAME: /* frames are laid out so that the runtime passes just that */
-        ehc_copy_part(selector, result, arguments[1], 0);
-        break;
     case INTRINSIC_SQRT:
         operate(selector, X_FSQRT, size, result, NO_REGISTER,
                 ehc_register_or_memory(selector, arguments[0], size));
@@ -169,15 +145,12 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
         ehc_select_float_sign(selector, result, arguments[0], false);
         break;
     case INTRINSIC_FSHL:
-    case INTRINSIC_FSHR: {
-        const Register rotated = ehc_in_register(selector, arguments[0], 0);
-        ehc_shift(selector, intrinsic == INTRINSIC_FSHL ? X_ROL : X_ROR, size, result, rotated,
-                  ehc_register_or_immediate(selector, arguments[2], 0));
+    case INTRINSIC_FSHR:
+        select_rotation(selector, call, result, intrinsic == INTRINSIC_FSHL ? X_ROL : X_ROR);
         break;
-    }
     case INTRINSIC_BSWAP:
         operate(selector, X_BSWAP, size, result, ehc_in_register(selector, arguments[0], 0),
-                in_register(NO_REGISTER));
+                no_operand());
         break;
     case INTRINSIC_CTLZ:
     case INTRINSIC_CTTZ:
@@ -192,6 +165,65 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
     }
 }
 
+static void select_with_result(Selector *selector, ValueId id, Intrinsic intrinsic)
+{
+    const ValueId *arguments = value_of(selector, id)->operands + CALL_ARGUMENTS;
+    const Register result = ehc_result_register(selector, id);
+    switch (intrinsic) {
+    case INTRINSIC_STACK_SAVE:
+        move(selector, selector->word, result, in_register(RSP));
+        break;
+    case INTRINSIC_FRAME_ADDRESS:
+        select_frame_address(selector, id, result);
+        break;
+    case INTRINSIC_LOCAL_ADDRESS:
+        selector->machine->frame.has_frame_pointer = true;
+        load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
+        break;
+    case INTRINSIC_RETURN_ADDRESS:
+        if (!is_integer_equal(selector->function, arguments[0], 0))
+            FAIL_AT(selector->function, id,
+                    "the return addresses of callers cannot be found; ask for level 0 alone");
+        move(selector, selector->word, result, in_memory(return_slot(selector)));
+        break;
+    case INTRINSIC_RETURN_SLOT:
+        load_address(selector, result, return_slot(selector));
+        break;
+    case INTRINSIC_LOCAL_RECOVER:
+        select_recover(selector, id, result);
+        break;
+    case INTRINSIC_RECOVER_FRAME: /* frames are laid out so that the runtime passes just that */
+        ehc_copy_part(selector, result, arguments[1], 0);
+        break;
+    case INTRINSIC_TIME_STAMP:
+    case INTRINSIC_CYCLE_COUNTER:
+        read_time_stamp(selector, result);
+        break;
+    default:
+        select_computation(selector, id, intrinsic, result);
+    }
+}
+
+static void select_va_start(Selector *selector, ValueId list)
+{
+    const Register rest =
+        ehc_address_register(selector, ehc_incoming(selector, selector->named_bytes));
+    emit(selector, store_instruction(selector->word, ehc_select_address(selector, list), rest));
+}
+
+static void select_va_copy(Selector *selector, const ValueId *lists)
+{
+    const Memory to = ehc_select_address(selector, lists[0]);
+    ehc_copy_bytes(selector, to, ehc_select_address(selector, lists[1]), selector->word);
+}
+
+/* The one instruction that an intrinsic is, or X_DELETED. */
+static const MachineOpcode single_instructions[INTRINSIC_COUNT] = {
+    [INTRINSIC_TRAP] = X_UD2,           [INTRINSIC_CHECK_TRAP] = X_UD2,
+    [INTRINSIC_DEBUG_TRAP] = X_INT3,    [INTRINSIC_FULL_FENCE] = X_MFENCE,
+    [INTRINSIC_STORE_FENCE] = X_MFENCE, [INTRINSIC_LOAD_FENCE] = X_LFENCE,
+    [INTRINSIC_PAUSE] = X_PAUSE};
+
 void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
 {
     const Value *call = value_of(selector, id);
@@ -202,34 +234,14 @@ void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_MEMSET:
         select_block_operation(selector, call, intrinsic);
         break;
-    case INTRINSIC_VA_START: {
-        const Register rest =
-            ehc_address_register(selector, ehc_incoming(selector, selector->named_bytes));
-        emit(selector,
-             store_instruction(selector->word, ehc_select_address(selector, arguments[0]), rest));
+    case INTRINSIC_VA_START:
+        select_va_start(selector, arguments[0]);
         break;
-    }
-    case INTRINSIC_VA_COPY: {
-        const Memory to = ehc_select_address(selector, arguments[0]);
-        ehc_copy_bytes(selector, to, ehc_select_address(selector, arguments[1]), selector->word);
+    case INTRINSIC_VA_COPY:
+        select_va_copy(selector, arguments);
         break;
-    }
     case INTRINSIC_STACK_RESTORE:
         ehc_restore_stack(selector, arguments[0]);
-        break;
-    case INTRINSIC_TRAP:
-    case INTRINSIC_CHECK_TRAP:
-    case INTRINSIC_DEBUG_TRAP:
-        emit(selector, (Instruction){.opcode = intrinsic == INTRINSIC_DEBUG_TRAP ? X_INT3 : X_UD2});
-        break;
-    case INTRINSIC_FULL_FENCE:
-    case INTRINSIC_STORE_FENCE:
-    case INTRINSIC_LOAD_FENCE:
-        emit(selector,
-             (Instruction){.opcode = intrinsic == INTRINSIC_LOAD_FENCE ? X_LFENCE : X_MFENCE});
-        break;
-    case INTRINSIC_PAUSE:
-        emit(selector, (Instruction){.opcode = X_PAUSE});
         break;
     case INTRINSIC_LOCAL_ESCAPE:
         select_escape(selector, call);
@@ -240,7 +252,9 @@ void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_SEH_SCOPE_END:
         break;
     default:
-        if (selector->facts[id].reg != NO_REGISTER)
+        if (single_instructions[intrinsic] != X_DELETED)
+            emit(selector, (Instruction){.opcode = (uint8_t)single_instructions[intrinsic]});
+        else if (selector->facts[id].reg != NO_REGISTER)
             select_with_result(selector, id, intrinsic);
     }
 }

@@ -5,15 +5,21 @@
 
 enum { LONGEST_CAST_CHAIN = 8 };
 
+uint32_t ehc_checked_part_count(const Selector *selector, TypeId type)
+{
+    const uint32_t count = count_parts(selector->module, type);
+    if (count > MAX_PARTS)
+        FAIL_AT(selector->function, selector->current,
+                "a value may have at most %d scalar parts; keep a larger one in memory", MAX_PARTS);
+    return count;
+}
+
 Register ehc_registers_for(Selector *selector, TypeId type)
 {
     if (!is_aggregate_type(type) && !is_wide(selector, type))
         return ehc_new_virtual(selector->machine, operating_size(selector, type),
                                is_float_type(type));
-    const uint32_t count = count_parts(selector->module, type);
-    if (count > MAX_PARTS)
-        FAIL_AT(selector->function, selector->current,
-                "a value may have at most %d scalar parts; keep a larger one in memory", MAX_PARTS);
+    const uint32_t count = ehc_checked_part_count(selector, type);
     const Register first = (Register)selector->machine->virtuals.count;
     for (uint32_t i = 0; i < count; i++) {
         const TypeId part = ehc_part(selector->module, type, i).type;
@@ -29,7 +35,6 @@ Register ehc_result_register(Selector *selector, ValueId id)
     return selector->facts[id].reg;
 }
 
-/* A cast that only drops high bits needs no code: the value is in its operand's registers. */
 ValueId ehc_skip_free_casts(const Selector *selector, ValueId id)
 {
     for (int i = 0; i < LONGEST_CAST_CHAIN; i++) {

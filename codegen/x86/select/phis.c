@@ -37,7 +37,7 @@ static void copy_registers(Selector *selector, Register to, Register from, TypeI
 {
     const uint32_t count = count_parts(selector->module, type);
     for (uint32_t i = 0; i < count; i++)
-        move(selector, selector->machine->virtuals.items[nth(to, i)].size, nth(to, i),
+        move(selector, register_size(selector->machine, nth(to, i)), nth(to, i),
              in_register(nth(from, i)));
 }
 
@@ -72,8 +72,7 @@ static void copy_input(Selector *selector, Register to, ValueId value)
     }
 }
 
-/* All phis take their values at once, so one that another phi feeds is read before any is written.
- */
+/* All phis change at once, so one that feeds another is read before any is written. */
 void ehc_copy_phi_inputs(Selector *selector, BlockId target)
 {
     const uint32_t first = first_input(selector, target);

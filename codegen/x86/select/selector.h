@@ -88,6 +88,17 @@ static inline Operand in_register(Register reg)
     return (Operand){.form = FORM_REGISTER, .reg = reg};
 }
 
+static inline Operand no_operand(void)
+{
+    return in_register(NO_REGISTER);
+}
+
+/* The target of a call that goes to a symbol, and not through a pointer there. */
+static inline Operand directly(Memory symbol)
+{
+    return (Operand){.form = FORM_IMMEDIATE, .memory = symbol};
+}
+
 static inline Operand immediate(int64_t value)
 {
     return (Operand){.form = FORM_IMMEDIATE, .immediate = (int32_t)value};
@@ -144,6 +155,14 @@ static inline void move(Selector *selector, uint32_t size, Register to, Operand 
     operate(selector, X_MOV, size, to, NO_REGISTER, from);
 }
 
+/* movzx or movsx, from an operand of `from_size` bytes. */
+static inline void extend(Selector *selector, Extension extension, uint32_t size, Register to,
+                          Operand from, uint32_t from_size)
+{
+    const MachineOpcode opcode = extension == SIGN_EXTEND ? X_MOVSX : X_MOVZX;
+    operate(selector, opcode, size, to, NO_REGISTER, from)->variant = (uint8_t)from_size;
+}
+
 static inline void load_address(Selector *selector, Register to, Memory memory)
 {
     emit(selector, load_instruction(X_LEA, selector->word, to, memory));
@@ -154,25 +173,61 @@ static inline Register temporary(Selector *selector, uint32_t size)
     return ehc_new_virtual(selector->machine, size, false);
 }
 
+/* The widest access, up to `most`, that `size` bytes allow. */
+static inline uint32_t widest_access(uint32_t size, uint32_t most)
+{
+    while (most > size)
+        most /= 2;
+    return most;
+}
+
+static inline Personality personality_of(const Selector *selector)
+{
+    return selector->machine->model->personality;
+}
+
+static inline bool has_node(const Selector *selector)
+{
+    return selector->machine->frame.node_size != 0;
+}
+
+static inline StateId state_of_call(const Selector *selector, const Value *call)
+{
+    const BlockStates states = selector->machine->model->of_block[selector->block];
+    return call->opcode == OP_INVOKE ? states.invoke : states.body;
+}
+
 /* operand.c */
-Register ehc_registers_for(Selector *selector, TypeId type);
+uint32_t ehc_checked_part_count(const Selector *selector, TypeId type); /* refuses too many */
+Register ehc_registers_for(Selector *selector, TypeId type);            /* new ones; the first */
+
+/* A cast that only drops high bits needs no code: the value is in its operand's registers. */
 ValueId ehc_skip_free_casts(const Selector *selector, ValueId id);
+
+/* Where an instruction is to leave its value. Asking is what gets that instruction selected. */
 Register ehc_result_register(Selector *selector, ValueId id);
+
+/* A value as an operand, in the cheapest of the forms that the name allows. */
 Register ehc_in_register(Selector *selector, ValueId id, uint32_t part);
 Operand ehc_register_or_immediate(Selector *selector, ValueId id, uint32_t part);
 Operand ehc_register_or_memory(Selector *selector, ValueId id, uint32_t size);
 Operand ehc_any_operand(Selector *selector, ValueId id, uint32_t size);
+
 void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part);
 void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t bits);
 Register ehc_constant_register(Selector *selector, uint32_t size, uint64_t bits);
 Operand ehc_constant_operand(Selector *selector, uint32_t size, uint64_t bits);
 Memory ehc_constant_memory(Selector *selector, uint64_t bits, uint32_t size);
-bool ehc_can_fold_load(const Selector *selector, ValueId id, uint32_t size);
+
+/* Whether a value can be folded into the current instruction, as its only user. */
 bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode);
+bool ehc_can_fold_load(const Selector *selector, ValueId id, uint32_t size);
 
 /* `left op right` in a new register of the same kind as `left`. */
 Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Register left,
                      Operand right);
+
+/* `[memory] = [memory] op right`; for X_MOV, a store. */
 void ehc_update(Selector *selector, MachineOpcode opcode, uint32_t size, Memory memory,
                 Operand right);
 
@@ -225,6 +280,10 @@ void ehc_select_load(Selector *selector, ValueId id);
 void ehc_select_store(Selector *selector, ValueId id);
 void ehc_load_value(Selector *selector, Register first, TypeId type, Memory memory);
 void ehc_store_value(Selector *selector, Memory memory, ValueId id);
+/* A size such as three is read in steps, and no byte beyond it is touched. */
+void ehc_load_integer(Selector *selector, Register result, uint32_t size, Memory memory);
+
+/* bytes.c */
 void ehc_copy_bytes(Selector *selector, Memory to, Memory from, uint32_t size);
 bool ehc_select_short_block(Selector *selector, const Value *call, Intrinsic intrinsic);
 
@@ -233,14 +292,16 @@ void ehc_select_fence(Selector *selector, ValueId id);
 void ehc_select_atomic_update(Selector *selector, ValueId id);
 void ehc_select_compare_exchange(Selector *selector, ValueId id);
 
-/* stack.c */
+/* slots.c. An argument block is an inalloca that can have a fixed place. */
 bool ehc_is_argument_block(const Selector *selector, const Value *alloca);
 void ehc_assign_slots(Selector *selector);
-void ehc_select_alloca(Selector *selector, ValueId id);
 SlotId *ehc_padded_slot_of(Selector *selector, ValueId id);
-void ehc_restore_stack(Selector *selector, ValueId level);
 void ehc_round_up(Selector *selector, Register result, Memory address, uint32_t alignment);
 Memory ehc_aligned_temporary(Selector *selector, uint32_t size, uint32_t alignment);
+
+/* stack.c */
+void ehc_select_alloca(Selector *selector, ValueId id);
+void ehc_restore_stack(Selector *selector, ValueId level);
 
 /* call.c */
 void ehc_select_call(Selector *selector, ValueId id);
@@ -274,10 +335,15 @@ void ehc_jump_if(Selector *selector, Condition condition, Label label);
 void ehc_plan_funclets(Selector *selector);
 void ehc_start_block(Selector *selector);
 void ehc_select_funclet_exit(Selector *selector, const Value *exit);
-Operand ehc_stack_at_entry(const Selector *selector);
-void ehc_note_stack_level(Selector *selector);
-void ehc_unlink_node(Selector *selector);
 void ehc_enter_call_state(Selector *selector, const Value *call);
+
+/* node.c. Those that emit code do nothing in a function without a node. */
+void ehc_plan_node(Selector *selector);
+void ehc_link_node(Selector *selector);
+void ehc_unlink_node(Selector *selector);
+void ehc_note_stack_level(Selector *selector);
+void ehc_resume_stack_level(Selector *selector);
+Operand ehc_stack_at_entry(const Selector *selector); /* of a funclet with an alloca; x64 too */
 uint32_t ehc_pass_longjmp_data(Selector *selector, const Value *call);
 
 /* intrinsic.c */

@@ -49,7 +49,7 @@ static void jump_through(Selector *selector, JumpTable table, Register index)
     Operand target = in_memory(entry);
     if (selector->is_64_bit) {
         const Register distance = temporary(selector, 8);
-        emit(selector, load_instruction(X_MOVSX, 8, distance, entry))->variant = 4;
+        extend(selector, SIGN_EXTEND, 8, distance, target, 4);
         target = in_register(ehc_compute(selector, X_SUM, 8, distance, in_register(base)));
     }
     for (uint32_t i = 0; i < table.count; i++)
@@ -74,7 +74,7 @@ static void emit_table(const Switch *choice, const Case *cases, uint32_t count)
 
     const Register index = temporary(selector, selector->word);
     if (lowest == 0 && choice->size < selector->word)
-        operate(selector, X_MOVZX, 8, index, NO_REGISTER, in_register(choice->value))->variant = 4;
+        extend(selector, ZERO_EXTEND, 8, index, in_register(choice->value), 4);
     else if (lowest == 0)
         move(selector, choice->size, index, in_register(choice->value));
     else

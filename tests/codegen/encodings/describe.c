@@ -149,7 +149,7 @@ static void describe_tie(const Listing *listing, const Row *row, Instruction *it
     it->variant ^= it->opcode == X_CMOV;
 }
 
-static bool clears_first(const Instruction *it)
+static bool should_clear_first(const Instruction *it)
 {
     return (it->opcode == X_FSQRT || it->opcode == X_FRESIZE || it->opcode == X_FROM_INT) &&
            it->result != it->right;
@@ -160,7 +160,7 @@ static void describe_plainly(const Listing *listing, const Row *row, const Instr
     const Word mnemonic = mnemonic_of(row, it);
     const Word left = left_operand(listing, it);
     const Word right = right_operand(listing, row, it);
-    if (clears_first(it))
+    if (should_clear_first(it))
         line(listing, "xorps", left, left);
     if (it->opcode == X_CMP && it->form == FORM_IMMEDIATE && it->immediate == 0)
         line(listing, "test", left, left);

@@ -16,11 +16,6 @@ static Register nth_register(const Listing *listing, OperandKind kind, uint32_t 
     return (Register)((kind == XMM ? XMM0 : RAX) + number % register_count(listing));
 }
 
-static bool is_extension(const Instruction *instruction)
-{
-    return instruction->opcode == X_MOVZX || instruction->opcode == X_MOVSX;
-}
-
 /* Leaves out what the processor does not have, and what the allocator promises not to ask for. */
 static bool is_possible(const Listing *listing, const Instruction *it)
 {

@@ -1,6 +1,6 @@
 /* The functions of the system's DLLs that an executable can call without an import library. */
-#ifndef EHC_CODEGEN_COFF_KNOWN_IMPORTS_H
-#define EHC_CODEGEN_COFF_KNOWN_IMPORTS_H
+#ifndef EHC_CODEGEN_COFF_LINK_KNOWN_IMPORTS_H
+#define EHC_CODEGEN_COFF_LINK_KNOWN_IMPORTS_H
 
 #include "ir/module.h"
 

@@ -1,6 +1,6 @@
 /* Making a whole program of one object, by adding what a linker would take from libraries. */
-#ifndef EHC_CODEGEN_COFF_PROGRAM_H
-#define EHC_CODEGEN_COFF_PROGRAM_H
+#ifndef EHC_CODEGEN_COFF_LINK_PROGRAM_H
+#define EHC_CODEGEN_COFF_LINK_PROGRAM_H
 
 #include "codegen/coff/object.h"
 

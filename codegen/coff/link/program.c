@@ -9,17 +9,17 @@
  *   .idata$4  for each function: where its name is; a zero ends each DLL's part
  *   .idata$5  the same again, until the loader overwrites it; these are the __imp_ pointers
  *   .idata$6  the names */
-#include "codegen/coff/program.h"
+#include "codegen/coff/link/program.h"
 
 #include <stdlib.h>
 
 #include "codegen/coff/format.h"
-#include "codegen/coff/known_imports.h"
-#include "codegen/coff/routines.h"
+#include "codegen/coff/link/known_imports.h"
+#include "codegen/coff/link/routines.h"
 
 #define IMPORT_PREFIX "__imp_"
 
-enum { IMPORT_DESCRIPTOR_SIZE = 20, LOAD_CONFIGURATION_SIZE = 72, MAX_COMMON_ALIGNMENT = 32 };
+enum { IMPORT_DESCRIPTOR_SIZE = 20 };
 
 typedef struct {
     SymbolId pointer;
@@ -46,14 +46,6 @@ static SymbolId mention(Linker *linker, Text name)
     if (!*known)
         *known = ehc_add_symbol(linker->object, (Symbol){.name = name, .is_external = true});
     return (SymbolId)*known;
-}
-
-static void define(const Linker *linker, SymbolId id, const Section *section, uint32_t offset)
-{
-    Symbol *symbol = symbol_at(linker->object, id);
-    symbol->kind = SYMBOL_DEFINED;
-    symbol->section = section;
-    symbol->value = offset;
 }
 
 static Section *add_data(const Linker *linker, const char *name, uint32_t alignment)
@@ -87,7 +79,7 @@ static void put_listing(Linker *linker, Section *section, const char *listing)
 
 static void add_routine(Linker *linker, SymbolId id, const char *listing)
 {
-    define(linker, id, linker->code, ehc_align_section(linker->code, 8));
+    ehc_define_symbol(linker->object, id, linker->code, ehc_align_section(linker->code, 8));
     put_listing(linker, linker->code, listing);
     if (!text_starts_with(text_of(listing), X64_ROUTINE_PROLOGUE))
         return;
@@ -124,9 +116,9 @@ static bool provide_import(Linker *linker, SymbolId id, Text name)
 static void add_zeros(const Linker *linker, SymbolId id, uint32_t size)
 {
     Section *section = ehc_add_section(linker->object, text_of(".bss"), SECTION_ZEROED);
-    section->alignment = MAX_COMMON_ALIGNMENT;
+    section->alignment = COFF_MAX_COMMON_ALIGNMENT;
     section->zeroed_size = size;
-    define(linker, id, section, 0);
+    ehc_define_symbol(linker->object, id, section, 0);
 }
 
 /* Whether the symbol is the one that C code on the target has for that name. */
@@ -142,7 +134,7 @@ static void add_epoch(Linker *linker, SymbolId id)
     Section *section = ehc_add_section(linker->object, text_of(".tls$"), SECTION_WRITABLE);
     section->alignment = 4;
     put_listing(linker, section, STATIC_IS_READY);
-    define(linker, id, section, 0);
+    ehc_define_symbol(linker->object, id, section, 0);
 }
 
 static bool provide(Linker *linker, SymbolId id)
@@ -153,9 +145,9 @@ static bool provide(Linker *linker, SymbolId id)
     if (listing)
         add_routine(linker, id, listing);
     else if (text_starts_with(name, ".CRT$")) /* an empty section, to mark one end of a list */
-        define(linker, id, ehc_add_section(object, name, SECTION_READ_ONLY), 0);
-    else if (is_c_name(linker, name, "__ImageBase"))
-        define(linker, id, NULL, 0);
+        ehc_define_symbol(linker->object, id, ehc_add_section(object, name, SECTION_READ_ONLY), 0);
+    else if (is_c_name(linker, name, ehc_image_base_name))
+        ehc_define_symbol(linker->object, id, NULL, 0);
     else if (is_c_name(linker, name, "_tls_index")) /* the loader sets it */
         add_zeros(linker, id, 4);
     else if (is_c_name(linker, name, "_Init_thread_epoch"))
@@ -191,7 +183,7 @@ static void add_import_tables(const Linker *linker, Program *program)
         FOR_EACH (const Import, import, &linker->imports) {
             if (import->export.dll != dll)
                 continue;
-            define(linker, import->pointer, addresses, section_size(addresses));
+            ehc_define_symbol(linker->object, import->pointer, addresses, section_size(addresses));
             put_import_entry(linker, lookups, end_of(names));
             put_import_entry(linker, addresses, end_of(names));
             ehc_put_integer(&names->contents.bytes, 0, 2); /* no hint of its place in the DLL */
@@ -212,7 +204,6 @@ static void add_import_tables(const Linker *linker, Program *program)
     program->import_addresses = addresses;
 }
 
-/* The last two fields of the load configuration locate the SafeSEH table. */
 static void add_safe_handlers(const Linker *linker, Program *program)
 {
     Section *table = add_data(linker, ".rdata", 4);
@@ -222,8 +213,9 @@ static void add_safe_handlers(const Linker *linker, Program *program)
     if (section_size(table) == 0)
         return;
     Section *configuration = add_data(linker, ".rdata", 4);
-    put_field(&configuration->contents, LOAD_CONFIGURATION_SIZE);
-    ehc_put_repeated(&configuration->contents.bytes, 0, LOAD_CONFIGURATION_SIZE - 3 * 4);
+    put_field(&configuration->contents, PE_LOAD_CONFIGURATION_SIZE);
+    ehc_put_repeated(&configuration->contents.bytes, 0,
+                     PE_SAFE_HANDLERS_AT - section_size(configuration));
     ehc_put_reference(&configuration->contents, RELOCATE_ABSOLUTE_32, address_in(table, 0));
     put_field(&configuration->contents, table->contents.relocations.count);
     program->load_configuration = configuration;
@@ -259,8 +251,7 @@ static const Section *add_tls_directory(Linker *linker, SymbolId index)
                           linker->word_size == 8 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32,
                           fields[i]);
     put_field(&directory->contents, 0); /* no zeros follow the copy */
-    const uint32_t characteristics = (lowest_bit(MAX(alignment, 1)) + 1) * COFF_ALIGNMENT_UNIT;
-    put_field(&directory->contents, characteristics);
+    put_field(&directory->contents, alignment_flags(MAX(alignment, 1)));
     return directory;
 }
 

@@ -1,7 +1,7 @@
 /* The code that an executable needs and no DLL has: the start-up code, `new`, `delete`, and the
  * guards of static variables. */
-#ifndef EHC_CODEGEN_COFF_ROUTINES_H
-#define EHC_CODEGEN_COFF_ROUTINES_H
+#ifndef EHC_CODEGEN_COFF_LINK_ROUTINES_H
+#define EHC_CODEGEN_COFF_LINK_ROUTINES_H
 
 #include "ir/module.h"
 

@@ -1,6 +1,6 @@
 /* Finishing a module as an executable, or saying in the module's own terms why it cannot be one. */
 #include "codegen/coff/emitter_parts.h"
-#include "codegen/coff/image.h"
+#include "codegen/coff/link/image.h"
 
 #define ADVICE "; compile to an object and link it with lld-link or link.exe"
 #define NOT_PROVIDED "is neither defined here nor a system function that ehc knows" ADVICE

@@ -6,7 +6,7 @@
  *     exit(main(argc, argv, environment));
  *
  * It calls through the import pointers, so a program is free to define those names itself. */
-#include "codegen/coff/routines.h"
+#include "codegen/coff/link/routines.h"
 
 #include "support/buffer.h"
 

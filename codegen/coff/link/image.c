@@ -1,67 +1,14 @@
-/* The layout of a PE image:
- *
- *   DOS header | "PE" | file header | optional header, with directories | section headers |
- * sections
- *
- * The object's sections are sorted by name, and those that agree up to a `$` form one section of
- * the image, here called a group. The loader maps each group at a page of its own. An RVA is a
- * distance from the start of the mapped image. The last group, .reloc, lists the fields that hold
- * whole addresses, so that the loader can move the image. */
-#include "codegen/coff/image.h"
+/* Laying out an image: giving each section its address, and filling in the fields that hold one.
+ * The last group, .reloc, lists those with whole addresses, so that the loader can move the image.
+ */
+#include "codegen/coff/link/image.h"
 
 #include <stdlib.h>
 
-#include "codegen/coff/format.h"
 #include "codegen/coff/writer.h"
 #include "support/sort.h"
 
-enum { PAGE = 4096, FILE_ALIGNMENT = 512, PDATA_RECORD_SIZE = 12, DOS_HEADER_SIZE = 64 };
-enum { OPTIONAL_HEADER_SIZE_X86 = 224, OPTIONAL_HEADER_SIZE_X64 = 240 };
-enum { MAGIC_X86 = 0x10B, MAGIC_X64 = 0x20B, SUBSYSTEM_CONSOLE = 3, WINDOWS_VERSION = 6 };
-enum { IS_EXECUTABLE = 0x2, LARGE_ADDRESSES = 0x20, IS_32_BIT = 0x100 };
-enum {
-    HIGH_ENTROPY = 0x20,
-    DYNAMIC_BASE = 0x40,
-    NX = 0x100,
-    NO_SEH = 0x400,
-    TERMINAL_SERVER = 0x8000
-};
-enum { REBASE_32 = 3, REBASE_64 = 10, DISCARDABLE = 0x02000000, RESERVED_MEMORY = 1 << 20 };
-enum {
-    DIRECTORY_IMPORTS = 1,
-    DIRECTORY_EXCEPTIONS = 3,
-    DIRECTORY_BASE_RELOCATIONS = 5,
-    DIRECTORY_TLS = 9,
-    DIRECTORY_LOAD_CONFIGURATION = 10,
-    DIRECTORY_IMPORT_ADDRESSES = 12,
-    DIRECTORY_COUNT = 16
-};
-
-typedef struct {
-    uint32_t rva, size;
-} Range;
-
-typedef struct {
-    Text name;
-    uint32_t flags;
-    Range range;
-    Buffer bytes; /* zeros fill the rest of the range */
-} Group;
-
-typedef struct {
-    const Program *program;
-    const Object *object;
-    Arena *scratch;
-    bool is_x64;
-    uint64_t base;
-    VECTOR(const Section *) sections; /* in address order */
-    uint32_t *rva_of, *group_of;      /* by section number */
-    VECTOR(Group) groups;
-    VECTOR(uint64_t) addresses; /* the RVAs of the fields that hold one */
-    Range directories[DIRECTORY_COUNT];
-    uint32_t headers_size;
-    uint64_t end; /* the first free RVA */
-} Image;
+enum { PDATA_RECORD_SIZE = 12 };
 
 static Text group_name(const Section *section)
 {
@@ -104,11 +51,6 @@ static bool starts_group(const Image *image, uint32_t index)
     return index == 0 || !text_equals(group_name(sections[index - 1]), group_name(sections[index]));
 }
 
-static uint32_t optional_header_size(const Image *image)
-{
-    return image->is_x64 ? OPTIONAL_HEADER_SIZE_X64 : OPTIONAL_HEADER_SIZE_X86;
-}
-
 static void reserve_headers(Image *image)
 {
     uint32_t groups = 1; /* .reloc */
@@ -117,10 +59,7 @@ static void reserve_headers(Image *image)
     if (groups > COFF_MAX_SECTIONS)
         ehc_fail(image->scratch->context, NO_LOCATION,
                  "the executable would have too many sections");
-    image->headers_size =
-        (uint32_t)align_up(DOS_HEADER_SIZE + 4 + COFF_HEADER_SIZE + optional_header_size(image) +
-                               groups * COFF_SECTION_HEADER_SIZE,
-                           FILE_ALIGNMENT);
+    image->headers_size = ehc_image_headers_size(image, groups);
     image->end = image->headers_size;
 }
 
@@ -210,8 +149,7 @@ static void relocate(Image *image, const Section *section, const Relocation *rel
                  TEXT_ARGUMENTS(symbol->name));
     else if (symbol->kind != SYMBOL_ABSOLUTE)
         PUSH(image->scratch, &image->addresses, rva);
-    uint8_t *field = bytes_of(image, section) + relocation->offset;
-    write_little_endian(field, read_little_endian(field, size) + value, size);
+    add_little_endian(bytes_of(image, section) + relocation->offset, value, size);
 }
 
 /* Windows searches these tables by halving. Each record starts with the RVA to sort it by. */
@@ -233,7 +171,7 @@ static void sort_exception_tables(Image *image)
     FOR_EACH (const Group, group, &image->groups) {
         if (image->is_x64 && text_is(group->name, ".pdata")) {
             sort_records(image, group->bytes.items, group->bytes.count, PDATA_RECORD_SIZE);
-            image->directories[DIRECTORY_EXCEPTIONS] = group->range;
+            image->directories[PE_EXCEPTIONS] = group->range;
         }
     }
     const Section *handlers = image->program->safe_handlers;
@@ -247,10 +185,10 @@ static void add_base_relocations(Image *image)
 {
     const uint64_t *fields = image->addresses.items;
     const uint32_t count = image->addresses.count;
-    const uint32_t kind = image->is_x64 ? REBASE_64 : REBASE_32;
+    const uint32_t kind = image->is_x64 ? PE_REBASE_64 : PE_REBASE_32;
     ehc_sort_keys(image->scratch, image->addresses.items, count);
     Group *group = start_group(image, text_of(".reloc"));
-    group->flags = ehc_section_kind_flags[SECTION_READ_ONLY] | DISCARDABLE;
+    group->flags = ehc_section_kind_flags[SECTION_READ_ONLY] | COFF_DISCARDABLE;
     Buffer *blocks = &group->bytes;
     uint32_t next = 0;
     do {
@@ -258,122 +196,14 @@ static void add_base_relocations(Image *image)
         const uint64_t page = next < count ? fields[next] - fields[next] % PAGE : PAGE;
         ehc_put_integer(blocks, page, 8);
         for (; next < count && fields[next] < page + PAGE; next++)
-            ehc_put_integer(blocks, kind << 12 | (fields[next] - page), 2);
+            ehc_put_integer(blocks, kind << PE_REBASE_OFFSET_BITS | (fields[next] - page), 2);
         if (count == 0)
             ehc_put_integer(blocks, 0, 2); /* an entry that does nothing */
         ehc_pad_to(blocks, 4, 0);
         write_little_endian(blocks->items + start + 4, blocks->count - start, 4);
     } while (next < count);
     extend_group(image, blocks->count, 1);
-    image->directories[DIRECTORY_BASE_RELOCATIONS] = group->range;
-}
-
-static void put_file_header(const Image *image, Buffer *out)
-{
-    ehc_put_string(out, "MZ");
-    ehc_put_repeated(out, 0, DOS_HEADER_SIZE - 2 - 4);
-    ehc_put_integer(out, DOS_HEADER_SIZE, 4); /* where the signature is */
-    ehc_put_bytes(out, "PE\0", 4);
-    ehc_put_integer(out, image->is_x64 ? COFF_MACHINE_X64 : COFF_MACHINE_X86, 2);
-    ehc_put_integer(out, image->groups.count, 2);
-    ehc_put_repeated(out, 0, 12); /* no time stamp, and no symbols */
-    ehc_put_integer(out, optional_header_size(image), 2);
-    ehc_put_integer(out, IS_EXECUTABLE | (image->is_x64 ? LARGE_ADDRESSES : IS_32_BIT), 2);
-}
-
-static uint32_t size_in_file(const Group *group)
-{
-    return (uint32_t)align_up(group->bytes.count, FILE_ALIGNMENT);
-}
-
-/* Where the groups with a flag start, and their total size. */
-static Range extent_of(const Image *image, uint32_t flag)
-{
-    Range extent = {0};
-    FOR_EACH (const Group, group, &image->groups) {
-        if (group->flags & flag) {
-            extent.rva = extent.rva ? extent.rva : group->range.rva;
-            extent.size += (uint32_t)align_up(group->range.size, FILE_ALIGNMENT);
-        }
-    }
-    return extent;
-}
-
-/* Without a SafeSEH table Windows would call any handler, so such an image says that it has none.
- */
-static uint32_t protections(const Image *image)
-{
-    const uint32_t common = DYNAMIC_BASE | NX | TERMINAL_SERVER;
-    if (image->is_x64)
-        return common | HIGH_ENTROPY;
-    return image->program->safe_handlers ? common : common | NO_SEH;
-}
-
-static void put_optional_header(const Image *image, Buffer *out)
-{
-    const uint32_t word = image->is_x64 ? 8 : 4;
-    const Range code = extent_of(image, COFF_HOLDS_CODE);
-    const Range data = extent_of(image, COFF_HOLDS_DATA);
-    ehc_put_integer(out, image->is_x64 ? MAGIC_X64 : MAGIC_X86, 2);
-    ehc_put_integer(out, 14, 2); /* the generation of linkers whose output this resembles */
-    ehc_put_integer(out, code.size, 4);
-    ehc_put_integer(out, data.size, 4);
-    ehc_put_integer(out, extent_of(image, COFF_HOLDS_ZEROS).size, 4);
-    ehc_put_integer(out, address_of(image, resolve(image, image->program->entry)) - image->base, 4);
-    ehc_put_integer(out, code.rva, 4);
-    if (!image->is_x64)
-        ehc_put_integer(out, data.rva, 4);
-    ehc_put_integer(out, image->base, word);
-    ehc_put_integer(out, PAGE, 4);
-    ehc_put_integer(out, FILE_ALIGNMENT, 4);
-    ehc_put_integer(out, WINDOWS_VERSION, 4);
-    ehc_put_integer(out, 0, 4);               /* the program's version */
-    ehc_put_integer(out, WINDOWS_VERSION, 8); /* the subsystem's, and a reserved field */
-    ehc_put_integer(out, align_up(image->end, PAGE), 4);
-    ehc_put_integer(out, image->headers_size, 4);
-    ehc_put_integer(out, 0, 4); /* only drivers need a checksum */
-    ehc_put_integer(out, SUBSYSTEM_CONSOLE, 2);
-    ehc_put_integer(out, protections(image), 2);
-    for (int i = 0; i < 2; i++) { /* the stack, then the heap */
-        ehc_put_integer(out, RESERVED_MEMORY, word);
-        ehc_put_integer(out, PAGE, word); /* committed at the start */
-    }
-    ehc_put_integer(out, 0, 4); /* loader flags */
-    ehc_put_integer(out, DIRECTORY_COUNT, 4);
-    for (size_t i = 0; i < DIRECTORY_COUNT; i++) {
-        ehc_put_integer(out, image->directories[i].rva, 4);
-        ehc_put_integer(out, image->directories[i].size, 4);
-    }
-}
-
-static void put_section_header(const Group *group, uint32_t offset, Buffer *out)
-{
-    const size_t length = MIN(group->name.length, COFF_SHORT_NAME_SIZE);
-    ehc_put_bytes(out, group->name.bytes, length);
-    ehc_put_repeated(out, 0, COFF_SHORT_NAME_SIZE - length);
-    ehc_put_integer(out, group->range.size, 4);
-    ehc_put_integer(out, group->range.rva, 4);
-    ehc_put_integer(out, size_in_file(group), 4);
-    ehc_put_integer(out, group->bytes.count > 0 ? offset : 0, 4);
-    ehc_put_repeated(out, 0, 12); /* no relocations or line numbers */
-    ehc_put_integer(out, group->flags, 4);
-}
-
-static void put_file(const Image *image, Buffer *out)
-{
-    const uint32_t start = out->count;
-    put_file_header(image, out);
-    put_optional_header(image, out);
-    uint32_t offset = image->headers_size;
-    FOR_EACH (const Group, group, &image->groups) {
-        put_section_header(group, offset, out);
-        offset += size_in_file(group);
-    }
-    ehc_put_repeated(out, 0, image->headers_size - (out->count - start));
-    FOR_EACH (const Group, group, &image->groups) {
-        ehc_put_bytes(out, group->bytes.items, group->bytes.count);
-        ehc_put_repeated(out, 0, size_in_file(group) - group->bytes.count);
-    }
+    image->directories[PE_BASE_RELOCATIONS] = group->range;
 }
 
 void ehc_write_image(const Program *program, Buffer *out)
@@ -397,10 +227,11 @@ void ehc_write_image(const Program *program, Buffer *out)
             relocate(&image, image.sections.items[i], relocation);
     sort_exception_tables(&image);
     add_base_relocations(&image);
-    image.directories[DIRECTORY_IMPORTS] = range_of(&image, program->import_directory);
-    image.directories[DIRECTORY_IMPORT_ADDRESSES] = range_of(&image, program->import_addresses);
-    image.directories[DIRECTORY_LOAD_CONFIGURATION] = range_of(&image, program->load_configuration);
-    image.directories[DIRECTORY_TLS] = range_of(&image, program->tls_directory);
-    put_file(&image, out);
+    image.directories[PE_IMPORTS] = range_of(&image, program->import_directory);
+    image.directories[PE_IMPORT_ADDRESSES] = range_of(&image, program->import_addresses);
+    image.directories[PE_LOAD_CONFIGURATION] = range_of(&image, program->load_configuration);
+    image.directories[PE_TLS] = range_of(&image, program->tls_directory);
+    image.entry = (uint32_t)(address_of(&image, resolve(&image, program->entry)) - image.base);
+    ehc_put_image_file(&image, out);
     ehc_arena_release(scratch, mark);
 }

@@ -3,7 +3,7 @@
  * C++ exceptions come from ucrtbase.dll, as vcruntime140.dll is installed only with Microsoft's
  * redistributable. They must all come from one DLL, since each keeps its own record of the catches
  * in progress. */
-#include "codegen/coff/known_imports.h"
+#include "codegen/coff/link/known_imports.h"
 
 const char *const ehc_system_dll_names[SYSTEM_DLL_COUNT] = {[DLL_KERNEL32] = "kernel32.dll",
                                                             [DLL_MSVCRT] = "msvcrt.dll",
