@@ -34,6 +34,7 @@ library_sources += files(
   'wasm/order.c',
   'wasm/pads.c',
   'wasm/program.c',
+  'wasm/refusals.c',
   'wasm/text.c',
   'wasm/tidy.c',
   'wasm/values.c',

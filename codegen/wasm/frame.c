@@ -1,8 +1,7 @@
 /* A function's frame on the shadow stack.
  *
  * Unwinding runs no epilogue, so it leaves the stack pointer where the throw had it. As on Windows,
- * cleanups and the catch run below the thrown object, and the pointer is restored by the catchret.
- */
+ * cleanups and the catch run below the thrown object, and the catchret restores the pointer. */
 #include "codegen/wasm/lower.h"
 
 uint32_t ehc_wasm_reserve(Lowering *lowering, ValueId user, uint64_t size, uint32_t alignment)
@@ -31,11 +30,8 @@ static bool needs_frame(const Lowering *lowering, const Value *value)
 static void place_alloca(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
-    const Value *count = value_at(lowering->function, value->operands[0]);
-    const uint64_t elements = zero_extend(count->bits, bit_width(lowering->module, count->type));
-    const uint64_t size =
-        MIN(elements, UINT32_MAX) * type_at(lowering->module, value->allocated)->size;
-    lowering->homes[id] = ehc_wasm_reserve(lowering, id, MAX(size, 1), 1U << value->alignment_log2);
+    const uint64_t size = ehc_alloca_size(lowering->function, value);
+    lowering->homes[id] = ehc_wasm_reserve(lowering, id, MAX(size, 1), alignment_of(value));
 }
 
 void ehc_wasm_plan_frame(Lowering *lowering)
@@ -82,7 +78,7 @@ void ehc_wasm_allocate(Lowering *lowering, ValueId id)
     ehc_wasm_push_word(lowering, value->operands[0]);
     put_with(lowering, WASM_I32, W_MUL, type_at(lowering->module, value->allocated)->size);
     put_typed(lowering, WASM_I32, W_SUB, 0);
-    put_with(lowering, WASM_I32, W_AND, 0 - MAX(1U << value->alignment_log2, STACK_ALIGNMENT));
+    put_with(lowering, WASM_I32, W_AND, 0 - MAX(alignment_of(value), STACK_ALIGNMENT));
     ehc_wasm_set_stack(lowering);
     put(lowering, W_GLOBAL_GET, STACK_POINTER);
 }

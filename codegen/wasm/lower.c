@@ -3,17 +3,25 @@
 
 enum { MIN_TABLE_CASES = 4, MAX_TABLE_SPREAD = 4 };
 
+static void note_phi_inputs(Lowering *lowering, BlockId block)
+{
+    FOR_EACH_PHI (id, lowering->function, block) {
+        const Value *phi = value_at(lowering->function, id);
+        for (uint32_t i = 0; i < phi->operand_count; i++)
+            *ehc_map_slot(&lowering->phi_inputs,
+                          pair_key((uint32_t)id, (uint32_t)targets_of(phi)[i])) =
+                (uint32_t)phi->operands[i];
+    }
+}
+
 /* The operand stack makes a parallel copy: all values are pushed before any is set. */
 static void copy_to_phis(Lowering *lowering, BlockId target)
 {
     const Function *function = lowering->function;
     ValueList phis = {0};
     FOR_EACH_PHI (id, function, target) {
-        const Value *phi = value_at(function, id);
-        uint32_t edge = 0;
-        while (targets_of(phi)[edge] != lowering->block)
-            edge++;
-        ehc_wasm_push(lowering, phi->operands[edge]);
+        const uint64_t edge = pair_key((uint32_t)id, (uint32_t)lowering->block);
+        ehc_wasm_push(lowering, (ValueId)ehc_map_get(&lowering->phi_inputs, edge));
         PUSH(lowering->flow.arena, &phis, id);
     }
     while (phis.count > 0)
@@ -85,15 +93,23 @@ static void lower_switch(Lowering *lowering, const Value *choice)
     jump(lowering, targets_of(choice)[0]);
 }
 
+/* The caller may be the host, which knows nothing of narrow integers. */
+static void lower_return(Lowering *lowering, const Value *ret)
+{
+    ehc_wasm_leave_frame(lowering);
+    if (signature_of(lowering->function)->result.passing == PASS_SIGNEXT)
+        ehc_wasm_push_signed(lowering, ret->operands[0]);
+    else if (ret->operand_count > 0)
+        ehc_wasm_push(lowering, ret->operands[0]);
+    put(lowering, W_RETURN, 0);
+}
+
 static void lower_terminator(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
     switch (value->opcode) {
     case OP_RET:
-        ehc_wasm_leave_frame(lowering);
-        if (value->operand_count > 0)
-            ehc_wasm_push(lowering, value->operands[0]);
-        put(lowering, W_RETURN, 0);
+        lower_return(lowering, value);
         break;
     case OP_INVOKE:
         ehc_wasm_call(lowering, id);
@@ -164,11 +180,14 @@ Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours
                          .colours = colours,
                          .model = ehc_number_states(cfg, colours),
                          .flow.arena = arena,
+                         .phi_inputs.arena = arena,
                          .blocks = NEW_ARRAY(arena, LoweredBlock, function->blocks.count),
                          .homes = NEW_ARRAY(arena, uint32_t, function->values.count)};
     const NodeId prologue = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);
-    FOR_EACH (const BlockId, block, &cfg->order)
+    FOR_EACH (const BlockId, block, &cfg->order) {
         lowering.blocks[*block].node = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);
+        note_phi_inputs(&lowering, *block);
+    }
     ehc_wasm_give_locals(&lowering);
     ehc_wasm_plan_frame(&lowering);
     ehc_wasm_plan_pads(&lowering);

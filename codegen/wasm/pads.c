@@ -4,10 +4,10 @@
  * cleanup if there is none. So frames are chained as on x86, each naming the handlers that it would
  * try, and runtime.ll searches the chain before it throws. A catchswitch only asks who was chosen.
  *
- *   invoke @f() unwind %dispatch              frame.handlers = &entry; call f
- *   dispatch: catchswitch [%handler]          catch: land(frame); br_if begin_catch(&entry);
- * rethrow handler:  catchpad ...; catchret          ...; end_catch(); restore the stack pointer; br
- *   cleanup:  cleanuppad ...; cleanupret      catch_all: land(frame); ...; rethrow */
+ *   invoke @f() unwind %dispatch          frame.handlers = &entry; call f
+ *   dispatch: catchswitch [%handler]      catch: land(frame); br_if begin_catch(&entry); rethrow
+ *   handler:  catchpad ...; catchret      ...; end_catch(); restore the stack pointer; br
+ *   cleanup:  cleanuppad ...; cleanupret  catch_all: land(frame); ...; rethrow */
 #include "codegen/wasm/lower.h"
 
 enum { FRAME_PREVIOUS = 0, FRAME_HANDLERS = 4 };

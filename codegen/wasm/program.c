@@ -159,13 +159,11 @@ uint32_t ehc_wasm_add_data(WasmProgram *program, const uint8_t *bytes, uint32_t 
     return address;
 }
 
-/* Type descriptors point at the virtual table of type_info, but nothing here reads it. */
 static uint32_t place_variable(WasmProgram *program, WasmSymbol symbol)
 {
     const Global *global = global_of(symbol);
     const Variable *variable = &global->variable;
-    if (!variable->is_defined &&
-        strcmp(global_name(symbol.module, symbol.id), "??_7type_info@@6B@") != 0)
+    if (!variable->is_defined)
         refuse(symbol, "external data");
     const Type *type = type_at(symbol.module, variable->type);
     const uint8_t *bytes = variable->bytes;

@@ -62,6 +62,9 @@ typedef struct {
     Map escapes; /* a function and the index of an escaped local -> a word of data */
 } WasmProgram;
 
+/* Fails on what a module may hold for Windows, but has no meaning in WebAssembly. */
+void ehc_wasm_check_module(const Module *module);
+
 WasmProgram ehc_wasm_start_program(Arena *arena, Module *module, Module *runtime);
 
 /* These fail, at `location`, on what WebAssembly cannot hold. */

@@ -15,31 +15,6 @@ typedef struct {
     Buffer *out;
 } WasmJob;
 
-static void refuse_what_has_no_meaning(const Module *module)
-{
-    Context *context = module->context;
-    FOR_EACH_GLOBAL (id, module) {
-        const Global *global = global_at(module, id);
-        const Function *body = global_body(module, id);
-        if (body && is_seh(ehc_personality(body)))
-            ehc_fail(context, global->location, "SEH cannot be compiled for wasm32; @%s uses it",
-                     global_name(module, id));
-        const bool is_list = global->linkage == LINKAGE_APPENDING &&
-                             strstr(global_name(module, id), "llvm.global_") != NULL;
-        const bool is_run_at_start =
-            global->section && text_starts_with(name_text(&module->names, global->section), ".CRT");
-        if (global->kind == GLOBAL_VARIABLE && (is_list || is_run_at_start))
-            ehc_fail(context, global->location,
-                     "global constructors and destructors cannot be compiled for wasm32");
-        if (global->kind == GLOBAL_FUNCTION &&
-            (global->function.attributes & ATTRIBUTE_RETURNS_TWICE))
-            ehc_fail(context, global->location, "setjmp cannot be compiled for wasm32");
-    }
-    if (module->catches_faults)
-        ehc_fail(context, NO_LOCATION,
-                 "SEH and asynchronous exceptions cannot be compiled for wasm32");
-}
-
 static WasmCode nest(Flow *flow, WasmType result)
 {
     ehc_wasm_find_loops(flow);
@@ -108,7 +83,7 @@ static void compile_program(void *argument)
 
 void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out)
 {
-    refuse_what_has_no_meaning(module);
+    ehc_wasm_check_module(module);
     ehc_prepare_module(module, (CompileOptions){.level = level});
     WasmJob job = {.module = module, .format = format, .out = out};
     ehc_module_init(&job.runtime, module->context);

@@ -111,6 +111,17 @@ refuses_external_data() {
         '%n = load i32, ptr @elsewhere' 'ret i32 %n' '}' >data.ll && is_refused data.ll elsewhere
 }
 
+refuses_destructor() {
+    sed 's/declare void @copy/declare ptr @copy/' "$inputs/void-copy-constructor.ll" >destructor.ll &&
+        is_refused destructor.ll 'destroys a thrown object'
+}
+
+keeps_sign() {
+    echo 'define signext i8 @narrow() { ret i8 -2 }' >narrow.ll && compile narrow.ll -o module.wasm &&
+        node -e 'const module = new WebAssembly.Module(require("fs").readFileSync("module.wasm"));
+            console.log(new WebAssembly.Instance(module).exports.narrow());' | grep -x -- -2
+}
+
 # complains WORDS TOY: the host says why the program did not end well.
 complains() {
     echo "$2" >program.toy && compile program.toy -o module.wasm &&
@@ -143,7 +154,10 @@ in_parallel check_graphs "$(seq "$seed" $((seed + ${EHC_SEED_COUNT:-2} - 1)))"
 check "a cleanup enters a loop" unwinds_alike "$inputs/cleanup-enters-loop.ll"
 check "catch (...) declines an error from the host" catch_all_declines
 check "a plain try needs no delegate" needs_no_delegate
-check "IR for x64 is refused" is_refused "$root/examples/try-catch.ll" wasm32
+check "IR for x64 is refused" is_refused "$root/examples/try-catch.ll" 'needs IR for i686'
+check "a void copy constructor is refused" is_refused "$inputs/void-copy-constructor.ll" 'copies a thrown object'
+check "a destructor with a result is refused" refuses_destructor
+check "the host sees the sign of a narrow result" keeps_sign
 check "external data is refused" refuses_external_data
 check "a missing import is named" complains 'needs absent' 'extern int absent(); int main() { return absent(); }'
 check "terminate gives its reason" complains 'is not caught' 'int main() { throw 1; }'
