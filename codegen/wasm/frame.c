@@ -34,6 +34,15 @@ static void place_alloca(Lowering *lowering, ValueId id)
     lowering->homes[id] = ehc_wasm_reserve(lowering, id, MAX(size, 1), alignment_of(value));
 }
 
+uint32_t ehc_wasm_stack_level(Lowering *lowering, uint32_t depth)
+{
+    while (lowering->stack_levels.count <= depth) {
+        const uint32_t local = add_local(&lowering->flow, WASM_I32);
+        PUSH(lowering->flow.arena, &lowering->stack_levels, local);
+    }
+    return lowering->stack_levels.items[depth];
+}
+
 void ehc_wasm_plan_frame(Lowering *lowering)
 {
     const Function *function = lowering->function;
@@ -51,9 +60,7 @@ void ehc_wasm_plan_frame(Lowering *lowering)
         return;
     lowering->stack_at_entry = add_local(&lowering->flow, WASM_I32);
     lowering->frame = add_local(&lowering->flow, WASM_I32);
-    FOR_EACH (const BlockId, block, &lowering->cfg->order)
-        if (lowering->colours->of_block[*block] == *block)
-            lowering->blocks[*block].stack_level = add_local(&lowering->flow, WASM_I32);
+    lowering->blocks[ENTRY_BLOCK].stack_level = ehc_wasm_stack_level(lowering, 0);
 }
 
 void ehc_wasm_push_slot(Lowering *lowering, uint32_t offset)

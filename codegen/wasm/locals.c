@@ -1,24 +1,24 @@
-/* Giving values their locals. Those that stay in one block share locals with other blocks. */
+/* Giving values their locals. A value holds one from the first block in which it is live to the
+ * last, in the graph's order, and another may have it after that. */
+#include "analysis/liveness.h"
 #include "codegen/wasm/lower.h"
+
+/* Tracing may visit this many blocks for each value. After that, values keep their locals. */
+enum { VISITS_PER_VALUE = 16, FREE_VISITS = 200000 };
+
+/* Indices into the graph's order. */
+typedef struct {
+    uint32_t first, last;
+} Lifetime;
 
 typedef VECTOR(uint32_t) LocalList;
 
-static bool *find_values_that_leave_their_block(const Lowering *lowering)
-{
-    const Function *function = lowering->function;
-    bool *leaves = NEW_ARRAY(lowering->flow.arena, bool, function->values.count);
-    FOR_EACH (const BlockId, block, &lowering->cfg->order) {
-        FOR_EACH_INSTRUCTION (id, function, *block) {
-            const Value *user = value_at(function, id);
-            const bool is_phi = user->opcode == OP_PHI;
-            leaves[id] |= is_phi;
-            for (uint32_t i = 0; i < user->operand_count; i++)
-                leaves[user->operands[i]] |=
-                    is_phi || value_at(function, user->operands[i])->block != *block;
-        }
-    }
-    return leaves;
-}
+typedef struct {
+    Lowering *lowering;
+    Liveness liveness;
+    int64_t visits_left;
+    ValueList *starting, *ending; /* by index in the graph's order */
+} Sharing;
 
 static bool needs_local(const Function *function, const Value *value)
 {
@@ -26,13 +26,74 @@ static bool needs_local(const Function *function, const Value *value)
            !ehc_is_static_alloca(function, value);
 }
 
-static uint32_t shared_local(Flow *flow, LocalList *shared, uint32_t index, WasmType type)
+static void cover(Lifetime *lifetime, const Cfg *cfg, BlockId block)
 {
-    if (index < shared->count)
-        return shared->items[index];
-    const uint32_t local = add_local(flow, type);
-    PUSH(flow->arena, shared, local);
-    return local;
+    if (!is_reachable(cfg, block))
+        return;
+    lifetime->first = MIN(lifetime->first, cfg->position[block] - 1);
+    lifetime->last = MAX(lifetime->last, cfg->position[block] - 1);
+}
+
+/* A value is live at the end of all that leads to a block it is live into. A phi is written there.
+ */
+static void cover_with_predecessors(Sharing *sharing, Lifetime *lifetime, BlockId block)
+{
+    const Cfg *cfg = sharing->lowering->cfg;
+    const BlockSpan predecessors = predecessors_of(cfg, block);
+    sharing->visits_left -= predecessors.count;
+    cover(lifetime, cfg, block);
+    FOR_EACH (const BlockId, predecessor, &predecessors)
+        cover(lifetime, cfg, *predecessor);
+}
+
+/* Any call in a funclet may lead to a pad, with no edge in the graph to show it. So a value that is
+ * live into a pad shares with none. */
+static Lifetime lifetime_of(Sharing *sharing, ValueId id)
+{
+    const Cfg *cfg = sharing->lowering->cfg;
+    const Value *value = value_at(cfg->function, id);
+    const Lifetime whole = {0, cfg->order.count - 1};
+    if (sharing->visits_left < 0)
+        return whole;
+    ehc_trace_value(&sharing->liveness, id);
+    Lifetime lifetime = {UINT32_MAX, 0};
+    cover(&lifetime, cfg, value->block);
+    if (value->opcode == OP_PHI)
+        cover_with_predecessors(sharing, &lifetime, value->block);
+    FOR_EACH (const BlockId, block, &sharing->liveness.live_in)
+        cover_with_predecessors(sharing, &lifetime, *block);
+    return sharing->liveness.crossings.count > 0 ? whole : lifetime;
+}
+
+static void find_lifetimes(Sharing *sharing)
+{
+    const Function *function = sharing->lowering->function;
+    FOR_EACH (const BlockId, block, &sharing->lowering->cfg->order) {
+        FOR_EACH_INSTRUCTION (id, function, *block) {
+            if (!needs_local(function, value_at(function, id)))
+                continue;
+            const Lifetime lifetime = lifetime_of(sharing, id);
+            PUSH(scratch_of(function), &sharing->starting[lifetime.first], id);
+            PUSH(scratch_of(function), &sharing->ending[lifetime.last], id);
+        }
+    }
+}
+
+static void hand_out_locals(const Sharing *sharing)
+{
+    Lowering *lowering = sharing->lowering;
+    LocalList unused[WASM_VOID] = {{0}};
+    for (uint32_t i = 0; i < lowering->cfg->order.count; i++) {
+        FOR_EACH (const ValueId, id, &sharing->starting[i]) {
+            const WasmType type = local_type(lowering, *id);
+            lowering->homes[*id] =
+                unused[type].count > 0 ? POP(&unused[type]) : add_local(&lowering->flow, type);
+        }
+        FOR_EACH (const ValueId, id, &sharing->ending[i]) {
+            LocalList *list = &unused[local_type(lowering, *id)];
+            PUSH(lowering->flow.arena, list, lowering->homes[*id]);
+        }
+    }
 }
 
 void ehc_wasm_give_locals(Lowering *lowering)
@@ -44,17 +105,11 @@ void ehc_wasm_give_locals(Lowering *lowering)
     if (signature_of(function)->is_variadic)
         add_local(flow, WASM_I32);
 
-    const bool *leaves = find_values_that_leave_their_block(lowering);
-    LocalList shared[WASM_VOID] = {{0}};
-    FOR_EACH (const BlockId, block, &lowering->cfg->order) {
-        uint32_t taken[WASM_VOID] = {0};
-        FOR_EACH_INSTRUCTION (id, function, *block) {
-            if (!needs_local(function, value_at(function, id)))
-                continue;
-            const WasmType type = local_type(lowering, id);
-            lowering->homes[id] = leaves[id]
-                                      ? add_local(flow, type)
-                                      : shared_local(flow, &shared[type], taken[type]++, type);
-        }
-    }
+    const uint32_t block_count = lowering->cfg->order.count;
+    Sharing sharing = {lowering, ehc_build_liveness(lowering->cfg),
+                       FREE_VISITS + (int64_t)function->values.count * VISITS_PER_VALUE,
+                       NEW_ARRAY(flow->arena, ValueList, block_count),
+                       NEW_ARRAY(flow->arena, ValueList, block_count)};
+    find_lifetimes(&sharing);
+    hand_out_locals(&sharing);
 }

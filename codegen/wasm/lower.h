@@ -37,6 +37,9 @@ typedef struct {
     Map phi_inputs;  /* a phi and a block that leads to it -> the value that it takes */
     bool has_frame;
     uint32_t frame, stack_at_entry; /* locals */
+    uint32_t record; /* the local that receives an exception; no landing runs before it is read */
+    VECTOR(uint32_t) stack_levels; /* by depth; catches of one depth never run at once */
+    uint32_t cleanup_level;        /* nor do cleanups, which hold no pads */
     uint32_t frame_size, frame_alignment;
     BlockId block; /* the one being lowered */
     NodeId node;   /* the one being filled */
@@ -56,6 +59,7 @@ void ehc_wasm_compute(Lowering *lowering, ValueId id); /* leaves its value, if a
 
 /* frame.c */
 void ehc_wasm_plan_frame(Lowering *lowering);
+uint32_t ehc_wasm_stack_level(Lowering *lowering, uint32_t depth);
 uint32_t ehc_wasm_reserve(Lowering *lowering, ValueId user, uint64_t size, uint32_t alignment);
 void ehc_wasm_push_slot(Lowering *lowering, uint32_t offset);
 void ehc_wasm_set_stack(Lowering *lowering); /* to the value on top, for the current funclet */

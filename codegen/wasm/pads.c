@@ -45,7 +45,7 @@ static void add_landing(Lowering *lowering, BlockId block, bool is_cleanup)
     Flow *flow = &lowering->flow;
     const NodeId id = ehc_wasm_add_node(flow, NODE_LANDING, NO_NODE);
     node_at(flow, id)->takes_all = is_cleanup;
-    node_at(flow, id)->record = add_local(flow, WASM_I32);
+    node_at(flow, id)->record = lowering->record;
     append(flow->arena, &node_at(flow, id)->code, W_BR, (uint64_t)lowering->blocks[block].node);
     lowering->blocks[block].landing = id;
 }
@@ -63,6 +63,9 @@ static void plan_block(Lowering *lowering, BlockId block)
     const LoweredBlock *parent = &lowering->blocks[ehc_parent_colour(function, pad)];
     const Value *value = value_at(function, pad);
     lowered->depth = parent->depth + (value->opcode == OP_CATCHPAD);
+    lowered->stack_level = value->opcode == OP_CLEANUPPAD
+                               ? lowering->cleanup_level
+                               : ehc_wasm_stack_level(lowering, lowered->depth);
     if (value->opcode == OP_CATCHPAD) {
         const BlockId dispatch = value_at(function, value->operands[CATCH_SWITCH])->block;
         lowered->landing = lowering->blocks[dispatch].landing;
@@ -97,6 +100,8 @@ void ehc_wasm_plan_pads(Lowering *lowering)
 {
     if (!has_landings(lowering))
         return;
+    lowering->record = add_local(&lowering->flow, WASM_I32);
+    lowering->cleanup_level = add_local(&lowering->flow, WASM_I32);
     FOR_EACH (const BlockId, block, &lowering->cfg->order)
         plan_block(lowering, *block);
     find_fates(lowering);
@@ -198,7 +203,7 @@ static void dispatch(Lowering *lowering)
     const BlockSpan handlers = handlers_of(lowering->function, lowering->block);
     FOR_EACH (const BlockId, handler, &handlers) {
         const LoweredBlock *lowered = &lowering->blocks[*handler];
-        put(lowering, W_LOCAL_GET, node_at(&lowering->flow, landing)->record);
+        put(lowering, W_LOCAL_GET, lowering->record);
         ehc_wasm_push_slot(lowering, 0);
         put_i32(lowering, lowered->entry);
         put_i32(lowering, lowered->depth);

@@ -122,6 +122,15 @@ keeps_sign() {
             console.log(new WebAssembly.Instance(module).exports.narrow());' | grep -x -- -2
 }
 
+# More values cross blocks than a function may have locals.
+shares_locals() {
+    awk 'BEGIN {
+        print "define i32 @main() {\n%v0 = add i32 0, -51000"
+        for (i = 1; i <= 51000; i++) printf "br label %%b%d\nb%d:\n%%v%d = add i32 %%v%d, 1\n", i, i, i, i - 1
+        print "ret i32 %v51000\n}"
+    }' >long.ll && compile long.ll -o module.wasm && run module.wasm
+}
+
 # complains WORDS TOY: the host says why the program did not end well.
 complains() {
     echo "$2" >program.toy && compile program.toy -o module.wasm &&
@@ -158,6 +167,7 @@ check "IR for x64 is refused" is_refused "$root/examples/try-catch.ll" 'needs IR
 check "a void copy constructor is refused" is_refused "$inputs/void-copy-constructor.ll" 'copies a thrown object'
 check "a destructor with a result is refused" refuses_destructor
 check "the host sees the sign of a narrow result" keeps_sign
+check "values share locals" shares_locals
 check "external data is refused" refuses_external_data
 check "a missing import is named" complains 'needs absent' 'extern int absent(); int main() { return absent(); }'
 check "terminate gives its reason" complains 'is not caught' 'int main() { throw 1; }'
