@@ -1,4 +1,4 @@
-/* ehc check: says whether Windows would accept the exception data of an object or an image. */
+/* `ehc check`: says whether Windows would accept the exception data of an object or an image. */
 #include "xdata/check/check.h"
 
 #include "driver/command.h"

@@ -22,7 +22,7 @@ typedef struct {
     const char *name;
     const char *purpose; /* a phrase, for the list of commands */
     const char *description;
-    unsigned options; /* OPTION_BITs */
+    OptionSet options;
     /* Fills in defaults. A failure here is bad usage. May be null. */
     void (*settle_request)(Session *session);
     /* A failure here is bad input. */

@@ -126,9 +126,11 @@ void ehc_write_now(Context *context, FILE *stream, Text text)
 
 bool ehc_has_extension(const char *path, const char *extension)
 {
-    for (const char *dot = strrchr(path, '.'); dot && tolower((unsigned char)*dot) == *extension;
-         dot++, extension++)
-        if (!*extension)
-            return true;
-    return false;
+    const char *own = strrchr(path, '.');
+    if (!own || strlen(own) != strlen(extension))
+        return false;
+    for (size_t i = 0; own[i]; i++)
+        if (tolower((unsigned char)own[i]) != extension[i])
+            return false;
+    return true;
 }

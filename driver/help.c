@@ -18,6 +18,6 @@ void ehc_put_command_help(Buffer *out, const Command *command)
     ehc_put_format(out, "usage: ehc %s IN [OPTIONS]\n\n%s\n", command->name, command->description);
     ehc_put_string(out, "IN may be - for standard input.\n\noptions:\n");
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (id == OPTION_HELP || command->options & 1U << id)
+        if (takes_option(command->options, id))
             ehc_put_format(out, "  %-19s%s\n", ehc_options[id].synopsis, ehc_options[id].purpose);
 }

@@ -14,8 +14,7 @@ typedef struct {
 
 static void understand_command(Session *session, const Command *command, char *const *arguments)
 {
-    session->request =
-        ehc_read_request(&session->arena, arguments, command->options | OPTION_BIT(HELP));
+    session->request = ehc_read_request(&session->arena, arguments, command->options);
     if (session->request.wants_help) {
         session->request.output = NULL;
         ehc_put_command_help(&session->output, command);

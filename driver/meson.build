@@ -17,6 +17,7 @@ interface_sources = files(
   'library/throwing.c',
   'library/types.c',
   'library/variables.c',
+  'encoding.c',
   'source.c',
 )
 
@@ -25,9 +26,10 @@ driver_sources = toy_sources + [page_template] + files(
   'check.c',
   'command.c',
   'compile.c',
-  'dump.c',
-  'dump_tables.c',
-  'dump_writer.c',
+  'dump/choice.c',
+  'dump/command.c',
+  'dump/dump.c',
+  'dump/tables.c',
   'explain/assembly.c',
   'explain/columns.c',
   'explain/command.c',
@@ -45,6 +47,7 @@ driver_sources = toy_sources + [page_template] + files(
   'platform.c',
   'report.c',
   'run.c',
+  'tree_writer.c',
 )
 driver_arguments = [
   '-DEHC_VERSION="@0@"'.format(meson.project_version()),

@@ -30,7 +30,7 @@ const Option ehc_options[OPTION_COUNT] = {
 typedef struct {
     Arena *arena;
     char *const *next;
-    unsigned accepted;
+    OptionSet accepted;
     Request request;
 } Reader;
 
@@ -162,7 +162,7 @@ static const char *match_option(Reader *reader, OptionId id, const char *argumen
 static void read_option(Reader *reader, const char *argument)
 {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        const bool is_accepted = reader->accepted & 1U << id;
+        const bool is_accepted = takes_option(reader->accepted, id);
         const char *value = is_accepted ? match_option(reader, id, argument) : NULL;
         if (value) {
             apply_option(reader, id, value);
@@ -172,7 +172,7 @@ static void read_option(Reader *reader, const char *argument)
     REFUSE(reader, "unknown option '%s'", argument);
 }
 
-Request ehc_read_request(Arena *arena, char *const *arguments, unsigned accepted)
+Request ehc_read_request(Arena *arena, char *const *arguments, OptionSet accepted)
 {
     Reader reader = {.arena = arena, .next = arguments, .accepted = accepted};
     Request *request = &reader.request;

@@ -22,7 +22,15 @@ typedef enum {
     OPTION_COUNT
 } OptionId;
 
+typedef uint32_t OptionSet;
+
 #define OPTION_BIT(name) (1U << OPTION_##name)
+
+/* Every command takes --help. */
+static inline bool takes_option(OptionSet options, OptionId id)
+{
+    return id == OPTION_HELP || (options >> id & 1);
+}
 
 typedef struct {
     const char *spelling;
@@ -53,8 +61,7 @@ typedef struct {
     bool wants_help;
 } Request;
 
-/* Reads the arguments after the command's name, up to a null one. `accepted` holds OPTION_BITs.
- * Fails on bad usage. */
-Request ehc_read_request(Arena *arena, char *const *arguments, unsigned accepted);
+/* Reads the arguments after the command's name, up to a null one. Fails on bad usage. */
+Request ehc_read_request(Arena *arena, char *const *arguments, OptionSet accepted);
 
 #endif

@@ -12,6 +12,19 @@ static void write_stream(void *context, Stream stream, Text text)
     ehc_write_now(context, stream == STREAM_ERROR ? stderr : stdout, text);
 }
 
+/* The length of the first word, and of as many more as fit in the room. */
+static size_t fitting_words(const char *text, size_t room)
+{
+    size_t length = strcspn(text, " ");
+    while (text[length]) {
+        const size_t longer = length + 1 + strcspn(text + length + 1, " ");
+        if (longer > room)
+            break;
+        length = longer;
+    }
+    return length;
+}
+
 /* Each line starts with the number of its throw, which sets it off from the program's output. A
  * sentence that long names make too wide is broken between words. */
 static void write_step(void *user, const TraceStep *step)
@@ -25,10 +38,7 @@ static void write_step(void *user, const TraceStep *step)
         line.count = 0;
         ehc_put_format(&line, "[throw %u] ", (unsigned)step->throw_number);
         ehc_put_repeated(&line, ' ', indent + (rest == step->sentence ? 0 : 4));
-        size_t length = strcspn(rest, " ");
-        while (rest[length] &&
-               line.count + length + 1 + strcspn(rest + length + 1, " ") <= LINE_WIDTH)
-            length += 1 + strcspn(rest + length + 1, " ");
+        const size_t length = fitting_words(rest, LINE_WIDTH - line.count);
         ehc_put_format(&line, "%.*s\n", (int)length, rest);
         write_stream(&session->context, STREAM_ERROR, buffer_text(&line));
         rest += length + (rest[length] != '\0');

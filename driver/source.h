@@ -6,8 +6,8 @@
 
 typedef enum { LANGUAGE_IR, LANGUAGE_TOY } Language;
 
-/* Drops a byte order mark, and converts UTF-16 to UTF-8 in the arena. Fails, with the remedy, if
- * the file is empty or plainly something else. The source must be that of the arena's context. */
+/* Makes the text UTF-8. Fails, with the remedy, if the file is empty or plainly something else.
+ * The source must be that of the arena's context. */
 void ehc_prepare_source(Arena *arena, Source *source, Language language);
 
 #endif

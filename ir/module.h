@@ -15,6 +15,11 @@ typedef enum { NO_BLOCK, ENTRY_BLOCK, BLOCK_LIMIT = INT32_MAX } BlockId;
 
 typedef enum { TARGET_UNSPECIFIED, TARGET_X64, TARGET_X86 } Target;
 
+static inline const char *target_name(Target target)
+{
+    return target == TARGET_X64 ? "x64" : "x86";
+}
+
 typedef enum {
     GLOBAL_UNDEFINED, /* mentioned but not yet declared, or removed */
     GLOBAL_VARIABLE,

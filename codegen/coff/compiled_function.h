@@ -25,6 +25,11 @@ typedef struct {
     GlobalId handler;           /* the outlined function that it is, if any */
 } CodePiece;
 
+static inline bool is_funclet_piece(const CodePiece *piece)
+{
+    return piece->kind == PIECE_CATCH || piece->kind == PIECE_CLEANUP;
+}
+
 /* From `offset` on, up to the next change or the end of the piece, the state is `state`. */
 typedef struct {
     uint32_t offset;

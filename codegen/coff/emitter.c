@@ -43,7 +43,7 @@ static void name_inner_places(Emitter *emitter, const CompiledFunction *compiled
     const Function *function = compiled->function;
     const GlobalRecord record = *ehc_global_record(emitter, function->global);
     FOR_EACH (const CodePiece, piece, &compiled->pieces)
-        if (piece->kind == PIECE_CATCH || piece->kind == PIECE_CLEANUP)
+        if (is_funclet_piece(piece))
             ehc_name_funclet(emitter, function->global, piece);
     FOR_EACH_BLOCK (block, function) {
         const GlobalId label = block_at(function, block)->label;

@@ -30,21 +30,13 @@ typedef struct {
     uint32_t quoted_line; /* the last */
 } Writer;
 
-static const char *in_hex(Arena *arena, const uint8_t *bytes, uint32_t size)
-{
-    Buffer text = {.arena = arena};
-    for (uint32_t i = 0; i < size; i++)
-        ehc_put_format(&text, i > 0 ? " %02X" : "%02X", bytes[i]);
-    return ehc_buffer_string(&text);
-}
-
 static void put_bytes(Writer *writer, uint32_t offset, Reference address, uint32_t size,
                       const char *mark)
 {
     const uint8_t *bytes = ehc_bytes_at(writer->listing->decoded.binary, address, size);
     ehc_put_cell(&writer->page, OFFSET_COLUMN, "%04X", (unsigned)offset);
-    ehc_put_cell(&writer->page, BYTES_COLUMN, "%s%s", in_hex(writer->page.arena, bytes, size),
-                 mark);
+    ehc_put_cell(&writer->page, BYTES_COLUMN, "%s%s",
+                 ehc_bytes_in_hex(writer->page.arena, bytes, size), mark);
 }
 
 static void put_line(Writer *writer, const char *text)
@@ -222,7 +214,7 @@ static const char *describe_contents(const Writer *writer, const Variable *varia
     if (is_string(variable->bytes, size))
         return ehc_phrase(arena, "\"%.*s\"%s", (int)shown, (const char *)variable->bytes,
                           size - 1 > shown ? "..." : "");
-    return ehc_phrase(arena, "%s%s", in_hex(arena, variable->bytes, shown),
+    return ehc_phrase(arena, "%s%s", ehc_bytes_in_hex(arena, variable->bytes, shown),
                       size > shown ? " ..." : "");
 }
 
@@ -261,7 +253,7 @@ void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part)
                    "tables.\n"
                    "; The bytes are the object's: the linker has yet to add addresses, in tables "
                    "to those marked *.\n",
-                   listing->module->target == TARGET_X64 ? "x64" : "x86",
+                   target_name(listing->module->target),
                    listing->options.level == LEVEL_O2 ? 2 : 0);
     FOR_EACH (const ListedFunction, function, &listing->functions)
         if (ehc_is_chosen(function, part))

@@ -106,7 +106,7 @@ static void put_funclets(Writer *writer)
     uint32_t *parents = NEW_ARRAY(writer->page.arena, uint32_t, listed->pieces.count);
     for (uint32_t i = 0; i < listed->pieces.count; i++) {
         const CodePiece *piece = &listed->pieces.items[i].code;
-        if (piece->kind == PIECE_CATCH || piece->kind == PIECE_CLEANUP)
+        if (is_funclet_piece(piece))
             parents[i] = writer->piece_of_pad[enclosing_funclet(listed, piece->entry)];
     }
     put_title(writer, "Funclets: code that the runtime calls, and that shares the body's frame");
@@ -186,9 +186,7 @@ static const char *describe_throw(const Writer *writer, const ListedInstruction 
 {
     const Function *function = writer->listed->function;
     const Value *call = value_at(function, instruction->origin);
-    const bool is_silent =
-        !is_call(call) || ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND;
-    if (is_silent && call->opcode != OP_INVOKE)
+    if (!is_call(call) || !ehc_is_shown_to_throw(function, call))
         return "(it does not throw)";
     const bool is_in_cleanup =
         writer->listed->pieces.items[instruction->piece].code.kind == PIECE_CLEANUP;

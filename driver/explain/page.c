@@ -5,14 +5,9 @@
 
 static const char data_marker[] = "@DATA@";
 
-static bool is_wanted(const Listing *listing, const ListedFunction *listed, const char *part)
-{
-    return !part || strstr(global_name(listing->module, listed->function->global), part);
-}
-
 static void write_step(const Page *page, const PassStep *step, GlobalId owner)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_RECORD, NULL);
     ehc_write_number(json, "owner", owner);
     if (owner != step->function)
@@ -40,14 +35,12 @@ static void write_functions_and_steps(const Page *page, const char *part)
     Map owners = {.arena = listing->arena};
     ehc_open_group(page->json, GROUP_LIST, "functions");
     FOR_EACH (const ListedFunction, listed, &listing->functions) {
-        if (!is_wanted(listing, listed, part))
+        if (!ehc_is_chosen(listed, part))
             continue;
         *ehc_map_slot(&owners, listed->function->global) = listed->function->global;
         ehc_write_page_function(page, listed);
     }
     ehc_close_group(page->json);
-    if (part && owners.count == 0)
-        ehc_fail(listing->module->context, NO_LOCATION, "no function has '%s' in its name", part);
 
     ehc_open_group(page->json, GROUP_LIST, "steps");
     FOR_EACH (const PassStep, step, &listing->steps) {
@@ -65,10 +58,10 @@ static void write_module(const Page *page, const char *part)
 {
     const Listing *listing = page->listing;
     const Source *source = listing->module->context->source;
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_RECORD, NULL);
     write_string(json, "path", (source ? source : &listing->module->source)->path);
-    write_string(json, "target", listing->module->target == TARGET_X64 ? "x64" : "x86");
+    write_string(json, "target", target_name(listing->module->target));
     write_string(json, "level", listing->options.level == LEVEL_O0 ? "-O0" : "-O2");
     ehc_write_text(json, "source", page->lines.text);
     write_functions_and_steps(page, part);
@@ -93,8 +86,9 @@ static void put_in_script(Buffer *out, const Buffer *json)
 
 void ehc_put_page(Buffer *out, const Listing *listing, const char *part)
 {
+    ehc_require_choice(listing, part);
     Buffer facts = {.arena = listing->arena};
-    DumpWriter json = {.out = &facts, .style = DUMP_AS_JSON};
+    TreeWriter json = {.out = &facts, .style = TREE_AS_JSON};
     write_module(&(Page){listing, ehc_index_lines(listing), &json}, part);
 
     const char *start = (const char *)ehc_page_template;

@@ -4,7 +4,7 @@
 #ifndef EHC_DRIVER_EXPLAIN_PAGE_H
 #define EHC_DRIVER_EXPLAIN_PAGE_H
 
-#include "driver/dump_writer.h"
+#include "driver/tree_writer.h"
 #include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
 
@@ -17,7 +17,7 @@ void ehc_put_page(Buffer *out, const Listing *listing, const char *part);
 typedef struct {
     const Listing *listing;
     SourceLines lines;
-    DumpWriter *json;
+    TreeWriter *json;
 } Page;
 
 /* page/page.html with its style and scripts, made by scripts/embed.c. It ends in a zero byte. */
@@ -35,7 +35,7 @@ void ehc_write_page_line(const Page *page, const PrintedLine *line);
 void ehc_write_page_address(const Page *page, const char *key, Reference address);
 void ehc_write_page_bytes(const Page *page, Reference address, uint32_t size);
 
-static inline void write_string(DumpWriter *json, const char *key, const char *string)
+static inline void write_string(TreeWriter *json, const char *key, const char *string)
 {
     if (string)
         ehc_write_text(json, key, text_of(string));

@@ -17,16 +17,9 @@ static StateId state_at(const ListedFunction *listed, const PrintedLine *line)
     return opcode_of(listed->function, line->value) == OP_INVOKE ? states->invoke : states->body;
 }
 
-static bool can_throw(const Function *function, const Value *call)
-{
-    return call->opcode == OP_INVOKE ||
-           !(ehc_called_intrinsic(function, call) ||
-             (ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND));
-}
-
 static void write_ir(const Page *page, const ListedFunction *listed)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "ir");
     FOR_EACH (const PrintedLine, line, &listed->printed.lines) {
         ehc_open_group(json, GROUP_ROW, NULL);
@@ -37,7 +30,7 @@ static void write_ir(const Page *page, const ListedFunction *listed)
             ehc_write_number(json, "state", state_at(listed, line));
             if (is_call(value)) {
                 write_string(json, "callee", ehc_describe_callee(listed->function, value));
-                ehc_write_flag(json, "canThrow", can_throw(listed->function, value));
+                ehc_write_flag(json, "canThrow", ehc_is_shown_to_throw(listed->function, value));
             }
         }
         ehc_close_group(json);
@@ -54,7 +47,7 @@ static const char *edge_kind(const Function *function, const Value *terminator, 
     return terminator->opcode == OP_CATCHRET ? "resume" : "normal";
 }
 
-static void write_blocks(DumpWriter *json, const ListedFunction *listed)
+static void write_blocks(TreeWriter *json, const ListedFunction *listed)
 {
     const Function *function = listed->function;
     ehc_open_group(json, GROUP_LIST, "blocks");
@@ -81,7 +74,7 @@ static void write_states(const Page *page, const ListedFunction *listed)
 {
     static const char *const kinds[] = {
         [STATE_CLEANUP] = "cleanup", [STATE_TRY] = "try", [STATE_CATCH] = "catch"};
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "states");
     for (StateId id = 0; id < (StateId)listed->model.states.count; id++) {
         const EhState *state = &listed->model.states.items[id];
@@ -97,7 +90,7 @@ static void write_states(const Page *page, const ListedFunction *listed)
 
 static void write_handlers(const Page *page, const ListedFunction *listed)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "handlers");
     FOR_EACH (const EhTry, entry, &listed->model.tries) {
         for (uint32_t i = 0; i < entry->handler_count; i++) {
@@ -115,7 +108,7 @@ static void write_handlers(const Page *page, const ListedFunction *listed)
     ehc_close_group(json);
 }
 
-static void write_frame(DumpWriter *json, const ListedFunction *listed)
+static void write_frame(TreeWriter *json, const ListedFunction *listed)
 {
     static const char *const kinds[] = {[AREA_LINKAGE] = "linkage",
                                         [AREA_LOCAL] = "local",
@@ -136,7 +129,7 @@ static void write_frame(DumpWriter *json, const ListedFunction *listed)
 }
 
 /* The function's number for each state of the piece's tables, from NO_STATE up. */
-static void write_own_states(DumpWriter *json, const ListedFunction *listed,
+static void write_own_states(TreeWriter *json, const ListedFunction *listed,
                              const ListedPiece *piece)
 {
     ehc_open_group(json, GROUP_LIST, "ownStates");
@@ -147,7 +140,7 @@ static void write_own_states(DumpWriter *json, const ListedFunction *listed,
 
 static void write_pieces(const Page *page, const ListedFunction *listed)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "pieces");
     FOR_EACH (const ListedPiece, piece, &listed->pieces) {
         ehc_open_group(json, GROUP_RECORD, NULL);
@@ -155,8 +148,7 @@ static void write_pieces(const Page *page, const ListedFunction *listed)
         write_string(json, "words", ehc_describe_piece(page->listing, listed, &piece->code));
         ehc_write_number(json, "entry", piece->code.entry);
         ehc_write_number(json, "begin", piece->code.begin);
-        ehc_write_flag(json, "isFunclet",
-                       piece->code.kind == PIECE_CATCH || piece->code.kind == PIECE_CLEANUP);
+        ehc_write_flag(json, "isFunclet", is_funclet_piece(&piece->code));
         if (numbers_own_states(piece))
             write_own_states(json, listed, piece);
         ehc_close_group(json);
@@ -169,7 +161,7 @@ static void write_code(const Page *page, const ListedFunction *listed)
     static const char *const kinds[] = {
         [LISTED_PLAIN] = "plain", [LISTED_PROLOGUE] = "prologue", [LISTED_EPILOGUE] = "epilogue",
         [LISTED_CALL] = "call",   [LISTED_STATE_STORE] = "store", [LISTED_DATA] = "data"};
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "code");
     FOR_EACH (const ListedInstruction, instruction, &listed->instructions) {
         ehc_open_group(json, GROUP_ROW, NULL);
@@ -191,7 +183,7 @@ static void write_code(const Page *page, const ListedFunction *listed)
 
 void ehc_write_page_function(const Page *page, const ListedFunction *listed)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     const GlobalId id = listed->function->global;
     ehc_open_group(json, GROUP_RECORD, NULL);
     ehc_write_number(json, "id", id);

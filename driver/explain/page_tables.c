@@ -14,15 +14,12 @@ void ehc_write_page_address(const Page *page, const char *key, Reference address
 void ehc_write_page_bytes(const Page *page, Reference address, uint32_t size)
 {
     const uint8_t *bytes = ehc_bytes_at(page->listing->decoded.binary, address, size);
-    Buffer digits = {.arena = page->listing->arena};
-    for (uint32_t i = 0; bytes && i < size; i++)
-        ehc_put_format(&digits, "%s%02X", i > 0 ? " " : "", bytes[i]);
-    ehc_write_text(page->json, "bytes", buffer_text(&digits));
+    write_string(page->json, "bytes", ehc_bytes_in_hex(page->listing->arena, bytes, size));
 }
 
 static void write_fields(const Page *page, const TableRow *row)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_LIST, "fields");
     FOR_EACH (const TableField, field, &row->fields) {
         ehc_open_group(json, GROUP_ROW, NULL);
@@ -37,7 +34,7 @@ static void write_fields(const Page *page, const TableRow *row)
     ehc_close_group(json);
 }
 
-static void write_links(DumpWriter *json, const ListedFunction *listed, const TableRow *row)
+static void write_links(TreeWriter *json, const ListedFunction *listed, const TableRow *row)
 {
     ehc_write_number(json, "firstState", row->first_state);
     ehc_write_number(json, "lastState", row->last_state);
@@ -49,7 +46,7 @@ static void write_links(DumpWriter *json, const ListedFunction *listed, const Ta
 static void write_tables(const Page *page, FieldTables tables, const ListedFunction *listed,
                          const ListedPiece *piece)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     FOR_EACH (const FieldTable, table, &tables) {
         ehc_open_group(json, GROUP_RECORD, NULL);
         write_string(json, "title", table->title);

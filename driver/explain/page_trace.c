@@ -36,7 +36,7 @@ static void keep_output(void *user, Stream stream, Text text)
     if (output->count > MOST_OUTPUT || text.length == 0)
         return;
     const size_t room = MOST_OUTPUT - output->count;
-    ehc_put_bytes(output, text.bytes, text.length < room ? text.length : room);
+    ehc_put_bytes(output, text.bytes, MIN(text.length, room));
     if (text.length > room)
         ehc_put_string(output, " [...]");
 }
@@ -55,8 +55,7 @@ static void keep_step(void *user, const TraceStep *step)
     if (step->frame_count > MOST_FRAMES && step->current_frame > MOST_FRAMES / 2)
         kept.first_frame = step->current_frame - MOST_FRAMES / 2;
     const uint32_t rest = step->frame_count - kept.first_frame;
-    kept.step.frames =
-        DUPLICATE(arena, step->frames + kept.first_frame, rest < MOST_FRAMES ? rest : MOST_FRAMES);
+    kept.step.frames = DUPLICATE(arena, step->frames + kept.first_frame, MIN(rest, MOST_FRAMES));
     kept.step.sentence = ehc_phrase(arena, "%s", step->sentence);
     PUSH(arena, &recording->steps, kept);
     recording->output = (Buffer){.arena = arena};
@@ -98,7 +97,7 @@ static void record(Recording *recording)
 
 static void write_frames(const Page *page, const KeptStep *kept)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     const TraceStep *step = &kept->step;
     ehc_write_number(json, "firstFrame", kept->first_frame);
     ehc_write_number(json, "frameCount", step->frame_count);
@@ -117,7 +116,7 @@ static void write_frames(const Page *page, const KeptStep *kept)
 
 static void write_step(const Page *page, const KeptStep *kept)
 {
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     const TraceStep *step = &kept->step;
     ehc_open_group(json, GROUP_RECORD, NULL);
     ehc_write_text(json, "output", buffer_text(&kept->output));
@@ -140,7 +139,7 @@ void ehc_write_page_trace(const Page *page)
     Recording recording = {.listing = page->listing, .output.arena = page->listing->arena};
     record(&recording);
 
-    DumpWriter *json = page->json;
+    TreeWriter *json = page->json;
     ehc_open_group(json, GROUP_RECORD, "trace");
     ehc_open_group(json, GROUP_LIST, "steps");
     FOR_EACH (const KeptStep, kept, &recording.steps)

@@ -20,7 +20,7 @@ static Text mangled_type(const Listing *listing, GlobalId descriptor)
 {
     const Module *module = listing->module;
     const Global *global = global_at(module, descriptor);
-    const uint32_t start = module->target == TARGET_X64 ? 16 : 8;
+    const uint32_t start = 2 * pointer_size(module);
     if (global->kind == GLOBAL_VARIABLE && global->variable.bytes) {
         const uint64_t size = type_at(module, global->variable.type)->size;
         const char *bytes = (const char *)global->variable.bytes;
@@ -55,6 +55,21 @@ const char *ehc_describe_callee(const Function *function, const Value *call)
 {
     const GlobalId callee = ehc_global_of(function, call->operands[CALL_CALLEE]);
     return callee ? global_name(function->module, callee) : "(through a pointer)";
+}
+
+bool ehc_is_shown_to_throw(const Function *function, const Value *call)
+{
+    return call->opcode == OP_INVOKE ||
+           !(ehc_called_intrinsic(function, call) ||
+             (ehc_call_attributes(function, call) & ATTRIBUTE_NOUNWIND));
+}
+
+const char *ehc_bytes_in_hex(Arena *arena, const uint8_t *bytes, uint32_t size)
+{
+    Buffer text = {.arena = arena};
+    for (uint32_t i = 0; bytes && i < size; i++)
+        ehc_put_format(&text, i > 0 ? " %02X" : "%02X", bytes[i]);
+    return ehc_buffer_string(&text);
 }
 
 const char *ehc_describe_call_state(const Listing *listing, const ListedFunction *function,

@@ -28,6 +28,12 @@ const char *ehc_describe_call_state(const Listing *listing, const ListedFunction
 /* The name of what a call or an invoke calls. */
 const char *ehc_describe_callee(const Function *function, const Value *call);
 
+/* An invoke, or a call of anything but an intrinsic or a `nounwind` function. */
+bool ehc_is_shown_to_throw(const Function *function, const Value *call);
+
+/* "E8 00 00 00 00"; empty if `bytes` is null. */
+const char *ehc_bytes_in_hex(Arena *arena, const uint8_t *bytes, uint32_t size);
+
 /* --function=PART. A null part chooses all. The second fails if a part chooses none. */
 bool ehc_is_chosen(const ListedFunction *function, const char *part);
 void ehc_require_choice(const Listing *listing, const char *part);

@@ -5,7 +5,7 @@
 
 #include "codegen/coff/reader.h"
 #include "codegen/compile.h"
-#include "driver/dump.h"
+#include "driver/dump/dump.h"
 #include "toy/toy.h"
 #include "xdata/read/type_names.h"
 
@@ -52,10 +52,10 @@ static void type_names_are_readable(Fixture *fixture)
         assert_true(text_is(ehc_demangle_type(&fixture->arena, text_of(kept[i])), kept[i]));
 }
 
-static const char *odd_name_in(Fixture *fixture, DumpStyle style)
+static const char *odd_name_in(Fixture *fixture, TreeStyle style)
 {
     Buffer out = {.arena = &fixture->arena};
-    DumpWriter writer = {.out = &out, .style = style};
+    TreeWriter writer = {.out = &out, .style = style};
     ehc_open_group(&writer, GROUP_RECORD, NULL);
     ehc_write_text(&writer, "name", (Text){"\"\\\n\0\xFF", 5});
     ehc_close_group(&writer);
@@ -64,9 +64,9 @@ static const char *odd_name_in(Fixture *fixture, DumpStyle style)
 
 static void odd_bytes_are_escaped(Fixture *fixture)
 {
-    assert_string_equal(odd_name_in(fixture, DUMP_AS_JSON),
+    assert_string_equal(odd_name_in(fixture, TREE_AS_JSON),
                         "{\n  \"name\": \"\\\"\\\\\\u000A\\u0000\\u00FF\"\n}\n");
-    assert_string_equal(odd_name_in(fixture, DUMP_AS_TEXT), "name: \\\"\\\\\\x0A\\x00\\xFF\n");
+    assert_string_equal(odd_name_in(fixture, TREE_AS_TEXT), "name: \\\"\\\\\\x0A\\x00\\xFF\n");
 }
 
 typedef struct {
@@ -78,8 +78,8 @@ static void dump_trial(Fixture *fixture)
 {
     Trial *trial = fixture->data;
     const Decoded decoded = ehc_decode(ehc_read_binary(&trial->arena, trial->file));
-    ehc_dump(&decoded, DUMP_AS_JSON, NULL, &(Buffer){.arena = &trial->arena});
-    ehc_dump(&decoded, DUMP_AS_TEXT, "", &(Buffer){.arena = &trial->arena});
+    ehc_dump(&decoded, TREE_AS_JSON, NULL, &(Buffer){.arena = &trial->arena});
+    ehc_dump(&decoded, TREE_AS_TEXT, "", &(Buffer){.arena = &trial->arena});
 }
 
 /* The copy has just that length, so that a sanitizer sees any read past it. */

@@ -9,7 +9,7 @@
 #include "codegen/coff/reader.h"
 #include "codegen/compile.h"
 #include "codegen/wasm/wasm.h"
-#include "driver/dump.h"
+#include "driver/dump/dump.h"
 #include "ir/printer.h"
 #include "toy/toy.h"
 #include "xdata/check/check.h"
@@ -186,8 +186,8 @@ static void try_object(void *argument)
     const Findings findings = ehc_check(&decoded);
     FOR_EACH (const Finding, finding, &findings)
         ehc_put_finding(&text, finding);
-    ehc_dump(&decoded, DUMP_AS_TEXT, NULL, &(Buffer){.arena = &trial->arena});
-    ehc_dump(&decoded, DUMP_AS_JSON, "a", &(Buffer){.arena = &trial->arena});
+    ehc_dump(&decoded, TREE_AS_TEXT, NULL, &(Buffer){.arena = &trial->arena});
+    ehc_dump(&decoded, TREE_AS_JSON, "a", &(Buffer){.arena = &trial->arena});
 }
 
 static void choose_route(Trial *trial)

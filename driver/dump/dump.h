@@ -1,16 +1,20 @@
 /* Showing the exception data of a binary. docs/dump.md describes what is written. */
-#ifndef EHC_DRIVER_DUMP_H
-#define EHC_DRIVER_DUMP_H
+#ifndef EHC_DRIVER_DUMP_DUMP_H
+#define EHC_DRIVER_DUMP_DUMP_H
 
-#include "driver/dump_writer.h"
+#include "driver/tree_writer.h"
 #include "xdata/read/decode.h"
 
 /* Fills an empty buffer. `filter` is part of a function's name, or null; fails if none has it. */
-void ehc_dump(const Decoded *decoded, DumpStyle style, const char *filter, Buffer *out);
+void ehc_dump(const Decoded *decoded, TreeStyle style, const char *filter, Buffer *out);
 
-/* For dump.c and dump_tables.c. */
+/* The rest is for the files of this folder. */
+
+/* By function: whether the filter chooses it. */
+const bool *ehc_choose_functions(const Decoded *decoded, const char *filter);
+
 typedef struct {
-    DumpWriter *writer;
+    TreeWriter *writer;
     const Binary *binary;
 } Dump;
 

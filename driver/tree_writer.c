@@ -1,20 +1,20 @@
-/* The two styles of a dump:
+/* The two styles of a tree:
  *
  *   unwind_map:                  "unwind_map": [
  *     - state=0 parent=-1          {"state": 0, "parent": -1, "action": null}
  *                                ] */
-#include "driver/dump_writer.h"
+#include "driver/tree_writer.h"
 
 #include <assert.h>
 
-static void start_line(const DumpWriter *writer, uint32_t indent)
+static void start_line(const TreeWriter *writer, uint32_t indent)
 {
     if (writer->out->count > 0)
         put_byte(writer->out, '\n');
     ehc_put_repeated(writer->out, ' ', 2 * (size_t)indent);
 }
 
-static void start_json_member(DumpWriter *writer, const char *key)
+static void start_json_member(TreeWriter *writer, const char *key)
 {
     if (writer->depth == 0)
         return;
@@ -29,7 +29,7 @@ static void start_json_member(DumpWriter *writer, const char *key)
 }
 
 /* The first member of a list's element shares the line of its dash. */
-static void start_text_member(DumpWriter *writer, uint32_t level, const char *key)
+static void start_text_member(TreeWriter *writer, uint32_t level, const char *key)
 {
     Group *group = &writer->groups[level];
     if (group->kind == GROUP_ROW || (level > 0 && !group->key && !group->has_content))
@@ -44,9 +44,9 @@ static void start_text_member(DumpWriter *writer, uint32_t level, const char *ke
 }
 
 /* In text, a group's heading waits for its first value. */
-static void start_value(DumpWriter *writer, const char *key)
+static void start_value(TreeWriter *writer, const char *key)
 {
-    if (writer->style == DUMP_AS_JSON) {
+    if (writer->style == TREE_AS_JSON) {
         start_json_member(writer, key);
         return;
     }
@@ -58,20 +58,20 @@ static void start_value(DumpWriter *writer, const char *key)
         put_byte(writer->out, ' ');
 }
 
-void ehc_open_group(DumpWriter *writer, GroupKind kind, const char *key)
+void ehc_open_group(TreeWriter *writer, GroupKind kind, const char *key)
 {
     assert(writer->depth < DEEPEST_GROUP);
-    if (writer->style == DUMP_AS_JSON) {
+    if (writer->style == TREE_AS_JSON) {
         start_json_member(writer, key);
         put_byte(writer->out, kind == GROUP_LIST ? '[' : '{');
     }
     writer->groups[writer->depth++] = (Group){.kind = kind, .key = key};
 }
 
-void ehc_close_group(DumpWriter *writer)
+void ehc_close_group(TreeWriter *writer)
 {
     const Group *group = &writer->groups[--writer->depth];
-    if (writer->style == DUMP_AS_JSON) {
+    if (writer->style == TREE_AS_JSON) {
         if (group->has_content && group->kind != GROUP_ROW)
             start_line(writer, writer->depth);
         put_byte(writer->out, group->kind == GROUP_LIST ? ']' : '}');
@@ -81,9 +81,9 @@ void ehc_close_group(DumpWriter *writer)
 }
 
 /* A name may hold any bytes, so all that are not printable ASCII are escaped, each by itself. */
-void ehc_write_text(DumpWriter *writer, const char *key, Text text)
+void ehc_write_text(TreeWriter *writer, const char *key, Text text)
 {
-    const bool is_json = writer->style == DUMP_AS_JSON;
+    const bool is_json = writer->style == TREE_AS_JSON;
     if (text.length == 0 && !is_json)
         return;
     start_value(writer, key);
@@ -105,21 +105,21 @@ void ehc_write_text(DumpWriter *writer, const char *key, Text text)
     ehc_put_string(writer->out, quote);
 }
 
-void ehc_write_number(DumpWriter *writer, const char *key, int64_t number)
+void ehc_write_number(TreeWriter *writer, const char *key, int64_t number)
 {
     start_value(writer, key);
     ehc_put_format(writer->out, "%lld", (long long)number);
 }
 
-void ehc_write_hex(DumpWriter *writer, const char *key, uint32_t number)
+void ehc_write_hex(TreeWriter *writer, const char *key, uint32_t number)
 {
     start_value(writer, key);
-    ehc_put_format(writer->out, writer->style == DUMP_AS_JSON ? "%u" : "0x%X", (unsigned)number);
+    ehc_put_format(writer->out, writer->style == TREE_AS_JSON ? "%u" : "0x%X", (unsigned)number);
 }
 
-void ehc_write_flag(DumpWriter *writer, const char *key, bool is_set)
+void ehc_write_flag(TreeWriter *writer, const char *key, bool is_set)
 {
-    if (!is_set && writer->style == DUMP_AS_TEXT)
+    if (!is_set && writer->style == TREE_AS_TEXT)
         return;
     start_value(writer, key);
     ehc_put_string(writer->out, is_set ? "true" : "false");

@@ -1,5 +1,5 @@
 /* The fields that a dump shows of each kind of table. */
-#include "driver/dump.h"
+#include "driver/dump/dump.h"
 
 #include "xdata/read/type_names.h"
 
@@ -20,7 +20,7 @@ static void dump_type(Dump dump, Reference descriptor)
 
 static void dump_code(Dump dump, const DecodedUnwindInfo *info, UnwindCode code)
 {
-    DumpWriter *writer = dump.writer;
+    TreeWriter *writer = dump.writer;
     Buffer xmm = {.arena = dump.binary->arena};
     ehc_open_group(writer, GROUP_ROW, NULL);
     ehc_write_hex(writer, "at", code.end);
@@ -56,7 +56,7 @@ static void dump_code(Dump dump, const DecodedUnwindInfo *info, UnwindCode code)
 
 void ehc_dump_unwind_info(Dump dump, const DecodedFunction *function)
 {
-    DumpWriter *writer = dump.writer;
+    TreeWriter *writer = dump.writer;
     const DecodedUnwindInfo *info = &function->unwind;
     ehc_open_group(writer, GROUP_RECORD, "unwind_info");
     ehc_dump_address(dump, "address", function->range.info);
@@ -127,7 +127,7 @@ static void dump_fh3_try(Dump dump, const DecodedFh3 *table, const EhTry *entry)
 
 void ehc_dump_fh3(Dump dump, const DecodedFh3 *table)
 {
-    DumpWriter *writer = dump.writer;
+    TreeWriter *writer = dump.writer;
     ehc_open_group(writer, GROUP_RECORD, "func_info");
     ehc_dump_address(dump, "address", table->address);
     ehc_write_hex(writer, "magic", table->magic);
@@ -182,7 +182,7 @@ static void dump_fh4_state(Dump dump, uint32_t number, const Fh4State *state)
 
 void ehc_dump_fh4(Dump dump, const DecodedFunction *function)
 {
-    DumpWriter *writer = dump.writer;
+    TreeWriter *writer = dump.writer;
     const Fh4Frame *frame = &function->fh4->frame;
     ehc_open_group(writer, GROUP_RECORD, "func_info4");
     ehc_dump_address(dump, "address", function->fh4->address);
@@ -239,7 +239,7 @@ void ehc_dump_scopes(Dump dump, const DecodedFunction *function)
 
 void ehc_dump_throw_info(Dump dump, const DecodedThrowInfo *info)
 {
-    DumpWriter *writer = dump.writer;
+    TreeWriter *writer = dump.writer;
     ehc_open_group(writer, GROUP_RECORD, NULL);
     ehc_dump_address(dump, "address", info->address);
     ehc_write_hex(writer, "attributes", info->attributes);
