@@ -3,7 +3,7 @@
 
 #include "analysis/verifier.h"
 #include "codegen/coff/reader.h"
-#include "driver/platform.h"
+
 #include "driver/source.h"
 #include "ir/parser.h"
 #include "toy/toy.h"
@@ -29,14 +29,6 @@ void ehc_refuse_fh4_on_x86(Session *session)
 {
     if (session->request.tables == TABLES_FH4 && session->request.target == TARGET_X86)
         ehc_fail(&session->context, NO_LOCATION, "--tables=fh4 needs --target=x64");
-}
-
-void ehc_refuse_to_replace_input(Session *session)
-{
-    const Request *request = &session->request;
-    if (!is_standard_stream(request->input) && ehc_is_same_file(request->input, request->output))
-        ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
-                 request->output);
 }
 
 static Module *load_toy(Session *session)

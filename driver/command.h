@@ -41,9 +41,8 @@ extern const Command *const ehc_commands[];
 
 const Command *ehc_find_command(const char *name); /* null if there is none */
 
-/* For settling requests. The second needs an output. */
+/* For settling requests. */
 void ehc_refuse_fh4_on_x86(Session *session);
-void ehc_refuse_to_replace_input(Session *session);
 
 /* Reads and verifies the input: toy source if its name ends in .toy, and otherwise IR. */
 Module *ehc_load_module(Session *session);

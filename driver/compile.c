@@ -35,7 +35,6 @@ static void settle_request(Session *session)
     if (request->wants_wasm && (request->function || ehc_has_extension(request->output, ".exe")))
         ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 cannot be used with %s",
                  request->function ? "--function" : "an .exe output");
-    ehc_refuse_to_replace_input(session);
 }
 
 static void run(Session *session)

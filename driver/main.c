@@ -12,17 +12,28 @@ typedef struct {
     const Command *command; /* null if there is only some text to print */
 } Invocation;
 
+static void refuse_to_replace_input(Session *session)
+{
+    const Request *request = &session->request;
+    if (request->input && request->output && !is_standard_stream(request->input) &&
+        ehc_is_same_file(request->input, request->output))
+        ehc_fail(&session->context, NO_LOCATION, "the output '%s' would replace the input",
+                 request->output);
+}
+
 static void understand_command(Session *session, const Command *command, char *const *arguments)
 {
     session->request = ehc_read_request(&session->arena, arguments, command->options);
     if (session->request.wants_help) {
         session->request.output = NULL;
         ehc_put_command_help(&session->output, command);
-    } else if (session->request.wants_wasm && command != &ehc_compile_command) {
-        ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 is for `ehc compile` alone");
-    } else if (command->settle_request) {
-        command->settle_request(session);
+        return;
     }
+    if (session->request.wants_wasm && command != &ehc_compile_command)
+        ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 is for `ehc compile` alone");
+    if (command->settle_request)
+        command->settle_request(session);
+    refuse_to_replace_input(session);
 }
 
 static void understand(void *argument)

@@ -1,5 +1,5 @@
-/* Reading the command line. A value follows its option after `=` or as the next argument; after a
- * one-letter option it may also follow directly, as in -O2. */
+/* Reading the command line. A value is the next argument, or it follows a long option after `=`
+ * and a one-letter option directly, as in -O2. */
 #include "driver/options.h"
 
 #include <assert.h>

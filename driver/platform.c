@@ -74,6 +74,9 @@ const char *ehc_file_to_replace(Arena *arena, const char *path)
 
 bool ehc_replace_file(const char *from, const char *to)
 {
+    struct stat old;
+    if (stat(to, &old) == 0)
+        (void)chmod(from, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     return rename(from, to) == 0;
 }
 

@@ -28,7 +28,7 @@ bool ehc_is_same_file(const char *first, const char *second);
  * Null for a device or a pipe, which has to be written in place. */
 const char *ehc_file_to_replace(Arena *arena, const char *path);
 
-/* Renames a file, even over another. Sets errno if it cannot. */
+/* Renames a file, even over another, whose POSIX permissions it takes. Sets errno if it cannot. */
 bool ehc_replace_file(const char *from, const char *to);
 
 #endif

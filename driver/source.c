@@ -35,6 +35,7 @@ static void refuse_binary_formats(Context *context, Text file)
         {BYTES("MZx\0"), compiled},
         {BYTES("MZ\0\0"), compiled},
         {BYTES("!<arch>\n"), "a library of objects; give the .ll or .toy source of one"},
+        {BYTES("\0asm"), "already compiled, to WebAssembly; give its .ll or .toy source"},
         {BYTES("\177ELF"), foreign},
         {BYTES("\xCF\xFA\xED\xFE"), foreign},
         {BYTES("\xFF\xFE\0\0"), utf32},

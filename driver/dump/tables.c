@@ -74,7 +74,7 @@ void ehc_dump_unwind_info(Dump dump, const DecodedFunction *function)
     ehc_close_group(writer);
 }
 
-/* Each of these three leaves groups open for what only one format has. */
+/* The `open_` functions write what FH3 and FH4 share. Their callers add the rest, and close. */
 static void open_state(Dump dump, uint32_t state, StateId parent, Reference action)
 {
     ehc_open_group(dump.writer, GROUP_ROW, NULL);

@@ -241,9 +241,9 @@ static void put_variables(Writer *writer)
     }
 }
 
-void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part)
+void ehc_put_assembly(Buffer *out, const Listing *listing, const char *filter)
 {
-    ehc_require_choice(listing, part);
+    ehc_require_choice(listing, filter);
     Writer writer = {.page = {out, listing->arena, WIDTH, 0},
                      .listing = listing,
                      .lines = ehc_index_lines(listing)};
@@ -256,9 +256,9 @@ void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part)
                    target_name(listing->module->target),
                    listing->options.level == LEVEL_O2 ? 2 : 0);
     FOR_EACH (const ListedFunction, function, &listing->functions)
-        if (ehc_is_chosen(function, part))
+        if (ehc_is_chosen(function, filter))
             put_function(&writer, function);
-    if (part)
+    if (filter)
         return;
     FOR_EACH (const DecodedThrowInfo, info, &listing->decoded.throw_infos) {
         put_heading(&writer, '=', ehc_describe_address(listing->decoded.binary, info->address));

@@ -4,13 +4,6 @@
 #include "driver/explain/page.h"
 #include "driver/explain/text.h"
 
-static void settle_request(Session *session)
-{
-    ehc_refuse_fh4_on_x86(session);
-    if (session->request.output)
-        ehc_refuse_to_replace_input(session);
-}
-
 static void run(Session *session)
 {
     const Request *request = &session->request;
@@ -31,6 +24,6 @@ const Command ehc_explain_command = {
         "calls and frame. With -o it writes a web page that links source, IR, code and tables.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
                OPTION_BIT(FORM) | OPTION_BIT(FUNCTION),
-    .settle_request = settle_request,
+    .settle_request = ehc_refuse_fh4_on_x86,
     .run = run,
 };

@@ -292,16 +292,16 @@ static void put_function(Writer *writer, const char *name)
     put_frame(writer);
 }
 
-void ehc_put_explanation(Buffer *out, const Listing *listing, const char *part)
+void ehc_put_explanation(Buffer *out, const Listing *listing, const char *filter)
 {
     Writer writer = {.page = {out, listing->arena, WIDTH, 0},
                      .listing = listing,
                      .lines = ehc_index_lines(listing)};
     bool was_long = false;
-    ehc_require_choice(listing, part);
+    ehc_require_choice(listing, filter);
     FOR_EACH (const ListedFunction, listed, &listing->functions) {
         const char *name = global_name(listing->module, listed->function->global);
-        if (!ehc_is_chosen(listed, part))
+        if (!ehc_is_chosen(listed, filter))
             continue;
         const bool is_long = listed->model.personality != PERSONALITY_NONE;
         if (writer.listed && (is_long || was_long))

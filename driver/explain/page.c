@@ -29,13 +29,13 @@ static void write_step(const Page *page, const PassStep *step, GlobalId owner)
 
 /* A handler that was outlined and then taken back has no code of its own, so its steps are shown
  * with the function that it came from. */
-static void write_functions_and_steps(const Page *page, const char *part)
+static void write_functions_and_steps(const Page *page, const char *filter)
 {
     const Listing *listing = page->listing;
     Map owners = {.arena = listing->arena};
     ehc_open_group(page->json, GROUP_LIST, "functions");
     FOR_EACH (const ListedFunction, listed, &listing->functions) {
-        if (!ehc_is_chosen(listed, part))
+        if (!ehc_is_chosen(listed, filter))
             continue;
         *ehc_map_slot(&owners, listed->function->global) = listed->function->global;
         ehc_write_page_function(page, listed);
@@ -54,7 +54,7 @@ static void write_functions_and_steps(const Page *page, const char *part)
     ehc_close_group(page->json);
 }
 
-static void write_module(const Page *page, const char *part)
+static void write_module(const Page *page, const char *filter)
 {
     const Listing *listing = page->listing;
     const Source *source = listing->module->context->source;
@@ -64,7 +64,7 @@ static void write_module(const Page *page, const char *part)
     write_string(json, "target", target_name(listing->module->target));
     write_string(json, "level", listing->options.level == LEVEL_O0 ? "-O0" : "-O2");
     ehc_write_text(json, "source", page->lines.text);
-    write_functions_and_steps(page, part);
+    write_functions_and_steps(page, filter);
     ehc_write_page_throw_infos(page);
     ehc_write_page_trace(page);
     ehc_close_group(json);
@@ -84,12 +84,12 @@ static void put_in_script(Buffer *out, const Buffer *json)
     }
 }
 
-void ehc_put_page(Buffer *out, const Listing *listing, const char *part)
+void ehc_put_page(Buffer *out, const Listing *listing, const char *filter)
 {
-    ehc_require_choice(listing, part);
+    ehc_require_choice(listing, filter);
     Buffer facts = {.arena = listing->arena};
     TreeWriter json = {.out = &facts, .style = TREE_AS_JSON};
-    write_module(&(Page){listing, ehc_index_lines(listing), &json}, part);
+    write_module(&(Page){listing, ehc_index_lines(listing), &json}, filter);
 
     const char *start = (const char *)ehc_page_template;
     const char *marker = strstr(start, data_marker);

@@ -8,9 +8,9 @@
 #include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
 
-/* The listing must have kept its steps. The page has each function with `part` in its name; null
+/* The listing must have kept its steps. The page has each function with `filter` in its name; null
  * stands for all. `out` is not in the scratch arena. */
-void ehc_put_page(Buffer *out, const Listing *listing, const char *part);
+void ehc_put_page(Buffer *out, const Listing *listing, const char *filter);
 
 /* The rest is for the files that write the page. */
 

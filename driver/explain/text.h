@@ -4,11 +4,11 @@
 
 #include "codegen/listing.h"
 
-/* The funclets, states, tries, calls and frame of each function with `part` in its name. Null
+/* The funclets, states, tries, calls and frame of each function with `filter` in its name. Null
  * stands for all. */
-void ehc_put_explanation(Buffer *out, const Listing *listing, const char *part);
+void ehc_put_explanation(Buffer *out, const Listing *listing, const char *filter);
 
 /* The code with its bytes, and the tables field by field. */
-void ehc_put_assembly(Buffer *out, const Listing *listing, const char *part);
+void ehc_put_assembly(Buffer *out, const Listing *listing, const char *filter);
 
 #endif

@@ -161,17 +161,17 @@ const char *ehc_describe_piece(const Listing *listing, const ListedFunction *fun
     }
 }
 
-bool ehc_is_chosen(const ListedFunction *function, const char *part)
+bool ehc_is_chosen(const ListedFunction *function, const char *filter)
 {
-    return !part ||
-           strstr(global_name(function->function->module, function->function->global), part);
+    return !filter ||
+           strstr(global_name(function->function->module, function->function->global), filter);
 }
 
-void ehc_require_choice(const Listing *listing, const char *part)
+void ehc_require_choice(const Listing *listing, const char *filter)
 {
     FOR_EACH (const ListedFunction, function, &listing->functions)
-        if (ehc_is_chosen(function, part))
+        if (ehc_is_chosen(function, filter))
             return;
-    if (part)
-        ehc_fail(listing->arena->context, NO_LOCATION, "no function has '%s' in its name", part);
+    if (filter)
+        ehc_fail(listing->arena->context, NO_LOCATION, "no function has '%s' in its name", filter);
 }

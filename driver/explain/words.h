@@ -34,8 +34,8 @@ bool ehc_is_shown_to_throw(const Function *function, const Value *call);
 /* "E8 00 00 00 00"; empty if `bytes` is null. */
 const char *ehc_bytes_in_hex(Arena *arena, const uint8_t *bytes, uint32_t size);
 
-/* --function=PART. A null part chooses all. The second fails if a part chooses none. */
-bool ehc_is_chosen(const ListedFunction *function, const char *part);
-void ehc_require_choice(const Listing *listing, const char *part);
+/* --function=FILTER. A null filter chooses all. The second fails if one chooses none. */
+bool ehc_is_chosen(const ListedFunction *function, const char *filter);
+void ehc_require_choice(const Listing *listing, const char *filter);
 
 #endif

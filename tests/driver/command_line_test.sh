@@ -114,8 +114,13 @@ leaves_another_runs_temporary_alone() {
 }
 
 will_not_replace_its_input() {
-    cp "$good" in.ll && ehc 2 compile in.ll -o ./in.ll && has err 'would replace the input' &&
+    cp "$good" in.ll && ehc 2 "$1" in.ll -o ./in.ll && has err 'would replace the input' &&
         cmp "$good" in.ll
+}
+
+keeps_the_old_permissions() {
+    echo old >private && chmod 600 private && ehc 0 opt "$good" -o private &&
+        has private define && [ -n "$(find private -perm 600)" ]
 }
 
 runs_the_passes_named() {
@@ -165,13 +170,14 @@ check "missing folder" refuses 1 "ehc: error: cannot write 'none/a.obj'" compile
 check "folder as output" refuses 1 "cannot write '.'" compile "$good" -o .
 check "target against triple" refuses 1 'try-catch.ll:8:' compile "$example" --target=x86
 
-for command in compile opt; do
+for command in compile opt explain; do
+    check "$command: will not replace its input" will_not_replace_its_input "$command"
     check "$command: bad input keeps the old output" bad_input_keeps_the_old_output "$command"
 done
 for name in writes_an_x64_object every_route_gives_the_same_bytes reads_a_file_of_whole_pages \
     locates_an_error failed_write_keeps_the_old_output writes_through_a_link writes_into_a_pipe \
     appends_to_dev_stdout reports_a_closed_pipe leaves_another_runs_temporary_alone \
-    will_not_replace_its_input runs_the_passes_named shows_each_pass runs_each_listed_pass_alone \
+    keeps_the_old_permissions runs_the_passes_named shows_each_pass runs_each_listed_pass_alone \
     verifies_without_passes; do
     check "$name" "$name"
 done

@@ -5,16 +5,15 @@ programs += [
   'report',
 ]
 
-test(
+foreach name : [
+  'check_command',
   'command_line',
-  files('command_line_test.sh'),
-  env: script_environment,
-  depends: ehc,
-  suite: 'driver',
-  timeout: 120,
-)
-
-foreach name : ['check_command', 'dump_command', 'explain_command', 'manual', 'saved_files', 'limits']
+  'dump_command',
+  'explain_command',
+  'limits',
+  'manual',
+  'saved_files',
+]
   test(
     name,
     files(name + '_test.sh'),

@@ -88,6 +88,7 @@ for kind in ll toy; do
     check "folder .$kind" refuses_a_folder a.$kind
     check "bitcode .$kind" mistaken a.$kind 'BC\300\3365\024' bitcode llvm-dis
     check "ELF .$kind" mistaken a.$kind '\177ELF\2\1' 'not for Windows' -emit-llvm
+    check "WebAssembly .$kind" mistaken a.$kind '\0asm\1\0\0\0' 'already compiled, to WebAssembly'
     check "UTF-32 .$kind" mistaken a.$kind '\377\376\0\0;\0\0\0' UTF-32 UTF-8
     check "cut UTF-16 .$kind" mistaken a.$kind '\377\376\n\0a' ':2:1: ' 'cut short'
     check "half a pair .$kind" mistaken a.$kind '\377\376\n\0\075\330a\0' ':2:1: ' damaged
