@@ -1,7 +1,7 @@
 /* What the code generator leaves to FH4 tables, and when it writes them. */
 #include "codegen/coff/reader.h"
 #include "codegen/compile.h"
-#include "tests/harness/harness.h"
+#include "tests/harness/soundness.h"
 #include "xdata/read/decode.h"
 
 #define DECLARATIONS                         \
@@ -14,6 +14,7 @@ static Decoded compile(Fixture *fixture, TableFormat tables)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(&fixture->module, (CompileOptions){.tables = tables}, &file);
+    assert_sound(fixture, &file);
     return ehc_decode(ehc_read_binary(&fixture->arena, buffer_text(&file)));
 }
 

@@ -50,6 +50,11 @@ static bool is_number(Text word)
     return isdigit((uint8_t)word.bytes[0]);
 }
 
+static bool is_operand(Text word)
+{
+    return is_name(word) || isalnum((uint8_t)word.bytes[0]);
+}
+
 static Text word_at(const char *start, const char *limit)
 {
     const char *end = start + (*start == '%' || *start == '@');
@@ -117,6 +122,15 @@ static Text splice(const Mutation *mutation, Text old, Text replacement)
     return buffer_text(&result);
 }
 
+/* The kinds are locals, globals, other words and numbers, and punctuation. A name may also stand
+ * for a plain word, as a variable may for a constant. */
+static bool may_replace(Text other, Text word)
+{
+    if (is_name(word))
+        return other.bytes[0] == word.bytes[0];
+    return is_operand(other) == is_operand(word);
+}
+
 /* Another word of the same kind and role, or failing that the word itself. */
 static Text peer_of(const Mutation *mutation, Word word)
 {
@@ -131,11 +145,8 @@ static Text peer_of(const Mutation *mutation, Word word)
         if (index >= mutation->words.count)
             continue;
         const Word other = mutation->words.items[index];
-        const bool is_alike = is_name(word.text) ? other.text.bytes[0] == word.text.bytes[0]
-                                                 : !isalnum((uint8_t)word.text.bytes[0]) ==
-                                                       !(isalnum((uint8_t)other.text.bytes[0]) ||
-                                                         is_name(other.text));
-        if (is_alike && text_equals(other.role, word.role) && !text_equals(other.text, word.text))
+        if (may_replace(other.text, word.text) && text_equals(other.role, word.role) &&
+            !text_equals(other.text, word.text))
             return other.text;
     }
     return word.text;
@@ -309,8 +320,7 @@ Text mutate_text(Arena *arena, Random *random, const Dictionary *dictionary, Tex
     for (int i = 0; i < ATTEMPTS && text_equals(result, text); i++) {
         mutation.text = text;
         choose_word(&mutation);
-        const bool is_operand = is_name(mutation.word) || isalnum((uint8_t)mutation.word.bytes[0]);
-        if (change != use_peer || is_operand)
+        if (change != use_peer || is_operand(mutation.word))
             result = change(&mutation);
     }
     return result;

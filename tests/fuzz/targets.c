@@ -155,7 +155,7 @@ static void compile_to_wasm(void *argument)
                      &(Buffer){.arena = &trial->arena});
 }
 
-/* WebAssembly refuses much that Windows takes, which does not change the verdict. */
+/* WebAssembly refuses much that Windows takes, so only a fault changes the verdict. */
 static void try_wasm(Trial *trial)
 {
     trial->duty = NULL;
@@ -209,7 +209,8 @@ static FuzzVerdict run_trial(Trial trial, void (*work)(void *))
     trial.context.allocate = allocate_modestly;
     trial.arena.context = &trial.context;
     choose_route(&trial);
-    if (ehc_attempt(&trial.context, work, &trial))
+    const bool has_finished = ehc_attempt(&trial.context, work, &trial);
+    if (has_finished && trial.verdict != FUZZ_FAULT) /* try_wasm may find a fault, and go on */
         trial.verdict = FUZZ_ACCEPTED;
     else if (trial.error_count == 0)
         blame(&trial, "a refusal must be one clear message", "there was none");

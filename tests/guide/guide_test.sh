@@ -1,8 +1,8 @@
 #!/bin/sh
 # usage: tests/guide/guide_test.sh [--update]
 #
-# The commands in docs/guide print what the guide quotes, and its links lead somewhere. --update
-# rewrites the quotes that differ and shows the changes: check that the text still fits them.
+# The commands in docs/guide print what the guide quotes, and every page's links lead somewhere.
+# --update rewrites the quotes that differ and shows the changes: check that the text still fits.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -30,8 +30,9 @@ update() {
 
 has_no_broken_link() {
     grep -o '](\([^)]*\))' "$1" | sed 's/^](//; s/)$//' | while IFS='#' read -r file heading; do
-        [ -e "$guide/$file" ] || fail "there is no $file"
-        [ -z "$heading" ] || anchors_of "$guide/$file" | grep -qxF "$heading" ||
+        file=${1%/*}/${file:-${1##*/}}
+        [ -e "$file" ] || fail "there is no $file"
+        [ -z "$heading" ] || anchors_of "$file" | grep -qxF "$heading" ||
             fail "$file has no heading $heading"
     done
 }
@@ -62,6 +63,11 @@ failure_is_noticed() {
     ! (is_current page.md)
 }
 
+is_broken() {
+    printf '%s\n' '# Here' "[a link]($1)" >page.md
+    ! (has_no_broken_link ./page.md)
+}
+
 update_mends_an_excerpt() {
     page_of ... 'at 0x1F' 'state 2' ... && mv page.md wanted.md &&
         page_of ... 'at 0x8' 'gone' 'state 13' ... && update page.md && diff -u wanted.md page.md
@@ -78,7 +84,9 @@ case $* in
 '')
     for page in "$guide"/*.md; do
         check "${page##*/} quotes what ehc prints" is_current "$page"
-        check "${page##*/} has no broken link" has_no_broken_link "$page"
+    done
+    for page in "$root"/README.md "$root"/examples/README.md "$root"/docs/*.md "$guide"/*.md; do
+        check "${page#"$root"/} has no broken link" has_no_broken_link "$page"
     done
     for chapter in "$guide"/[0-9]*.md; do
         check "${chapter##*/} is in the index" is_in_the_index "$chapter"
@@ -93,6 +101,8 @@ case $* in
     check "an unmarked end fails" is_rejected top 'at 0x1F'
     check "an empty quote fails" is_rejected
     check "a command that fails is noticed" failure_is_noticed
+    check "a link to no file is noticed" is_broken missing.md
+    check "a link to no heading is noticed" is_broken '#there'
     check "--update mends an excerpt" update_mends_an_excerpt
     ;;
 *) fail "usage: tests/guide/guide_test.sh [--update]" ;;

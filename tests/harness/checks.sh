@@ -33,6 +33,12 @@ compile_checked() {
     is_sound "$2"
 }
 
+# record_failure NAME LOG
+record_failure() {
+    echo failed >>"$work/verdicts"
+    printf 'FAIL %s\n%s\n' "$1" "$(printf '%s\n' "$2" | sed 's/^/    /; 30q')"
+}
+
 # check NAME COMMAND...: runs the command in a subshell, in a new directory. What it prints is
 # shown only if it fails. `set -e` is off there, so chain steps with && or call `fail`.
 check() {
@@ -42,8 +48,7 @@ check() {
     if check_log=$(set +e && cd "$check_directory" && "$@" 2>&1 </dev/null); then
         echo passed >>"$work/verdicts"
     else
-        echo failed >>"$work/verdicts"
-        printf 'FAIL %s\n%s\n' "$check_name" "$(printf '%s\n' "$check_log" | sed '30q; s/^/    /')"
+        record_failure "$check_name" "$check_log"
     fi
     rm -rf "$check_directory"
 }
@@ -54,7 +59,8 @@ fail() {
 }
 
 # in_parallel FUNCTION LIST: calls the function with each line of the list, on every processor.
-# A worker claims a line by being the first to create its file.
+# A call that fails counts as a failed check. A worker claims a line by being the first to create
+# its file.
 in_parallel() {
     claims=$(mktemp -d "$work/claims.XXXXXX")
     workers=$(getconf _NPROCESSORS_ONLN)
@@ -64,10 +70,10 @@ in_parallel() {
             while IFS= read -r line; do
                 number=$((number + 1))
                 if (set -C && : >"$claims/$number") 2>/dev/null; then
-                    "$1" "$line" </dev/null
+                    "$1" "$line" </dev/null || record_failure "$1 $line" "status $?"
                 fi
             done
-        } || echo failed >>"$work/verdicts" &
+        } || record_failure "$1" "a worker ended early" &
         workers=$((workers - 1))
     done
     wait

@@ -114,6 +114,7 @@ start_wine
 for way in tarball clone; do
     prefix=$work/$way EHC=$work/$way/bin/ehc
     export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+    check "$way: pkg-config finds it" pkg-config --exists ehc
     data=$(pkg-config --variable=pkgdatadir ehc) || continue
     check "$way: every part is there" has_every_part
     check "$way: the shared library exports ehc.h" exports_the_header

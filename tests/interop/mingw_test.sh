@@ -15,7 +15,8 @@ prefix=$work/install
 example=$root/examples/07-unwinding
 
 cross_build() {
-    set_up build "$root" --cross-file "$cross_file" -Dwerror=true && quietly meson install -C build
+    set_up build "$root" --cross-file "$cross_file" -Dwerror=true && quietly meson install -C build &&
+        ls "$prefix/bin/ehc.exe"
 }
 
 # The output goes to files, since Wine's services would hold a pipe open.
