@@ -2,8 +2,9 @@
  *
  *   embed page.html page_template.c ehc_page_template
  *
- * A style sheet or a script is named on a line of its own. The result is a list of numbers, since
- * ISO C promises only 4095 characters in a string. */
+ * A line that starts a <link> to a style sheet, or a <script src>, is replaced by that file. Text
+ * without such lines, like the WebAssembly runtime, is copied as it is. The result is a list of
+ * numbers, since ISO C promises only 4095 characters in a string. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -282,8 +282,7 @@ static void inner_addresses_count_from_the_section(Fixture *fixture)
     assert_contains(object, " = #1+19\n");
 }
 
-/* Emits `A a; try {} catch (T) {} catch (...) {}`, or its like in SEH, with pieces of 16 bytes.
- */
+/* Emits `A a; try {} catch (T) {} catch (...) {}`, or its like in SEH, in pieces of 16 bytes. */
 static const char *emit_with_handlers(Fixture *fixture, const char *triple, const char *personality)
 {
     enum { CLEANUP = 2, FIRST_CATCH, SECOND_CATCH };

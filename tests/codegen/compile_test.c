@@ -205,12 +205,11 @@ static void refusals_name_their_line(Fixture *fixture)
         {"%x = alloca [1500000000 x i8]\n store ptr %x, ptr %p", "at most 1 GiB"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
-        const char *ir =
-            format_string(fixture,
-                          X64 "define void @f(i128 %%n, ptr %%p) {\n %s\n ret void\n}\n"
-                              "declare ptr @llvm.returnaddress(i32)\n"
-                              "declare ptr @llvm.frameaddress.p0(i32)\n",
-                          refusals[i].body);
+        const char *ir = format_string(fixture,
+                                       X64 "define void @f(ptr %%p) {\n %s\n ret void\n}\n"
+                                           "declare ptr @llvm.returnaddress(i32)\n"
+                                           "declare ptr @llvm.frameaddress.p0(i32)\n",
+                                       refusals[i].body);
         assert_ir_fails(fixture, ir, compile_step, 3, refusals[i].message);
     }
 }

@@ -1,7 +1,7 @@
 /* What Windows asks of an executable, though Wine would run one without it. */
+#include "codegen/coff/format.h"
 #include "codegen/compile.h"
 #include "tests/harness/soundness.h"
-#include "tests/harness/harness.h"
 
 #define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
 #define X86 "target triple = \"i686-pc-windows-msvc\"\n"
@@ -19,7 +19,12 @@
     "declare i32 @__CxxFrameHandler3(...)\n" MAIN GUARDED ("late", ".text$z") \
         GUARDED ("early", ".text$a")
 
-enum { OPTIONAL_HEADER = 88, ENTRY = 104, PROTECTIONS = 158 };
+/* Where fields lie: in the file, in a section's header, and in the x86 load configuration. */
+enum { SECTION_COUNT = 70, OPTIONAL_HEADER = 88, ENTRY = 104, IMAGE_SIZE = 144, PROTECTIONS = 158 };
+enum { VIRTUAL_SIZE = 8, VIRTUAL_ADDRESS = 12, RAW_SIZE = 16, RAW_DATA = 20 };
+enum { HANDLER_TABLE = 64, HANDLER_COUNT = 68 };
+
+/* Indices of the 16 data directories, which end where the section headers begin. */
 enum { EXCEPTIONS = 3, BASE_RELOCATIONS = 5, LOAD_CONFIGURATION = 10 };
 
 static Buffer link_module(Fixture *fixture)
@@ -49,11 +54,11 @@ static uint32_t section_headers(const Buffer *file)
 
 static uint32_t at_rva(const Buffer *file, uint32_t rva, uint32_t size)
 {
-    for (uint32_t i = 0; i < in_file(file, 70, 2); i++) {
-        const uint32_t header = section_headers(file) + 40 * i;
-        const uint32_t offset = rva - in_file(file, header + 12, 4);
-        if (offset < in_file(file, header + 16, 4))
-            return in_file(file, in_file(file, header + 20, 4) + offset, size);
+    for (uint32_t i = 0; i < in_file(file, SECTION_COUNT, 2); i++) {
+        const uint32_t header = section_headers(file) + COFF_SECTION_HEADER_SIZE * i;
+        const uint32_t offset = rva - in_file(file, header + VIRTUAL_ADDRESS, 4);
+        if (offset < in_file(file, header + RAW_SIZE, 4))
+            return in_file(file, in_file(file, header + RAW_DATA, 4) + offset, size);
     }
     fail_test("nothing is at RVA %u", (unsigned)rva);
 }
@@ -74,14 +79,14 @@ static void sections_are_merged_and_leave_no_gap(Fixture *fixture)
         image_of(fixture, X64 TWO_GUARDED "@zeros = global [9000 x i8] zeroinitializer\n");
     Buffer names = {.arena = &fixture->arena};
     uint64_t next = 4096;
-    for (uint32_t i = 0; i < in_file(&file, 70, 2); i++) {
-        const uint32_t header = section_headers(&file) + 40 * i;
+    for (uint32_t i = 0; i < in_file(&file, SECTION_COUNT, 2); i++) {
+        const uint32_t header = section_headers(&file) + COFF_SECTION_HEADER_SIZE * i;
         ehc_put_format(&names, "%.8s ", (const char *)file.items + header);
-        assert_int_equal(in_file(&file, header + 12, 4), next);
-        next += align_up(in_file(&file, header + 8, 4), 4096);
+        assert_int_equal(in_file(&file, header + VIRTUAL_ADDRESS, 4), next);
+        next += align_up(in_file(&file, header + VIRTUAL_SIZE, 4), 4096);
     }
     assert_string_equal(ehc_buffer_string(&names), ".bss .idata .pdata .text .xdata .reloc ");
-    assert_int_equal(in_file(&file, OPTIONAL_HEADER + 56, 4), next);
+    assert_int_equal(in_file(&file, IMAGE_SIZE, 4), next);
     assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8160); /* high-entropy ASLR, and NX */
 }
 
@@ -99,8 +104,8 @@ static void safe_handlers_are_listed_in_order(Fixture *fixture)
 {
     Buffer file = image_of(fixture, X86 TWO_GUARDED);
     const uint32_t configuration = directory_rva(&file, LOAD_CONFIGURATION);
-    const uint32_t table = at_rva(&file, configuration + 64, 4) - 0x400000;
-    assert_int_equal(at_rva(&file, configuration + 68, 4), 2);
+    const uint32_t table = at_rva(&file, configuration + HANDLER_TABLE, 4) - 0x400000;
+    assert_int_equal(at_rva(&file, configuration + HANDLER_COUNT, 4), 2);
     assert_true(at_rva(&file, table, 4) < at_rva(&file, table + 4, 4));
     for (uint32_t i = 0; i < 2; i++) /* a thunk starts with mov eax */
         assert_int_equal(at_rva(&file, at_rva(&file, table + 4 * i, 4), 1), 0xB8);

@@ -60,9 +60,6 @@ check_target() {
     check "a big object, $1" big_program_runs "$1"
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools llvm-readobj-22
-exit_hook=stop_wine
-start_wine
+use_wine llvm-readobj-22
 in_parallel check_target "$(printf 'x64\nx86')"
 finish

@@ -30,11 +30,8 @@ check_case() {
     done
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
-in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
+use_wine
+in_parallel check_case "$(source_cases)"
 for program in "$root"/tests/cases/*.ll; do
     target=x64
     if grep -q '^target triple = "i.86' "$program"; then target=x86; fi

@@ -81,6 +81,6 @@ dlls=$(for folder in /usr/lib/wine /usr/lib/*/wine /usr/lib64/wine /opt/wine*/li
         \( -path '*/x86_64-windows/*' -o -path '*/i386-windows/*' \)
 done)
 [ -n "$dlls" ] || skip "Wine's DLLs were not found"
-in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
+in_parallel check_case "$(source_cases)"
 in_parallel check_dll "$dlls"
 finish

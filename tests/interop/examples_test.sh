@@ -35,9 +35,6 @@ check_program() {
     [ "${1##*.}" != toy ] || with_fh4 "$1"
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 in_parallel check_program "$(runnable_programs)"
 finish

@@ -40,15 +40,12 @@ check_case() {
     check "${1##*/}, $target" runs_as_executable "$1" "${1%.*}.out" 0 O2
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools llvm-readobj-22
-exit_hook=stop_wine
-start_wine
+use_wine llvm-readobj-22
 programs=$root/tests/interop/programs
 for target in x64 x86; do
     check "start-up code, $target" \
         runs_as_executable "$programs/runtime.cpp" "$programs/runtime.out" 7 O0
     check "imports, $target" imports_as_the_runtime_does
-    in_parallel check_case "$(find "$root/tests/cases" -name '*.c' -o -name '*.cpp' | sort)"
+    in_parallel check_case "$(source_cases)"
 done
 finish

@@ -56,9 +56,6 @@ check_family() {
     done
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools llvm-extract-22
-exit_hook=stop_wine
-start_wine
+use_wine llvm-extract-22
 in_parallel check_family "$(printf '%s\n' "$@")"
 finish

@@ -42,10 +42,7 @@ handler_is_listed() {
     llvm-readobj-22 --coff-load-config program.exe | sed -n '/^SEHTable/,$p' | grep -ix " *0x$address"
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools llvm-readobj-22
-exit_hook=stop_wine
-start_wine
+use_wine llvm-readobj-22
 for name in check_cookie damaged_cookie; do
     clang_for x86 O0 "$programs/$name.c" -c -o "$work/$name.obj"
     check "$name.obj is sound" is_sound "$work/$name.obj"

@@ -23,5 +23,5 @@ check_case() {
 }
 
 require clang-22
-in_parallel check_case "$(ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp)"
+in_parallel check_case "$(source_cases)"
 finish

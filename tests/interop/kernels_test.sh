@@ -16,10 +16,7 @@ agrees_with_llc() {
     checksums "$1" ehc actual && diff -u "$work/expected" actual
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 check "llc runs every kernel" checksums x64 llc "$work/expected"
 for machine in x64 x86; do
     check "$machine: ehc gives the same checksums" agrees_with_llc $machine

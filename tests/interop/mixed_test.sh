@@ -26,10 +26,7 @@ check_program() {
     done
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 in_parallel check_program "$(for source in "$programs"/mixed/*.cpp; do
     printf '%s\n' "x64 $source" "x86 $source"
 done)"

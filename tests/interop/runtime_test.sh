@@ -21,10 +21,7 @@ library_is_sound() {
     done
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools llvm-ar-22
-exit_hook=stop_wine
-start_wine
+use_wine llvm-ar-22
 for target in x64 x86; do
     ir=$work/$target.ll
     emit_ir "$root/tests/interop/programs/runtime.cpp" "$target" O0 "$ir"

@@ -68,9 +68,6 @@ check_target() {
     check "nodeduplicate, $target" comdats_clash alone '/^@alone/s/internal //'
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 in_parallel check_target "$(printf '%s\n' x64 x86)"
 finish

@@ -10,9 +10,7 @@ programs=$root/tests/interop/programs
 
 runs_with_cxx() {
     emit_object "$programs/toy_side.toy" ehc "$1" "$2" toy.obj &&
-        link_program "$1" program.exe toy.obj "$work/$1.obj" &&
-        run_program ./program.exe >output &&
-        diff -u "$programs/toy_side.out" output
+        links_and_prints "$1" "$programs/toy_side.out" 0 toy.obj "$work/$1.obj"
 }
 
 corners_in_form() {
@@ -20,18 +18,13 @@ corners_in_form() {
         links_and_prints "$2" "$programs/toy_corners.out" 0 toy.obj
 }
 
-# shellcheck disable=SC2086 # a list of words
-require $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 for target in x64 x86; do
     emit_ir "$programs/cxx_side.cpp" "$target" O0 "$work/$target.ll"
     emit_object "$work/$target.ll" llc "$target" O0 "$work/$target.obj"
     for level in O0 O2; do
         check "$target $level" runs_with_cxx "$target" "$level"
-        check "$target $level: corners" runs_as "$programs/toy_corners.toy" ehc "$target" "$level" \
-            "$programs/toy_corners.out"
-        for form in endpad landingpad; do
+        for form in funclet endpad landingpad; do
             check "$target $level: corners, $form" corners_in_form "$form" "$target" "$level"
         done
     done

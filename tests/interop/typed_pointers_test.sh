@@ -3,8 +3,8 @@
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
+EHC_CLANG='clang-14'
 . "$root/tests/interop/windows.sh"
-clang='clang-14'
 
 # runs_typed SOURCE TARGET O0|O2
 runs_typed() {
@@ -17,10 +17,7 @@ check_case() {
     check "${1##*/}, x86, -O0" runs_typed "$1" x86 O0
 }
 
-# shellcheck disable=SC2086 # a list of words
-require "$clang" $windows_tools
-exit_hook=stop_wine
-start_wine
+use_wine
 in_parallel check_case "$(for name in catch-base-and-virtual-base.cpp cxx-and-seh-frames-interleaved.cpp \
     global-constructors-aliases-and-comdats.cpp struct-return-and-by-value-arguments.cpp; do
     echo "$root/tests/cases/$name"

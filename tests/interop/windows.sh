@@ -16,13 +16,17 @@ WINEPREFIX=$(absolute "${EHC_WINEPREFIX:-$cache/wine}")
 export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml,winemenubuilder.exe=d'
 unset DISPLAY WAYLAND_DISPLAY WINEARCH
 
-# shellcheck disable=SC2034 # for `require`
 windows_tools="$clang clang-22 llc-22 lld-link-22 llvm-dlltool-22 llvm-lib-22 wine wineserver"
 # shellcheck disable=SC2034 # for sources that include standard headers
 libc=$root/tests/interop/libc
 
 in_time() {
     timeout -k 2 "${EHC_TIMEOUT:-20}" "$@"
+}
+
+# The programs in tests/cases that go through clang, one on each line.
+source_cases() {
+    ls "$root"/tests/cases/*.c "$root"/tests/cases/*.cpp
 }
 
 triple_of() {
@@ -111,6 +115,15 @@ stop_wine() {
     in_time wineserver -w 2>/dev/null || true
 }
 
+# use_wine [PROGRAM...]: requires the tools of this file and those programs, and keeps Wine running
+# until the test ends.
+# shellcheck disable=SC2034,SC2086,SC2120 # the hook is for checks.sh; a list of words; or no programs
+use_wine() {
+    require $windows_tools "$@"
+    exit_hook=stop_wine
+    start_wine
+}
+
 # run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
 run_in_wine() {
     in_time wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
@@ -149,7 +162,7 @@ links_and_prints() (
     diff -u "$expected_output" output && [ $status -eq "$expected_status" ]
 )
 
-# runs_as IR ehc|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
+# runs_as IR ehc|fh4|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
 runs_as() {
     emit_object "$1" "$2" "$3" "$4" program.obj && links_and_prints "$3" "$5" "${6:-0}" program.obj
 }

@@ -1,7 +1,7 @@
 /* usage: list-encodings x64|x86 BYTES.s EXPECTED.txt SPELLED.txt
  *
  * Encodes every machine opcode in every form, and writes beside the bytes what a disassembler
- * should make of them, in Intel syntax. */
+ * should make of them, in Intel syntax, and how `ehc compile -S` spells them. */
 #include <string.h>
 
 #include "tests/codegen/encodings/listing.h"

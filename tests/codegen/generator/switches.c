@@ -40,13 +40,13 @@ static Switch any_switch(Program *program, Type type)
 
 static void define_switch(Program *program, const Switch *table)
 {
-    const char *t = type_name(table->type);
+    const char *type = type_name(table->type);
     emit(program, "define i32 @switch%u(i128 %%wide) {\nentry:\n", program->cases);
     const Value value = resize(program, ZEXT, (Value){128, 0, {"%wide"}}, table->type);
-    emit(program, "  switch %s %s, label %%default [\n", t, value.name.text);
+    emit(program, "  switch %s %s, label %%default [\n", type, value.name.text);
     for (uint32_t i = 0; i < table->count; i++) {
         const Value label = constant(table->type, table->values[i]);
-        emit(program, "    %s %s, label %%to%u\n", t, label.name.text, table->targets[i]);
+        emit(program, "    %s %s, label %%to%u\n", type, label.name.text, table->targets[i]);
     }
     emit(program, "  ]\ndefault:\n  br label %%to%d\n", JOIN);
     for (uint32_t i = 0; i < TARGETS; i++)

@@ -110,7 +110,7 @@ static Stack stack_after_prologue(const DecodedUnwindInfo *unwind)
         const UnwindCode *code = &unwind->codes.items[i];
         if (code->operation == CODE_PUSH)
             stack = (Stack){stack.depth + 8, 0};
-        else if (code->operation == CODE_ALLOCATE_SMALL || code->operation == CODE_ALLOCATE_LARGE)
+        else if (is_allocation(code))
             stack = (Stack){stack.depth + code->amount, stack.room + code->amount};
         else if (code->operation != CODE_SET_FRAME)
             stack.room = MIN(stack.room, (int64_t)code->amount);

@@ -21,7 +21,7 @@ const Line *body_of(const Piece *piece)
     return line;
 }
 
-static bool is_allocation(const UnwindCode *code)
+bool is_allocation(const UnwindCode *code)
 {
     return code->operation == CODE_ALLOCATE_SMALL || code->operation == CODE_ALLOCATE_LARGE;
 }

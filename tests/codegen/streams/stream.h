@@ -62,6 +62,7 @@ void complain(Stream *stream, Reference at, const char *complaint);
 /* frames.c */
 const DecodedUnwindInfo *unwind_of(const Piece *piece);
 const Line *body_of(const Piece *piece);
+bool is_allocation(const UnwindCode *code);
 bool offset_in_frame(const DecodedUnwindInfo *unwind, const char *operand, int64_t *offset);
 void check_frame(Stream *stream, const Piece *piece);
 
