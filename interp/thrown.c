@@ -3,21 +3,7 @@
  * A ThrowInfo lists the types that can catch the object. Each of these CatchableTypes names a type
  * descriptor, and says where that base class lies in the object and how to copy it. */
 #include "interp/trace/hooks.h"
-
-/* Offsets of fields, each of 4 bytes. */
-enum { INFO_QUALIFIERS = 0, INFO_DESTRUCTOR = 4, INFO_TYPES = 12 };
-enum {
-    CATCHABLE_PROPERTIES = 0,
-    CATCHABLE_DESCRIPTOR = 4,
-    CATCHABLE_OFFSET = 8,
-    CATCHABLE_BASE_TABLE = 12, /* where the pointer to the table of virtual bases is, or -1 */
-    CATCHABLE_BASE_ENTRY = 16,
-    CATCHABLE_SIZE = 20,
-    CATCHABLE_COPY_CONSTRUCTOR = 24
-};
-
-enum { IS_SCALAR = 1, ONLY_BY_REFERENCE = 2, HAS_VIRTUAL_BASES = 4 };
-enum { QUALIFIERS = 7, BY_REFERENCE = 8, TAKES_ONLY_CXX = 0x40 };
+#include "xdata/thrown.h"
 
 static int64_t load_signed(Memory *memory, uint64_t address)
 {
@@ -33,20 +19,20 @@ static uint64_t load_reference(Memory *memory, uint64_t address)
 
 static Text descriptor_name(Memory *memory, uint64_t descriptor)
 {
-    return ehc_load_string(memory, descriptor + UINT64_C(2) * pointer_size(memory->module),
+    return ehc_load_string(memory, descriptor + descriptor_name_offset(memory->module->target),
                            UINT64_MAX);
 }
 
 static Text catchable_name(Memory *memory, uint64_t catchable)
 {
-    return descriptor_name(memory, load_reference(memory, catchable + CATCHABLE_DESCRIPTOR));
+    return descriptor_name(memory, load_reference(memory, catchable + CATCHABLE_DESCRIPTOR_AT));
 }
 
 Text ehc_thrown_type_name(Machine *machine, const Exception *exception)
 {
     Memory *memory = &machine->memory;
-    const uint64_t types = load_reference(memory, exception->throw_info + INFO_TYPES);
-    return catchable_name(memory, load_reference(memory, types + 4));
+    const uint64_t types = load_reference(memory, exception->throw_info + THROW_INFO_CATCHABLES_AT);
+    return catchable_name(memory, load_reference(memory, types + FIRST_CATCHABLE_AT));
 }
 
 /* The CatchableType by which a typed handler takes the exception, or 0. */
@@ -55,16 +41,17 @@ uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wan
 {
     if (exception->throw_info == 0)
         return 0;
-    const uint64_t qualifiers = ehc_load(memory, exception->throw_info + INFO_QUALIFIERS, 4);
-    if (qualifiers & QUALIFIERS & ~adjectives)
+    const uint64_t qualifiers =
+        ehc_load(memory, exception->throw_info + THROW_INFO_ATTRIBUTES_AT, 4);
+    if (qualifiers & ADJECTIVE_QUALIFIERS & ~adjectives)
         return 0;
-    const uint64_t types = load_reference(memory, exception->throw_info + INFO_TYPES);
+    const uint64_t types = load_reference(memory, exception->throw_info + THROW_INFO_CATCHABLES_AT);
     const uint64_t count = ehc_load(memory, types, 4);
     for (uint64_t i = 1; i <= count; i++) {
         const uint64_t catchable = load_reference(memory, types + 4 * i);
-        const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
+        const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES_AT, 4);
         if (text_equals(catchable_name(memory, catchable), wanted) &&
-            (adjectives & BY_REFERENCE || !(properties & ONLY_BY_REFERENCE)))
+            (adjectives & ADJECTIVE_REFERENCE || !(properties & CATCHABLE_BY_REFERENCE_ONLY)))
             return catchable;
     }
     return 0;
@@ -82,26 +69,26 @@ static uint64_t find_catchable(Memory *memory, const Exception *exception, const
 uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler)
 {
     Memory *memory = &machine->memory;
-    return handler->adjectives & BY_REFERENCE
+    return handler->adjectives & ADJECTIVE_REFERENCE
                ? 0
                : load_reference(memory, find_catchable(memory, exception, handler) +
-                                            CATCHABLE_COPY_CONSTRUCTOR);
+                                            CATCHABLE_COPY_CONSTRUCTOR_AT);
 }
 
 bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler)
 {
     if (handler->selector == 0)
-        return exception->throw_info != 0 || !(handler->adjectives & TAKES_ONLY_CXX);
+        return exception->throw_info != 0 || !(handler->adjectives & ADJECTIVE_ONLY_CXX);
     return find_catchable(&machine->memory, exception, handler) != 0;
 }
 
 static uint64_t base_within(Memory *memory, uint64_t object, uint64_t catchable)
 {
-    const int64_t table_offset = load_signed(memory, catchable + CATCHABLE_BASE_TABLE);
-    int64_t offset = load_signed(memory, catchable + CATCHABLE_OFFSET);
+    const int64_t table_offset = load_signed(memory, catchable + CATCHABLE_BASE_TABLE_AT);
+    int64_t offset = load_signed(memory, catchable + CATCHABLE_OFFSET_AT);
     if (table_offset >= 0) {
         const uint64_t table = load_pointer(memory, object + (uint64_t)table_offset);
-        const uint64_t entry = table + ehc_load(memory, catchable + CATCHABLE_BASE_ENTRY, 4);
+        const uint64_t entry = table + ehc_load(memory, catchable + CATCHABLE_BASE_ENTRY_AT, 4);
         offset += table_offset + load_signed(memory, entry);
     }
     return object + (uint64_t)offset;
@@ -116,7 +103,7 @@ static void copy_bytes(Memory *memory, uint64_t target, uint64_t source, uint64_
 /* A scalar as wide as a pointer may be one, and then has to point to the base class. */
 static void copy_scalar(Memory *memory, uint64_t target, uint64_t source, uint64_t catchable)
 {
-    const uint64_t size = ehc_load(memory, catchable + CATCHABLE_SIZE, 4);
+    const uint64_t size = ehc_load(memory, catchable + CATCHABLE_OBJECT_SIZE_AT, 4);
     copy_bytes(memory, target, source, size);
     if (size == pointer_size(memory->module) && load_pointer(memory, target) != 0)
         store_pointer(memory, target, base_within(memory, load_pointer(memory, target), catchable));
@@ -128,21 +115,22 @@ void ehc_make_catch_object(Machine *machine, const Exception *exception, const A
         return;
     Memory *memory = &machine->memory;
     const uint64_t catchable = find_catchable(memory, exception, handler);
-    const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
-    if (properties & IS_SCALAR && !(handler->adjectives & BY_REFERENCE)) {
+    const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES_AT, 4);
+    if (properties & CATCHABLE_IS_SCALAR && !(handler->adjectives & ADJECTIVE_REFERENCE)) {
         copy_scalar(memory, handler->object, exception->object, catchable);
         return;
     }
     const uint64_t source = base_within(memory, exception->object, catchable);
     const uint64_t constructor = ehc_copy_constructor(machine, exception, handler);
     const uint64_t arguments[] = {handler->object, source, 1}; /* 1: make the virtual bases too */
-    if (handler->adjectives & BY_REFERENCE)
+    if (handler->adjectives & ADJECTIVE_REFERENCE)
         store_pointer(memory, handler->object, source);
     else if (constructor != 0)
-        ehc_start_call(machine, constructor, arguments, properties & HAS_VIRTUAL_BASES ? 3 : 2, 0);
+        ehc_start_call(machine, constructor, arguments,
+                       properties & CATCHABLE_HAS_VIRTUAL_BASES ? 3 : 2, 0);
     else
         copy_bytes(memory, handler->object, source,
-                   ehc_load(memory, catchable + CATCHABLE_SIZE, 4));
+                   ehc_load(memory, catchable + CATCHABLE_OBJECT_SIZE_AT, 4));
 }
 
 void ehc_release_exception(Machine *machine, Exception *exception)
@@ -150,7 +138,7 @@ void ehc_release_exception(Machine *machine, Exception *exception)
     if (--exception->holders > 0 || exception->throw_info == 0)
         return;
     const uint64_t destructor =
-        load_reference(&machine->memory, exception->throw_info + INFO_DESTRUCTOR);
+        load_reference(&machine->memory, exception->throw_info + THROW_INFO_DESTRUCTOR_AT);
     if (destructor == 0)
         return;
     ehc_trace_destruction(machine, exception);

@@ -20,17 +20,6 @@
 
 #include "support/sort.h"
 
-enum { MAGIC = 0x19930522, ONLY_CXX_EXCEPTIONS = 1 };
-
-enum {
-    FUNC_INFO_SIZE_X86 = 36,
-    FUNC_INFO_SIZE_X64 = 40,
-    UNWIND_ENTRY_SIZE = 8,
-    TRY_ENTRY_SIZE = 20,
-    HANDLER_SIZE_X86 = 16,
-    HANDLER_SIZE_X64 = 20
-};
-
 typedef struct {
     Table *table;
     SymbolId base;
@@ -44,11 +33,11 @@ typedef struct {
 static void lay_out(Encoder *encoder)
 {
     const EhModel *model = encoder->model;
-    encoder->handler_size = encoder->is_x64 ? HANDLER_SIZE_X64 : HANDLER_SIZE_X86;
-    encoder->unwind_map =
-        encoder->table->bytes.count + (encoder->is_x64 ? FUNC_INFO_SIZE_X64 : FUNC_INFO_SIZE_X86);
-    encoder->try_map = encoder->unwind_map + model->states.count * UNWIND_ENTRY_SIZE;
-    encoder->handlers = encoder->try_map + model->tries.count * TRY_ENTRY_SIZE;
+    encoder->handler_size = encoder->is_x64 ? FH3_HANDLER_SIZE_X64 : FH3_HANDLER_SIZE_X86;
+    encoder->unwind_map = encoder->table->bytes.count +
+                          (encoder->is_x64 ? FH3_FUNC_INFO_SIZE_X64 : FH3_FUNC_INFO_SIZE_X86);
+    encoder->try_map = encoder->unwind_map + model->states.count * FH3_UNWIND_ENTRY_SIZE;
+    encoder->handlers = encoder->try_map + model->tries.count * FH3_TRY_ENTRY_SIZE;
     encoder->ip_map = encoder->handlers + model->handlers.count * encoder->handler_size;
 }
 
@@ -63,14 +52,14 @@ static void put_array(const Encoder *encoder, uint32_t count, uint32_t start)
 static void put_func_info(const Encoder *encoder)
 {
     const Placement *placement = encoder->placement;
-    put_field(encoder->table, MAGIC);
+    put_field(encoder->table, FH3_MAGIC_WITH_FLAGS);
     put_array(encoder, encoder->model->states.count, encoder->unwind_map);
     put_array(encoder, encoder->model->tries.count, encoder->try_map);
     put_array(encoder, placement->points.count, encoder->ip_map);
     if (encoder->is_x64)
         put_field(encoder->table, placement->unwind_help_offset);
     put_field(encoder->table, 0); /* no exception specification */
-    put_field(encoder->table, placement->catches_faults ? 0 : ONLY_CXX_EXCEPTIONS);
+    put_field(encoder->table, placement->catches_faults ? 0 : FH3_ONLY_CXX);
 }
 
 static void put_unwind_entry(const Encoder *encoder, uint32_t state)

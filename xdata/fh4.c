@@ -60,7 +60,7 @@ static Reference store_unwind_map(const Encoder *encoder)
         put_number(&table, back << 2 | (uint64_t)state->cleanup.kind);
         if (state->cleanup.kind != CLEANUP_NONE)
             put_rva(&table, state->cleanup.code);
-        if (state->cleanup.kind == CLEANUP_OF_OBJECT || state->cleanup.kind == CLEANUP_OF_POINTER)
+        if (has_slot(state->cleanup))
             put_number(&table, state->cleanup.offset);
     }
     return store(encoder, &table);

@@ -18,6 +18,7 @@ library_sources += files(
   'read/decode_fh3.c',
   'read/decode_fh4.c',
   'read/decode_unwind_info.c',
+  'read/decode_x64_scopes.c',
   'read/field_reader.c',
   'read/fields.c',
   'read/fields_cxx.c',

@@ -24,6 +24,11 @@ typedef struct {
     uint32_t offset;
 } CleanupCall;
 
+static inline bool has_slot(CleanupCall cleanup)
+{
+    return cleanup.kind == CLEANUP_OF_OBJECT || cleanup.kind == CLEANUP_OF_POINTER;
+}
+
 typedef struct {
     Reference selector;          /* the type descriptor or filter; null takes everything */
     Reference code;              /* the catch funclet or __except block */

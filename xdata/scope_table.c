@@ -18,8 +18,6 @@
 
 #include <assert.h>
 
-enum { ALWAYS_HANDLE = 1, RANGE_SIZE = 16, HANDLER4_NO_STATE = -2, NO_GS_COOKIE = -2 };
-
 typedef struct {
     Table *table;
     const EhModel *model;
@@ -77,7 +75,7 @@ static void put_x64_table(const Encoder *encoder, Arena *scratch)
         state = point->state;
     }
     change_state(encoder, begins, state, (StatePoint){encoder->placement->end, NO_STATE});
-    write_little_endian(bytes->items + start - 4, (bytes->count - start) / RANGE_SIZE, 4);
+    write_little_endian(bytes->items + start - 4, (bytes->count - start) / X64_SCOPE_SIZE, 4);
 }
 
 /* The runtime demands that [EBP + offset] XOR (EBP + XOR offset) is the security cookie. */

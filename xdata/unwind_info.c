@@ -15,61 +15,46 @@
 
 #include <assert.h>
 
-typedef enum {
-    CODE_PUSH = 0,
-    CODE_ALLOCATE_LARGE = 1,
-    CODE_ALLOCATE_SMALL = 2,
-    CODE_SET_FRAME = 3,
-    CODE_SAVE_XMM = 8,
-    CODE_SAVE_XMM_FAR = 9
-} UnwindOperation;
-
-enum {
-    VERSION = 1,
-    CALL_WHILE_SEARCHING = 1 << 3,
-    CALL_WHILE_UNWINDING = 2 << 3,
-    MAX_SMALL_ALLOCATION = 128,
-    MAX_FRAME_OFFSET = 240
-};
+enum { VERSION = 1, VERSION_BITS = 3, MAX_SMALL_ALLOCATION = 128, MAX_FRAME_OFFSET = 240 };
 
 typedef struct {
     UnwindOperation operation;
     uint32_t info;
     uint32_t operand_slots, operand;
-} UnwindCode;
+} EncodedStep;
 
-static UnwindCode allocation_code(uint32_t size)
+static EncodedStep allocation_code(uint32_t size)
 {
     assert(size > 0 && size % 8 == 0);
     if (size <= MAX_SMALL_ALLOCATION)
-        return (UnwindCode){CODE_ALLOCATE_SMALL, size / 8 - 1, 0, 0};
+        return (EncodedStep){CODE_ALLOCATE_SMALL, size / 8 - 1, 0, 0};
     if (size / 8 <= UINT16_MAX)
-        return (UnwindCode){CODE_ALLOCATE_LARGE, 0, 1, size / 8};
-    return (UnwindCode){CODE_ALLOCATE_LARGE, 1, 2, size};
+        return (EncodedStep){CODE_ALLOCATE_LARGE, 0, 1, size / 8};
+    return (EncodedStep){CODE_ALLOCATE_LARGE, 1, 2, size};
 }
 
-static UnwindCode shortest_code(const UnwindStep *step)
+static EncodedStep shortest_code(const UnwindStep *step)
 {
     switch (step->action) {
     case UNWIND_PUSH:
-        return (UnwindCode){CODE_PUSH, step->reg, 0, 0};
+        return (EncodedStep){CODE_PUSH, step->reg, 0, 0};
     case UNWIND_ALLOCATE:
         return allocation_code(step->amount);
     case UNWIND_SET_FRAME:
         assert(step->amount % 16 == 0 && step->amount <= MAX_FRAME_OFFSET);
-        return (UnwindCode){CODE_SET_FRAME, 0, 0, 0};
+        return (EncodedStep){CODE_SET_FRAME, 0, 0, 0};
     case UNWIND_SAVE_XMM:
         break;
     }
     assert(step->amount % 16 == 0);
     if (step->amount / 16 <= UINT16_MAX)
-        return (UnwindCode){CODE_SAVE_XMM, step->reg, 1, step->amount / 16};
-    return (UnwindCode){CODE_SAVE_XMM_FAR, step->reg, 2, step->amount};
+        return (EncodedStep){CODE_SAVE_XMM, step->reg, 1, step->amount / 16};
+    return (EncodedStep){CODE_SAVE_XMM_FAR, step->reg, 2, step->amount};
 }
 
 void ehc_put_unwind_info(Table *table, const Prologue *prologue, SymbolId handler)
 {
-    UnwindCode codes[MAX_UNWIND_STEPS];
+    EncodedStep codes[MAX_UNWIND_STEPS];
     uint32_t slot_count = 0;
     uint32_t frame = 0;
     for (uint32_t i = 0; i < prologue->step_count; i++) {
@@ -81,7 +66,7 @@ void ehc_put_unwind_info(Table *table, const Prologue *prologue, SymbolId handle
     }
 
     Buffer *bytes = &table->bytes;
-    put_byte(bytes, VERSION | (handler ? CALL_WHILE_SEARCHING | CALL_WHILE_UNWINDING : 0));
+    put_byte(bytes, VERSION | (handler ? UNWIND_HAS_HANDLER << VERSION_BITS : 0));
     put_byte(bytes, prologue->size);
     put_byte(bytes, slot_count);
     put_byte(bytes, frame);

@@ -4,6 +4,30 @@
 
 #include "xdata/table.h"
 
+/* As UNWIND_INFO numbers them. */
+typedef enum {
+    CODE_PUSH,
+    CODE_ALLOCATE_LARGE,
+    CODE_ALLOCATE_SMALL,
+    CODE_SET_FRAME,
+    CODE_SAVE,
+    CODE_SAVE_FAR,
+    CODE_EPILOGUE, /* version 2 */
+    CODE_SPARE,
+    CODE_SAVE_XMM,
+    CODE_SAVE_XMM_FAR,
+    CODE_PUSH_MACHINE_FRAME
+} UnwindOperation;
+
+/* Its flags: when to call the handler; or that another record goes on from this one. */
+enum {
+    UNWIND_SEARCHES = 1,
+    UNWIND_UNWINDS = 2,
+    UNWIND_HAS_HANDLER = UNWIND_SEARCHES | UNWIND_UNWINDS,
+    UNWIND_IS_CHAINED = 4
+};
+
+/* What the prologues of ehc do. */
 typedef enum {
     UNWIND_PUSH,      /* push reg */
     UNWIND_ALLOCATE,  /* sub rsp, amount */

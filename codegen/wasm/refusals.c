@@ -1,10 +1,6 @@
 /* What is refused in a module as a whole, before any of it is compiled. */
 #include "codegen/wasm/program.h"
-
-/* Where Microsoft's descriptions of a thrown type hold their addresses; runtime.ll has them all. */
-enum { THROW_INFO_DESTRUCTOR = 4, THROW_INFO_CATCHABLES = 12 };
-enum { CATCHABLES_FIRST = 4, CATCHABLE_DESCRIPTOR = 4, CATCHABLE_CONSTRUCTOR = 24 };
-enum { CATCHABLE_HAS_VIRTUAL_BASES = 4 };
+#include "xdata/thrown.h"
 
 /* The global whose address a variable holds at an offset near its start, or NO_GLOBAL. */
 static GlobalId pointee(const Module *module, GlobalId id, uint32_t offset)
@@ -22,14 +18,14 @@ static GlobalId pointee(const Module *module, GlobalId id, uint32_t offset)
 
 static bool is_catchable(const Module *module, GlobalId id)
 {
-    const GlobalId table = pointee(module, pointee(module, id, CATCHABLE_DESCRIPTOR), 0);
+    const GlobalId table = pointee(module, pointee(module, id, CATCHABLE_DESCRIPTOR_AT), 0);
     return strcmp(global_name(module, table), "??_7type_info@@6B@") == 0;
 }
 
 static bool is_throw_info(const Module *module, GlobalId id)
 {
-    const GlobalId catchables = pointee(module, id, THROW_INFO_CATCHABLES);
-    return is_catchable(module, pointee(module, catchables, CATCHABLES_FIRST));
+    const GlobalId catchables = pointee(module, id, THROW_INFO_CATCHABLES_AT);
+    return is_catchable(module, pointee(module, catchables, FIRST_CATCHABLE_AT));
 }
 
 /* The runtime calls it through the table, where another signature would trap. */
@@ -52,7 +48,7 @@ static void check_callback(const Module *module, GlobalId id, TypeId result, uin
 
 static void check_copy_constructor(const Module *module, GlobalId catchable)
 {
-    const GlobalId constructor = pointee(module, catchable, CATCHABLE_CONSTRUCTOR);
+    const GlobalId constructor = pointee(module, catchable, CATCHABLE_COPY_CONSTRUCTOR_AT);
     const uint8_t *properties = global_at(module, catchable)->variable.bytes;
     if (properties && (*properties & CATCHABLE_HAS_VIRTUAL_BASES))
         check_callback(
@@ -79,7 +75,7 @@ static void check_variable(const Module *module, GlobalId id)
     if (is_catchable(module, id))
         check_copy_constructor(module, id);
     if (is_throw_info(module, id))
-        check_callback(module, pointee(module, id, THROW_INFO_DESTRUCTOR), TYPE_VOID, 1,
+        check_callback(module, pointee(module, id, THROW_INFO_DESTRUCTOR_AT), TYPE_VOID, 1,
                        "destroys a thrown object, so it must be void (ptr)");
 }
 

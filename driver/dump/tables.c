@@ -223,13 +223,15 @@ static void dump_scope(Dump dump, uint32_t level, const DecodedScope *scope)
 
 void ehc_dump_scopes(Dump dump, const DecodedFunction *function)
 {
-    static const char *const cookie_fields[] = {"gs_cookie_offset", "gs_cookie_xor_offset",
-                                                "eh_cookie_offset", "eh_cookie_xor_offset"};
     const DecodedScopeTable *table = function->scopes;
     ehc_open_group(dump.writer, GROUP_RECORD, "scope_table");
     ehc_dump_address(dump, "address", table->address);
-    for (size_t i = 0; function->kind == FORMAT_HANDLER4 && i < COUNT_OF(cookie_fields); i++)
-        ehc_write_number(dump.writer, cookie_fields[i], table->cookie_fields[i]);
+    if (function->kind == FORMAT_HANDLER4) {
+        ehc_write_number(dump.writer, "gs_cookie_offset", table->gs_cookie.offset);
+        ehc_write_number(dump.writer, "gs_cookie_xor_offset", table->gs_cookie.xor_offset);
+        ehc_write_number(dump.writer, "eh_cookie_offset", table->eh_cookie.offset);
+        ehc_write_number(dump.writer, "eh_cookie_xor_offset", table->eh_cookie.xor_offset);
+    }
     ehc_open_group(dump.writer, GROUP_LIST, "scopes");
     for (uint32_t i = 0; i < table->scopes.count; i++)
         dump_scope(dump, i, &table->scopes.items[i]);

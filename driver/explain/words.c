@@ -15,12 +15,11 @@ const char *ehc_handler_name(const Listing *listing, const ListedFunction *funct
     return NULL;
 }
 
-/* A descriptor holds its type's name after two pointers. */
 static Text mangled_type(const Listing *listing, GlobalId descriptor)
 {
     const Module *module = listing->module;
     const Global *global = global_at(module, descriptor);
-    const uint32_t start = 2 * pointer_size(module);
+    const uint32_t start = descriptor_name_offset(module->target);
     if (global->kind == GLOBAL_VARIABLE && global->variable.bytes) {
         const uint64_t size = type_at(module, global->variable.type)->size;
         const char *bytes = (const char *)global->variable.bytes;

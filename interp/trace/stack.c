@@ -4,8 +4,6 @@
  * stores that were compiled for each block and instruction are replayed as those run. */
 #include "interp/trace/tracer.h"
 
-enum { HANDLER4_NO_STATE = -2 };
-
 static const ListedInstruction *instruction_at(const Compiled *compiled, uint32_t number)
 {
     return &compiled->listed->instructions.items[number - 1];

@@ -475,7 +475,9 @@ static const DecodedCatchable *catchable(const Specimen *specimen)
 
 static void rename_thrown_type(const Specimen *specimen, const char *name)
 {
-    memcpy(bytes_of(specimen, catchable(specimen)->descriptor, 8), name, strlen(name) + 1);
+    memcpy(bytes_of(specimen, catchable(specimen)->descriptor,
+                    (int32_t)descriptor_name_offset(TARGET_X86)),
+           name, strlen(name) + 1);
 }
 
 static void drop_unaligned_bit(const Specimen *specimen)
@@ -614,10 +616,19 @@ static void finding_names_function_rule_and_consequence(Fixture *fixture)
                       "f: state-range: it uses state 50, but has 5 states; Windows would abort\n");
 }
 
+static void names_in_a_finding_are_escaped(Fixture *fixture)
+{
+    Buffer text = {.arena = &fixture->arena};
+    ehc_put_finding(&text, &(Finding){RULE_STATE_RANGE, "f\033[2J\n", "g\x9B"});
+    assert_text_equal(ehc_buffer_string(&text),
+                      "f\\x1B[2J\\x0A: state-range: g\\x9B; Windows would abort\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(each_breach_is_rejected_by_its_rule_alone),
                                        TEST(each_rule_has_a_breach_and_is_documented),
-                                       TEST(finding_names_function_rule_and_consequence)};
+                                       TEST(finding_names_function_rule_and_consequence),
+                                       TEST(names_in_a_finding_are_escaped)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,7 @@ static const char *encode(Fixture *fixture, const Fh4Frame *frame)
     return ehc_buffer_string(&listing.text);
 }
 
-/* The next three are the frames of this function. Their bytes were first written by hand, and run.
+/* The next three are the frames of this function.
  *
  *   A a;
  *   try {

@@ -5,18 +5,13 @@
  * call. */
 #include "xdata/check/checker.h"
 
-static void mark(Map *set, Reference address)
-{
-    *ehc_map_slot(set, address_key(address)) = 1;
-}
-
 static void mark_fh4_funclets(Map *funclets, const Fh4Frame *frame)
 {
     FOR_EACH (const Fh4State, state, &frame->states)
-        if (state->cleanup.kind != CLEANUP_OF_OBJECT && state->cleanup.kind != CLEANUP_OF_POINTER)
-            mark(funclets, state->cleanup.code);
+        if (!has_slot(state->cleanup))
+            add_key(funclets, address_key(state->cleanup.code));
     FOR_EACH (const Fh4Handler, handler, &frame->handlers)
-        mark(funclets, handler->code);
+        add_key(funclets, address_key(handler->code));
 }
 
 /* A funclet may have the symbol of a function, but is part of the one before it. */
@@ -26,15 +21,15 @@ static Map find_funclets(const Checker *checker)
     for (uint32_t i = 0; i < checker->decoded->fh3_tables.count; i++) {
         const DecodedFh3 *table = checker->decoded->fh3_tables.items[i];
         for (uint32_t j = 0; j < table->model.states.count; j++)
-            mark(&funclets, table->placement.cleanups[j]);
+            add_key(&funclets, address_key(table->placement.cleanups[j]));
         for (uint32_t j = 0; j < table->model.handlers.count; j++)
-            mark(&funclets, table->placement.handlers[j].code);
+            add_key(&funclets, address_key(table->placement.handlers[j].code));
     }
     FOR_EACH (const DecodedFunction, function, &checker->decoded->functions) {
         if (function->fh4)
             mark_fh4_funclets(&funclets, &function->fh4->frame);
         for (uint32_t i = 0; function->scopes && i < function->scopes->scopes.count; i++)
-            mark(&funclets, function->scopes->scopes.items[i].handler);
+            add_key(&funclets, address_key(function->scopes->scopes.items[i].handler));
     }
     return funclets;
 }
@@ -51,8 +46,8 @@ static void check_function(Checker *checker, const Map *functions, Reference beg
             return;
         const Reference target = branch_target(&instruction);
         /* A jump to the very end goes to an empty block that is never reached. */
-        const bool may_leave = instruction.opcode == CODE_CALL ||
-                               (instruction.opcode == CODE_JUMP && !same_address(target, end));
+        const bool may_leave = instruction.opcode == OPCODE_CALL ||
+                               (instruction.opcode == OPCODE_JUMP && !same_address(target, end));
         if (may_leave && !same_address(target, begin) &&
             ehc_map_get(functions, address_key(target)) &&
             !ehc_is_relocated(binary, instruction.immediate_field))
@@ -71,7 +66,7 @@ void ehc_check_calls(Checker *checker)
         const Reference start = ehc_address_of_symbol(binary, *index);
         if (is_function_symbol(&binary->symbols.items[*index]) && is_in_code(binary, start) &&
             !ehc_map_get(&funclets, address_key(start))) {
-            mark(&functions, start);
+            add_key(&functions, address_key(start));
             PUSH(checker->arena, &starts, start);
         }
     }

@@ -10,13 +10,26 @@ enum { LONGEST_EPILOGUE = 32 };
 /* The instructions of prologues and epilogues, when they do not write RAX. */
 static bool keeps_result(const DecodedInstruction *instruction)
 {
-    const uint32_t opcode = instruction->opcode;
-    if (opcode >> 4 == 0x5 || opcode == 0x8B || opcode == 0x8D) /* push, pop, load, lea */
+    if (has_opcode_among(instruction, OPCODE_PUSH, REGISTER_COUNT) ||
+        has_opcode_among(instruction, OPCODE_POP, REGISTER_COUNT))
         return instruction->subject != REGISTER_AX;
-    if (opcode == 0x81 || opcode == 0x83 || opcode == 0x89 || opcode == 0xC7) /* add, store */
+    switch (instruction->opcode) {
+    case OPCODE_LOAD:
+    case OPCODE_LEA:
+        return instruction->subject != REGISTER_AX;
+    case OPCODE_COMPUTE_WITH_WORD:
+    case OPCODE_COMPUTE_WITH_BYTE:
+    case OPCODE_STORE:
+    case OPCODE_STORE_IMMEDIATE:
         return instruction->form != FORM_REGISTER || instruction->base != REGISTER_AX;
-    return (opcode == 0x90 && instruction->rex == 0) || opcode == OPCODE_MAP + 0x10 ||
-           opcode == OPCODE_MAP + 0x28; /* nop, movups, movaps */
+    case OPCODE_NOP:
+        return instruction->rex == 0;
+    case OPCODE_MOVUPS_LOAD:
+    case OPCODE_MOVAPS_LOAD:
+        return true;
+    default:
+        return false;
+    }
 }
 
 static bool returns_at_once(const Binary *binary, RuntimeFunction range, Reference at)
@@ -30,7 +43,7 @@ static bool returns_at_once(const Binary *binary, RuntimeFunction range, Referen
         else if (keeps_result(&instruction))
             at = instruction.next;
         else
-            return instruction.opcode == CODE_RETURN;
+            return instruction.opcode == OPCODE_RETURN;
     }
     return false;
 }
@@ -38,9 +51,9 @@ static bool returns_at_once(const Binary *binary, RuntimeFunction range, Referen
 static bool loads_number(const Binary *binary, const DecodedInstruction *instruction)
 {
     const bool is_move =
-        instruction->opcode == 0xC7
+        instruction->opcode == OPCODE_STORE_IMMEDIATE
             ? instruction->form == FORM_REGISTER && instruction->base == REGISTER_AX
-            : instruction->opcode == 0xB8 && instruction->subject == REGISTER_AX;
+            : instruction->opcode == OPCODE_LOAD_IMMEDIATE && instruction->subject == REGISTER_AX;
     return is_move && !instruction->has_prefix &&
            !ehc_is_relocated(binary, instruction->immediate_field);
 }
@@ -49,7 +62,7 @@ void ehc_check_catch_result(Checker *checker, const DecodedFunction *funclet, ui
 {
     const Binary *binary = checker->binary;
     const Reference begin = funclet->range.begin;
-    if ((*ehc_map_slot(&checker->read_catches, address_key(begin)))++ > 0)
+    if (!add_key(&checker->read_catches, address_key(begin)))
         return;
     bool sets_nothing = returns_at_once(binary, funclet->range, begin);
     /* After a branch, the call before an epilogue may be one that never returns. */
@@ -58,7 +71,7 @@ void ehc_check_catch_result(Checker *checker, const DecodedFunction *funclet, ui
     while (address_key(instruction.next) < address_key(funclet->range.end) &&
            ehc_decode_instruction(binary, instruction.next, &instruction)) {
         has_branched |= is_jump(&instruction) || is_conditional_jump(&instruction) ||
-                        (instruction.opcode == 0xFF && !is_any_call(&instruction));
+                        (instruction.opcode == OPCODE_INDIRECT && !is_any_call(&instruction));
         if (is_any_call(&instruction) && !has_branched)
             sets_nothing |= returns_at_once(binary, funclet->range, instruction.next);
         if (loads_number(binary, &instruction) && (uint64_t)instruction.immediate >= count &&

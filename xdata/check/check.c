@@ -1,12 +1,10 @@
 /* Running every family of rules, and keeping what they find. */
-#include <stdarg.h>
-#include <stdio.h>
-
+#include "support/bisect.h"
+#include "support/phrase.h"
 #include "support/sort.h"
 #include "xdata/check/checker.h"
-#include "support/bisect.h"
 
-enum { LONGEST_DETAIL = 1024, LONGEST_CHAIN = 32 };
+enum { LONGEST_CHAIN = 32 };
 
 #define AS_RULE(id, name, consequence) {name, consequence},
 const Rule ehc_rules[RULE_COUNT] = {EHC_RULES(AS_RULE)};
@@ -16,25 +14,30 @@ void ehc_report(Checker *checker, RuleId rule, const char *format, ...)
     uint32_t *place = ehc_map_slot(&checker->places, address_key(checker->place));
     if (*place == 0)
         *place = checker->places.count;
-    uint32_t *is_reported = ehc_map_slot(&checker->reported, pair_key(*place, (uint32_t)rule));
-    if (*is_reported)
+    if (!add_key(&checker->reported, pair_key(*place, (uint32_t)rule)))
         return;
-    *is_reported = 1;
-    char detail[LONGEST_DETAIL];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(detail, sizeof detail, format, arguments);
+    const char *detail = ehc_phrase_from_list(checker->arena, format, arguments);
     va_end(arguments);
     PUSH(checker->arena, &checker->findings,
-         (Finding){rule, describe(checker, checker->place),
-                   ehc_duplicate(checker->arena, detail, strlen(detail) + 1, 1)});
+         (Finding){rule, describe(checker, checker->place), detail});
+}
+
+/* The names in a finding come from the binary, and may hold bytes that a terminal would obey. */
+static void put_printable(Buffer *output, const char *text)
+{
+    for (; *text; text++)
+        ehc_put_format(output, *text >= ' ' && *text <= '~' ? "%c" : "\\x%02X", (uint8_t)*text);
 }
 
 void ehc_put_finding(Buffer *output, const Finding *finding)
 {
     const Rule *rule = &ehc_rules[finding->rule];
-    ehc_put_format(output, "%s: %s: %s; %s\n", finding->place, rule->name, finding->detail,
-                   rule->consequence);
+    put_printable(output, finding->place);
+    ehc_put_format(output, ": %s: ", rule->name);
+    put_printable(output, finding->detail);
+    ehc_put_format(output, "; %s\n", rule->consequence);
 }
 
 static const DecodedFunction *function_with_key(const Checker *checker, uint64_t key)
@@ -63,13 +66,19 @@ const DecodedFunction *ehc_function_holding(const Checker *checker, Reference ad
     return function;
 }
 
-/* In an object, the section's own alignment must keep that of the table. 0 means the default. */
+/* The flags hold one more than log2 of the alignment, or 0 for the default, which is ample. */
+static bool is_aligned_to_less_than_4(const BinarySection *section)
+{
+    const uint32_t field = section->flags >> SECTION_ALIGNMENT_SHIFT & SECTION_ALIGNMENT_MASK;
+    return field == 1 || field == 2;
+}
+
+/* In an object, the section's own alignment must keep that of the table. */
 void ehc_check_alignment(Checker *checker, Reference table, const char *what)
 {
     const BinarySection *section = section_of(checker->binary, table);
-    const uint32_t alignment =
-        section && !checker->binary->is_image ? section->flags >> 20 & 15 : 0;
-    if (table.offset % 4 != 0 || alignment == 1 || alignment == 2)
+    if (table.offset % 4 != 0 ||
+        (section && !checker->binary->is_image && is_aligned_to_less_than_4(section)))
         ehc_report(checker, RULE_TABLE_ALIGNMENT, "%s at %s is not aligned", what,
                    describe(checker, table));
 }

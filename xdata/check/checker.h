@@ -44,8 +44,7 @@ typedef struct {
 void ehc_check_states(Checker *checker, StateTables tables);
 void ehc_check_state_number(Checker *checker, StateId state, uint32_t state_count);
 
-/* _except_handler4: indices in `cookie_fields`, each of an offset that its XOR offset follows. */
-enum { GS_COOKIE_FIELD = 0, EH_COOKIE_FIELD = 2 };
+/* _except_handler4: whether a cookie may lie there. */
 bool ehc_can_hold_cookie(int32_t offset);
 
 void ehc_check_sections(Checker *checker);
@@ -63,11 +62,6 @@ void ehc_check_registration(Checker *checker, const DecodedFunction *function);
 static inline const char *describe(const Checker *checker, Reference address)
 {
     return ehc_describe_address(checker->binary, address);
-}
-
-static inline bool is_null_address(Reference address)
-{
-    return same_address(address, (Reference){0});
 }
 
 #endif

@@ -132,11 +132,11 @@ static void check_all_fh3(Checker *checker)
     for (uint32_t i = 0; i < checker->decoded->fh3_tables.count; i++) {
         const DecodedFh3 *table = checker->decoded->fh3_tables.items[i];
         for (uint32_t j = 0; j < table->model.handlers.count; j++)
-            *ehc_map_slot(&catches, address_key(table->placement.handlers[j].code)) = 1;
+            add_key(&catches, address_key(table->placement.handlers[j].code));
     }
     FOR_EACH (const DecodedFunction, function, &checker->decoded->functions)
         if (function->fh3 && !ehc_map_get(&catches, address_key(function->range.begin)) &&
-            (*ehc_map_slot(&checked, address_key(function->fh3->address)))++ == 0)
+            add_key(&checked, address_key(function->fh3->address)))
             check_fh3(checker, function);
 }
 
@@ -161,8 +161,7 @@ static void check_fh4_states(Checker *checker, const DecodedFunction *parent, co
         if (cleanup.kind != CLEANUP_NONE)
             ehc_check_code_address(checker, cleanup.code, "a cleanup");
         /* An argument passed on the stack may be destroyed too, and lies above the frame. */
-        if ((cleanup.kind == CLEANUP_OF_OBJECT || cleanup.kind == CLEANUP_OF_POINTER) &&
-            cleanup.offset < ehc_frame_size(&parent->unwind) + 8)
+        if (has_slot(cleanup) && cleanup.offset < ehc_frame_size(&parent->unwind) + 8)
             check_slot(checker, parent, cleanup.offset, "an object to destroy");
     }
     ehc_check_states(checker, (StateTables){parents, frame->states.count, frame->tries.items,
@@ -225,7 +224,7 @@ static void check_all_fh4(Checker *checker)
             check_fh4(checker, parent, parent, &waiting);
         while (waiting.count > 0) {
             const DecodedFunction *funclet = POP(&waiting);
-            if ((*ehc_map_slot(&checked, address_key(funclet->range.begin)))++ == 0)
+            if (add_key(&checked, address_key(funclet->range.begin)))
                 check_fh4(checker, parent, funclet, &waiting);
         }
     }

@@ -1,7 +1,7 @@
 /* Comparing an x64 prologue's bytes with what the tables say of it.
  *
- * Only the instructions that prologues are made of are decoded. At any other the comparison stops,
- * and says nothing of the rest. */
+ * Only the instructions that prologues are made of are understood. At any other the comparison
+ * stops, and says nothing of the rest. */
 #include "xdata/check/checker.h"
 
 typedef enum {
@@ -20,110 +20,84 @@ typedef struct {
     int64_t amount;
 } Effect;
 
+/* A walk through a prologue. */
 typedef struct {
-    const uint8_t *bytes;
-    uint32_t size, offset; /* `offset` passes `size` if an instruction is cut short */
-    uint32_t rex;
+    const Binary *binary;
+    Reference begin;
+    uint32_t size, offset;
     int64_t probed; /* what `mov eax, size` gave to __chkstk */
     int64_t depth;  /* pushed and allocated so far */
-} Prologue;
+} Walk;
 
-static Prologue prologue_of(const Checker *checker, const DecodedFunction *function)
+static Walk start_walk(const Checker *checker, const DecodedFunction *function)
 {
+    const Reference begin = function->range.begin;
     const uint32_t size = function->unwind.prologue_size;
-    const uint8_t *bytes = ehc_bytes_at(checker->binary, function->range.begin, size);
-    return (Prologue){.bytes = bytes, .size = bytes ? size : 0};
+    return (Walk){.binary = checker->binary,
+                  .begin = begin,
+                  .size = ehc_bytes_at(checker->binary, begin, size) ? size : 0};
 }
 
-static int64_t take_signed(Prologue *prologue, uint32_t size)
+/* Of all memory operands, only [base + displacement] is understood. */
+static Effect on_memory(const DecodedInstruction *instruction, EffectKind kind)
 {
-    prologue->offset += size;
-    if (prologue->offset > prologue->size)
-        return 0;
-    return sign_extend(read_little_endian(prologue->bytes + prologue->offset - size, size),
-                       8 * size);
+    return (Effect){instruction->form == FORM_BASED ? kind : EFFECT_UNKNOWN, instruction->subject,
+                    instruction->base, instruction->displacement};
 }
 
-static uint32_t take_byte(Prologue *prologue)
+static Effect allocation(int64_t size)
 {
-    return (uint8_t)take_signed(prologue, 1);
-}
-
-/* Reads a ModRM byte and what follows, which must be [base + displacement] or two registers. */
-static Effect take_operands(Prologue *prologue, EffectKind with_memory, EffectKind with_register)
-{
-    const uint32_t modrm = take_byte(prologue);
-    const uint32_t mode = modrm >> 6;
-    Effect effect = {.kind = mode == 3 ? with_register : with_memory,
-                     .subject = (modrm >> 3 & 7) + (prologue->rex & REX_R ? 8 : 0),
-                     .base = (modrm & 7) + (prologue->rex & REX_B ? 8 : 0)};
-    if (mode == 3)
-        return effect;
-    if ((prologue->rex & REX_X) || (mode == 0 && effect.base % 8 == REGISTER_BP) ||
-        (effect.base % 8 == REGISTER_SP && take_byte(prologue) != 0x24))
-        return (Effect){0};
-    if (mode != 0)
-        effect.amount = take_signed(prologue, mode == 1 ? 1 : 4);
-    return effect;
-}
-
-/* mov, in the direction that stores. */
-static Effect take_move(Prologue *prologue)
-{
-    if (!(prologue->rex & REX_W))
-        return take_operands(prologue, EFFECT_NONE, EFFECT_UNKNOWN);
-    const Effect effect = take_operands(prologue, EFFECT_STORE, EFFECT_POINT);
-    return effect.kind == EFFECT_POINT ? (Effect){EFFECT_POINT, effect.base, effect.subject, 0}
-                                       : effect;
-}
-
-static Effect take_stack_change(Prologue *prologue, uint32_t opcode)
-{
-    const uint32_t modrm = take_byte(prologue);
-    if (prologue->rex != (0x40 | REX_W))
-        return (Effect){0};
-    if ((opcode == 0x29 && modrm == 0xC4) || (opcode == 0x2B && modrm == 0xE0)) /* sub rsp, rax */
-        return (Effect){.kind = prologue->probed ? EFFECT_ALLOCATE : EFFECT_UNKNOWN,
-                        .amount = prologue->probed};
-    if (opcode < 0x81 || (modrm != 0xEC && modrm != 0xC4))
-        return (Effect){0};
-    const int64_t immediate = take_signed(prologue, opcode == 0x83 ? 1 : 4);
-    const int64_t size = modrm == 0xEC ? immediate : -immediate;
     return (Effect){.kind = size > 0 ? EFFECT_ALLOCATE : EFFECT_UNKNOWN, .amount = size};
 }
 
-static Effect take_instruction(Prologue *prologue)
+/* Of an instruction on two whole registers, or on one and an immediate. */
+static Effect effect_on_registers(const Walk *walk, const DecodedInstruction *instruction)
 {
-    uint32_t opcode = take_byte(prologue);
-    prologue->rex = opcode >> 4 == 4 ? opcode : 0;
-    if (prologue->rex)
-        opcode = take_byte(prologue);
-    if (opcode >> 3 == 0x50 >> 3)
-        return (Effect){EFFECT_PUSH, (opcode & 7) + (prologue->rex & REX_B ? 8 : 0), 0, 8};
-    switch (opcode) {
-    case 0x29:
-    case 0x2B:
-    case 0x81:
-    case 0x83:
-        return take_stack_change(prologue, opcode);
-    case 0x89:
-        return take_move(prologue);
-    case 0x8B:
-        return take_operands(prologue, EFFECT_UNKNOWN,
-                             prologue->rex & REX_W ? EFFECT_POINT : EFFECT_UNKNOWN);
-    case 0x8D:
-        return take_operands(prologue, prologue->rex & REX_W ? EFFECT_POINT : EFFECT_UNKNOWN,
-                             EFFECT_UNKNOWN);
-    case 0x0F: /* movups or movaps */
-        opcode = take_byte(prologue);
-        return take_operands(prologue,
-                             opcode == 0x11 || opcode == 0x29 ? EFFECT_STORE_XMM : EFFECT_UNKNOWN,
-                             EFFECT_UNKNOWN);
-    case 0xB8 + REGISTER_AX:
-        prologue->probed = take_signed(prologue, 4);
-        return (Effect){.kind = prologue->rex ? EFFECT_UNKNOWN : EFFECT_NONE};
-    case 0xE8: /* call __chkstk */
-        take_signed(prologue, 4);
+    const uint32_t subject = instruction->subject;
+    const uint32_t base = instruction->base;
+    switch (instruction->opcode) {
+    case OPCODE_STORE:
+        return (Effect){EFFECT_POINT, base, subject, 0};
+    case OPCODE_LOAD:
+        return (Effect){EFFECT_POINT, subject, base, 0};
+    case OPCODE_SUB_STORE: /* sub rsp, rax, in its two encodings */
+        return base == REGISTER_SP && subject == REGISTER_AX ? allocation(walk->probed)
+                                                             : (Effect){0};
+    case OPCODE_SUB_LOAD:
+        return subject == REGISTER_SP && base == REGISTER_AX ? allocation(walk->probed)
+                                                             : (Effect){0};
+    case OPCODE_COMPUTE_WITH_WORD:
+    case OPCODE_COMPUTE_WITH_BYTE:
+        if (base != REGISTER_SP || (subject != COMPUTE_SUB && subject != COMPUTE_ADD))
+            return (Effect){0};
+        return allocation(subject == COMPUTE_SUB ? instruction->immediate
+                                                 : -instruction->immediate);
+    default:
+        return (Effect){0};
+    }
+}
+
+static Effect effect_of(Walk *walk, const DecodedInstruction *instruction)
+{
+    const bool is_wide = instruction->rex & REX_W;
+    if (instruction->has_prefix || instruction->is_in_thread_block)
+        return (Effect){0};
+    if (has_opcode_among(instruction, OPCODE_PUSH, REGISTER_COUNT))
+        return (Effect){EFFECT_PUSH, instruction->subject, 0, 8};
+    if (instruction->form == FORM_REGISTER)
+        return is_wide ? effect_on_registers(walk, instruction) : (Effect){0};
+    switch (instruction->opcode) {
+    case OPCODE_STORE:
+        return on_memory(instruction, is_wide ? EFFECT_STORE : EFFECT_NONE);
+    case OPCODE_LEA:
+        return on_memory(instruction, is_wide ? EFFECT_POINT : EFFECT_UNKNOWN);
+    case OPCODE_MOVUPS_STORE:
+    case OPCODE_MOVAPS_STORE:
+        return on_memory(instruction, EFFECT_STORE_XMM);
+    case OPCODE_LOAD_IMMEDIATE + REGISTER_AX:
+        walk->probed = instruction->immediate;
+        return (Effect){.kind = instruction->rex ? EFFECT_UNKNOWN : EFFECT_NONE};
+    case OPCODE_CALL: /* of __chkstk */
         return (Effect){.kind = EFFECT_NONE};
     default:
         return (Effect){0};
@@ -136,17 +110,19 @@ static bool moves_stack(Effect effect)
 }
 
 /* False at the end of the prologue, and at an instruction that is not understood. */
-static bool step(Prologue *prologue, Effect *effect)
+static bool step(Walk *walk, Effect *effect)
 {
-    const uint32_t start = prologue->offset;
-    *effect = take_instruction(prologue);
-    if (effect->kind == EFFECT_UNKNOWN || prologue->offset > prologue->size ||
-        (effect->kind == EFFECT_POINT && effect->subject == REGISTER_SP)) {
-        prologue->offset = start;
+    DecodedInstruction instruction;
+    if (!ehc_decode_instruction(walk->binary, moved(walk->begin, walk->offset), &instruction))
         return false;
-    }
+    const uint32_t end = (uint32_t)instruction.next.offset - (uint32_t)walk->begin.offset;
+    *effect = effect_of(walk, &instruction);
+    if (effect->kind == EFFECT_UNKNOWN || end > walk->size ||
+        (effect->kind == EFFECT_POINT && effect->subject == REGISTER_SP))
+        return false;
+    walk->offset = end;
     if (moves_stack(*effect))
-        prologue->depth += effect->amount;
+        walk->depth += effect->amount;
     return true;
 }
 
@@ -201,17 +177,17 @@ static bool agrees(const DecodedUnwindInfo *info, const UnwindCode *code, Effect
     }
 }
 
-/* Judges the instruction from `start` to the prologue's offset by the codes that fall in it. */
-static bool is_described(const DecodedUnwindInfo *info, const Prologue *prologue, uint32_t start,
+/* Judges the instruction from `start` to the walk's offset by the codes that fall in it. */
+static bool is_described(const DecodedUnwindInfo *info, const Walk *walk, uint32_t start,
                          Effect effect)
 {
     int64_t described = 0;
     bool has_frame = false;
     FOR_EACH (const UnwindCode, code, &info->codes) {
         has_frame |= code->operation == CODE_SET_FRAME && code->end <= start;
-        if (code->operation == CODE_EPILOGUE || code->end <= start || code->end > prologue->offset)
+        if (code->operation == CODE_EPILOGUE || code->end <= start || code->end > walk->offset)
             continue;
-        if (code->end != prologue->offset || !agrees(info, code, effect, prologue->depth))
+        if (code->end != walk->offset || !agrees(info, code, effect, walk->depth))
             return false;
         described += stack_use(code);
     }
@@ -221,23 +197,23 @@ static bool is_described(const DecodedUnwindInfo *info, const Prologue *prologue
 
 void ehc_check_prologue(Checker *checker, const DecodedFunction *function)
 {
-    Prologue prologue = prologue_of(checker, function);
+    Walk walk = start_walk(checker, function);
     Effect effect;
-    for (uint32_t start = 0; step(&prologue, &effect); start = prologue.offset)
-        if (!is_described(&function->unwind, &prologue, start, effect))
+    for (uint32_t start = 0; step(&walk, &effect); start = walk.offset)
+        if (!is_described(&function->unwind, &walk, start, effect))
             ehc_report(checker, RULE_PROLOGUE,
                        "the unwind codes do not describe the instruction at offset %u", start);
 }
 
 void ehc_check_parent_frame(Checker *checker, const DecodedFunction *funclet, uint32_t slot)
 {
-    Prologue prologue = prologue_of(checker, funclet);
+    Walk walk = start_walk(checker, funclet);
     Effect effect;
-    while (funclet->unwind.frame_register == 0 && step(&prologue, &effect)) {
+    while (funclet->unwind.frame_register == 0 && step(&walk, &effect)) {
         if (effect.kind != EFFECT_STORE || effect.subject != REGISTER_DX ||
             effect.base != REGISTER_SP)
             continue;
-        const int64_t stored = effect.amount + ehc_frame_size(&funclet->unwind) - prologue.depth;
+        const int64_t stored = effect.amount + ehc_frame_size(&funclet->unwind) - walk.depth;
         if (stored != slot)
             ehc_report(checker, RULE_PARENT_FRAME,
                        "dispFrame is %u, but the catch at %s keeps its parent's frame at %lld",

@@ -8,7 +8,7 @@
 #include "xdata/check/checker.h"
 
 enum { NODE_SAVED_ESP = -8, NODE_TABLE = 8, NODE_LEVEL = 12, NODE_END = 16 };
-enum { LONGEST_PATH = 256, REGISTER_COUNT = 8, GROUP_ADD = 0, GROUP_SUB = 5, GROUP_CMP = 7 };
+enum { LONGEST_PATH = 256 };
 
 typedef enum {
     CONTENT_UNKNOWN,
@@ -145,11 +145,12 @@ static void push(Path *path, Content content)
 
 static void compute_with_immediate(Path *path, const DecodedInstruction *instruction)
 {
-    const uint32_t group = instruction->subject;
-    const int64_t amount = group == GROUP_SUB ? -instruction->immediate : instruction->immediate;
-    if (group == GROUP_ADD || group == GROUP_SUB)
+    const uint32_t operation = instruction->subject;
+    const int64_t amount =
+        operation == COMPUTE_SUB ? -instruction->immediate : instruction->immediate;
+    if (operation == COMPUTE_ADD || operation == COMPUTE_SUB)
         write_operand(path, instruction, plus(read_operand(path, instruction), amount));
-    else if (group != GROUP_CMP)
+    else if (operation != COMPUTE_CMP)
         write_operand(path, instruction, (Content){0});
 }
 
@@ -163,33 +164,33 @@ static Content xor_of_operands(const Path *path, const DecodedInstruction *instr
 static bool run_with_operands(Path *path, const DecodedInstruction *instruction)
 {
     switch (instruction->opcode) {
-    case 0x89: /* mov */
-    case 0xA3:
+    case OPCODE_STORE:
+    case OPCODE_STORE_AX:
         write_operand(path, instruction, path->registers[instruction->subject]);
         return true;
-    case 0x8B:
-    case 0xA1:
+    case OPCODE_LOAD:
+    case OPCODE_LOAD_AX:
         set_register(path, instruction->subject, read_operand(path, instruction));
         return true;
-    case 0xC7:
+    case OPCODE_STORE_IMMEDIATE:
         write_operand(path, instruction, immediate_of(path, instruction));
         return true;
-    case 0x8D: /* lea */
+    case OPCODE_LEA:
         set_register(path, instruction->subject, address_of(path, instruction));
         return true;
-    case 0x31: /* xor */
+    case OPCODE_XOR_STORE:
         write_operand(path, instruction, xor_of_operands(path, instruction));
         return true;
-    case 0x33:
+    case OPCODE_XOR_LOAD:
         set_register(path, instruction->subject, xor_of_operands(path, instruction));
         return true;
-    case 0x81:
-    case 0x83:
+    case OPCODE_COMPUTE_WITH_WORD:
+    case OPCODE_COMPUTE_WITH_BYTE:
         compute_with_immediate(path, instruction);
         return true;
-    case 0x39: /* cmp and test */
-    case 0x3B:
-    case 0x85:
+    case OPCODE_CMP_STORE:
+    case OPCODE_CMP_LOAD:
+    case OPCODE_TEST:
         return true;
     default:
         return false;
@@ -206,13 +207,13 @@ static bool run(Path *path, const DecodedInstruction *instruction)
         for (uint32_t number = REGISTER_AX; number <= REGISTER_SP; number++)
             if (number != REGISTER_BX)
                 set_register(path, number, (Content){0});
-    } else if (opcode >> 3 == 0x50 >> 3) {
+    } else if (has_opcode_among(instruction, OPCODE_PUSH, REGISTER_COUNT)) {
         push(path, path->registers[instruction->subject]);
-    } else if (opcode == 0x68 || opcode == 0x6A) {
+    } else if (opcode == OPCODE_PUSH_WORD || opcode == OPCODE_PUSH_BYTE) {
         push(path, immediate_of(path, instruction));
-    } else if (opcode >> 3 == 0xB8 >> 3) {
+    } else if (has_opcode_among(instruction, OPCODE_LOAD_IMMEDIATE, REGISTER_COUNT)) {
         set_register(path, instruction->subject, immediate_of(path, instruction));
-    } else if (opcode != 0x90 && !is_conditional_jump(instruction)) {
+    } else if (opcode != OPCODE_NOP && !is_conditional_jump(instruction)) {
         return run_with_operands(path, instruction);
     }
     return true;
@@ -235,28 +236,27 @@ static void check_saved_stack(Checker *checker, const Path *path, const DecodedS
 }
 
 /* With F = N + 16, [F + offset] XOR (F + XOR offset) must be the secret. */
-static void check_cookie(Checker *checker, const Path *path, const int32_t *fields,
-                         const char *name)
+static void check_cookie(Checker *checker, const Path *path, DecodedCookie place, const char *name)
 {
     const Content end = plus(path->node, NODE_END);
-    const Content cookie = stored_at(path, plus(end, fields[0]));
+    const Content cookie = stored_at(path, plus(end, place.offset));
     const bool is_comparable =
         cookie.kind == CONTENT_STACK ? cookie.origin == end.origin : cookie.kind != CONTENT_UNKNOWN;
-    if (is_comparable && !(cookie.is_sealed && is_same_place(cookie, plus(end, fields[1]))))
+    if (is_comparable && !(cookie.is_sealed && is_same_place(cookie, plus(end, place.xor_offset))))
         ehc_report(checker, RULE_COOKIE_VALUE,
                    "the %s cookie at offset %d is not __security_cookie XOR the address of "
                    "offset %d",
-                   name, (int)fields[0], (int)fields[1]);
+                   name, (int)place.offset, (int)place.xor_offset);
 }
 
 static void check_seals(Checker *checker, const Path *path, const DecodedScopeTable *table)
 {
-    if (ehc_can_hold_cookie(table->cookie_fields[EH_COOKIE_FIELD]))
-        check_cookie(checker, path, table->cookie_fields + EH_COOKIE_FIELD, "EH");
+    if (ehc_can_hold_cookie(table->eh_cookie.offset))
+        check_cookie(checker, path, table->eh_cookie, "EH");
     if (!path->has_entered_try)
         return;
-    if (ehc_can_hold_cookie(table->cookie_fields[GS_COOKIE_FIELD]))
-        check_cookie(checker, path, table->cookie_fields + GS_COOKIE_FIELD, "GS");
+    if (ehc_can_hold_cookie(table->gs_cookie.offset))
+        check_cookie(checker, path, table->gs_cookie, "GS");
     if (is_plain(stored_at(path, plus(path->node, NODE_TABLE)), CONTENT_SYMBOL))
         ehc_report(checker, RULE_COOKIE_VALUE,
                    "its node holds the scope table's address without XOR __security_cookie");

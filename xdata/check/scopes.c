@@ -1,7 +1,7 @@
 /* The rules for the scope tables of __try, on both targets. */
 #include "xdata/check/checker.h"
 
-enum { ALWAYS_HANDLE = 1, HANDLER4_OUTERMOST = -2, NO_COOKIE = -2, SEH_NODE_SIZE = 24 };
+enum { SEH_NODE_SIZE = 24 };
 
 static void check_x64_scope(Checker *checker, const DecodedScope *scope)
 {
@@ -25,11 +25,11 @@ bool ehc_can_hold_cookie(int32_t offset)
 
 static void check_cookies(Checker *checker, const DecodedScopeTable *table)
 {
-    const int32_t gs_offset = table->cookie_fields[GS_COOKIE_FIELD];
-    const int32_t eh_offset = table->cookie_fields[EH_COOKIE_FIELD];
+    const int32_t gs_offset = table->gs_cookie.offset;
+    const int32_t eh_offset = table->eh_cookie.offset;
     if (!ehc_can_hold_cookie(eh_offset))
         ehc_report(checker, RULE_COOKIE, "the EH cookie cannot be at offset %d", (int)eh_offset);
-    if (gs_offset != NO_COOKIE && !ehc_can_hold_cookie(gs_offset))
+    if (gs_offset != NO_GS_COOKIE && !ehc_can_hold_cookie(gs_offset))
         ehc_report(checker, RULE_COOKIE, "the GS cookie cannot be at offset %d", (int)gs_offset);
 }
 
@@ -65,5 +65,5 @@ void ehc_check_scopes(Checker *checker, const DecodedFunction *function)
         check_cookies(checker, function->scopes);
     if (!is_x64)
         check_x86_table(checker, function->scopes,
-                        function->kind == FORMAT_HANDLER4 ? HANDLER4_OUTERMOST : NO_STATE);
+                        function->kind == FORMAT_HANDLER4 ? HANDLER4_NO_STATE : NO_STATE);
 }

@@ -1,9 +1,6 @@
 /* What link.exe demands of an object and lld-link lets pass, and the list of safe handlers. */
 #include "xdata/check/checker.h"
 
-enum { SELECT_ASSOCIATIVE = 5, CLASS_EXTERNAL = 2 };
-enum { MOV_EAX = 0xB8 };
-
 static bool is_associative(const BinarySection *section)
 {
     return (section->flags & SECTION_IS_COMDAT) && section->selection == SELECT_ASSOCIATIVE;
@@ -31,7 +28,7 @@ void ehc_check_sections(Checker *checker)
             continue;
         has_key[symbol->section] = true;
         checker->place = ehc_address_of_symbol(binary, i);
-        if (symbol->storage_class == CLASS_EXTERNAL &&
+        if (symbol->storage_class == STORAGE_EXTERNAL &&
             is_associative(&binary->sections.items[symbol->section]))
             ehc_report(checker, RULE_ASSOCIATIVE_EXTERNAL,
                        "associative section %d defines an external symbol", (int)symbol->section);
@@ -54,8 +51,9 @@ void ehc_check_sections(Checker *checker)
 static bool is_surely_a_handler(const Binary *binary, const DecodedFunction *function)
 {
     const uint8_t *code = ehc_bytes_at(binary, function->handler, 1);
-    return !binary->is_image || (code && is_in_code(binary, function->handler) &&
-                                 (function->scopes || *code == MOV_EAX));
+    return !binary->is_image ||
+           (code && is_in_code(binary, function->handler) &&
+            (function->scopes || *code == OPCODE_LOAD_IMMEDIATE + REGISTER_AX));
 }
 
 /* A file that makes no claim to list its handlers may use any. */
@@ -65,7 +63,7 @@ void ehc_check_safe_handlers(Checker *checker)
         return;
     Map listed = {.arena = checker->arena};
     FOR_EACH (const Reference, handler, &checker->binary->safe_handlers)
-        *ehc_map_slot(&listed, address_key(*handler)) = 1;
+        add_key(&listed, address_key(*handler));
     FOR_EACH (const DecodedFunction, function, &checker->decoded->functions) {
         checker->place = function->range.begin;
         if (is_surely_a_handler(checker->binary, function) &&

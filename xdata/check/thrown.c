@@ -2,7 +2,6 @@
  * The object does not hold the source's types, but the mangled names say much of them. */
 #include "xdata/check/checker.h"
 
-enum { THROWN_UNALIGNED = 4, THROWN_QUALIFIERS = 7 };
 /* The name is _TI, then C, V and U for const, volatile and unaligned, then the number of types. */
 static void check_own_name(Checker *checker, const DecodedThrowInfo *info)
 {
@@ -19,19 +18,19 @@ static void check_own_name(Checker *checker, const DecodedThrowInfo *info)
             name++;
         }
     }
-    if (*name >= '1' && *name <= '9' && named != (info->attributes & THROWN_QUALIFIERS))
+    if (*name >= '1' && *name <= '9' && named != (info->attributes & ADJECTIVE_QUALIFIERS))
         ehc_report(checker, RULE_THROWN_TYPE, "its qualifiers are %u, but its name says %u",
-                   info->attributes & THROWN_QUALIFIERS, named);
+                   info->attributes & ADJECTIVE_QUALIFIERS, named);
 }
 
 /* P starts a pointer, E marks one of 64 bits, and F an unaligned target. */
 static void check_qualifiers(Checker *checker, const DecodedThrowInfo *info, Text name)
 {
     const bool may_be_pointer = name.length < 2 || strchr("PQRS", name.bytes[1]);
-    if ((info->attributes & THROWN_QUALIFIERS) && !may_be_pointer)
+    if ((info->attributes & ADJECTIVE_QUALIFIERS) && !may_be_pointer)
         ehc_report(checker, RULE_THROWN_TYPE,
                    "it has the qualifiers of a pointer's target, but no pointer is thrown");
-    if (!(info->attributes & THROWN_UNALIGNED) &&
+    if (!(info->attributes & ADJECTIVE_UNALIGNED) &&
         (text_starts_with(name, ".PF") || text_starts_with(name, ".PEF")))
         ehc_report(checker, RULE_THROWN_TYPE,
                    "a pointer to unaligned data is thrown without the unaligned bit");

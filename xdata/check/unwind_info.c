@@ -1,8 +1,6 @@
 /* The rules for .pdata records and UNWIND_INFO, on x64. */
 #include "xdata/check/checker.h"
 
-enum { HANDLER_FLAGS = UNWIND_SEARCHES | UNWIND_UNWINDS };
-
 static bool check_range(Checker *checker, RuntimeFunction range)
 {
     if (checker->binary->is_image && same_address(range.begin, range.end))
@@ -35,7 +33,7 @@ static bool check_header(Checker *checker, const DecodedUnwindInfo *info)
 {
     if (info->version != 1 && info->version != 2)
         ehc_report(checker, RULE_UNWIND_HEADER, "its UNWIND_INFO has version %d", info->version);
-    else if (info->flags > HANDLER_FLAGS && info->flags != UNWIND_IS_CHAINED)
+    else if (info->flags > UNWIND_HAS_HANDLER && info->flags != UNWIND_IS_CHAINED)
         ehc_report(checker, RULE_UNWIND_HEADER, "its UNWIND_INFO has the flags %d", info->flags);
     else
         return true;

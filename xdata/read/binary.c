@@ -1,10 +1,8 @@
 /* Addresses, names and checked reads. */
 #include "xdata/read/binary.h"
 
-#include "support/sort.h"
 #include "support/bisect.h"
-
-enum { STORAGE_EXTERNAL = 2, STORAGE_STATIC = 3, STORAGE_LABEL = 6 };
+#include "support/sort.h"
 
 const uint8_t *ehc_bytes_at(const Binary *binary, Reference address, uint32_t size)
 {

@@ -1,16 +1,21 @@
 /* An object or an image as the decoders see it, whoever made it.
  *
  * An address is a Reference. Its symbol is the number of a section, from 1; or, above those, stands
- * for a symbol that the object does not define. Every read is checked, and fails naming the place.
- */
+ * for a symbol that the object does not define. Each read is checked; an error names the place. */
 #ifndef EHC_XDATA_READ_BINARY_H
 #define EHC_XDATA_READ_BINARY_H
 
 #include "ir/module.h"
 #include "xdata/table.h"
 
+/* The numbers of COFF that the decoders and the checker need. They are apart from the object
+ * writer's, so that a wrong number there does not pass here. */
 enum { SECTION_IS_EXECUTABLE = 0x20000000, SECTION_IS_COMDAT = 0x1000 };
 #define SECTION_IS_WRITABLE 0x80000000U
+enum { SECTION_ALIGNMENT_SHIFT = 20, SECTION_ALIGNMENT_MASK = 15 };
+enum { SELECT_ASSOCIATIVE = 5 };
+enum { STORAGE_EXTERNAL = 2, STORAGE_STATIC = 3, STORAGE_LABEL = 6 };
+enum { SYMBOL_KIND_MASK = 0x30, SYMBOL_KIND_FUNCTION = 0x20 };
 
 typedef struct {
     uint32_t offset;
@@ -104,7 +109,7 @@ static inline bool is_in_code(const Binary *binary, Reference address)
 
 static inline bool is_function_symbol(const BinarySymbol *symbol)
 {
-    return (symbol->type & 0x30) == 0x20;
+    return (symbol->type & SYMBOL_KIND_MASK) == SYMBOL_KIND_FUNCTION;
 }
 
 static inline Reference moved(Reference address, int64_t distance)
@@ -116,6 +121,11 @@ static inline Reference moved(Reference address, int64_t distance)
 static inline bool same_address(Reference one, Reference other)
 {
     return one.symbol == other.symbol && one.offset == other.offset;
+}
+
+static inline bool is_null_address(Reference address)
+{
+    return address.symbol == NO_SYMBOL && address.offset == 0;
 }
 
 static inline uint64_t address_key(Reference address)

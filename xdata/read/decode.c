@@ -1,7 +1,9 @@
 /* Finding the functions of an x64 binary from .pdata, and telling which tables each has. */
 #include "xdata/read/decode.h"
 
-enum { RUNTIME_FUNCTION_SIZE = 12, SCOPE_SIZE = 16, LONGEST_THUNK_CHAIN = 3 };
+#include "xdata/read/machine_code.h"
+
+enum { RUNTIME_FUNCTION_SIZE = 12, LONGEST_THUNK_CHAIN = 3 };
 
 static Text without_prefix(Text name, const char *prefix)
 {
@@ -20,34 +22,15 @@ Text ehc_routine_name(const Binary *binary, Reference code)
                                                                      : name;
         }
         const uint8_t *jump = ehc_bytes_at(binary, code, 6);
-        const bool is_indirect = jump && jump[0] == 0xFF && jump[1] == 0x25;
+        const bool is_indirect = jump && jumps_through_slot(jump);
         const RelocationKind kind = is_indirect && binary->target == TARGET_X86
                                         ? RELOCATE_ABSOLUTE_32
                                         : RELOCATE_PC_RELATIVE;
-        if (!jump || (!is_indirect && jump[0] != 0xE9) ||
+        if (!jump || (!is_indirect && jump[0] != OPCODE_JUMP) ||
             !ehc_peek_address(binary, moved(code, 1 + is_indirect), kind, &code))
             break;
     }
     return text_of("");
-}
-
-static bool lies_in(RuntimeFunction range, Reference address)
-{
-    return address.symbol == range.begin.symbol && address.offset >= range.begin.offset &&
-           address.offset <= range.end.offset;
-}
-
-static bool looks_like_scope_table(const Binary *binary, const DecodedFunction *function)
-{
-    const Reference table = function->unwind.handler_data;
-    const uint8_t *count = ehc_bytes_at(binary, table, 4 + SCOPE_SIZE);
-    Reference begin;
-    Reference end;
-    return count && read_little_endian(count, 4) - 1 < UINT8_MAX &&
-           ehc_peek_address(binary, moved(table, 4), RELOCATE_IMAGE_RELATIVE, &begin) &&
-           lies_in(function->range, begin) &&
-           ehc_peek_address(binary, moved(table, 8), RELOCATE_IMAGE_RELATIVE, &end) &&
-           lies_in(function->range, end);
 }
 
 /* A handler linked into a stripped image has no name, and is known by the look of its data. */
@@ -70,7 +53,7 @@ static TableKind kind_of(const Binary *binary, const DecodedFunction *function)
     if (ehc_peek_address(binary, function->unwind.handler_data, RELOCATE_IMAGE_RELATIVE, &info) &&
         ehc_is_func_info(binary, info))
         return FORMAT_FH3;
-    return looks_like_scope_table(binary, function) ? FORMAT_SCOPES_X64 : FORMAT_UNKNOWN;
+    return ehc_looks_like_x64_scopes(binary, function) ? FORMAT_SCOPES_X64 : FORMAT_UNKNOWN;
 }
 
 static void decode_handler(Decoded *decoded, DecodedFunction *function)
@@ -94,10 +77,10 @@ static void decode_records(Decoded *decoded, Reference start, uint32_t size)
     for (uint64_t done = 0; done < size; done += RUNTIME_FUNCTION_SIZE) {
         DecodedFunction function = {.record = cursor.at};
         function.range = ehc_read_runtime_function(&cursor);
-        if (binary->is_image && same_address(function.range.info, (Reference){0}))
+        if (binary->is_image && is_null_address(function.range.info))
             continue; /* room that an incremental link has left */
-        if (function.range.info.offset % 2 !=
-            0) { /* the address of another record, whose info it shares */
+        /* An odd address is that of another record, whose info this one shares. */
+        if (function.range.info.offset % 2 != 0) {
             Cursor other = {binary, moved(function.range.info, -1), ".pdata record"};
             function.range.info = ehc_read_runtime_function(&other).info;
         }
@@ -108,23 +91,13 @@ static void decode_records(Decoded *decoded, Reference start, uint32_t size)
     }
 }
 
-const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address)
+static void decode_pdata_sections(Decoded *decoded)
 {
-    DecodedScopeTable *table = NEW(binary->arena, DecodedScopeTable);
-    Cursor cursor = {binary, table->address = address, "scope table"};
-    const uint32_t count = ehc_read_integer(&cursor, 4);
-    ehc_expect_records(&cursor, count, SCOPE_SIZE);
-    for (uint32_t i = 0; i < count; i++) {
-        DecodedScope scope = {.begin = ehc_read_address(&cursor)};
-        scope.end = ehc_read_address(&cursor);
-        const Reference third = ehc_read_address(&cursor);
-        const Reference fourth = ehc_read_address(&cursor);
-        scope.is_finally = same_address(fourth, (Reference){0});
-        scope.filter = scope.is_finally ? fourth : third;
-        scope.handler = scope.is_finally ? third : fourth;
-        PUSH(binary->arena, &table->scopes, scope);
+    for (uint32_t number = 1; number < decoded->binary->sections.count; number++) {
+        const BinarySection *section = &decoded->binary->sections.items[number];
+        if (text_is(section->name, ".pdata") || text_starts_with(section->name, ".pdata$"))
+            decode_records(decoded, (Reference){(SymbolId)number, 0}, section->size);
     }
-    return table;
 }
 
 Decoded ehc_decode(Binary *binary)
@@ -134,13 +107,8 @@ Decoded ehc_decode(Binary *binary)
         ehc_find_x86_functions(&decoded);
     else if (binary->is_image)
         decode_records(&decoded, binary->exception_directory, binary->exception_directory_size);
-    for (uint32_t number = 1;
-         binary->target == TARGET_X64 && !binary->is_image && number < binary->sections.count;
-         number++) {
-        const BinarySection *section = &binary->sections.items[number];
-        if (text_is(section->name, ".pdata") || text_starts_with(section->name, ".pdata$"))
-            decode_records(&decoded, (Reference){(SymbolId)number, 0}, section->size);
-    }
+    else
+        decode_pdata_sections(&decoded);
     ehc_find_throw_infos(&decoded);
     return decoded;
 }

@@ -5,23 +5,12 @@
 #ifndef EHC_XDATA_READ_DECODE_H
 #define EHC_XDATA_READ_DECODE_H
 
+#include "xdata/fh3.h"
 #include "xdata/fh4.h"
 #include "xdata/read/binary.h"
-
-/* As UNWIND_INFO numbers them. */
-typedef enum {
-    CODE_PUSH,
-    CODE_ALLOCATE_LARGE,
-    CODE_ALLOCATE_SMALL,
-    CODE_SET_FRAME,
-    CODE_SAVE,
-    CODE_SAVE_FAR,
-    CODE_EPILOGUE, /* version 2 */
-    CODE_SPARE,
-    CODE_SAVE_XMM,
-    CODE_SAVE_XMM_FAR,
-    CODE_PUSH_MACHINE_FRAME
-} UnwindOperation;
+#include "xdata/scope_table.h"
+#include "xdata/thrown.h"
+#include "xdata/unwind_info.h"
 
 typedef struct {
     uint8_t end;       /* offset of the byte after the instruction */
@@ -29,8 +18,6 @@ typedef struct {
     uint8_t info;      /* for most, a register */
     uint32_t amount;   /* a size or an offset, in bytes */
 } UnwindCode;
-
-enum { UNWIND_SEARCHES = 1, UNWIND_UNWINDS = 2, UNWIND_IS_CHAINED = 4 };
 
 typedef struct {
     Reference begin, end, info;
@@ -43,8 +30,6 @@ typedef struct {
     RuntimeFunction chained;
     Reference handler_data;
 } DecodedUnwindInfo;
-
-enum { FH3_FIRST_MAGIC = 0x19930520, FH3_MAGIC_WITH_SPECIFICATION, FH3_MAGIC_WITH_FLAGS };
 
 /* The model's tries are in the table's order, and it has no blocks, globals or values. */
 typedef struct {
@@ -71,14 +56,18 @@ typedef struct {
     Reference begin, end; /* x64 */
     int32_t enclosing;    /* x86: the level around this one */
     bool is_finally;
-    Reference filter;  /* on x64, the number 1 takes everything */
+    Reference filter;  /* on x64, it may be the number ALWAYS_HANDLE */
     Reference handler; /* the __except block, or the __finally funclet */
 } DecodedScope;
 
+/* Both offsets count from the end of the registration node. */
+typedef struct {
+    int32_t offset, xor_offset;
+} DecodedCookie;
+
 typedef struct {
     Reference address;
-    int32_t cookie_fields[4]; /* _except_handler4: GS offset, its XOR offset, EH offset, its XOR
-                                 offset */
+    DecodedCookie gs_cookie, eh_cookie; /* _except_handler4 */
     VECTOR(DecodedScope) scopes;
 } DecodedScopeTable;
 
@@ -104,8 +93,6 @@ typedef struct {
     const DecodedFh4 *fh4;
     const DecodedScopeTable *scopes;
 } DecodedFunction;
-
-enum { CATCHABLE_IS_SCALAR = 1, CATCHABLE_BY_REFERENCE_ONLY = 2, CATCHABLE_HAS_VIRTUAL_BASES = 4 };
 
 typedef struct {
     Reference address, descriptor, copy_constructor;
@@ -145,6 +132,7 @@ uint32_t ehc_read_fh4_number(Cursor *cursor);
 bool ehc_is_func_info(const Binary *binary, Reference address);
 const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address);
 const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference start);
+bool ehc_looks_like_x64_scopes(const Binary *binary, const DecodedFunction *function);
 const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address);
 Text ehc_routine_name(const Binary *binary, Reference code);
 void ehc_find_x86_functions(Decoded *decoded);

@@ -1,7 +1,7 @@
 /* Reading a FuncInfo and its maps back into an EH model; fh3.c shows their layout. */
 #include "xdata/read/decode.h"
 
-enum { MAGIC_BITS = 29, ONLY_CXX = 1 };
+enum { MAGIC_BITS = 29 };
 
 bool ehc_is_func_info(const Binary *binary, Reference address)
 {
@@ -23,7 +23,7 @@ static void read_unwind_map(Cursor *info, DecodedFh3 *table)
 {
     Arena *arena = info->binary->arena;
     uint32_t count;
-    Cursor map = read_array(info, "UnwindMap", 8, &count);
+    Cursor map = read_array(info, "UnwindMap", FH3_UNWIND_ENTRY_SIZE, &count);
     table->placement.cleanups = NEW_ARRAY(arena, Reference, count);
     for (uint32_t i = 0; i < count; i++) {
         PUSH(arena, &table->model.states,
@@ -54,14 +54,16 @@ static void read_try_map(Cursor *info, DecodedFh3 *table)
 {
     Arena *arena = info->binary->arena;
     EhModel *model = &table->model;
+    const uint32_t handler_size =
+        info->binary->target == TARGET_X64 ? FH3_HANDLER_SIZE_X64 : FH3_HANDLER_SIZE_X86;
     VECTOR(HandlerPlacement) placed = {0};
     uint32_t count;
-    Cursor map = read_array(info, "TryBlockMap", 20, &count);
+    Cursor map = read_array(info, "TryBlockMap", FH3_TRY_ENTRY_SIZE, &count);
     for (uint32_t i = 0; i < count; i++) {
         EhTry entry = {.low = ehc_read_signed(&map), .first_handler = placed.count};
         entry.high = ehc_read_signed(&map);
         entry.catch_high = ehc_read_signed(&map);
-        Cursor handlers = read_array(&map, "handler array", 16, &entry.handler_count);
+        Cursor handlers = read_array(&map, "handler array", handler_size, &entry.handler_count);
         for (uint32_t j = 0; j < entry.handler_count; j++)
             PUSH(arena, &placed, read_handler(&handlers, model));
         mark_state(model, entry.low, STATE_TRY);
@@ -74,7 +76,7 @@ static void read_try_map(Cursor *info, DecodedFh3 *table)
 static void read_ip_map(Cursor *info, Placement *placement)
 {
     uint32_t count;
-    Cursor map = read_array(info, "IP map", 8, &count);
+    Cursor map = read_array(info, "IP map", FH3_IP_ENTRY_SIZE, &count);
     for (uint32_t i = 0; i < count; i++) {
         StatePoint point = {.address = ehc_read_address(&map)};
         point.state = ehc_read_signed(&map);
@@ -105,6 +107,6 @@ const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address)
         table->exception_specification = ehc_read_address(&info);
     if (table->magic >= FH3_MAGIC_WITH_FLAGS)
         table->flags = ehc_read_integer(&info, 4);
-    table->placement.catches_faults = !(table->flags & ONLY_CXX);
+    table->placement.catches_faults = !(table->flags & FH3_ONLY_CXX);
     return table;
 }

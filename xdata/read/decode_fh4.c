@@ -56,7 +56,7 @@ static void read_unwind_map(const Reader *reader, Reference address)
             state.parent = NO_STATE;
         if (state.cleanup.kind != CLEANUP_NONE)
             state.cleanup.code = ehc_read_address(&map);
-        if (state.cleanup.kind == CLEANUP_OF_OBJECT || state.cleanup.kind == CLEANUP_OF_POINTER)
+        if (has_slot(state.cleanup))
             state.cleanup.offset = read_number(reader, &map);
         *ehc_map_slot(&states, (uint64_t)position) =
             1 + PUSH(arena, &reader->table->frame.states, state);
@@ -143,11 +143,11 @@ const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference st
     if (table->header & FH4_HAS_TRY_MAP)
         read_try_map(&reader, ehc_read_address(&info));
     Reference ip_map = ehc_read_address(&info);
-    table->has_ip_map = !same_address(ip_map, (Reference){0});
+    table->has_ip_map = !is_null_address(ip_map);
     if (table->has_ip_map && (table->header & FH4_IS_SEPARATED))
         ip_map = find_own_ip_map(&reader, ip_map);
     table->ip_map = ip_map;
-    if (!same_address(ip_map, (Reference){0}))
+    if (!is_null_address(ip_map))
         read_ip_map(&reader, ip_map);
     if (table->frame.is_catch)
         table->frame.parent_frame_slot = read_number(&reader, &info);

@@ -71,7 +71,7 @@ DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Refe
     cursor.at = moved(cursor.at, 2 * (int64_t)(info.slot_count % 2));
     if (info.flags & UNWIND_IS_CHAINED) {
         info.chained = ehc_read_runtime_function(&cursor);
-    } else if (info.flags & (UNWIND_SEARCHES | UNWIND_UNWINDS)) {
+    } else if (info.flags & UNWIND_HAS_HANDLER) {
         *handler = ehc_read_address(&cursor);
         info.handler_data = cursor.at;
     }

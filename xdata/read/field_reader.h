@@ -36,9 +36,4 @@ void ehc_read_fh3_fields(FieldReader *reader, const DecodedFh3 *table);
 void ehc_read_fh4_fields(FieldReader *reader, const DecodedFunction *function);
 void ehc_read_scope_fields(FieldReader *reader, const DecodedFunction *function);
 
-static inline bool is_null_address(Reference address)
-{
-    return same_address(address, (Reference){0});
-}
-
 #endif

@@ -1,5 +1,4 @@
-/* The fields of the C++ tables. FH3 and FH4 say much the same, so they share most of their words.
- */
+/* The fields of the C++ tables. FH3 and FH4 say much the same, so they share most words. */
 #include "xdata/read/field_reader.h"
 #include "xdata/read/type_names.h"
 
@@ -87,7 +86,7 @@ static void read_fh4_state(FieldReader *reader, StateId state, const Fh4State *e
                     plural(distance), ehc_state_words(reader, entry->parent));
     if (kind != CLEANUP_NONE)
         read_action(reader, state, kind == CLEANUP_BY_FUNCLET ? "runs" : "calls");
-    if (kind == CLEANUP_OF_OBJECT || kind == CLEANUP_OF_POINTER) {
+    if (has_slot(entry->cleanup)) {
         const char *slot = frame_words(reader, ehc_number_field(reader, "object"));
         ehc_field_means(reader, "with the %s %s",
                         kind == CLEANUP_OF_OBJECT ? "address" : "pointer that is kept at", slot);

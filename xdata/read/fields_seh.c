@@ -1,8 +1,6 @@
 /* The fields of the scope tables of structured exception handling. */
 #include "xdata/read/field_reader.h"
 
-enum { NO_GS_COOKIE = -2 };
-
 static void read_filter(FieldReader *reader, const char *name)
 {
     const Reference filter = ehc_address_field(reader, name);

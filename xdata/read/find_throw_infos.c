@@ -3,11 +3,11 @@
  *   attributes, destructor, 0, array -> count, type... -> properties, descriptor -> ".name" */
 #include "xdata/read/decode.h"
 
-enum { THROW_INFO_SIZE = 16, CATCHABLE_SIZE = 28, MOST_CATCHABLES = 4096, ALL_ATTRIBUTES = 0x1F };
+enum { MOST_CATCHABLES = 4096, ALL_ATTRIBUTES = 0x1F };
 
 Text ehc_descriptor_name(const Binary *binary, Reference descriptor)
 {
-    return ehc_string_at(binary, moved(descriptor, binary->target == TARGET_X64 ? 16 : 8));
+    return ehc_string_at(binary, moved(descriptor, descriptor_name_offset(binary->target)));
 }
 
 static bool follow(const Binary *binary, Reference field, Reference *address)
@@ -21,7 +21,7 @@ static bool is_catchable(const Binary *binary, Reference field)
     Reference type;
     Reference descriptor;
     return follow(binary, field, &type) && ehc_bytes_at(binary, type, CATCHABLE_SIZE) &&
-           follow(binary, moved(type, 4), &descriptor) &&
+           follow(binary, moved(type, CATCHABLE_DESCRIPTOR_AT), &descriptor) &&
            (section_of(binary, descriptor)
                 ? text_starts_with(ehc_descriptor_name(binary, descriptor), ".")
                 : text_starts_with(ehc_routine_name(binary, descriptor), "??_R0"));
@@ -32,15 +32,16 @@ static bool is_throw_info(const Binary *binary, Reference at)
     const uint8_t *bytes = ehc_bytes_at(binary, at, THROW_INFO_SIZE);
     Reference array;
     Reference other;
-    if (read_little_endian(bytes, 4) > ALL_ATTRIBUTES || read_little_endian(bytes + 8, 4) != 0 ||
-        !follow(binary, moved(at, 12), &array) || follow(binary, at, &other) ||
-        follow(binary, moved(at, 8), &other))
+    if (read_little_endian(bytes, 4) > ALL_ATTRIBUTES ||
+        read_little_endian(bytes + THROW_INFO_UNUSED_AT, 4) != 0 ||
+        !follow(binary, moved(at, THROW_INFO_CATCHABLES_AT), &array) ||
+        follow(binary, at, &other) || follow(binary, moved(at, THROW_INFO_UNUSED_AT), &other))
         return false;
     const uint8_t *count = ehc_bytes_at(binary, array, 4);
     if (!count || read_little_endian(count, 4) - 1 >= MOST_CATCHABLES ||
         follow(binary, array, &other))
         return false;
-    return is_catchable(binary, moved(array, 4)) &&
+    return is_catchable(binary, moved(array, FIRST_CATCHABLE_AT)) &&
            is_catchable(binary, moved(array, 4 * (int64_t)read_little_endian(count, 4)));
 }
 

@@ -4,15 +4,9 @@
  *   C++   a thunk that ends `mov eax, FuncInfo; jmp __CxxFrameHandler3`
  *   SEH   _except_handler3 or 4, with the address of a scope table close by */
 #include "xdata/read/decode.h"
+#include "xdata/read/machine_code.h"
 
-enum {
-    LONGEST_THUNK = 64,
-    NEAR_FIELDS = 4,
-    MOV_EAX = 0xB8,
-    JMP = 0xE9,
-    COOKIE_HEADER_SIZE = 16,
-    SCOPE_SIZE = 12
-};
+enum { LONGEST_THUNK = 64, NEAR_FIELDS = 4 };
 
 static bool address_in_field(const Binary *binary, Reference field, Reference *address)
 {
@@ -40,10 +34,11 @@ static bool read_thunk(Decoded *decoded, DecodedFunction *function)
         const uint8_t *code = ehc_bytes_at(binary, at, 10);
         Reference info;
         Reference target;
-        if (!code || (!is_named_thunk && (code[0] == 0xC3 || code[0] == 0xCC)))
+        if (!code ||
+            (!is_named_thunk && (code[0] == OPCODE_RETURN || code[0] == OPCODE_BREAKPOINT)))
             break;
-        if (code[0] == MOV_EAX && code[5] == JMP && address_in_field(binary, moved(at, 1), &info) &&
-            ehc_is_func_info(binary, info)) {
+        if (code[0] == OPCODE_LOAD_IMMEDIATE + REGISTER_AX && code[5] == OPCODE_JUMP &&
+            address_in_field(binary, moved(at, 1), &info) && ehc_is_func_info(binary, info)) {
             if (ehc_peek_address(binary, moved(at, 6), RELOCATE_PC_RELATIVE, &target))
                 function->personality = ehc_routine_name(binary, target);
             function->kind = FORMAT_FH3;
@@ -58,12 +53,12 @@ static bool read_thunk(Decoded *decoded, DecodedFunction *function)
  * another table starts. */
 static bool peek_scope(const Binary *binary, Reference at, DecodedScope *scope)
 {
-    const uint8_t *level = ehc_bytes_at(binary, at, SCOPE_SIZE);
+    const uint8_t *level = ehc_bytes_at(binary, at, X86_SCOPE_SIZE);
     if (!level || !ehc_peek_address(binary, moved(at, 4), RELOCATE_ABSOLUTE_32, &scope->filter) ||
         !address_in_field(binary, moved(at, 8), &scope->handler))
         return false;
     scope->enclosing = (int32_t)sign_extend(read_little_endian(level, 4), 32);
-    scope->is_finally = same_address(scope->filter, (Reference){0});
+    scope->is_finally = is_null_address(scope->filter);
     return is_in_code(binary, scope->handler) && fits_signed(scope->enclosing, 16);
 }
 
@@ -72,17 +67,25 @@ static Reference first_scope(const DecodedFunction *function, Reference table)
     return moved(table, function->kind == FORMAT_HANDLER4 ? COOKIE_HEADER_SIZE : 0);
 }
 
+static DecodedCookie read_cookie(Cursor *cursor)
+{
+    const int32_t offset = ehc_read_signed(cursor);
+    return (DecodedCookie){offset, ehc_read_signed(cursor)};
+}
+
 static void read_scopes(Binary *binary, const DecodedFunction *function, DecodedScopeTable *table,
                         const Map *starts)
 {
     Cursor cursor = {binary, table->address, "scope table"};
-    for (size_t i = 0; function->kind == FORMAT_HANDLER4 && i < COUNT_OF(table->cookie_fields); i++)
-        table->cookie_fields[i] = ehc_read_signed(&cursor);
+    if (function->kind == FORMAT_HANDLER4) {
+        table->gs_cookie = read_cookie(&cursor);
+        table->eh_cookie = read_cookie(&cursor);
+    }
     DecodedScope scope = {0};
     while ((table->scopes.count == 0 || !ehc_map_get(starts, address_key(cursor.at))) &&
            peek_scope(binary, cursor.at, &scope)) {
         PUSH(binary->arena, &table->scopes, scope);
-        for (int field = 0; field < SCOPE_SIZE / 4; field++)
+        for (int field = 0; field < X86_SCOPE_SIZE / 4; field++)
             ehc_read_integer(&cursor, 4);
     }
 }
@@ -125,7 +128,7 @@ static void consider_field(Decoded *decoded, SymbolId section, uint32_t index, M
                                   binary->sections.items[section].relocations.items[index].offset);
     DecodedFunction function = {.range.begin = field};
     const uint8_t *before = ehc_bytes_at(binary, moved(field, -2), 2);
-    const bool is_import_thunk = before && before[0] == 0xFF && before[1] == 0x25; /* jmp [field] */
+    const bool is_import_thunk = before && jumps_through_slot(before);
     if (is_import_thunk || !address_in_field(binary, field, &function.handler))
         return;
     const BinarySymbol *owner = ehc_symbol_before(binary, field);
@@ -139,7 +142,7 @@ static void consider_field(Decoded *decoded, SymbolId section, uint32_t index, M
         DecodedScopeTable *scopes = NEW(binary->arena, DecodedScopeTable);
         scopes->address = table;
         function.scopes = scopes;
-        *ehc_map_slot(starts, address_key(table)) = 1;
+        add_key(starts, address_key(table));
     } else if (!is_in_code(binary, function.handler) || !read_thunk(decoded, &function)) {
         return;
     }
@@ -152,8 +155,9 @@ void ehc_find_x86_functions(Decoded *decoded)
     Map starts = {.arena = binary->arena};
     for (uint32_t number = 1; number < binary->sections.count; number++) {
         const BinarySection *section = &binary->sections.items[number];
-        for (uint32_t i = 0;
-             (section->flags & SECTION_IS_EXECUTABLE) && i < section->relocations.count; i++)
+        if (!(section->flags & SECTION_IS_EXECUTABLE))
+            continue;
+        for (uint32_t i = 0; i < section->relocations.count; i++)
             consider_field(decoded, (SymbolId)number, i, &starts);
     }
     FOR_EACH (DecodedFunction, function, &decoded->functions) {

@@ -241,7 +241,7 @@ Text ehc_type_of_descriptor_symbol(Arena *arena, Text symbol)
 
 Text ehc_type_of_descriptor(const Binary *binary, Reference descriptor)
 {
-    if (same_address(descriptor, (Reference){0}))
+    if (is_null_address(descriptor))
         return text_of("...");
     const bool is_elsewhere = descriptor.symbol != NO_SYMBOL && !section_of(binary, descriptor);
     return ehc_demangle_type(binary->arena,

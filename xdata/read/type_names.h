@@ -3,6 +3,7 @@
 #define EHC_XDATA_READ_TYPE_NAMES_H
 
 #include "xdata/read/binary.h"
+#include "xdata/thrown.h"
 
 /* ".PEBVerror@std@@" gives "const class std::error *". Local classes, references, arrays and
  * pointers to functions or members come back as they are. */
@@ -14,15 +15,6 @@ Text ehc_type_of_descriptor_symbol(Arena *arena, Text symbol);
 
 /* The readable name of the type of a descriptor; "..." for null, and empty if it is unknown. */
 Text ehc_type_of_descriptor(const Binary *binary, Reference descriptor);
-
-/* How a handler takes its object. */
-enum {
-    ADJECTIVE_CONST = 0x01,
-    ADJECTIVE_VOLATILE = 0x02,
-    ADJECTIVE_UNALIGNED = 0x04,
-    ADJECTIVE_REFERENCE = 0x08,
-    ADJECTIVE_ONLY_CXX = 0x40
-};
 
 /* "catch (const struct Error &)". */
 const char *ehc_describe_catch(Arena *arena, Text type, uint32_t adjectives);

@@ -57,7 +57,7 @@ static bool is_selector(const Comparison *comparison, Reference address, GlobalI
     if (selector)
         return is_named(comparison, address, name_of(comparison, selector));
     if (comparison->model->personality == PERSONALITY_CXX)
-        return same_address(address, (Reference){0});
+        return is_null_address(address);
     if (comparison->model->personality == PERSONALITY_SEH_X64)
         return same_address(address, (Reference){NO_SYMBOL, 1});
     return is_named(comparison, address, "$filter$always");
