@@ -46,6 +46,15 @@ static inline bool calls_intrinsic(const Function *function, ValueId id, Intrins
     return ehc_called_intrinsic(function, value_at(function, id)) == intrinsic;
 }
 
+/* The function's call of llvm.localescape, or NO_VALUE. */
+static inline ValueId find_escape_call(const Function *function)
+{
+    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK)
+        if (calls_intrinsic(function, id, INTRINSIC_LOCAL_ESCAPE))
+            return id;
+    return NO_VALUE;
+}
+
 /* Invokes of these mark where the scopes that catch faults begin and end. */
 static inline bool is_begin_marker(Intrinsic intrinsic)
 {

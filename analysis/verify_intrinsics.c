@@ -100,10 +100,8 @@ static const Value *find_escape(const Function *function)
 {
     if (next_block(function, NO_BLOCK) != ENTRY_BLOCK)
         return NULL;
-    FOR_EACH_INSTRUCTION (id, function, ENTRY_BLOCK)
-        if (calls_intrinsic(function, id, INTRINSIC_LOCAL_ESCAPE))
-            return value_at(function, id);
-    return NULL;
+    const ValueId call = find_escape_call(function);
+    return call == NO_VALUE ? NULL : value_at(function, call);
 }
 
 static const char *escape_fault(const Function *function, const Value *call)

@@ -123,6 +123,7 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                        .needs_catch_unwinder =
                            module->target == TARGET_X86 &&
                            ehc_find_global(module, text_of("_setjmp3")) != NO_GLOBAL,
+                       .escaped_alignments.arena = out->arena,
                        .escaped_offsets.arena = out->arena};
     const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
     FOR_EACH (const GlobalId, id, &globals)

@@ -39,10 +39,8 @@ ValueId ehc_emit_variadic_intrinsic(const Builder *builder, const char *name, Ty
 
 Escapes ehc_read_escapes(Function *parent)
 {
-    Escapes escapes = {.parent = parent, .indices.arena = scratch_of(parent)};
-    FOR_EACH_INSTRUCTION (id, parent, ENTRY_BLOCK)
-        if (calls_intrinsic(parent, id, INTRINSIC_LOCAL_ESCAPE))
-            escapes.call = id;
+    Escapes escapes = {
+        .parent = parent, .call = find_escape_call(parent), .indices.arena = scratch_of(parent)};
     const Value *call = value_at(parent, escapes.call);
     for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
         *ehc_map_slot(&escapes.indices, call->operands[i]) =

@@ -77,7 +77,8 @@ typedef struct {
     bool needs_catch_unwinder;
     GlobalId catch_unwinder; /* see longjmp.c */
     VECTOR(Recovery) recoveries;
-    Map escaped_offsets; /* function and index -> offset from the establisher frame */
+    Map escaped_alignments; /* function and index -> that of the local, once one is recovered */
+    Map escaped_offsets;    /* function and index -> offset from the establisher frame */
 } Backend;
 
 /* The x86 registration node, as distances from EBP. The runtime enters funclets with EBP at the end

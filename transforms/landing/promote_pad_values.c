@@ -10,31 +10,44 @@
 #include "transforms/landing/landing.h"
 #include "transforms/simplify.h"
 
-/* By value: whether a pad's value is stored at that address. Null if none is stored anywhere. */
-static bool *find_holders(const Cfg *cfg)
+static bool is_made_from_copy(const Value *value, const bool *holds, const bool *is_copy)
+{
+    if (value->opcode == OP_LOAD)
+        return holds[value->operands[0]];
+    if (value->opcode == OP_INSERTVALUE)
+        return is_copy[value->operands[0]] || is_copy[value->operands[1]];
+    return value->opcode == OP_EXTRACTVALUE && is_copy[value->operands[0]];
+}
+
+/* By value: whether a pad's value is stored at that address. Copies from one alloca to the next
+ * are followed, so that a chain of them takes one round. */
+static const bool *find_holders(const Cfg *cfg, bool *has_any)
 {
     const Function *function = cfg->function;
     const PadValues values = ehc_find_pad_values(cfg);
-    bool *holds = NULL;
-    FOR_EACH (const Value, value, &function->values) {
-        if (value->opcode != OP_STORE || value->block == NO_BLOCK ||
-            pad_kind(&values, value->operands[0]) == PAD_UNRELATED)
-            continue;
-        if (!holds)
-            holds = NEW_ARRAY(scratch_of(function), bool, function->values.count);
-        holds[value->operands[1]] = true;
+    bool *holds = NEW_ARRAY(scratch_of(function), bool, function->values.count);
+    bool *is_copy = NEW_ARRAY(scratch_of(function), bool, function->values.count);
+    FOR_EACH (const BlockId, block, &cfg->order) {
+        FOR_EACH_INSTRUCTION (id, function, *block) {
+            const Value *value = value_at(function, id);
+            is_copy[id] =
+                pad_kind(&values, id) != PAD_UNRELATED || is_made_from_copy(value, holds, is_copy);
+            if (value->opcode == OP_STORE && is_copy[value->operands[0]])
+                *has_any = holds[value->operands[1]] = true;
+        }
     }
     return holds;
 }
 
 static bool promote_holders(Function *function, Analyses *analyses)
 {
-    const bool *holds = find_holders(ehc_cfg_of(analyses));
-    return holds && (ehc_promote_chosen(function, analyses, holds) ||
-                     ehc_split_pair_slots(function, analyses));
+    bool has_any = false;
+    const bool *holds = find_holders(ehc_cfg_of(analyses), &has_any);
+    return has_any && (ehc_promote_chosen(function, analyses, holds) ||
+                       ehc_split_pair_slots(function, analyses));
 }
 
-/* A value may be copied from one alloca to the next, so this goes round until none is left. */
+/* Splitting a slot, or a copy that goes back round a loop, leaves work for another round. */
 bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_PROMOTED)

@@ -1,6 +1,8 @@
 /* The intrinsics that are left once the passes have expanded the others. */
 #include "codegen/x86/select/selector.h"
 
+#include "analysis/queries.h"
+
 static void select_block_operation(Selector *selector, const Value *call, Intrinsic intrinsic)
 {
     if (ehc_select_short_block(selector, call, intrinsic))
@@ -44,20 +46,29 @@ static void select_escape(Selector *selector, const Value *call)
     }
 }
 
+static void note_escaped_alignments(Backend *backend, GlobalId owner)
+{
+    const Function *parent = global_body(backend->module, owner);
+    if (!parent || !ehc_is_defined_here(global_at(backend->module, owner)))
+        return;
+    const Value *call = value_at(parent, find_escape_call(parent));
+    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
+        *ehc_map_slot(&backend->escaped_alignments, pair_key(owner, i - CALL_ARGUMENTS)) =
+            alignment_of(value_at(parent, call->operands[i]));
+}
+
 /* The alignment of a local that another function lets escape. */
 static uint32_t escaped_alignment(const Selector *selector, ValueId id, GlobalId owner,
-                                  uint64_t index)
+                                  uint32_t index)
 {
-    const Function *parent = global_body(selector->module, owner);
-    if (parent && ehc_is_defined_here(global_at(selector->module, owner))) {
-        FOR_EACH_INSTRUCTION (candidate, parent, ENTRY_BLOCK) {
-            const Value *call = value_at(parent, candidate);
-            if (ehc_called_intrinsic(parent, call) == INTRINSIC_LOCAL_ESCAPE &&
-                index < call->operand_count - CALL_ARGUMENTS)
-                return alignment_of(value_at(parent, call->operands[CALL_ARGUMENTS + index]));
-        }
-    }
-    FAIL_AT(selector->function, id, "the function named here lets no such local escape");
+    Backend *backend = selector->machine->backend;
+    const uint64_t key = pair_key(owner, index);
+    if (ehc_map_get(&backend->escaped_alignments, key) == 0)
+        note_escaped_alignments(backend, owner);
+    const uint32_t alignment = ehc_map_get(&backend->escaped_alignments, key);
+    if (alignment == 0)
+        FAIL_AT(selector->function, id, "the function named here lets no such local escape");
+    return alignment;
 }
 
 static void select_recover(Selector *selector, ValueId id, Register result)
@@ -65,10 +76,10 @@ static void select_recover(Selector *selector, ValueId id, Register result)
     Backend *backend = selector->machine->backend;
     const ValueId *arguments = value_of(selector, id)->operands + CALL_ARGUMENTS;
     const GlobalId parent = ehc_global_of(selector->function, arguments[0]);
-    const uint64_t index = value_of(selector, arguments[2])->bits;
+    const uint32_t index = (uint32_t)value_of(selector, arguments[2])->bits;
     const uint32_t alignment = escaped_alignment(selector, id, parent, index);
     const Recovery recovery = {
-        .function = selector->function->global, .parent = parent, .index = (uint32_t)index};
+        .function = selector->function->global, .parent = parent, .index = index};
     Memory local =
         anchored(ANCHOR_ESCAPED, PUSH(backend->arena, &backend->recoveries, recovery), 0);
     local.base = ehc_in_register(selector, arguments[1], 0);
