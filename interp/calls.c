@@ -7,7 +7,8 @@
 
 #include "interp/exceptions.h"
 
-/* A frame's address points into a small region, where x86 filters find their argument. */
+/* A frame's address points into a small region. Below it, x86 filters find their argument. At it
+ * lies the number of its activation, and then FRAME_EXCEPTION_CODE. */
 enum { LINKAGE_BELOW = 24, LINKAGE_SIZE = LINKAGE_BELOW + 8 };
 
 Activation *ehc_push_activation(Machine *machine, ActivationKind kind)
@@ -202,7 +203,7 @@ void ehc_complete_call(Machine *machine, uint64_t result)
     finish_call(machine, &result, sizeof result);
 }
 
-static void call_library(Machine *machine, const Value *call, GlobalId callee)
+static void call_library(Machine *machine, const Value *call, const LibraryFunction *callee)
 {
     const Function *function = top_of(machine)->frame.code->function;
     Arena *scratch = scratch_of(function);
@@ -213,11 +214,11 @@ static void call_library(Machine *machine, const Value *call, GlobalId callee)
         arguments[i] = (Argument){type_of(function, call->operands[CALL_ARGUMENTS + i]),
                                   ehc_argument(machine, call, i)};
     const LibraryCall request = {.library = &machine->library,
-                                 .name = global_name(machine->module, callee),
+                                 .name = ehc_library_name(callee),
                                  .arguments = arguments,
                                  .count = count,
                                  .result_type = call->type};
-    const uint64_t result = ehc_call_library(machine->globals[callee].library, &request);
+    const uint64_t result = ehc_call_library(callee, &request);
     ehc_arena_release(scratch, mark);
     ehc_complete_call(machine, result);
 }
@@ -263,7 +264,7 @@ void ehc_execute_call(Machine *machine, const Value *call)
     else if (linked->builtin)
         linked->builtin(machine, call);
     else
-        call_library(machine, call, callee);
+        call_library(machine, call, linked->library);
 }
 
 /* The callee's stack, which holds the result, is given up last. */

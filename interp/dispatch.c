@@ -32,11 +32,6 @@ static void move_outwards(Machine *machine, Progress *cursor)
         *cursor = ehc_cursor_at(machine, left->outer);
 }
 
-static bool is_cxx(const Activation *activation)
-{
-    return activation->frame.code->personality == PERSONALITY_CXX;
-}
-
 /* Unless the module catches faults, C++ frames are blind to all but throws and longjmp. */
 static Action action_for(Machine *machine, const Dispatch *dispatch)
 {

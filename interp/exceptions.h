@@ -5,7 +5,8 @@
  *   handlers.c   what applies at a point of a frame, and entering it; knows nothing of the phases
  *   thrown.c     C++ objects: matching their types, copying and destroying them
  *
- * Behind handlers.c stand the forms: funclets.c, end_pads.c, landing_pads.c and outlined.c. */
+ * Behind handlers.c stand the forms: funclets.c, end_pads.c, landing_pads.c and outlined.c.
+ * clauses.c decodes pads for the last two, and scopes.c finds the pad that a fault goes to. */
 #ifndef EHC_INTERP_EXCEPTIONS_H
 #define EHC_INTERP_EXCEPTIONS_H
 
@@ -38,6 +39,7 @@ typedef enum {
     ACTION_CATCH
 } ActionKind;
 
+/* One thing that an exception meets on its way out of a frame. */
 typedef struct {
     ActionKind kind;
     BlockId block;
@@ -49,6 +51,7 @@ typedef struct {
     Position outside; /* for one that comes out of it */
 } Action;
 
+/* How far an exception has got in the whole stack. */
 typedef struct {
     ActivationId activation;
     Position position;
@@ -69,7 +72,16 @@ typedef struct {
 
 extern const Form ehc_funclet_form, ehc_end_pad_form, ehc_landing_pad_form, ehc_outlined_form;
 
-typedef enum { PHASE_SEARCH, PHASE_VERDICT, PHASE_UNWIND, PHASE_RESUME, PHASE_INTERRUPT } Phase;
+/* What a dispatch does when it is next on top. */
+typedef enum {
+    PHASE_SEARCH,   /* asks the next handler */
+    PHASE_VERDICT,  /* obeys the filter that has just returned */
+    PHASE_UNWIND,   /* runs the next cleanup, or enters the handler that was found */
+    PHASE_RESUME,   /* goes on after the catch, which has ended */
+    PHASE_INTERRUPT /* ends: it was only there to call a constructor or destructor */
+} Phase;
+
+/* The runtime's work on one throw. */
 
 struct Dispatch {
     Exception *exception;
@@ -97,8 +109,9 @@ _Noreturn void ehc_fail_unhandled(Machine *machine, const Exception *exception, 
 /* dispatch.c */
 Progress ehc_cursor_at(Machine *machine, ActivationId id);
 void ehc_continue_dispatch(Machine *machine);
-const char *ehc_reason_to_terminate(const Exception *exception,
-                                    const Activation *left); /* or null */
+
+/* Null if the exception may leave that activation. */
+const char *ehc_reason_to_terminate(const Exception *exception, const Activation *left);
 void ehc_end_cleanup(Machine *machine, Position next);
 void ehc_end_catch(Machine *machine, Continuation continuation);
 
@@ -118,10 +131,12 @@ Action ehc_clause_action(const Clause *clause, Position position);
 /* scopes.c. By block: the pad that a fault there goes to. */
 const BlockId *ehc_scopes_of(Machine *machine, Code *code);
 
-/* landing_pads.c. The last comes before each instruction of a handler, and says if it ended one. */
+/* landing_pads.c */
 void ehc_execute_resume(Machine *machine);
 void ehc_begin_catch(Machine *machine, const Value *call);
 void ehc_execute_end_catch(Machine *machine, const Value *call);
+
+/* Comes before each instruction of a handler, and says whether it has ended one. */
 bool ehc_end_left_handler(Machine *machine);
 
 /* outlined.c */
@@ -130,7 +145,7 @@ uint32_t ehc_count_actions_left(Machine *machine, Position position);
 void ehc_end_outlined_handler(Machine *machine, uint64_t result);
 void ehc_continue_at_label(Machine *machine, BlockId pad, uint64_t address);
 
-/* thrown.c. The last two may start a call. */
+/* thrown.c. Making and releasing an object may start a call. */
 uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wanted,
                             uint32_t adjectives);
 uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler);

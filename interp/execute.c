@@ -106,38 +106,45 @@ static bool access_memory(Machine *machine, const Frame *frame, const Value *val
     return true;
 }
 
+/* The result is a pair: what was there, and then a byte that says whether it was as expected. */
+static void compare_and_exchange(const Module *module, const Frame *frame, const Value *value,
+                                 uint8_t *place, uint64_t *result)
+{
+    const TypeId type = type_of(frame->code->function, value->operands[1]);
+    const uint32_t size = stored_size(module, type);
+    uint8_t pair[2 * sizeof(uint64_t[2])] = {0};
+    ehc_pack(module, type, words_of(frame, value->operands[1]), pair);
+    pair[size] = memcmp(pair, place, size) == 0;
+    memcpy(pair, place, size);
+    if (pair[size])
+        ehc_pack(module, type, words_of(frame, value->operands[2]), place);
+    ehc_unpack(module, value->type, pair, result);
+}
+
 /* There is one thread, so this is a load and a store. The other operations have been expanded. */
 static bool update_atomically(Machine *machine, const Frame *frame, const Value *value,
                               uint64_t *result)
 {
     const Module *module = machine->module;
     const uint64_t address = *words_of(frame, value->operands[0]);
-    const uint64_t *given = words_of(frame, value->operands[value->operand_count - 1]);
     const TypeId type = type_of(frame->code->function, value->operands[1]);
-    const uint32_t size = stored_size(module, type);
     if (address < NULL_PAGE_SIZE) {
         ehc_raise_access_violation(machine, address, ACCESS_WRITE);
         return false;
     }
-    uint8_t *place = ehc_writable(&machine->memory, address, size);
-    if (value->opcode == OP_ATOMICRMW) {
-        ehc_unpack(module, type, place, result);
-        const uint64_t sum = value->variant == ATOMIC_ADD ? *result + *given : *result - *given;
-        ehc_pack(module, type, value->variant == ATOMIC_XCHG ? given : &sum, place);
+    uint8_t *place = ehc_writable(&machine->memory, address, stored_size(module, type));
+    if (value->opcode == OP_CMPXCHG) {
+        compare_and_exchange(module, frame, value, place, result);
         return true;
     }
-    uint8_t outcome[32] = {0};
-    ehc_pack(module, type, words_of(frame, value->operands[1]), outcome);
-    outcome[size] = memcmp(outcome, place, size) == 0;
-    memcpy(outcome, place, size);
-    if (outcome[size])
-        ehc_pack(module, type, given, place);
-    ehc_unpack(module, value->type, outcome, result);
+    const uint64_t *given = words_of(frame, value->operands[1]);
+    ehc_unpack(module, type, place, result);
+    const uint64_t sum = value->variant == ATOMIC_ADD ? *result + *given : *result - *given;
+    ehc_pack(module, type, value->variant == ATOMIC_XCHG ? given : &sum, place);
     return true;
 }
 
-/* Only the processor's own division can overflow: narrower ones are widened, wider ones are code.
- */
+/* Only the processor's own division overflows: a narrower one is widened, a wider one is a call. */
 static bool divide(Machine *machine, const Frame *frame, const Value *value, uint64_t *result)
 {
     const uint64_t dividend = *words_of(frame, value->operands[0]);

@@ -1,5 +1,5 @@
 /* A run from start to end: constructors, main, then what atexit was given and the destructors. */
-#include "interp/trace/hooks.h"
+#include "interp/machine.h"
 
 #include "support/sort.h"
 #include "transforms/passes.h"

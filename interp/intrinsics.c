@@ -69,8 +69,10 @@ static void multiply_with_overflow(Machine *machine, const Value *call)
         left != 0 && right > zero_extend(UINT64_MAX, type) / left;
 }
 
-static void fill_memory(Machine *machine, const Value *call, bool copies)
+/* The second argument of memset is a byte, and that of the others an address. */
+static void fill_memory(Machine *machine, const Value *call, Intrinsic intrinsic)
 {
+    const bool copies = intrinsic != INTRINSIC_MEMSET;
     Memory *memory = &machine->memory;
     const uint64_t target = ehc_argument(machine, call, 0), source = ehc_argument(machine, call, 1);
     const uint64_t size = ehc_argument(machine, call, 2);
@@ -182,7 +184,7 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
     case INTRINSIC_MEMCPY:
     case INTRINSIC_MEMMOVE:
     case INTRINSIC_MEMSET:
-        fill_memory(machine, call, intrinsic != INTRINSIC_MEMSET);
+        fill_memory(machine, call, intrinsic);
         break;
     case INTRINSIC_UMUL_OVERFLOW:
         multiply_with_overflow(machine, call);

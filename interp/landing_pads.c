@@ -29,14 +29,14 @@ static void enter(Machine *machine, const Action *action)
     Activation *landing = top_of(machine);
     const Exception *exception = landing->dispatch->exception;
     const Value *pad = value_at(landing->frame.code->function, landing->pad);
-    const bool is_cxx = landing->frame.code->personality == PERSONALITY_CXX;
     uint8_t *pair = (uint8_t *)words_of(&landing->frame, landing->pad);
-    write_little_endian(pair, is_cxx ? exception->object : exception->code, pointer_size(module));
+    write_little_endian(pair, is_cxx(landing) ? exception->object : exception->code,
+                        pointer_size(module));
     write_little_endian(pair + ehc_member(module, pad->type, 1).offset, action->clause->type_id, 4);
     ehc_store(&machine->memory, landing->frame.address + FRAME_EXCEPTION_CODE, exception->code, 4);
     activation_at(machine, landing->outer)->may_be_left = true;
     landing->at = pad->next;
-    if (action->kind == ACTION_CATCH && !is_cxx)
+    if (action->kind == ACTION_CATCH && !is_cxx(landing))
         ehc_end_catch(machine, (Continuation){.instruction = pad->next});
     else
         landing->kind = ACTIVATION_CLEANUP;

@@ -126,6 +126,16 @@ static inline EhForm form_in(const Activation *activation)
     return activation->frame.code->function->form;
 }
 
+static inline bool is_cxx(const Activation *activation)
+{
+    return activation->frame.code->personality == PERSONALITY_CXX;
+}
+
+static inline Arena *scratch_arena(const Machine *machine)
+{
+    return &machine->module->context->scratch;
+}
+
 static inline uint64_t *words_of(const Frame *frame, ValueId value)
 {
     return frame->words + frame->code->offsets[value];
@@ -142,6 +152,9 @@ static inline uint32_t word_count(const Module *module, TypeId type)
         return MAX((type_at(module, type)->size + 7) / 8, 1);
     return is_wide(type) ? 2 : 1;
 }
+
+/* interpreter.c: runs a module whose intrinsics have been expanded. The tracer may be null. */
+int ehc_run_machine(Module *module, RunOptions options, Tracer *tracer);
 
 /* image.c: globals and constants. */
 void ehc_load_image(Machine *machine);

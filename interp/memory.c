@@ -17,10 +17,11 @@ void ehc_memory_init(Memory *memory, const Module *module, uint32_t stack_limit,
 {
     /* On x64 no address fits in 32 bits, so that one cut short is noticed. */
     const uint64_t base = module->target == TARGET_X64 ? UINT64_C(1) << 32 : 0;
+    const uint64_t heap_end = UINT32_MAX + (base << 8); /* 1 TiB more on x64 */
     const uint64_t bounds[SEGMENT_COUNT][2] = {
         [SEGMENT_STACK] = {STACK_START, MIN((uint64_t)STACK_START + stack_limit, IMAGE_START)},
         [SEGMENT_IMAGE] = {IMAGE_START, HEAP_START},
-        [SEGMENT_HEAP] = {HEAP_START, UINT32_MAX + (base << 8)}};
+        [SEGMENT_HEAP] = {HEAP_START, heap_end}};
     *memory = (Memory){.module = module,
                        .arena.context = module->context,
                        .stack_arena.context = module->context,
@@ -86,7 +87,7 @@ static _Noreturn void refuse(Memory *memory, const char *verb, uint64_t address,
 static uint8_t *bytes_at(Memory *memory, uint64_t address, uint64_t size, bool writes)
 {
     if (size == 0)
-        return (uint8_t *)memory;
+        return (uint8_t *)memory; /* any pointer but null, which memcpy may not be given */
     const Region *region = ehc_region_before(memory, address);
     if (!region || size > region->size || address - region->address > region->size - size ||
         (region->kind != REGION_WRITABLE && (writes || region->kind != REGION_CONSTANT)))

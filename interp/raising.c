@@ -6,19 +6,30 @@
 
 enum { CONTEXT_SIZE_X64 = 1232, CONTEXT_SIZE_X86 = 716 };
 
-/* An EXCEPTION_RECORD is the code and the flags, then these words: the record before it, the
- * faulting address, the number of parameters, the parameters. There are no registers to show, so
- * the address and the CONTEXT are zero. */
+/* An EXCEPTION_RECORD is a code and flags, and then words as wide as pointers. */
+enum { RECORD_CODE = 0, RECORD_FLAGS = 4, RECORD_WORDS = 8 };
+enum { WORD_EARLIER_RECORD, WORD_FAULTING_ADDRESS, WORD_PARAMETER_COUNT, WORD_PARAMETERS };
+
+static uint64_t write_record(Memory *memory, const Exception *exception)
+{
+    const uint64_t word = pointer_size(memory->module);
+    const uint64_t record = ehc_stack_allocate(
+        memory, RECORD_WORDS + (WORD_PARAMETERS + MAX_EXCEPTION_PARAMETERS) * word, 1);
+    const uint64_t words = record + RECORD_WORDS;
+    ehc_store(memory, record + RECORD_CODE, exception->code, 4);
+    ehc_store(memory, record + RECORD_FLAGS, exception->flags, 4);
+    ehc_store(memory, words + WORD_PARAMETER_COUNT * word, exception->parameter_count, 4);
+    for (uint32_t i = 0; i < exception->parameter_count; i++)
+        store_pointer(memory, words + (WORD_PARAMETERS + i) * word, exception->parameters[i]);
+    return record;
+}
+
+/* EXCEPTION_POINTERS leads to the record and to a CONTEXT. There are no registers to show, so that
+ * and the faulting address stay zero. */
 static uint64_t write_pointers(Memory *memory, const Exception *exception)
 {
     const uint64_t word = pointer_size(memory->module);
-    const uint64_t record =
-        ehc_stack_allocate(memory, 8 + (3 + MAX_EXCEPTION_PARAMETERS) * word, 1);
-    ehc_store(memory, record, exception->code, 4);
-    ehc_store(memory, record + 4, exception->flags, 4);
-    ehc_store(memory, record + 8 + 2 * word, exception->parameter_count, 4);
-    for (uint32_t i = 0; i < exception->parameter_count; i++)
-        store_pointer(memory, record + 8 + (3 + i) * word, exception->parameters[i]);
+    const uint64_t record = write_record(memory, exception);
     const uint64_t pointers = ehc_stack_allocate(memory, 2 * word, 1);
     store_pointer(memory, pointers, record);
     store_pointer(memory, pointers + word,
@@ -64,8 +75,7 @@ void ehc_rethrow(Machine *machine)
 {
     for (ActivationId id = top_id(machine); id != NO_ACTIVATION;) {
         const Activation *activation = activation_at(machine, id);
-        if (activation->kind == ACTIVATION_CATCH &&
-            activation->frame.code->personality == PERSONALITY_CXX) {
+        if (activation->kind == ACTIVATION_CATCH && is_cxx(activation)) {
             Exception *exception = activation->dispatch->exception;
             exception->holders++;
             push_dispatch(machine, exception)->exception = exception;
@@ -99,7 +109,7 @@ void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char
     if (exception->throw_info == 0)
         FAIL(machine, "exception 0x%08" PRIX32 "%s %s", exception->code,
              ehc_meaning_of_code(exception->code), fate);
-    const Text name = ehc_demangle_type(&machine->module->context->scratch,
-                                        ehc_thrown_type_name(machine, exception));
+    const Text name =
+        ehc_demangle_type(scratch_arena(machine), ehc_thrown_type_name(machine, exception));
     FAIL(machine, "terminate: an exception of type %.*s %s", TEXT_ARGUMENTS(name), fate);
 }

@@ -3,7 +3,6 @@
 #include "interp/machine.h"
 
 #include "ir/builder.h"
-#include "support/floats.h"
 #include "transforms/fold.h"
 
 #define TWO_TO_THE_64 18446744073709551616.0
@@ -92,7 +91,7 @@ static uint64_t compute_integer(Opcode opcode, uint32_t width, uint64_t left, ui
         return left >> shift;
     case OP_ASHR:
         return signed_left < 0 ? ~(~(uint64_t)signed_left >> shift) : left >> shift;
-    default:
+    default: /* add and ptradd */
         return left + right;
     }
 }
@@ -111,16 +110,6 @@ static bool compare_integers(IntegerPredicate predicate, uint32_t width, uint64_
                              : left < right;
     const unsigned order = is_less ? LESS : GREATER;
     return (outcomes[predicate] & (left == right ? EQUAL : order)) != 0;
-}
-
-static double real_of(TypeId type, uint64_t bits)
-{
-    return type == TYPE_FLOAT ? (double)float_of_bits((uint32_t)bits) : double_of_bits(bits);
-}
-
-static uint64_t bits_of_real(TypeId type, double real)
-{
-    return type == TYPE_FLOAT ? bits_of_float((float)real) : bits_of_double(real);
 }
 
 /* A double has enough digits that rounding the result again gives the right float. */
@@ -207,7 +196,7 @@ static uint64_t compute_word(const Module *module, const Value *value, TypeId so
     case OP_FPTRUNC:
     case OP_FPEXT:
         return bits_of_real(value->type, real_of(source, left));
-    default:
+    default: /* the other casts keep the bits, which the caller cuts to size */
         return left;
     }
 }

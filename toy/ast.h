@@ -60,6 +60,11 @@ struct Type {
     Function *destructor; /* as written, so without those of fields and base; may be null */
 };
 
+static inline bool is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
 /* ---- Variables and functions ---- */
 
 typedef enum {
@@ -77,7 +82,6 @@ struct Variable {
     Type *type;        /* of a reference, the type it refers to */
     bool is_reference; /* it holds a pointer to `type` */
     bool is_extern;
-    bool is_captured; /* used in a filter or a __finally block that it is declared outside of */
 
     /* Null means zero. A reference's is a pointer. A global's is made of nothing but
      * EXPRESSION_INTEGER, _DOUBLE, _STRING, _NULL and _AGGREGATE. */
@@ -97,6 +101,11 @@ struct Function {
     bool uses_try, uses_seh;
     bool has_cleanups; /* some local or caught variable needs destruction */
 };
+
+static inline bool is_main(const Function *function)
+{
+    return !function->owner && strcmp(function->name, "main") == 0;
+}
 
 /* ---- Expressions ---- */
 
@@ -118,6 +127,11 @@ typedef enum {
     OPERATOR_GREATER,
     OPERATOR_GREATER_EQUAL,
 } Operator;
+
+static inline bool is_comparison(Operator operation)
+{
+    return operation >= OPERATOR_EQUAL;
+}
 
 typedef enum {
     /* Places, which stand for an address. An expression of struct or array type is a place or an

@@ -17,11 +17,8 @@ static Expression *dereference(Checker *checker, Expression *pointer)
 
 /* ---- Names ---- */
 
-static Expression *use_variable(Checker *checker, const Binding *binding, uint32_t offset)
+static Expression *use_variable(Checker *checker, Variable *variable, uint32_t offset)
 {
-    Variable *variable = binding->variable;
-    if (variable->kind != VARIABLE_GLOBAL && binding->outlining != checker->around.outlining)
-        variable->is_captured = true;
     Type *type = variable->is_reference ? ehc_toy_pointer_to(checker->front, variable->type)
                                         : variable->type;
     Expression *place = ehc_toy_new_expression(
@@ -65,7 +62,7 @@ static const Binding *find_binding(Checker *checker, const char *name)
     return number ? &checker->bindings.items[number - 1] : NULL;
 }
 
-static Function *find_function(Checker *checker, const char *name)
+Function *ehc_toy_find_function(Checker *checker, const char *name)
 {
     const uint32_t number = ehc_map_get(&checker->functions, name_of(checker, name));
     return number ? checker->front->program.functions.items[number - 1] : NULL;
@@ -78,14 +75,14 @@ static Expression *check_name(Checker *checker, const Expression *node)
     const Type *owner = checker->function ? checker->function->owner : NULL;
     const bool is_local = binding && binding->variable->kind != VARIABLE_GLOBAL;
     if (!is_local && find_field(checker, &owner, node->name)) {
-        const Binding self = {.variable = checker->function->parameters.items[0]};
-        Expression *pointer = use_variable(checker, &self, node->offset);
+        Variable *self = checker->function->parameters.items[0];
+        Expression *pointer = use_variable(checker, self, node->offset);
         pointer = ehc_toy_wrap(checker, EXPRESSION_LOAD, pointer, pointer->type);
         return select_field(checker, dereference(checker, pointer), node);
     }
     if (binding)
-        return use_variable(checker, binding, node->offset);
-    if (find_function(checker, node->name))
+        return use_variable(checker, binding->variable, node->offset);
+    if (ehc_toy_find_function(checker, node->name))
         REJECT(checker->front, node->offset, "'%s' is a function; call it with %s(...)", node->name,
                node->name);
     const bool means_null = strcmp(node->name, "NULL") == 0 || strcmp(node->name, "nullptr") == 0;
@@ -118,7 +115,7 @@ static Expression *check_variadic_argument(Checker *checker, Expression *argumen
 static Expression *check_call(Checker *checker, Expression *call)
 {
     const Binding *binding = find_binding(checker, call->name);
-    Function *function = find_function(checker, call->name);
+    Function *function = ehc_toy_find_function(checker, call->name);
     if (binding && !function)
         REJECT(checker->front, call->offset, "'%s' is a variable, not a function", call->name);
     if (!function)
@@ -212,7 +209,7 @@ static Expression *check_binary(Checker *checker, Expression *node)
     convert_operands(checker, node,
                      compares_bits ? basic_type(checker->front, TYPE_INT)
                                    : common_type(left, right));
-    if (node->operation >= OPERATOR_EQUAL)
+    if (is_comparison(node->operation))
         node->type = basic_type(checker->front, TYPE_BOOL);
     return node;
 }

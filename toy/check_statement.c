@@ -71,15 +71,23 @@ static void check_call_statement(Checker *checker, Statement *statement)
 {
     const Expression *value = statement->value =
         ehc_toy_check_expression(checker, statement->value);
-    const bool is_comparison =
+    const bool tests_equality =
         value->kind == EXPRESSION_BINARY && value->operation == OPERATOR_EQUAL;
     if (value->kind != EXPRESSION_CALL)
         REJECT(checker->front, statement->offset, "this value is not used%s",
-               is_comparison ? "; to assign, write '='" : "");
+               tests_equality ? "; to assign, write '='" : "");
+}
+
+static void check_raise(Checker *checker, Statement *statement)
+{
+    ehc_toy_check_library_name(checker, statement);
+    statement->value =
+        ehc_toy_check_as(checker, statement->value, basic_type(checker->front, TYPE_INT));
 }
 
 static void check_print(Checker *checker, Statement *statement)
 {
+    ehc_toy_check_library_name(checker, statement);
     for (uint32_t i = 0; i < statement->arguments.count; i++) {
         Expression *value = ehc_toy_check_value(checker, statement->arguments.items[i]);
         if (!is_number_or_bool(value->type) && value->type->kind != TYPE_STRING)
@@ -125,7 +133,7 @@ static Jumps *jump_target(Checker *checker, const Statement *jump, const char *k
 {
     const bool is_leave = jump->kind == STATEMENT_LEAVE;
     Jumps *target = is_leave ? checker->around.guard : checker->around.loop;
-    if (!target && checker->around.outlining > 0)
+    if (!target && checker->around.is_outlined)
         REJECT(checker->front, jump->offset, "'%s' cannot jump out of a __finally block", keyword);
     if (!target)
         REJECT(checker->front, jump->offset, "'%s' must be inside a %s", keyword,
@@ -137,7 +145,7 @@ static void check_return(Checker *checker, Statement *statement)
 {
     const Function *function = checker->function;
     const bool is_void = function->result->kind == TYPE_VOID;
-    if (checker->around.outlining > 0)
+    if (checker->around.is_outlined)
         REJECT(checker->front, statement->offset, "'return' cannot jump out of a __finally block");
     if (is_void && statement->value)
         REJECT(checker->front, statement->offset, "'%s%s' returns no value; write 'return;'",
@@ -209,7 +217,7 @@ static bool check_seh_try(Checker *checker, Statement *statement)
     checker->around.guard = &jumps;
     bool completes = check_block(checker, statement->body) || jumps.is_left;
 
-    checker->around = (Surroundings){.outlining = outer.outlining + 1};
+    checker->around = (Surroundings){.is_outlined = true};
     if (statement->kind == STATEMENT_TRY_FINALLY) {
         checker->around.has_termination = true;
         completes &= check_block(checker, statement->otherwise);
@@ -269,8 +277,7 @@ static bool check_statement(Checker *checker, Statement *statement)
         check_print(checker, statement);
         break;
     case STATEMENT_RAISE: /* completes if a filter resumes */
-        statement->value =
-            ehc_toy_check_as(checker, statement->value, basic_type(checker->front, TYPE_INT));
+        check_raise(checker, statement);
         break;
     }
     return true;

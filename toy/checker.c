@@ -33,8 +33,7 @@ void ehc_toy_declare(Checker *checker, Variable *variable)
     if (*innermost > checker->scope)
         REJECT(checker->front, variable->offset, "'%s' is already declared in this scope",
                variable->name);
-    PUSH(arena, &checker->bindings,
-         (Binding){variable, name, *innermost, checker->around.outlining});
+    PUSH(arena, &checker->bindings, (Binding){variable, name, *innermost});
     *innermost = checker->bindings.count;
 }
 
@@ -138,11 +137,6 @@ static void check_global(Checker *checker, Variable *global)
     make_constant(checker, global->initialiser);
 }
 
-static bool is_main(const Function *function)
-{
-    return !function->owner && strcmp(function->name, "main") == 0;
-}
-
 static void declare_function(Checker *checker, const Function *function)
 {
     Front *front = checker->front;
@@ -169,6 +163,32 @@ static void declare_function(Checker *checker, const Function *function)
     if (is_main(function) &&
         (function->parameters.count > 0 || (result != TYPE_INT && result != TYPE_VOID)))
         REJECT(front, function->offset, "main must be 'int main()' or 'void main()'");
+}
+
+static bool is_like_printf(const Function *function)
+{
+    if (!function->is_variadic || function->parameters.count != 1)
+        return false;
+    const Variable *format = function->parameters.items[0];
+    return (function->result->kind == TYPE_INT || function->result->kind == TYPE_BOOL) &&
+           (format->is_reference || format->type->kind == TYPE_STRING ||
+            format->type->kind == TYPE_POINTER);
+}
+
+void ehc_toy_check_library_name(Checker *checker, const Statement *statement)
+{
+    const bool is_print = statement->kind == STATEMENT_PRINT;
+    const char *name = is_print ? "printf" : "RaiseException";
+    const Function *function = ehc_toy_find_function(checker, name);
+    uint32_t outermost = ehc_map_get(&checker->visible, name_of(checker, name));
+    while (outermost && checker->bindings.items[outermost - 1].hidden)
+        outermost = checker->bindings.items[outermost - 1].hidden;
+    const bool is_global =
+        outermost && checker->bindings.items[outermost - 1].variable->kind == VARIABLE_GLOBAL;
+    if (is_global || (function && !(is_print && is_like_printf(function))))
+        REJECT(checker->front, statement->offset,
+               "'%s' calls the library's %s, which this program declares differently",
+               is_print ? "print" : "raise", name);
 }
 
 static void check_function(Checker *checker, Function *function)

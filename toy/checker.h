@@ -7,8 +7,7 @@
 typedef struct {
     Variable *variable;
     Name name;
-    uint32_t hidden;    /* the number of the binding that this one hides, or 0 */
-    uint32_t outlining; /* Surroundings.outlining where it is declared */
+    uint32_t hidden; /* the number of the binding that this one hides, or 0 */
 } Binding;
 
 /* Which jumps a loop or a __try has seen. */
@@ -19,7 +18,7 @@ typedef struct {
 /* What encloses the code being checked. */
 typedef struct {
     Jumps *loop, *guard;
-    uint32_t outlining; /* how many filters and __finally blocks, which become functions */
+    bool is_outlined; /* in a filter or a __finally block, which becomes a function */
     bool has_exception_code, has_termination;
 } Surroundings;
 
@@ -48,6 +47,10 @@ static inline const char *type_name(const Checker *checker, const Type *type)
 uint32_t ehc_toy_open_scope(Checker *checker);
 void ehc_toy_close_scope(Checker *checker, uint32_t outer);
 void ehc_toy_declare(Checker *checker, Variable *variable);
+Function *ehc_toy_find_function(Checker *checker, const char *name); /* or null */
+
+/* Rejects a declaration that takes the name of a function which `print` or `raise` calls. */
+void ehc_toy_check_library_name(Checker *checker, const Statement *statement);
 
 /* Says whether the end of the block can be reached. Its scope must be open already. */
 bool ehc_toy_check_statements(Checker *checker, Statement *block);

@@ -105,8 +105,7 @@ bool ehc_toy_fold(Expression *expression)
                (is_double ? become_double(expression, -left->real)
                           : become_integer(expression, 0 - (uint64_t)left->integer));
     case EXPRESSION_BINARY:
-        return expression->operation < OPERATOR_EQUAL && ehc_toy_fold(left) &&
-               ehc_toy_fold(right) &&
+        return !is_comparison(expression->operation) && ehc_toy_fold(left) && ehc_toy_fold(right) &&
                (is_double ? fold_doubles(expression, left->real, right->real)
                           : fold_integers(expression, left->integer, right->integer));
     default:

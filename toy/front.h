@@ -53,9 +53,4 @@ static inline bool is_number_or_bool(const Type *type)
     return is_number(type) || type->kind == TYPE_BOOL;
 }
 
-static inline bool is_aggregate(const Type *type)
-{
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
-}
-
 #endif

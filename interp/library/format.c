@@ -30,26 +30,42 @@ static _Noreturn void refuse(const Formatter *formatter, const char *complaint)
              (int)(formatter->next - formatter->start), formatter->start, complaint);
 }
 
-/* On x64 each argument has 8 bytes to itself, so one that is too wide does no harm. */
-static uint64_t take(Formatter *formatter, uint32_t size, bool is_real)
+static uint64_t take_from_list(Formatter *formatter, uint32_t size)
 {
-    const Module *module = formatter->memory->module;
-    if (formatter->takes_va_list) {
-        const uint64_t address = formatter->list;
-        formatter->list += align_up(size, pointer_size(module));
-        return ehc_load(formatter->memory, address, size);
-    }
+    const uint64_t address = formatter->list;
+    formatter->list += align_up(size, pointer_size(formatter->memory->module));
+    return ehc_load(formatter->memory, address, size);
+}
+
+static Argument take_argument(Formatter *formatter)
+{
     if (formatter->argument == formatter->call->count)
         refuse(formatter, "has no argument");
-    const Argument *argument = &formatter->call->arguments[formatter->argument++];
-    if (is_real && argument->type != TYPE_DOUBLE)
+    return formatter->call->arguments[formatter->argument++];
+}
+
+static uint64_t take_double(Formatter *formatter)
+{
+    if (formatter->takes_va_list)
+        return take_from_list(formatter, 8);
+    const Argument argument = take_argument(formatter);
+    if (argument.type != TYPE_DOUBLE)
         refuse(formatter, "needs a double");
-    const uint32_t given = stored_size(module, argument->type);
-    if (is_float_type(argument->type) != is_real || given < size ||
-        given > MAX(size, pointer_size(module)))
+    return argument.bits;
+}
+
+/* On x64 each argument has 8 bytes to itself, so one that is too wide does no harm. */
+static uint64_t take_integer(Formatter *formatter, uint32_t size)
+{
+    if (formatter->takes_va_list)
+        return take_from_list(formatter, size);
+    const Module *module = formatter->memory->module;
+    const Argument argument = take_argument(formatter);
+    const uint32_t given = stored_size(module, argument.type);
+    if (is_float_type(argument.type) || given < size || given > MAX(size, pointer_size(module)))
         refuse(formatter, size == 8 ? "needs an integer or pointer of 64 bits"
                                     : "needs an integer or pointer of 32 bits");
-    return argument->bits;
+    return argument.bits;
 }
 
 static bool accept(Formatter *formatter, const char *text)
@@ -75,7 +91,7 @@ static int read_number(Formatter *formatter)
 {
     int64_t number = 0;
     if (accept(formatter, "*"))
-        number = sign_extend(take(formatter, 4, false), 32);
+        number = sign_extend(take_integer(formatter, 4), 32);
     else
         while (is_digit(*formatter->next) && number <= MAX_FIELD)
             number = number * 10 + (*formatter->next++ - '0');
@@ -143,7 +159,7 @@ static const char *sign_of(const Conversion *conversion, bool is_negative)
 static void put_integer(Formatter *formatter, const Conversion *conversion, uint32_t base)
 {
     const bool is_upper = conversion->letter != 'x';
-    const uint64_t bits = take(formatter, MAX(conversion->bits / 8, 4), false);
+    const uint64_t bits = take_integer(formatter, MAX(conversion->bits / 8, 4));
     uint64_t value = zero_extend(bits, conversion->bits);
     const char *prefix = "";
     if (conversion->letter == 'd' || conversion->letter == 'i') {
@@ -170,7 +186,7 @@ static void put_integer(Formatter *formatter, const Conversion *conversion, uint
 
 static void put_real(Formatter *formatter, const Conversion *conversion)
 {
-    const uint64_t bits = take(formatter, 8, true);
+    const uint64_t bits = take_double(formatter);
     Buffer body = {.arena = formatter->out.arena};
     ehc_put_real(&body, bits, conversion->letter,
                  conversion->precision < 0 ? DEFAULT_PRECISION : conversion->precision,
@@ -183,11 +199,11 @@ static void put_characters(Formatter *formatter, const Conversion *conversion)
     if (conversion->is_wide)
         refuse(formatter, "is not supported: it takes wide characters");
     if (conversion->letter == 'c') {
-        const uint8_t byte = (uint8_t)take(formatter, 4, false);
+        const uint8_t byte = (uint8_t)take_integer(formatter, 4);
         put_padded(&formatter->out, conversion, "", (Text){(const char *)&byte, 1});
         return;
     }
-    const uint64_t address = take(formatter, pointer_size(formatter->memory->module), false);
+    const uint64_t address = take_integer(formatter, pointer_size(formatter->memory->module));
     const uint64_t limit = conversion->precision < 0 ? UINT64_MAX : (uint64_t)conversion->precision;
     const Text text =
         address ? ehc_load_string(formatter->memory, address, limit) : text_of("(null)");

@@ -1,8 +1,6 @@
 /* Finding a library function, and checking that the program calls it as it should be called. */
 #include "interp/library/functions.h"
 
-#include "support/floats.h"
-
 const LibraryFunction *ehc_find_library_function(Text name)
 {
     static const LibraryFunction *const lists[] = {ehc_output_functions, ehc_process_functions,
@@ -12,6 +10,11 @@ const LibraryFunction *ehc_find_library_function(Text name)
             if (text_is(name, function->name))
                 return function;
     return NULL;
+}
+
+const char *ehc_library_name(const LibraryFunction *function)
+{
+    return function->name;
 }
 
 static bool fits(TypeId type, char letter)
@@ -46,9 +49,7 @@ static void check_call(const LibraryFunction *function, const LibraryCall *call)
 
 static double real_argument(const LibraryCall *call, uint32_t index)
 {
-    const Argument *argument = &call->arguments[index];
-    return argument->type == TYPE_FLOAT ? (double)float_of_bits((uint32_t)argument->bits)
-                                        : double_of_bits(argument->bits);
+    return real_of(call->arguments[index].type, argument_bits(call, index));
 }
 
 uint64_t ehc_call_library(const LibraryFunction *function, const LibraryCall *call)
@@ -59,5 +60,5 @@ uint64_t ehc_call_library(const LibraryFunction *function, const LibraryCall *ca
     const double first = real_argument(call, 0);
     const double result =
         function->unary ? function->unary(first) : function->binary(first, real_argument(call, 1));
-    return function->signature[0] == 'f' ? bits_of_float((float)result) : bits_of_double(result);
+    return bits_of_real(call->arguments[0].type, result);
 }

@@ -8,12 +8,24 @@
 
 #include "interp/interpreter.h"
 #include "interp/memory.h"
+#include "support/floats.h"
 
 /* An integer or pointer, zero-extended, or the bits of a float or double. */
 typedef struct {
     TypeId type;
     uint64_t bits;
 } Argument;
+
+/* A float or a double, from its bits and back. */
+static inline double real_of(TypeId type, uint64_t bits)
+{
+    return type == TYPE_FLOAT ? (double)float_of_bits((uint32_t)bits) : double_of_bits(bits);
+}
+
+static inline uint64_t bits_of_real(TypeId type, double real)
+{
+    return type == TYPE_FLOAT ? bits_of_float((float)real) : bits_of_double(real);
+}
 
 typedef enum {
     EXIT_NOT_ASKED,
@@ -31,7 +43,7 @@ typedef struct {
 
 typedef struct {
     Library *library;
-    const char *name;
+    const char *name;          /* as ehc_library_name gives it */
     const Argument *arguments; /* as the program passed them: their number and types may be wrong */
     uint32_t count;
     TypeId result_type;
@@ -41,6 +53,7 @@ typedef struct LibraryFunction LibraryFunction;
 
 /* Null if there is none. The name has no "\01" prefix or stdcall decoration. */
 const LibraryFunction *ehc_find_library_function(Text name);
+const char *ehc_library_name(const LibraryFunction *function);
 
 /* Returns the result's bits, which the caller cuts to its type. The caller also releases the
  * context's scratch memory. */

@@ -89,7 +89,7 @@ static uint64_t run_fflush(const LibraryCall *call)
 /* The functions that take a va_list have a v at the start of their name. */
 static Text formatted(const LibraryCall *call, uint32_t index)
 {
-    return ehc_format(call, index, call->name[call->name[0] == '_'] == 'v');
+    return ehc_format(call, index, call->name[strspn(call->name, "_")] == 'v');
 }
 
 static uint64_t run_printf(const LibraryCall *call)

@@ -5,7 +5,7 @@
 
 #include "interp/library/format.h"
 
-enum { MAX_DIGITS = 800, FRACTION_BITS = 52, EXPONENT_MASK = 0x7FF, EXPONENT_BIAS = 1023 };
+enum { MAX_DIGITS = 800, EXPONENT_MASK = 0x7FF };
 
 /* The first digit counts 10 to the power of `exponent`. Zeros lie beyond both ends. */
 typedef struct {
@@ -47,10 +47,10 @@ static Decimal expand(uint64_t mantissa, int power)
 
 static Decimal decimal_of(uint64_t bits)
 {
-    const uint64_t one = UINT64_C(1) << FRACTION_BITS;
+    const uint64_t one = UINT64_C(1) << DOUBLE_FRACTION_BITS;
     const uint64_t quiet = one >> 1;
     const uint64_t fraction = bits & (one - 1);
-    const int exponent = (int)(bits >> FRACTION_BITS & EXPONENT_MASK);
+    const int exponent = (int)(bits >> DOUBLE_FRACTION_BITS & EXPONENT_MASK);
     if (exponent == EXPONENT_MASK) {
         if (fraction == 0)
             return spelled("1#INF");
@@ -62,7 +62,8 @@ static Decimal decimal_of(uint64_t bits)
     if (mantissa == 0)
         return spelled("0");
     const uint32_t zeros = lowest_bit(mantissa);
-    return expand(mantissa >> zeros, MAX(exponent, 1) - EXPONENT_BIAS - FRACTION_BITS + (int)zeros);
+    return expand(mantissa >> zeros,
+                  MAX(exponent, 1) - DOUBLE_BIAS - DOUBLE_FRACTION_BITS + (int)zeros);
 }
 
 static char digit_at(const Decimal *decimal, int index)

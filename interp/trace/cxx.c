@@ -89,7 +89,7 @@ static void arrive(Tracer *tracer, Walk *walk)
 {
     const Place *place = &walk->place;
     const Record *record = record_of(tracer, place->id);
-    Topic topic = {walk->is_unwinding ? TRACE_UNWIND : TRACE_SEARCH, .place = place};
+    Topic topic = {phase_kind(walk), .place = place};
     const char *source = "its node holds";
     if (is_x86(tracer)) {
         topic.state = record_of(tracer, place->root)->node;
@@ -104,7 +104,7 @@ static void arrive(Tracer *tracer, Walk *walk)
     walk->has_arrived = true;
     walk->state = topic.state;
     ehc_show_state(tracer, place, topic.state);
-    ehc_tell(tracer, walk, topic, "%s %s: %s state %d.", walk->is_unwinding ? "Unwind" : "Search",
+    ehc_tell(tracer, walk, topic, "%s %s: %s state %d.", phase_name(walk),
              ehc_place_name(tracer, place), source, (int)topic.state);
 }
 

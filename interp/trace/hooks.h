@@ -1,7 +1,7 @@
-/* What the interpreter tells the tracer. Only the first needs the run to have one.
+/* What the interpreter tells the tracer.
  *
- * With all but the first, the dispatch on top announces what the IR's edges make it do next, and
- * the tracer holds that against the tables. */
+ * The dispatch on top announces what the IR's edges make it do next, and the tracer holds that
+ * against the tables. In a run without a tracer these calls do nothing. */
 #ifndef EHC_INTERP_TRACE_HOOKS_H
 #define EHC_INTERP_TRACE_HOOKS_H
 
@@ -17,15 +17,13 @@ typedef enum {
     MOVE_ABORT      /* only tables make this one: they cannot be followed */
 } MoveKind;
 
-void ehc_trace_instruction(Machine *machine); /* the activation on top is about to run one */
+/* The activation on top is about to run one. For speed, the caller tests for a tracer itself. */
+void ehc_trace_instruction(Machine *machine);
 void ehc_trace_destruction(Machine *machine, const Exception *exception);
 
-/* The move concerns the activation at the dispatch's cursor. The last three have no action. */
+/* The move concerns the activation at the dispatch's cursor. To land or terminate has no action. */
 void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action);
 void ehc_trace_verdict(Machine *machine, int64_t verdict);
 void ehc_trace_continuation(Machine *machine);
-
-/* interpreter.c: runs a module whose intrinsics have been expanded. The tracer may be null. */
-int ehc_run_machine(Module *module, RunOptions options, Tracer *tracer);
 
 #endif

@@ -71,7 +71,7 @@ static const char *describe_move(const Tracer *tracer, const Move *move)
 {
     if (move->kind == MOVE_ABORT)
         return PHRASE(tracer, "%s (%s)", move_verbs[MOVE_ABORT], move->reason);
-    if (move->kind > MOVE_ENTER)
+    if (move->kind == MOVE_LAND || move->kind == MOVE_TERMINATE)
         return move_verbs[move->kind];
     return PHRASE(tracer, "%s %s of %s", move_verbs[move->kind], describe_call(tracer, move),
                   ehc_place_name(tracer, &move->place));
@@ -206,8 +206,7 @@ void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action)
     Tracer *tracer = machine->tracer;
     if (!tracer)
         return;
-    Arena *scratch = &machine->module->context->scratch;
-    const ArenaMark mark = ehc_arena_mark(scratch);
+    const ArenaMark mark = ehc_arena_mark(scratch_arena(machine));
     Walk *walk = current_walk(tracer);
     const Place place = ehc_place_of(tracer, walk->dispatch->cursor.activation);
     const Move move = ehc_next_move(tracer, walk);
@@ -215,7 +214,7 @@ void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action)
         disagree(tracer, walk, describe_move(tracer, &move),
                  describe_action(tracer, kind, &place, action));
     carry_out(tracer, walk, &move, action);
-    ehc_arena_release(scratch, mark);
+    ehc_arena_release(scratch_arena(machine), mark);
 }
 
 void ehc_trace_verdict(Machine *machine, int64_t verdict)
@@ -223,7 +222,7 @@ void ehc_trace_verdict(Machine *machine, int64_t verdict)
     Tracer *tracer = machine->tracer;
     if (!tracer)
         return;
-    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    const ArenaMark mark = ehc_arena_mark(scratch_arena(machine));
     Walk *walk = current_walk(tracer);
     walk->is_accepted = verdict > 0;
     const char *meaning = verdict == 0 ? "the search goes on" : "resume where it was raised";
@@ -236,7 +235,7 @@ void ehc_trace_verdict(Machine *machine, int64_t verdict)
                  "%s goes on%s, and nothing is unwound.", ehc_place_name(tracer, &origin),
                  ehc_at_line(tracer, walk->dispatch->location));
     }
-    ehc_arena_release(&machine->module->context->scratch, mark);
+    ehc_arena_release(scratch_arena(machine), mark);
 }
 
 static void judge_continuation(Tracer *tracer, const Walk *walk)
@@ -261,12 +260,12 @@ void ehc_trace_continuation(Machine *machine)
     Tracer *tracer = machine->tracer;
     if (!tracer)
         return;
-    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    const ArenaMark mark = ehc_arena_mark(scratch_arena(machine));
     const Walk *walk = current_walk(tracer);
     if (has_cxx_tables(&walk->chosen.place))
         judge_continuation(tracer, walk);
     release_frame(tracer, walk->dispatch->target);
-    ehc_arena_release(&machine->module->context->scratch, mark);
+    ehc_arena_release(scratch_arena(machine), mark);
 }
 
 void ehc_trace_destruction(Machine *machine, const Exception *exception)
@@ -274,12 +273,12 @@ void ehc_trace_destruction(Machine *machine, const Exception *exception)
     Tracer *tracer = machine->tracer;
     if (!tracer)
         return;
-    const ArenaMark mark = ehc_arena_mark(&machine->module->context->scratch);
+    const ArenaMark mark = ehc_arena_mark(scratch_arena(machine));
     const Walk *walk = current_walk(tracer);
     ehc_tell(tracer, walk, (Topic){TRACE_DESTROY, &walk->chosen.place, .state = NO_STATE},
              "The last catch of the thrown %s has ended, so the runtime destroys it.",
              ehc_exception_name(tracer, exception));
-    ehc_arena_release(&machine->module->context->scratch, mark);
+    ehc_arena_release(scratch_arena(machine), mark);
 }
 
 /* A function that another object defines may still have a body here, which nothing has compiled. */

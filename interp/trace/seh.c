@@ -24,7 +24,6 @@ static void arrive(Tracer *tracer, Walk *walk)
 {
     const Place *place = &walk->place;
     const Record *record = record_of(tracer, place->id);
-    const TraceKind kind = walk->is_unwinding ? TRACE_UNWIND : TRACE_SEARCH;
     walk->has_arrived = true;
     walk->scope = record->is_held ? record->first_scope : 0;
     walk->state =
@@ -34,8 +33,8 @@ static void arrive(Tracer *tracer, Walk *walk)
             ? PHRASE(tracer, "its node holds state %d", (int)walk->state)
             : PHRASE(tracer, "offset 0x%X is looked up in its scope table",
                      (unsigned)(place->address.offset - place->compiled->listed->start.offset));
-    ehc_tell(tracer, walk, (Topic){kind, place, .state = walk->state}, "%s %s: %s.",
-             walk->is_unwinding ? "Unwind" : "Search", ehc_place_name(tracer, place), finding);
+    ehc_tell(tracer, walk, (Topic){phase_kind(walk), place, .state = walk->state}, "%s %s: %s.",
+             phase_name(walk), ehc_place_name(tracer, place), finding);
 }
 
 /* Steps to the next scope around the place, and describes it in the move. Null if there is none. */
@@ -63,11 +62,13 @@ static const DecodedScope *next_scope(const Tracer *tracer, Walk *walk, Move *mo
 }
 
 /* On x86 the chain of scopes must end at the outermost state. */
-static bool is_broken(const Tracer *tracer, const Walk *walk, Move *move)
+static bool abort_if_broken(const Tracer *tracer, const Walk *walk, Move *move)
 {
+    if (!is_x86(tracer) || walk->state == NO_STATE)
+        return false;
     move->kind = MOVE_ABORT;
     move->reason = "the scope table does not lead out of the state";
-    return is_x86(tracer) && walk->state != NO_STATE;
+    return true;
 }
 
 /* x64 has the number 1 for it, and x86 a routine that is only `mov eax, 1` and `ret`. */
@@ -94,7 +95,7 @@ bool ehc_search_seh(Tracer *tracer, Walk *walk, Move *move)
         move->call.code = is_certain ? scope->handler : scope->filter;
         return true;
     }
-    return is_broken(tracer, walk, move);
+    return abort_if_broken(tracer, walk, move);
 }
 
 /* On x64, a scope that also holds the place to go to is not being left. */
@@ -132,7 +133,7 @@ bool ehc_unwind_seh(Tracer *tracer, Walk *walk, Move *move)
                  (unsigned)move->row.index);
     }
     if (!is_target)
-        return is_broken(tracer, walk, move);
+        return abort_if_broken(tracer, walk, move);
     if (!is_long_jump(walk)) {
         *move = walk->chosen;
         *node_of(tracer, walk) = move->next_state;

@@ -4,11 +4,6 @@
 #include "interp/trace/tracer.h"
 #include "xdata/read/type_names.h"
 
-static Arena *scratch_for(const Tracer *tracer)
-{
-    return &tracer->machine->module->context->scratch;
-}
-
 static StateId model_state(const Place *place, StateId state)
 {
     const ListedFunction *listed = place->compiled->listed;
@@ -91,7 +86,7 @@ void ehc_tell(Tracer *tracer, const Walk *walk, Topic topic, const char *format,
         return;
     va_list arguments;
     va_start(arguments, format);
-    const char *sentence = ehc_phrase_from_list(scratch_for(tracer), format, arguments);
+    const char *sentence = ehc_phrase_from_list(scratch_arena(tracer->machine), format, arguments);
     va_end(arguments);
     TraceStep step = {.kind = topic.kind,
                       .throw_number = walk->number,
@@ -100,7 +95,7 @@ void ehc_tell(Tracer *tracer, const Walk *walk, Topic topic, const char *format,
                       .is_detail = topic.kind < TRACE_CATCH && topic.row.kind > ROW_POINT,
                       .frames = tracer->frames.items,
                       .frame_count = tracer->frames.count,
-                      .sentence = as_one_line(scratch_for(tracer), sentence)};
+                      .sentence = as_one_line(scratch_arena(tracer->machine), sentence)};
     if (topic.place && topic.place->compiled)
         set_subject(tracer, &topic, &step);
     tracer->options.step(tracer->options.user, &step);
@@ -132,8 +127,8 @@ const char *ehc_exception_name(const Tracer *tracer, const Exception *exception)
 {
     if (exception->throw_info == 0)
         return PHRASE(tracer, "exception 0x%08" PRIX32, exception->code);
-    const Text name =
-        ehc_demangle_type(scratch_for(tracer), ehc_thrown_type_name(tracer->machine, exception));
+    const Text name = ehc_demangle_type(scratch_arena(tracer->machine),
+                                        ehc_thrown_type_name(tracer->machine, exception));
     return PHRASE(tracer, "%.*s", TEXT_ARGUMENTS(name));
 }
 
@@ -142,9 +137,9 @@ const char *ehc_catch_name(const Tracer *tracer, const Fh4Handler *handler)
     const Text type =
         handler->type.symbol == NO_SYMBOL
             ? text_of("...")
-            : ehc_demangle_type(scratch_for(tracer),
+            : ehc_demangle_type(scratch_arena(tracer->machine),
                                 ehc_descriptor_name(binary_of(tracer), handler->type));
-    return ehc_describe_catch(scratch_for(tracer), type, handler->adjectives);
+    return ehc_describe_catch(scratch_arena(tracer->machine), type, handler->adjectives);
 }
 
 const char *ehc_at_line(Tracer *tracer, Location location)

@@ -51,7 +51,7 @@ typedef struct {
     CleanupCall call;          /* the code of any kind of move, and how a cleanup is called */
     Fh4Handler handler;        /* a catch, in whichever format */
     EhTry entry;               /* its try */
-    const char *reason;        /* for the last two kinds */
+    const char *reason;        /* why it terminates or aborts */
 } Move;
 
 /* How far the runtime has got with one exception. */
@@ -139,8 +139,19 @@ static inline bool is_long_jump(const Walk *walk)
     return walk->dispatch->setjmp_call != NO_VALUE;
 }
 
+/* The kind of step that comes to a frame, and the word that starts its sentence. */
+static inline TraceKind phase_kind(const Walk *walk)
+{
+    return walk->is_unwinding ? TRACE_UNWIND : TRACE_SEARCH;
+}
+
+static inline const char *phase_name(const Walk *walk)
+{
+    return walk->is_unwinding ? "Unwind" : "Search";
+}
+
 /* For as long as the current hook runs. */
-#define PHRASE(tracer, ...) ehc_phrase(&(tracer)->machine->module->context->scratch, __VA_ARGS__)
+#define PHRASE(tracer, ...) ehc_phrase(scratch_arena((tracer)->machine), __VA_ARGS__)
 
 /* stack.c */
 void ehc_update_stack(Tracer *tracer);

@@ -52,6 +52,7 @@ static const char *reason_to_pass(const Tracer *tracer, const Walk *walk)
     return heeds_exception(walk) ? NULL : "heeds only C++ exceptions";
 }
 
+/* Says whether the walk's place has another move, and if so gives it. */
 static bool visit(Tracer *tracer, Walk *walk, Move *move)
 {
     const Place *place = &walk->place;
@@ -67,11 +68,8 @@ static bool visit(Tracer *tracer, Walk *walk, Move *move)
     if (reason) {
         const bool stays = walk->is_unwinding && place->id == walk->target;
         if (!stays)
-            ehc_tell(
-                tracer, walk,
-                (Topic){walk->is_unwinding ? TRACE_UNWIND : TRACE_SEARCH, place, .state = NO_STATE},
-                "%s %s: it %s.", walk->is_unwinding ? "Unwind" : "Search",
-                ehc_place_name(tracer, place), reason);
+            ehc_tell(tracer, walk, (Topic){phase_kind(walk), place, .state = NO_STATE},
+                     "%s %s: it %s.", phase_name(walk), ehc_place_name(tracer, place), reason);
         move->kind = MOVE_LAND;
         return stays;
     }

@@ -49,6 +49,16 @@ static void constructors_run_by_priority(Fixture *fixture)
         "ab", 2);
 }
 
+static void decorated_name_is_the_same_library_function(Fixture *fixture)
+{
+    assert_runs(fixture,
+                "@format = constant [3 x i8] c\"%d\\00\"\n"
+                "declare i32 @\"\\01_vprintf\"(ptr, ptr)\n"
+                "define i32 @main() { %list = alloca i32\n store i32 42, ptr %list\n"
+                "  %r = call i32 @\"\\01_vprintf\"(ptr @format, ptr %list)\n ret i32 %r }",
+                "42", 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -56,6 +66,7 @@ int main(void)
         TEST(wide_integers_pass_through_aggregates_and_floats),
         TEST(byval_argument_is_a_copy),
         TEST(constructors_run_by_priority),
+        TEST(decorated_name_is_the_same_library_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

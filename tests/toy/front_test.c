@@ -40,6 +40,9 @@ static const struct {
     {"int f(bool b) {\nif (b) return 1;\n}", 3, "can reach its end"},
     {"int f() { while (true) { break; }\n}", 2, "can reach its end"},
     {"int f() { try { return 1; } catch (...) { }\n}", 2, "can reach its end"},
+    {"int printf;\nvoid f(int printf) { print(1); }", 2, "declares differently"},
+    {"extern int printf(string s);\nvoid f() { print(1); }", 2, "declares differently"},
+    {"void RaiseException() { }\nvoid f() { raise(1); }", 2, "declares differently"},
     {IN_MAIN("int x = 1\nint y;"), 3, "expected ';'"},
     {IN_MAIN("print(\"open);"), 3, "does not end"},
     {IN_MAIN("print(\"\\q\");"), 3, "unknown escape"},
@@ -78,6 +81,7 @@ static const struct {
 
 static const char *const accepted[] = {
     "",
+    "extern int printf(string format, ...); void f(int RaiseException) { print(1); raise(1); }",
     "int main()\r\n{\r\n\tprint(\"caf\xC3\xA9\\x21\"); // \xE2\x82\xAC\r\n}\r\n",
     "int least = -2147483648; long big = 1L << 40; double half = 1 / 2.0; int a[2][2] = {{1}, {2, "
     "3}};\n"

@@ -8,7 +8,7 @@ static const struct {
     [OPERATOR_SUBTRACT] = {EHC_SUB, EHC_FSUB},
     [OPERATOR_MULTIPLY] = {EHC_MUL, EHC_FMUL},
     [OPERATOR_DIVIDE] = {EHC_SDIV, EHC_FDIV},
-    [OPERATOR_REMAINDER] = {EHC_SREM, EHC_FREM},
+    [OPERATOR_REMAINDER] = {.integer = EHC_SREM},
     [OPERATOR_SHIFT_LEFT] = {.integer = EHC_SHL},
     [OPERATOR_SHIFT_RIGHT] = {.integer = EHC_ASHR},
     [OPERATOR_AND] = {.integer = EHC_AND},
@@ -61,8 +61,6 @@ static ehc_value divide(const Body *body, ehc_binary operation, ehc_value left, 
 
 static bool is_positive_literal(const Expression *expression)
 {
-    if (expression->kind == EXPRESSION_CONVERT && expression->left->type->kind == TYPE_INT)
-        expression = expression->left;
     return expression->kind == EXPRESSION_INTEGER && expression->integer > 0;
 }
 
@@ -71,7 +69,7 @@ ehc_value ehc_toy_operate(const Body *body, Operator operation, ehc_value left, 
 {
     ehc_builder *builder = body->builder;
     const TypeKind kind = right_source->type->kind;
-    if (operation >= OPERATOR_EQUAL)
+    if (is_comparison(operation))
         return kind == TYPE_DOUBLE
                    ? ehc_build_fcmp(builder, comparisons[operation].real, left, right)
                    : ehc_build_icmp(builder, comparisons[operation].integer, left, right);

@@ -5,9 +5,14 @@
  *
  *       invoke void @work() to label %next unwind label %try.dispatch
  *   try.dispatch:
- *       %catch = catchpad [ptr @"??_R0H@8", i32 0, ptr %n] to label %handler unwind label
- * %catch.end catch.end: catchendpad unwind to caller handler: invoke void @more() to label %next.1
- * unwind label %catch.end next.1: catchret %catch to label %handled */
+ *       %catch = catchpad [ptr @"??_R0H@8", i32 0, ptr %n]
+ *           to label %handler unwind label %catch.end
+ *   catch.end:
+ *       catchendpad unwind to caller
+ *   handler:
+ *       invoke void @more() to label %next.1 unwind label %catch.end
+ *   next.1:
+ *       catchret %catch to label %handled */
 #include "toy/lower/scopes.h"
 
 static ehc_block unwind_destination(Body *body)

@@ -1,5 +1,4 @@
-/* Filters and __finally blocks become functions of their own, which reach into their parent's
- * frame.
+/* Filters and __finally blocks become helpers: functions that reach into their parent's frame.
  *
  *   main:         call void (...) @llvm.localescape(ptr %n)
  *                 %frame = call ptr @llvm.localaddress()

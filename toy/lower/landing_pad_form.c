@@ -7,23 +7,21 @@
  *       invoke void @work() to label %next unwind label %landing
  *   landing:
  *       %landed = landingpad { ptr, i32 } cleanup catch ptr @int.selector
- *       ... store its fields in %exception.slot and %selector.slot ...
+ *       store { ptr, i32 } %landed, ptr %landed.slot
  *       br label %cleanup.g
  *   cleanup.g:
  *       call void @Guard.destructor(ptr %g)
  *       br label %try.dispatch
  *   try.dispatch:
- *       %selector = load i32, ptr %selector.slot
+ *       ... load %selector from %landed.slot ...
  *       %wanted = call i32 @llvm.eh.typeid.for(ptr @int.selector)
  *       %matches = icmp eq i32 %selector, %wanted
  *       br i1 %matches, label %handler, label %unmatched
  *   handler:
- *       %exception = load ptr, ptr %exception.slot
+ *       ... load %exception likewise ...
  *       call void @llvm.eh.begincatch(ptr %exception, ptr %n)
  *       call void @llvm.eh.endcatch() */
 #include "toy/lower/scopes.h"
-
-enum { EXCEPTION_FIELD, SELECTOR_FIELD };
 
 /* The first scope, from this one outwards, that has a link in the chain. */
 static Scope *next_link(Scope *scope)
@@ -69,43 +67,23 @@ static ehc_value build_landingpad(const Body *body, Scope *scope)
     return ehc_build_landingpad(body->builder, selectors.items, selectors.count, is_cleanup);
 }
 
-/* The two locals are never volatile, even where faults are caught: no fault can observe them. */
+/* The slot is never volatile, even where faults are caught: no fault can observe it. */
 static void land(Body *body, Scope *scope)
 {
     ehc_builder *builder = body->builder;
     ehc_toy_use_personality(body);
-    if (!body->exception.owner) {
-        body->exception = ehc_toy_add_slot(body, "exception.slot", ehc_type_pointer());
-        body->selector = ehc_toy_add_slot(body, "selector.slot", int_type());
-    }
+    if (!body->landed.owner)
+        body->landed =
+            ehc_toy_add_slot(body, "landed.slot", ehc_type_landing(body->lowering->module));
     ehc_set_block(builder, scope->pad.block);
-    const ehc_value landed = ehc_named(builder, "landed", build_landingpad(body, scope));
-    ehc_build_store(builder, ehc_build_extract(builder, landed, EXCEPTION_FIELD),
-                    body->exception.address, false);
-    ehc_build_store(builder, ehc_build_extract(builder, landed, SELECTOR_FIELD),
-                    body->selector.address, false);
+    ehc_build_store(builder, ehc_named(builder, "landed", build_landingpad(body, scope)),
+                    body->landed.address, false);
 }
 
-static ehc_value load_exception(const Body *body)
+static ehc_value load_landed(const Body *body)
 {
-    return ehc_named(
-        body->builder, "exception",
-        ehc_build_load(body->builder, ehc_type_pointer(), body->exception.address, false));
-}
-
-static ehc_value load_selector(const Body *body)
-{
-    return ehc_named(body->builder, "selector",
-                     ehc_build_load(body->builder, int_type(), body->selector.address, false));
-}
-
-static void build_resume(const Body *body)
-{
-    ehc_builder *builder = body->builder;
-    ehc_value landed = ehc_const_undef(builder, ehc_type_landing(body->lowering->module));
-    landed = ehc_build_insert(builder, landed, EXCEPTION_FIELD, load_exception(body));
-    landed = ehc_build_insert(builder, landed, SELECTOR_FIELD, load_selector(body));
-    ehc_build_resume(builder, landed);
+    return ehc_build_load(body->builder, ehc_type_landing(body->lowering->module),
+                          body->landed.address, false);
 }
 
 static ehc_block link_of(const Body *body, Scope *scope)
@@ -120,20 +98,15 @@ static void go_outwards(const Body *body)
     if (outer)
         ehc_build_jump(body->builder, link_of(body, outer));
     else
-        build_resume(body);
+        ehc_build_resume(body->builder, load_landed(body));
 }
 
 static void build_test(const Body *body, ehc_global selector, ehc_block handler)
 {
     ehc_builder *builder = body->builder;
-    const ehc_value address = ehc_const_address(builder, selector);
-    const ehc_value given = load_selector(body);
-    const ehc_value wanted = ehc_named(
-        builder, "wanted", ehc_toy_intrinsic(body, "llvm.eh.typeid.for", int_type(), &address, 1));
+    const ehc_value matches = ehc_build_matches(builder, load_landed(body), selector);
     const ehc_block unmatched = ehc_block_add(builder, "unmatched");
-    ehc_build_branch(builder,
-                     ehc_named(builder, "matches", ehc_build_icmp(builder, EHC_EQ, given, wanted)),
-                     handler, unmatched);
+    ehc_build_branch(builder, ehc_named(builder, "matches", matches), handler, unmatched);
     ehc_set_block(builder, unmatched);
 }
 
@@ -153,20 +126,15 @@ static void build_tests(const Body *body, Scope *scope)
 static void enter_catch(Body *body, const Scope *try_scope, uint32_t clause)
 {
     ehc_set_block(body->builder, try_scope->handlers[clause]);
-    if (body->source->uses_seh)
-        return;
-    const ehc_value object = try_scope->clauses[clause].object;
-    const ehc_value exception = load_exception(body);
-    const ehc_value arguments[] = {
-        exception, object.index ? object : ehc_const_zero(body->builder, ehc_type_pointer())};
-    ehc_toy_intrinsic(body, "llvm.eh.begincatch", ehc_type_void(), arguments, 2);
+    if (!body->source->uses_seh)
+        ehc_build_begin_catch(body->builder, load_landed(body), try_scope->clauses[clause].object);
 }
 
 static void leave_catch(Body *body, const Scope *handler)
 {
     (void)handler;
     if (!body->source->uses_seh)
-        ehc_toy_intrinsic(body, "llvm.eh.endcatch", ehc_type_void(), NULL, 0);
+        ehc_build_end_catch(body->builder);
 }
 
 static void build_pad(Body *body, Scope *scope)

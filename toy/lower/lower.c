@@ -33,6 +33,7 @@ static ehc_global add_global(Lowering *lowering, const Variable *variable)
     return global;
 }
 
+/* `void main()` returns 0 to the system. */
 static ehc_type result_type(Lowering *lowering, const Function *function)
 {
     return is_main(function) ? int_type() : ehc_toy_passed_type(lowering, function->result);

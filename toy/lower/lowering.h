@@ -46,7 +46,7 @@ struct Body {
     Slot *variables; /* by Variable.index; shared with the helpers */
     Slot result;     /* holds what is returned while scopes are left */
     Slot *exception_code, *is_abnormal;
-    Slot exception, selector; /* what the last landing pad received */
+    Slot landed; /* the exception and selector that the last landing pad received */
 
     /* Helpers. */
     Body *parent;
@@ -90,27 +90,15 @@ static inline bool catches_faults(const Lowering *lowering)
     return lowering->program->uses_seh;
 }
 
-static inline bool is_aggregate(const Type *type)
-{
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
-}
-
 /* No fault leaves a noexcept toy function, but one may leave a C function. */
 static inline bool never_unwinds(const Lowering *lowering, const Function *function)
 {
-    return (function->is_noexcept || function->owner) &&
-           !(function->is_extern && catches_faults(lowering));
+    return function->is_noexcept && !(function->is_extern && catches_faults(lowering));
 }
 
 static inline ehc_global add_string(const Lowering *lowering, Text text)
 {
     return ehc_string_add(lowering->module, ".text", text.bytes, text.length);
-}
-
-/* `void main()` returns 0 to the system. */
-static inline bool is_main(const Function *function)
-{
-    return !function->owner && !function->is_extern && strcmp(function->name, "main") == 0;
 }
 
 /* ---- types.c ---- */

@@ -34,7 +34,8 @@ static bool is_marked(const Body *body, const Scope *scope)
     return has_pad(scope) && catches_faults(body->lowering);
 }
 
-static void mark(Body *body, bool is_start)
+/* Calls the marker whose name ends in ".begin" or ".end", if the current scope has markers. */
+static void mark(Body *body, const char *suffix)
 {
     const Scope *scope = body->scope;
     if (!is_marked(body, scope))
@@ -42,7 +43,7 @@ static void mark(Body *body, bool is_start)
     const char *prefix = scope->kind == SCOPE_TRY || scope->kind == SCOPE_FINALLY
                              ? "llvm.seh.try"
                              : "llvm.seh.scope";
-    const char *name = ehc_toy_join(body->lowering, prefix, is_start ? ".begin" : ".end");
+    const char *name = ehc_toy_join(body->lowering, prefix, suffix);
     ehc_toy_call(body, ehc_toy_declare_for(body, name, EHC_CDECL, ehc_type_void(), NULL, 0), NULL,
                  0);
 }
@@ -68,7 +69,7 @@ Scope *ehc_toy_enter_scope(Body *body, Scope description)
     for (Jump jump = JUMP_RETURN; jump < JUMP_KINDS; jump++)
         scope->exits[jump].name = exit_names[jump];
     ehc_toy_set_scope(body, scope);
-    mark(body, true);
+    mark(body, ".begin");
     return scope;
 }
 
@@ -114,7 +115,7 @@ static bool cleans_up_normally(const Scope *scope)
 static void leave(Body *body, Scope *scope, bool is_jump)
 {
     ehc_toy_set_scope(body, scope);
-    mark(body, false);
+    mark(body, ".end");
     if (scope->kind == SCOPE_HANDLER)
         body->lowering->form->leave_catch(body, scope);
     ehc_toy_set_scope(body, scope->parent);

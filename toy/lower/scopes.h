@@ -35,7 +35,7 @@ struct Scope {
     const ehc_catch *clauses; /* of a SCOPE_TRY */
     uint32_t clause_count;
 
-    /* The form's own. */
+    /* What the ExceptionForm keeps. */
     Label pad;            /* has a block only if something unwinds to it */
     ehc_value token;      /* the catchswitch of a try, or the catchpad of a handler */
     ehc_block *handlers;  /* by clause */

@@ -124,11 +124,9 @@ static void lower_loop(Body *body, const Statement *statement)
 static void lower_return(Body *body, const Expression *value)
 {
     ehc_value result = {0};
-    if (value && value->type->kind == TYPE_VOID)
-        ehc_toy_value(body, value);
-    else if (value)
+    if (value)
         result = ehc_toy_to_passed(body, value->type, ehc_toy_value(body, value));
-    if (result.index == 0 && is_main(body->source))
+    else if (is_main(body->source))
         result = int_constant(body, 0);
 
     if (ehc_toy_returns_at_once(body)) {
