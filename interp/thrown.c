@@ -3,33 +3,7 @@
  * A ThrowInfo lists the types that can catch the object. Each of these CatchableTypes names a type
  * descriptor, and says where that base class lies in the object and how to copy it. */
 #include "interp/trace/hooks.h"
-<<<<<<< Updated upstream
 #include "xdata/thrown.h"
-    =======
-#include "xdata/read/type_names.h"
-
-    /* Offsets of fields, each of 4 bytes. */
-    enum {
-        INFO_QUALIFIERS = 0,
-        INFO_DESTRUCTOR = 4,
-        INFO_TYPES = 12
-    };
-enum {
-    CATCHABLE_PROPERTIES = 0,
-    CATCHABLE_DESCRIPTOR = 4,
-    CATCHABLE_OFFSET = 8,
-    CATCHABLE_BASE_TABLE = 12, /* where the pointer to the table of virtual bases is, or -1 */
-    CATCHABLE_BASE_ENTRY = 16,
-    CATCHABLE_SIZE = 20,
-    CATCHABLE_COPY_CONSTRUCTOR = 24
-};
-
-/* The properties of a CatchableType. */
-enum { IS_SCALAR = 1, ONLY_BY_REFERENCE = 2, HAS_VIRTUAL_BASES = 4 };
-
-/* A ThrowInfo and a catch use the same bits for these. */
-enum { QUALIFIERS = ADJECTIVE_CONST | ADJECTIVE_VOLATILE | ADJECTIVE_UNALIGNED };
->>>>>>> Stashed changes
 
 static int64_t load_signed(Memory *memory, uint64_t address)
 {
@@ -43,7 +17,6 @@ static uint64_t load_reference(Memory *memory, uint64_t address)
     return value != 0 && memory->module->target == TARGET_X64 ? image_base(memory) + value : value;
 }
 
-/* The name follows two pointers. */
 static Text descriptor_name(Memory *memory, uint64_t descriptor)
 {
     return ehc_load_string(memory, descriptor + descriptor_name_offset(memory->module->target),
@@ -79,11 +52,7 @@ uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wan
         const uint64_t catchable = load_reference(memory, types + 4 * i);
         const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES_AT, 4);
         if (text_equals(catchable_name(memory, catchable), wanted) &&
-<<<<<<< Updated upstream
             (adjectives & ADJECTIVE_REFERENCE || !(properties & CATCHABLE_BY_REFERENCE_ONLY)))
-=======
-            (adjectives & ADJECTIVE_REFERENCE || !(properties & ONLY_BY_REFERENCE)))
->>>>>>> Stashed changes
             return catchable;
     }
     return 0;
@@ -147,13 +116,8 @@ void ehc_make_catch_object(Machine *machine, const Exception *exception, const A
         return;
     Memory *memory = &machine->memory;
     const uint64_t catchable = find_catchable(memory, exception, handler);
-<<<<<<< Updated upstream
     const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES_AT, 4);
     if (properties & CATCHABLE_IS_SCALAR && !(handler->adjectives & ADJECTIVE_REFERENCE)) {
-=======
-    const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES, 4);
-    if (properties & IS_SCALAR && !(handler->adjectives & ADJECTIVE_REFERENCE)) {
->>>>>>> Stashed changes
         copy_scalar(memory, handler->object, exception->object, catchable);
         return;
     }
