@@ -116,10 +116,8 @@ void write_intrinsics(Program *program)
         for (Unary unary = CTPOP; unary < UNARY_COUNT; unary++)
             if (unary != BSWAP || type % 16 == 0)
                 write_unary(program, unary, type);
-        if (type != 65) { /* which would need a division that is refused */
-            write_funnel_shift(program, 'l', type);
-            write_funnel_shift(program, 'r', type);
-        }
+        write_funnel_shift(program, 'l', type);
+        write_funnel_shift(program, 'r', type);
         write_extreme(program, "umin", ULT, type);
         write_extreme(program, "umax", UGT, type);
         write_extreme(program, "smin", SLT, type);
