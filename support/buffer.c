@@ -53,6 +53,17 @@ void ehc_put_format(Buffer *buffer, const char *format, ...)
     buffer->count--; /* the zero byte is not part of the contents */
 }
 
+void ehc_put_printable(Buffer *buffer, const char *string)
+{
+    for (; *string; string++) {
+        const unsigned byte = *string == '\t' ? ' ' : (uint8_t)*string;
+        if (byte < ' ' || byte > '~')
+            ehc_put_format(buffer, "\\x%02X", byte);
+        else
+            put_byte(buffer, byte);
+    }
+}
+
 void ehc_pad_to(Buffer *buffer, uint32_t alignment, uint8_t filler)
 {
     ehc_put_repeated(buffer, filler, (size_t)align_up(buffer->count, alignment) - buffer->count);

@@ -18,6 +18,10 @@ void ehc_put_string(Buffer *buffer, const char *string);
 void ehc_put_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void ehc_pad_to(Buffer *buffer, uint32_t alignment, uint8_t filler);
 
+/* For names from the input, which may hold bytes that a terminal would obey. A tab becomes a space,
+ * and any other byte that is not printable ASCII becomes \xNN. */
+void ehc_put_printable(Buffer *buffer, const char *string);
+
 /* The contents with a zero byte after them, valid until the next change. */
 const char *ehc_buffer_string(Buffer *buffer);
 

@@ -5,12 +5,7 @@
  * that is no catch, or failing that, the first. */
 static Map find_owners(const Decoded *decoded, const bool *is_chosen)
 {
-    Map catches = {.arena = decoded->binary->arena};
-    for (uint32_t i = 0; i < decoded->fh3_tables.count; i++) {
-        const DecodedFh3 *table = decoded->fh3_tables.items[i];
-        for (uint32_t j = 0; j < table->model.handlers.count; j++)
-            add_key(&catches, address_key(table->placement.handlers[j].code));
-    }
+    const Map catches = ehc_find_fh3_catches(decoded);
     Map owners = {.arena = catches.arena};
     for (uint32_t i = decoded->functions.count; i > 0; i--) {
         const DecodedFunction *function = &decoded->functions.items[i - 1];

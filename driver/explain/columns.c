@@ -12,13 +12,7 @@ static Text printable(Arena *arena, const char *format, va_list arguments) PRINT
 static Text printable(Arena *arena, const char *format, va_list arguments)
 {
     Buffer text = {.arena = arena};
-    for (const char *next = ehc_phrase_from_list(arena, format, arguments); *next; next++) {
-        const unsigned byte = *next == '\t' ? ' ' : (uint8_t)*next;
-        if (byte < ' ' || byte > '~')
-            ehc_put_format(&text, "\\x%02X", byte);
-        else
-            put_byte(&text, byte);
-    }
+    ehc_put_printable(&text, ehc_phrase_from_list(arena, format, arguments));
     return buffer_text(&text);
 }
 

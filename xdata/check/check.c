@@ -24,19 +24,12 @@ void ehc_report(Checker *checker, RuleId rule, const char *format, ...)
          (Finding){rule, describe(checker, checker->place), detail});
 }
 
-/* The names in a finding come from the binary, and may hold bytes that a terminal would obey. */
-static void put_printable(Buffer *output, const char *text)
-{
-    for (; *text; text++)
-        ehc_put_format(output, *text >= ' ' && *text <= '~' ? "%c" : "\\x%02X", (uint8_t)*text);
-}
-
 void ehc_put_finding(Buffer *output, const Finding *finding)
 {
     const Rule *rule = &ehc_rules[finding->rule];
-    put_printable(output, finding->place);
+    ehc_put_printable(output, finding->place);
     ehc_put_format(output, ": %s: ", rule->name);
-    put_printable(output, finding->detail);
+    ehc_put_printable(output, finding->detail);
     ehc_put_format(output, "; %s\n", rule->consequence);
 }
 

@@ -127,13 +127,8 @@ static void check_fh3(Checker *checker, const DecodedFunction *parent)
 /* A FuncInfo is checked once, for the function that names it and is none of its catches. */
 static void check_all_fh3(Checker *checker)
 {
-    Map catches = {.arena = checker->arena};
+    const Map catches = ehc_find_fh3_catches(checker->decoded);
     Map checked = {.arena = checker->arena};
-    for (uint32_t i = 0; i < checker->decoded->fh3_tables.count; i++) {
-        const DecodedFh3 *table = checker->decoded->fh3_tables.items[i];
-        for (uint32_t j = 0; j < table->model.handlers.count; j++)
-            add_key(&catches, address_key(table->placement.handlers[j].code));
-    }
     FOR_EACH (const DecodedFunction, function, &checker->decoded->functions)
         if (function->fh3 && !ehc_map_get(&catches, address_key(function->range.begin)) &&
             add_key(&checked, address_key(function->fh3->address)))

@@ -2,6 +2,8 @@
  * The object does not hold the source's types, but the mangled names say much of them. */
 #include "xdata/check/checker.h"
 
+#include "xdata/read/type_names.h"
+
 /* The name is _TI, then C, V and U for const, volatile and unaligned, then the number of types. */
 static void check_own_name(Checker *checker, const DecodedThrowInfo *info)
 {

@@ -34,11 +34,11 @@ Text ehc_routine_name(const Binary *binary, Reference code)
 }
 
 /* A handler linked into a stripped image has no name, and is known by the look of its data. */
-static TableKind kind_of(const Binary *binary, const DecodedFunction *function)
+static HandlerFormat kind_of(const Binary *binary, const DecodedFunction *function)
 {
     static const struct {
         const char *name;
-        TableKind kind;
+        HandlerFormat kind;
     } known[] = {
         {"__CxxFrameHandler3", FORMAT_FH3},         {"__CxxFrameHandler", FORMAT_FH3},
         {"__GSHandlerCheck_EH", FORMAT_FH3},        {"__CxxFrameHandler4", FORMAT_FH4},

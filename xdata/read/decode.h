@@ -79,7 +79,7 @@ typedef enum {
     FORMAT_SCOPES_X64,
     FORMAT_HANDLER3,
     FORMAT_HANDLER4
-} TableKind;
+} HandlerFormat;
 
 /* On x64, a function or funclet with a .pdata record. On x86, a function that registers a node. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
     DecodedUnwindInfo unwind;
     Reference handler; /* what the system calls; on x86 for C++, the thunk */
     Text personality;  /* its name, undecorated; empty if it has none */
-    TableKind kind;
+    HandlerFormat kind;
     const DecodedFh3 *fh3; /* shared by a function and its catches */
     const DecodedFh4 *fh4;
     const DecodedScopeTable *scopes;
@@ -121,8 +121,8 @@ extern const char *const ehc_x64_register_names[16];
 /* "push_nonvol", or "invalid". */
 const char *ehc_unwind_operation_name(UnwindCode code);
 
-/* The mangled name in a type descriptor, such as ".H"; empty if the descriptor is elsewhere. */
-Text ehc_descriptor_name(const Binary *binary, Reference descriptor);
+/* The set of the addresses at which a catch of some FuncInfo starts. */
+Map ehc_find_fh3_catches(const Decoded *decoded);
 
 /* For the files of this folder. */
 DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler);

@@ -110,3 +110,14 @@ const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address)
     table->placement.catches_faults = !(table->flags & FH3_ONLY_CXX);
     return table;
 }
+
+Map ehc_find_fh3_catches(const Decoded *decoded)
+{
+    Map catches = {.arena = decoded->binary->arena};
+    for (uint32_t i = 0; i < decoded->fh3_tables.count; i++) {
+        const DecodedFh3 *table = decoded->fh3_tables.items[i];
+        for (uint32_t j = 0; j < table->model.handlers.count; j++)
+            add_key(&catches, address_key(table->placement.handlers[j].code));
+    }
+    return catches;
+}

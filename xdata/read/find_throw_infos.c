@@ -3,12 +3,9 @@
  *   attributes, destructor, 0, array -> count, type... -> properties, descriptor -> ".name" */
 #include "xdata/read/decode.h"
 
-enum { MOST_CATCHABLES = 4096, ALL_ATTRIBUTES = 0x1F };
+#include "xdata/read/type_names.h"
 
-Text ehc_descriptor_name(const Binary *binary, Reference descriptor)
-{
-    return ehc_string_at(binary, moved(descriptor, descriptor_name_offset(binary->target)));
-}
+enum { MOST_CATCHABLES = 4096, ALL_ATTRIBUTES = 0x1F };
 
 static bool follow(const Binary *binary, Reference field, Reference *address)
 {

@@ -113,7 +113,7 @@ static bool find_scope_table(const Binary *binary, const DecodedFunction *functi
     return nearest != UINT32_MAX;
 }
 
-static TableKind seh_kind(Text name)
+static HandlerFormat seh_kind(Text name)
 {
     name = with_one_underscore(name);
     if (text_is(name, "_except_handler3"))

@@ -239,6 +239,11 @@ Text ehc_type_of_descriptor_symbol(Arena *arena, Text symbol)
     return buffer_text(&name);
 }
 
+Text ehc_descriptor_name(const Binary *binary, Reference descriptor)
+{
+    return ehc_string_at(binary, moved(descriptor, descriptor_name_offset(binary->target)));
+}
+
 Text ehc_type_of_descriptor(const Binary *binary, Reference descriptor)
 {
     if (is_null_address(descriptor))

@@ -13,6 +13,9 @@ Text ehc_demangle_type(Arena *arena, Text mangled);
  * symbol. */
 Text ehc_type_of_descriptor_symbol(Arena *arena, Text symbol);
 
+/* The mangled name in a descriptor, such as ".H"; empty if the descriptor is elsewhere. */
+Text ehc_descriptor_name(const Binary *binary, Reference descriptor);
+
 /* The readable name of the type of a descriptor; "..." for null, and empty if it is unknown. */
 Text ehc_type_of_descriptor(const Binary *binary, Reference descriptor);
 

@@ -252,7 +252,7 @@ static const DecodedFunction *find_parent(const Comparison *comparison)
     ehc_fail(&comparison->fixture->context, NO_LOCATION, "the object has no tables for @%s", name);
 }
 
-TableKind compare_with_tables(const Comparison *comparison)
+HandlerFormat compare_with_tables(const Comparison *comparison)
 {
     const DecodedFunction *parent = find_parent(comparison);
     ReadModel read = read_model(comparison->decoded, parent);

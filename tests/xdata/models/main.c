@@ -84,7 +84,8 @@ static void assert_moves_are_noticed(Comparison *comparison)
     }
 }
 
-static TableKind expected_format(const Trial *trial, const Module *module, Personality personality)
+static HandlerFormat expected_format(const Trial *trial, const Module *module,
+                                     Personality personality)
 {
     if (personality == PERSONALITY_CXX)
         return trial->is_version_4 && module->target == TARGET_X64 ? FORMAT_FH4 : FORMAT_FH3;
@@ -104,7 +105,7 @@ static void check_function(Fixture *fixture, const Decoded *decoded, const Funct
         return;
     Comparison comparison = {fixture,  decoded, &cfg,
                              &colours, &model,  positions_in(function->global)};
-    const TableKind format = compare_with_tables(&comparison);
+    const HandlerFormat format = compare_with_tables(&comparison);
     assert_int_equal(format, expected_format(trial, function->module, model.personality));
     assert_changes_are_noticed(&comparison, &model);
     assert_moves_are_noticed(&comparison);

@@ -56,7 +56,7 @@ typedef struct {
 GlobalId compared_callee(const Comparison *comparison, BlockId block, ValueId id);
 
 /* Leaves through ehc_fail at the first difference. Returns the format that it found. */
-TableKind compare_with_tables(const Comparison *comparison);
+HandlerFormat compare_with_tables(const Comparison *comparison);
 
 void assert_fields_cover_tables(Fixture *fixture, const Decoded *decoded);
 
