@@ -9,8 +9,6 @@
 
 #include "interp/trace/hooks.h"
 
-enum { X86_POINTERS_BELOW_FRAME = 20 };
-
 Progress ehc_cursor_at(Machine *machine, ActivationId id)
 {
     if (id == NO_ACTIVATION || activation_at(machine, id)->kind == ACTIVATION_DISPATCH)

@@ -163,6 +163,9 @@ typedef struct {
 
 extern const IntrinsicInfo ehc_intrinsics[INTRINSIC_COUNT];
 
+/* On x86 a filter finds its EXCEPTION_POINTERS this far below what llvm.frameaddress(1) gives. */
+enum { X86_POINTERS_BELOW_FRAME = 20 };
+
 /* The intrinsic that a full name such as "llvm.memcpy.p0.p0.i64" stands for, if any. */
 Intrinsic ehc_find_intrinsic(Text name);
 

@@ -21,6 +21,17 @@ void ehc_toy_close_scope(Checker *checker, uint32_t outer)
     checker->scope = outer;
 }
 
+/* Lowering, or the back end, declares these itself. */
+static void refuse_runtime_name(Checker *checker, const char *name, uint32_t offset)
+{
+    static const char *const names[] = {
+        "_CxxThrowException", "__CxxFrameHandler3", "__CxxFrameHandler4", "__C_specific_handler",
+        "_except_handler3",   "__std_terminate",    "__ImageBase"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            REJECT(checker->front, offset, "the name '%s' belongs to the exception runtime", name);
+}
+
 void ehc_toy_declare(Checker *checker, Variable *variable)
 {
     Arena *arena = checker->front->arena;
@@ -28,6 +39,8 @@ void ehc_toy_declare(Checker *checker, Variable *variable)
         variable->index = PUSH(arena, &checker->function->variables, variable);
     if (!variable->name)
         return;
+    if (variable->kind == VARIABLE_GLOBAL)
+        refuse_runtime_name(checker, variable->name, variable->offset);
     const Name name = name_of(checker, variable->name);
     uint32_t *innermost = ehc_map_slot(&checker->visible, name);
     if (*innermost > checker->scope)
@@ -140,6 +153,7 @@ static void check_global(Checker *checker, Variable *global)
 static void declare_function(Checker *checker, const Function *function)
 {
     Front *front = checker->front;
+    refuse_runtime_name(checker, function->name, function->offset);
     const Name name = name_of(checker, function->name);
     uint32_t *slot = ehc_map_slot(&checker->functions, name);
     if (*slot || ehc_map_get(&checker->visible, name))

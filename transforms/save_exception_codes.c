@@ -18,7 +18,7 @@
 #include "transforms/seh.h"
 #include "analysis/queries.h"
 
-enum { X86_POINTERS_OFFSET = -20, EXECUTE_HANDLER = 1 };
+enum { EXECUTE_HANDLER = 1 };
 
 /* On x64 a filter is given the EXCEPTION_POINTERS; on x86 they are in the registration node. */
 static void store_code(const Builder *builder, GlobalId parent, uint32_t index)
@@ -27,7 +27,7 @@ static void store_code(const Builder *builder, GlobalId parent, uint32_t index)
     const ValueId given = ehc_emit_given_frame(builder);
     ValueId pointers = FIRST_ARGUMENT;
     if (filter->module->target == TARGET_X86) {
-        const ValueId offset = ehc_integer(filter, TYPE_I32, X86_POINTERS_OFFSET);
+        const ValueId offset = ehc_integer(filter, TYPE_I32, -X86_POINTERS_BELOW_FRAME);
         pointers = ehc_emit_load(builder, TYPE_POINTER,
                                  ehc_emit_binary(builder, OP_PTRADD, given, offset));
     }

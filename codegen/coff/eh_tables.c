@@ -37,7 +37,7 @@ static SymbolId always_filter(Emitter *emitter)
         return emitter->always_filter;
     Section *text = ehc_plain_section(emitter, text_of(".text"), SECTION_CODE);
     emitter->always_filter = ehc_add_symbol(
-        &emitter->object, (Symbol){.name = text_of("$filter$always"), .is_function = true});
+        &emitter->object, (Symbol){.name = text_of(ALWAYS_FILTER_NAME), .is_function = true});
     ehc_define_symbol(&emitter->object, emitter->always_filter, text, section_size(text));
     put_byte(&text->contents.bytes, MOV_EAX);
     put_field(&text->contents, EXECUTE_HANDLER);

@@ -5,6 +5,8 @@
  */
 #include "interp/trace/tracer.h"
 
+#include "xdata/scope_table.h"
+
 static const DecodedScopeTable *table_of(const Walk *walk)
 {
     return walk->place.tables->scopes;
@@ -75,7 +77,7 @@ static bool abort_if_broken(const Tracer *tracer, const Walk *walk, Move *move)
 static bool takes_everything(const Tracer *tracer, Reference filter)
 {
     const BinarySymbol *symbol = ehc_symbol_before(binary_of(tracer), filter);
-    return filter.symbol == NO_SYMBOL || (symbol && text_is(symbol->name, "$filter$always"));
+    return filter.symbol == NO_SYMBOL || (symbol && text_is(symbol->name, ALWAYS_FILTER_NAME));
 }
 
 bool ehc_search_seh(Tracer *tracer, Walk *walk, Move *move)

@@ -43,6 +43,8 @@ static const struct {
     {"int printf;\nvoid f(int printf) { print(1); }", 2, "declares differently"},
     {"extern int printf(string s);\nvoid f() { print(1); }", 2, "declares differently"},
     {"void RaiseException() { }\nvoid f() { raise(1); }", 2, "declares differently"},
+    {"\nextern int _CxxThrowException(int a);", 2, "belongs to the exception runtime"},
+    {"\nint __ImageBase;", 2, "belongs to the exception runtime"},
     {IN_MAIN("int x = 1\nint y;"), 3, "expected ';'"},
     {IN_MAIN("print(\"open);"), 3, "does not end"},
     {IN_MAIN("print(\"\\q\");"), 3, "unknown escape"},
