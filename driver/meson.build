@@ -9,6 +9,7 @@ interface_sources = files(
   'library/build_pads.c',
   'library/build_values.c',
   'library/building.c',
+  'library/context.c',
   'library/entry.c',
   'library/functions.c',
   'library/linkage.c',

@@ -61,7 +61,8 @@ typedef struct {
     const char *message;
 } ehc_diagnostic;
 
-/* The diagnostic lasts only for the call. */
+/* The diagnostic lasts only for the call. The module is broken by then, and must not be destroyed
+ * until the library has returned. */
 typedef void ehc_diagnostic_callback(void *user, const ehc_diagnostic *diagnostic);
 
 /* Makes a context, or gives null if memory runs out. `callback` may be null. */
@@ -126,8 +127,8 @@ typedef struct {
     ehc_tables tables;
 } ehc_compile_options;
 
-/* Makes a COFF object or an .exe. `options` may be null. This uses the module up: to verify, print,
- * interpret or compile it afterwards is an error. */
+/* Makes a COFF object or an .exe. `options` may be null. This uses the module up: to change,
+ * verify, print, interpret or compile it afterwards is an error. */
 EHC_API ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options);
 
 /* Makes a WebAssembly module instead, from one for x86, whose layout of data wasm32 shares. The
@@ -136,7 +137,8 @@ EHC_API ehc_output ehc_module_compile_wasm(ehc_module *module, int level);
 
 typedef enum { EHC_STANDARD_OUTPUT, EHC_STANDARD_ERROR } ehc_stream;
 
-/* Receives what an interpreted program prints. The bytes last only for the call. */
+/* Receives what an interpreted program prints. The bytes last only for the call, which must not use
+ * the module. */
 typedef void ehc_output_callback(void *user, ehc_stream stream, const char *bytes, size_t size);
 
 /* Zero is the default for every field. */
@@ -259,7 +261,8 @@ typedef enum {
     EHC_DLL_EXPORT = 1 << 9     /* listed in the export table */
 } ehc_global_flag;
 
-/* Declares a function, or finds the one already declared. An intrinsic is declared by its name. */
+/* Declares a function, or finds the one of that name, whose flags stay as they are. EHC_INTERNAL
+ * always makes a new one. An intrinsic is declared by its name. */
 EHC_API ehc_global ehc_function_declare(ehc_module *module, const char *name,
                                         ehc_signature signature, unsigned flags);
 
@@ -361,11 +364,11 @@ typedef struct {
     uint32_t size;
     uint32_t offset; /* of that base in the object */
     bool is_scalar;
-    ehc_global copy_constructor; /* thiscall; zero copies the bytes */
+    ehc_global copy_constructor; /* thiscall ptr (ptr to, ptr from); zero copies the bytes */
 } ehc_catchable;
 
-/* What a throw passes: the object's own type first, then its bases. The destructor is thiscall, and
- * may be zero. `name` is for the reader. */
+/* What a throw passes: the object's own type first, then its bases. The destructor is thiscall
+ * void (ptr), or zero. `name` is for the reader. */
 EHC_API ehc_global ehc_throw_info(ehc_module *module, const char *name, const ehc_catchable *types,
                                   uint32_t count, ehc_global destructor);
 
@@ -403,7 +406,8 @@ EHC_API void ehc_set_block(ehc_builder *builder, ehc_block block);
 /* Errors in later instructions are reported at this offset in the source. */
 EHC_API void ehc_set_location(ehc_builder *builder, size_t offset);
 
-/* Later calls lie within this pad, or within none for zero. Only for the funclet form. */
+/* Later calls lie within this pad, or within none for zero, whichever block they go in. Only for
+ * the funclet form, where each pad and each return to the code around it needs this call. */
 EHC_API void ehc_set_funclet(ehc_builder *builder, ehc_value pad);
 
 /* Returns the value. Names are for the reader, and need not be unique. */
@@ -607,7 +611,7 @@ EHC_API void ehc_build_unreachable(ehc_builder *builder);
 
 /* What one handler takes. Under SEH only `selector`, the filter, counts. */
 typedef struct {
-    ehc_global selector; /* a type descriptor; zero takes everything */
+    ehc_global selector; /* a type descriptor, not an ehc_catch_selector; zero takes everything */
     uint32_t adjectives;
     ehc_value object; /* a local that receives the object, or its address; or zero */
 } ehc_catch;
@@ -672,10 +676,11 @@ EHC_API ehc_value ehc_build_matches(ehc_builder *builder, ehc_value landing, ehc
 /* Begins a C++ catch. `object` is the local that receives the object or its address, or zero. */
 EHC_API void ehc_build_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object);
 
-/* Ends it, and destroys the exception. Every normal way out of the catch needs one. */
+/* Ends it, and destroys the exception. Every normal way out of the catch needs one. A way out by an
+ * exception does not. */
 EHC_API void ehc_build_end_catch(ehc_builder *builder);
 
-/* Lets the exception that a landingpad gave go on to the caller. */
+/* Lets the exception that a landingpad gave go on to the caller, past any try of this function. */
 EHC_API void ehc_build_resume(ehc_builder *builder, ehc_value landing);
 
 #ifdef __cplusplus

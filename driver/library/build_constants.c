@@ -8,7 +8,7 @@ static TypeId constant_type(const ehc_builder *builder, ehc_type type, bool (*su
 {
     const TypeId id = ehc_check_type(module_of(builder), type);
     if (!ehc_is_sized(module_of(builder), id) || (suits && !suits(id)))
-        FAIL_BUILDING(builder, "this constant cannot have that type");
+        ehc_misuse(module_of(builder), "this constant cannot have that type");
     return id;
 }
 
@@ -41,11 +41,15 @@ ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits
     RETURN_BUILT(builder, real(builder, constant_type(builder, type, is_float_type), bits));
 }
 
+static ValueId rounded(const ehc_builder *builder, TypeId type, double value)
+{
+    return real(builder, type,
+                type == TYPE_FLOAT ? bits_of_float((float)value) : bits_of_double(value));
+}
+
 ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value)
 {
-    return ehc_const_real_bits(builder, type,
-                               type.index == TYPE_FLOAT ? bits_of_float((float)value)
-                                                        : bits_of_double(value));
+    RETURN_BUILT(builder, rounded(builder, constant_type(builder, type, is_float_type), value));
 }
 
 static ValueId aggregate(const ehc_builder *builder, TypeId type, const ValueId *members,
@@ -54,14 +58,14 @@ static ValueId aggregate(const ehc_builder *builder, TypeId type, const ValueId 
     Function *function = builder->at.function;
     const Module *module = function->module;
     if (count != type_at(module, type)->count)
-        FAIL_BUILDING(builder, "%s does not have %u members", ehc_describe_type(module, type),
-                      count);
+        ehc_misuse(module_of(builder), "%s does not have %u members",
+                   ehc_describe_type(module, type), count);
     const ValueId id = ehc_add_value(function, OP_AGGREGATE, type, count, 0);
     for (uint32_t i = 0; i < count; i++) {
         const TypeId wanted = ehc_member(module, type, i).type;
         if (!is_constant(function, members[i]) || type_of(function, members[i]) != wanted)
-            FAIL_BUILDING(builder, "member %u must be a constant of type %s", i,
-                          ehc_describe_type(module, wanted));
+            ehc_misuse(module_of(builder), "member %u must be a constant of type %s", i,
+                       ehc_describe_type(module, wanted));
         value_at(function, id)->operands[i] = members[i];
     }
     return id;
@@ -96,20 +100,20 @@ ehc_value ehc_const_address(ehc_builder *builder, ehc_global global)
     RETURN_BUILT(builder, ehc_address_or_null(builder, global));
 }
 
-static ValueId moved_address(const ehc_builder *builder, TypeId type, Address address)
+static ValueId moved_address(const ehc_builder *builder, TypeId type, GlobalId global,
+                             int32_t bytes)
 {
     if (type != TYPE_POINTER && type != word_type(module_of(builder)))
-        FAIL_BUILDING(builder, "an address is a pointer, or an integer as wide");
-    const ValueId id = ehc_address(builder->at.function, address.global, address.offset);
+        ehc_misuse(module_of(builder), "an address is a pointer, or an integer as wide");
+    const ValueId id = ehc_address(builder->at.function, global, bytes);
     value_at(builder->at.function, id)->type = type;
     return id;
 }
 
 ehc_value ehc_const_offset(ehc_builder *builder, ehc_type type, ehc_global global, int32_t bytes)
 {
-    RETURN_BUILT(builder,
-                 moved_address(builder, ehc_check_type(module_of(builder), type),
-                               (Address){ehc_check_any_global(module_of(builder), global), bytes}));
+    RETURN_BUILT(builder, moved_address(builder, ehc_check_type(module_of(builder), type),
+                                        ehc_check_any_global(module_of(builder), global), bytes));
 }
 
 ehc_global ehc_block_as_global(ehc_builder *builder, ehc_block block)
@@ -121,5 +125,5 @@ ehc_global ehc_block_as_global(ehc_builder *builder, ehc_block block)
 
 ehc_value ehc_const_block_address(ehc_builder *builder, ehc_block block)
 {
-    return ehc_const_address(builder, ehc_block_as_global(builder, block));
+    RETURN_BUILT(builder, ehc_address_or_null(builder, ehc_block_as_global(builder, block)));
 }

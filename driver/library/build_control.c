@@ -28,25 +28,36 @@ ValueId ehc_emit_open_call(const Builder *place, Signature signature, ValueId ca
                          NO_VALUE, arguments);
 }
 
-static Signature signature_of_call(const ehc_builder *builder, const ehc_call *call)
+static SignatureId signature_of_callee(const ehc_builder *builder, const ehc_call *call)
 {
     const Module *module = module_of(builder);
-    const SignatureId id =
-        call->function.index == NO_GLOBAL
-            ? ehc_check_signature(module, call->signature)
-            : global_at(module, ehc_check_global(module, call->function, GLOBAL_FUNCTION))
-                  ->function.signature;
-    const Signature signature = *signature_at(module, id);
+    if ((call->function.index == NO_GLOBAL) == (call->pointer.index == NO_VALUE))
+        ehc_misuse(module, "a call needs either a function, or a pointer and a signature");
+    if (call->function.index == NO_GLOBAL)
+        return ehc_check_signature(module, call->signature);
+    const GlobalId callee = ehc_check_global(module, call->function, GLOBAL_FUNCTION);
+    const SignatureId own = global_at(module, callee)->function.signature;
+    if (call->signature.index != NO_SIGNATURE &&
+        ehc_check_signature(module, call->signature) != own)
+        ehc_misuse(module, "to call @%s with another signature, give its address as the pointer",
+                   global_name(module, callee));
+    return own;
+}
+
+static Signature signature_of_call(const ehc_builder *builder, const ehc_call *call)
+{
+    const Signature signature =
+        *signature_at(module_of(builder), signature_of_callee(builder, call));
     if (call->count < signature.count || (call->count > signature.count && !signature.is_variadic))
-        FAIL_BUILDING(builder, "this call has %u arguments, but its callee takes %u", call->count,
-                      signature.count);
+        ehc_misuse(module_of(builder), "this call has %u arguments, but its callee takes %u",
+                   call->count, signature.count);
     return signature;
 }
 
 static uint8_t flags_of_call(const ehc_builder *builder, const ehc_call *call)
 {
     if (call->flags & ~(unsigned)(EHC_NOUNWIND | EHC_NORETURN | EHC_RETURNS_TWICE))
-        FAIL_BUILDING(builder, "these flags do not suit a call");
+        ehc_misuse(module_of(builder), "these flags do not suit a call");
     return (uint8_t)(ehc_attributes_in(call->flags) | (call->must_tail ? FLAG_MUST_TAIL : 0));
 }
 
@@ -54,7 +65,9 @@ static void make_invoke(const ehc_builder *builder, ValueId id, const ehc_call *
 {
     Value *invoke = value_at(builder->at.function, id);
     if (call->must_tail)
-        FAIL_BUILDING(builder, "an invoke cannot be a tail call");
+        ehc_misuse(module_of(builder), "an invoke cannot be a tail call");
+    if (call->normal.index == NO_BLOCK || call->unwind.index == NO_BLOCK)
+        ehc_misuse(module_of(builder), "an invoke needs both a normal and an unwind block");
     invoke->opcode = OP_INVOKE;
     ehc_resize(builder->at.function, id, invoke->operand_count, 2);
     targets_of(invoke)[0] = ehc_check_block(builder, call->normal);
@@ -63,7 +76,8 @@ static void make_invoke(const ehc_builder *builder, ValueId id, const ehc_call *
 
 static ValueId emit_call(ehc_builder *builder, const ehc_call *call)
 {
-    ehc_check_array(module_of(builder), call, 1);
+    if (!call)
+        ehc_misuse(module_of(builder), "the call is null");
     const Signature signature = signature_of_call(builder, call);
     const ValueId *arguments = ehc_check_values(builder, call->arguments, call->count);
     const ValueId callee = call->function.index == NO_GLOBAL
@@ -73,6 +87,7 @@ static ValueId emit_call(ehc_builder *builder, const ehc_call *call)
         ehc_emit_open_call(ehc_place(builder), signature, callee, arguments, call->count);
     Value *made = value_at(builder->at.function, id);
     made->operands[CALL_FUNCLET] = builder->funclet;
+    builder->has_bundles |= builder->funclet != NO_VALUE;
     made->flags = flags_of_call(builder, call);
     if (call->normal.index != NO_BLOCK || call->unwind.index != NO_BLOCK)
         make_invoke(builder, id, call);
@@ -87,7 +102,7 @@ ehc_value ehc_build_call(ehc_builder *builder, const ehc_call *call)
 void ehc_build_return(ehc_builder *builder, ehc_value value)
 {
     BUILD(builder, ehc_emit(ehc_place(builder), OP_RET, TYPE_VOID,
-                            (const ValueId[]){ehc_check_value(builder, value)},
+                            (const ValueId[]){ehc_check_optional_value(builder, value)},
                             value.index != NO_VALUE, NULL, 0));
 }
 
@@ -127,7 +142,7 @@ static const ValueId *constants_like(const ehc_builder *builder, ehc_value value
     const TypeId type = type_of(function, ehc_check_value(builder, value));
     ehc_check_array(function->module, numbers, count);
     if (!is_integer_type(type))
-        FAIL_BUILDING(builder, "a switch needs an integer");
+        ehc_misuse(module_of(builder), "a switch needs an integer");
     ValueId *constants = NEW_UNSET(scratch_of(function), ValueId, count);
     for (uint32_t i = 0; i < count; i++)
         constants[i] = ehc_integer(function, type, numbers[i]);

@@ -40,7 +40,7 @@ static ValueId set_alignment(const ehc_builder *builder, ValueId id, uint32_t by
 {
     Value *value = value_at(builder->at.function, id);
     if (!is_access(value) && value->opcode != OP_ALLOCA)
-        FAIL_BUILDING(builder, "only an alloca, a load or a store has an alignment");
+        ehc_misuse(module_of(builder), "only an alloca, a load or a store has an alignment");
     value->alignment_log2 =
         (uint8_t)lowest_bit(ehc_check_alignment_bytes(module_of(builder), bytes));
     return id;
@@ -53,6 +53,8 @@ ehc_value ehc_aligned(ehc_builder *builder, uint32_t bytes, ehc_value value)
 
 static Ordering check_ordering(const ehc_builder *builder, ehc_ordering ordering)
 {
+    if (ordering < EHC_ORDER_UNORDERED)
+        ehc_misuse(module_of(builder), "there is no such ordering");
     return (Ordering)ehc_check_choice(module_of(builder), ordering, EHC_ORDER_SEQ_CST, "ordering");
 }
 
@@ -60,7 +62,7 @@ static ValueId set_ordering(const ehc_builder *builder, ValueId id, Ordering ord
 {
     Value *value = value_at(builder->at.function, id);
     if (!is_access(value))
-        FAIL_BUILDING(builder, "only a load or a store can be given an ordering");
+        ehc_misuse(module_of(builder), "only a load or a store can be given an ordering");
     value->variant = (uint8_t)ordering;
     return id;
 }

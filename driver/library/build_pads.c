@@ -1,12 +1,15 @@
 /* The public interface: the pads of the three exception forms, and the ways out of them. */
 #include "driver/library/building.h"
 
+#include "analysis/rejection.h"
+#include "transforms/funclets.h"
+
 static void keep_to_form(ehc_builder *builder, EhForm form)
 {
     Function *function = builder->at.function;
     if (builder->has_form && function->form != form)
-        FAIL_BUILDING(builder, "@%s has pads of another form already, and must keep to one",
-                      global_name(function->module, function->global));
+        ehc_misuse(module_of(builder), "@%s has pads of another form already, and must keep to one",
+                   global_name(function->module, function->global));
     builder->has_form = true;
     function->form = form;
 }
@@ -20,7 +23,7 @@ static void check_clause(const ehc_builder *builder, ValueId clause)
     const TypeId type = type_of(function, clause);
     if (!is_constant(function, clause) ||
         (type != TYPE_POINTER && type_at(function->module, type)->shape != SHAPE_ARRAY))
-        FAIL_BUILDING(builder, "a clause must be a constant pointer or array");
+        ehc_misuse(module_of(builder), "a clause must be a constant pointer or array");
 }
 
 static void set_arguments(const ehc_builder *builder, ValueId id, const ValueId *arguments,
@@ -30,7 +33,7 @@ static void set_arguments(const ehc_builder *builder, ValueId id, const ValueId 
     const Opcode opcode = (Opcode)pad->opcode;
     if (opcode != OP_CATCHPAD && opcode != OP_CATCHTEST && opcode != OP_CLEANUPPAD &&
         opcode != OP_TERMINATEPAD && opcode != OP_LANDINGPAD)
-        FAIL_BUILDING(builder, "this is not a pad that has arguments");
+        ehc_misuse(module_of(builder), "this is not a pad that has arguments");
     const uint32_t first = opcode == OP_LANDINGPAD ? 0 : 1; /* the others start with a parent */
     ehc_resize(builder->at.function, id, first + count, pad->target_count);
     for (uint32_t i = 0; i < count; i++) {
@@ -52,21 +55,46 @@ void ehc_pad_set_arguments(ehc_builder *builder, ehc_value pad, const ehc_value 
 static void set_funclet(ehc_builder *builder, ValueId pad)
 {
     if (pad != NO_VALUE && builder->at.function->form != EH_FUNCLETS)
-        FAIL_BUILDING(builder, "calls name their funclet only in the funclet form");
+        ehc_misuse(module_of(builder), "calls name their funclet only in the funclet form");
     builder->funclet = pad;
 }
 
 void ehc_set_funclet(ehc_builder *builder, ehc_value pad)
 {
-    BUILD(builder, set_funclet(builder, ehc_check_value(builder, pad)));
+    BUILD(builder, set_funclet(builder, ehc_check_optional_value(builder, pad)));
+}
+
+/* The funclet stays set from block to block, so it is easily left behind. If the call cannot throw,
+ * cut-exits would take it for one that never runs, and silently drop it with all that follows. */
+void ehc_check_funclets(const ehc_builder *builder)
+{
+    if (!builder->has_bundles)
+        return;
+    const Function *function = builder->at.function;
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    const Cfg cfg = ehc_build_cfg(function);
+    const Colours colours = ehc_colour_blocks(&cfg);
+    FOR_EACH_BLOCK (block, function) {
+        if (colours.of_block[block] == NO_BLOCK)
+            continue;
+        FOR_EACH_INSTRUCTION (id, function, block) {
+            const Value *value = value_at(function, id);
+            if (is_call(value) && !ehc_needs_bundle(function, value) &&
+                !ehc_check_can_run(function, &colours, id))
+                ehc_reject(function, id,
+                           "this call runs outside the funclet that ehc_set_funclet gave it");
+        }
+    }
+    ehc_arena_release(scratch_of(function), mark);
 }
 
 ehc_value ehc_build_catchswitch(ehc_builder *builder, ehc_value parent, const ehc_block *handlers,
                                 uint32_t count, ehc_block unwind)
 {
     RETURN_BUILT_IN(EH_FUNCLETS, builder,
-                    ehc_emit_with_targets(builder, OP_CATCHSWITCH, ehc_check_value(builder, parent),
-                                          handlers, count, unwind));
+                    ehc_emit_with_targets(builder, OP_CATCHSWITCH,
+                                          ehc_check_optional_value(builder, parent), handlers,
+                                          count, unwind));
 }
 
 /* With targets, it is the catchpad of the end-pad form. */
@@ -75,7 +103,9 @@ static ValueId emit_catchpad(ehc_builder *builder, ValueId catchswitch, ehc_catc
 {
     Function *function = builder->at.function;
     if (function->personality == NO_GLOBAL)
-        FAIL_BUILDING(builder, "set the function's personality before building a catchpad");
+        ehc_misuse(module_of(builder), "set the function's personality before building a catchpad");
+    if (clause.selector.index != NO_GLOBAL && ehc_personality(function) == PERSONALITY_CXX)
+        ehc_check_descriptor(function->module, clause.selector);
     ValueId operands[CATCH_OBJECT + 1] = {catchswitch,
                                           ehc_address_or_null(builder, clause.selector)};
     operands[CATCH_ADJECTIVES] = ehc_integer(function, TYPE_I32, clause.adjectives);
@@ -96,13 +126,13 @@ ehc_value ehc_build_cleanuppad(ehc_builder *builder, ehc_value parent)
 {
     RETURN_BUILT_IN(EH_FUNCLETS, builder,
                     ehc_emit_unary(ehc_place(builder), OP_CLEANUPPAD, TYPE_TOKEN,
-                                   ehc_check_value(builder, parent)));
+                                   ehc_check_optional_value(builder, parent)));
 }
 
 static ValueId check_token(const ehc_builder *builder, ehc_value pad)
 {
     if (builder->at.function->form == EH_LANDING_PADS)
-        FAIL_BUILDING(builder, "the landing-pad form has no catchret or cleanupret");
+        ehc_misuse(module_of(builder), "the landing-pad form has no catchret or cleanupret");
     return ehc_check_value(builder, pad);
 }
 
@@ -209,9 +239,17 @@ static ValueId call_intrinsic(ehc_builder *builder, const char *name, ehc_type r
     return (ValueId)ehc_build_call(builder, &call).index;
 }
 
+static ehc_value landing_member(ehc_builder *builder, ehc_value landing, uint32_t member)
+{
+    const TypeId type = type_of(builder->at.function, ehc_check_value(builder, landing));
+    if (!is_aggregate_type(type))
+        ehc_misuse(module_of(builder), "expected what a landingpad gives");
+    return ehc_build_extract(builder, landing, member);
+}
+
 static ValueId emit_match(ehc_builder *builder, ehc_value landing, ehc_global selector)
 {
-    const ValueId found = (ValueId)ehc_build_extract(builder, landing, 1).index;
+    const ValueId found = (ValueId)landing_member(builder, landing, 1).index;
     const ehc_value address = ehc_const_address(builder, selector);
     const ValueId wanted =
         call_intrinsic(builder, "llvm.eh.typeid.for", ehc_type_integer(32), &address, 1);
@@ -223,12 +261,17 @@ ehc_value ehc_build_matches(ehc_builder *builder, ehc_value landing, ehc_global 
     RETURN_BUILT_IN(EH_LANDING_PADS, builder, emit_match(builder, landing, selector));
 }
 
-void ehc_build_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object)
+static void emit_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object)
 {
-    const ehc_value arguments[] = {ehc_build_extract(builder, landing, 0),
+    const ehc_value arguments[] = {landing_member(builder, landing, 0),
                                    object.index ? object
                                                 : ehc_const_zero(builder, ehc_type_pointer())};
-    BUILD(builder, call_intrinsic(builder, "llvm.eh.begincatch", ehc_type_void(), arguments, 2));
+    call_intrinsic(builder, "llvm.eh.begincatch", ehc_type_void(), arguments, 2);
+}
+
+void ehc_build_begin_catch(ehc_builder *builder, ehc_value landing, ehc_value object)
+{
+    BUILD(builder, emit_begin_catch(builder, landing, object));
 }
 
 void ehc_build_end_catch(ehc_builder *builder)

@@ -103,7 +103,7 @@ ehc_value ehc_build_phi(ehc_builder *builder, ehc_type type)
 static void add_incoming(ehc_builder *builder, Incoming incoming)
 {
     if (opcode_of(builder->at.function, incoming.phi) != OP_PHI)
-        FAIL_BUILDING(builder, "only a phi has incoming values");
+        ehc_misuse(module_of(builder), "only a phi has incoming values");
     PUSH(&module_of(builder)->arena, &builder->incoming, incoming);
 }
 

@@ -1,11 +1,15 @@
 /* The public interface: a builder's place in its function, and the checks of its handles. */
 #include "driver/library/building.h"
 
+#include "analysis/rejection.h"
+#include "ir/printer.h"
+
 void ehc_check_open(const ehc_builder *builder)
 {
+    library_module(module_of(builder))->location = builder->at.location;
     if (builder->at.block == NO_BLOCK)
-        FAIL_BUILDING(builder, "@%s is complete, and cannot be added to",
-                      global_name(module_of(builder), builder->at.function->global));
+        ehc_misuse(module_of(builder), "@%s is complete, and cannot be added to",
+                   global_name(module_of(builder), builder->at.function->global));
 }
 
 bool ehc_block_is_ended(const ehc_builder *builder)
@@ -19,18 +23,26 @@ const Builder *ehc_place(ehc_builder *builder)
 {
     const BlockId block = builder->at.block;
     if (ehc_block_is_ended(builder))
-        FAIL_BUILDING(builder, "the current block already ends in a terminator");
+        ehc_misuse(module_of(builder), "the current block, %s, already ends in a terminator",
+                   ehc_describe_block(builder->at.function, block));
     if (block != ENTRY_BLOCK && block_at(builder->at.function, block)->first == NO_VALUE)
         PUSH(&module_of(builder)->arena, &builder->order, block);
     return &builder->at;
 }
 
-ValueId ehc_check_value(const ehc_builder *builder, ehc_value value)
+ValueId ehc_check_optional_value(const ehc_builder *builder, ehc_value value)
 {
     if (value.index >= builder->at.function->values.count ||
         (value.index != NO_VALUE && value.owner != function_stamp(builder)))
-        FAIL_BUILDING(builder, "this is not a value of the function");
+        ehc_misuse(module_of(builder), "this is not a value of the function");
     return (ValueId)value.index;
+}
+
+ValueId ehc_check_value(const ehc_builder *builder, ehc_value value)
+{
+    if (value.index == NO_VALUE)
+        ehc_misuse(module_of(builder), "a value is needed here, but the handle is zero");
+    return ehc_check_optional_value(builder, value);
 }
 
 ValueId *ehc_check_values(const ehc_builder *builder, const ehc_value *values, uint32_t count)
@@ -46,15 +58,16 @@ ValueId ehc_check_data(const ehc_builder *builder, ehc_value value)
 {
     const ValueId id = ehc_check_value(builder, value);
     if (!ehc_is_sized(module_of(builder), type_of(builder->at.function, id)))
-        FAIL_BUILDING(builder, "a value whose type has a size is needed here");
+        ehc_misuse(module_of(builder), "a value whose type has a size is needed here");
     return id;
 }
 
 BlockId ehc_check_block(const ehc_builder *builder, ehc_block block)
 {
-    if (block.index == NO_BLOCK || block.index >= builder->at.function->blocks.count ||
-        block.owner != function_stamp(builder))
-        FAIL_BUILDING(builder, "this is not a block of the function");
+    if (block.index == NO_BLOCK)
+        ehc_misuse(module_of(builder), "a block is needed here, but the handle is zero");
+    if (block.index >= builder->at.function->blocks.count || block.owner != function_stamp(builder))
+        ehc_misuse(module_of(builder), "this is not a block of the function");
     return (BlockId)block.index;
 }
 
@@ -69,7 +82,7 @@ ehc_builder *ehc_function_define(ehc_module *module, ehc_global function)
     GUARDED (module) {
         const GlobalId id = ehc_check_global(module, function, GLOBAL_FUNCTION);
         if (global_body(module, id))
-            MISUSE(module, "@%s is defined twice", global_name(module, id));
+            ehc_fail(module->context, NO_LOCATION, "@%s is defined twice", global_name(module, id));
         ehc_builder *builder = NEW(&module->arena, ehc_builder);
         builder->escapes.numbers.arena = &module->arena;
         builder->at.function = ehc_define_function(module, id);
@@ -82,23 +95,29 @@ ehc_builder *ehc_function_define(ehc_module *module, ehc_global function)
 }
 
 /* A block that something names must have been built. */
+static void check_target(const Function *function, ValueId user, BlockId target)
+{
+    const Block *block = block_at(function, target);
+    if (block->first == NO_VALUE)
+        ehc_reject(function, user, "this %s names a block that is empty%s%s",
+                   ehc_opcode_spellings[opcode_of(function, user)], block->name ? ", %" : "",
+                   block->name ? name_text(&function->module->names, block->name).bytes : "");
+}
+
 static void check_targets(const Function *function)
 {
-    FOR_EACH (const Value, value, &function->values)
+    for (ValueId id = NO_VALUE; id < function->values.count; id++) {
+        const Value *value = value_at(function, id);
         for (uint32_t i = 0; value->block != NO_BLOCK && i < value->target_count; i++)
-            if (block_at(function, targets_of(value)[i])->first == NO_VALUE)
-                ehc_fail(function->module->context, value->location,
-                         "in @%s, this %s names a block that is empty",
-                         global_name(function->module, function->global),
-                         ehc_opcode_spellings[value->opcode]);
+            check_target(function, id, targets_of(value)[i]);
+    }
 }
 
 void ehc_complete_function(ehc_builder *builder)
 {
     Function *function = builder->at.function;
     if (block_at(function, ENTRY_BLOCK)->first == NO_VALUE)
-        MISUSE(function->module, "the entry block of @%s is empty",
-               global_name(function->module, function->global));
+        ehc_reject_global(function->module, function->global, "has an empty entry block");
     ehc_complete_phis(builder);
     ehc_complete_escapes(builder);
     check_targets(function);
@@ -151,20 +170,20 @@ static ValueId give_name(const ehc_builder *builder, const char *name, ValueId i
 
 ehc_value ehc_named(ehc_builder *builder, const char *name, ehc_value value)
 {
-    RETURN_BUILT(builder, give_name(builder, name, ehc_check_value(builder, value)));
+    RETURN_BUILT(builder, give_name(builder, name, ehc_check_optional_value(builder, value)));
 }
 
 ehc_type ehc_value_type(ehc_builder *builder, ehc_value value)
 {
     volatile TypeId type = TYPE_VOID;
-    BUILD(builder, type = type_of(builder->at.function, ehc_check_value(builder, value)));
+    BUILD(builder, type = type_of(builder->at.function, ehc_check_optional_value(builder, value)));
     return HANDLE(ehc_type, module_of(builder), type);
 }
 
 static ValueId argument(const ehc_builder *builder, uint32_t index)
 {
     if (index >= builder->at.function->argument_count)
-        FAIL_BUILDING(builder, "the function has no argument %u", index);
+        ehc_misuse(module_of(builder), "the function has no argument %u", index);
     return (ValueId)(FIRST_ARGUMENT + index);
 }
 

@@ -32,16 +32,16 @@ static inline uint32_t function_stamp(const ehc_builder *builder)
     GUARDED (module_of(builder))   \
     (ehc_check_open(builder), (void)(expression))
 
-#define FAIL_BUILDING(builder, ...) \
-    ehc_fail(module_of(builder)->context, (builder)->at.location, __VA_ARGS__)
-
-/* Fails if the function has been completed by verifying, printing or compiling its module. */
+/* Fails if the function has been completed by verifying, printing or compiling its module.
+ * Otherwise, misuse is from now on reported at the builder's location. */
 void ehc_check_open(const ehc_builder *builder);
 
 /* Where the next instruction goes. Fails if the current block is ended. */
 const Builder *ehc_place(ehc_builder *builder);
 
+/* Each fails on a handle that is not the function's. */
 ValueId ehc_check_value(const ehc_builder *builder, ehc_value value);
+ValueId ehc_check_optional_value(const ehc_builder *builder, ehc_value value);
 ValueId ehc_check_data(const ehc_builder *builder, ehc_value value); /* one that has a size */
 BlockId ehc_check_block(const ehc_builder *builder, ehc_block block);
 ValueId ehc_address_or_null(const ehc_builder *builder, ehc_global global);

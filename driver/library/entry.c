@@ -1,12 +1,29 @@
 /* Entering the library, and checking what the caller hands in. */
 #include "driver/library/entry.h"
 
-bool ehc_enter(Entry *entry, Module *module)
+#include <stdarg.h>
+#include <stdio.h>
+
+static Module *swap_entered(Context *context, Module *module)
+{
+    LibraryContext *library = ehc_library_context(context);
+    if (!library)
+        return NULL;
+    Module *outer = library->entered;
+    library->entered = module;
+    return outer;
+}
+
+bool ehc_enter(Entry *entry, Module *module, const char *called)
 {
     if (!module || library_module(module)->is_broken)
         return false;
     Context *context = module->context;
-    library_module(module)->open_entries++;
+    if (library_module(module)->open_entries++ == 0) {
+        library_module(module)->called = called;
+        library_module(module)->location = NO_LOCATION;
+    }
+    entry->outer_module = swap_entered(context, module);
     entry->module = module;
     entry->is_finished = false;
     entry->outer = context->recovery;
@@ -24,15 +41,35 @@ void ehc_leave(Entry *entry)
     ehc_arena_release(&context->scratch, entry->mark);
     context->recovery = entry->outer;
     context->source = entry->outer_source;
+    swap_entered(context, entry->outer_module);
     if (--library_module(entry->module)->open_entries > 0 && !entry->is_finished)
         ehc_abandon(context);
 }
 
+void ehc_misuse(const Module *module, const char *format, ...)
+{
+    const LibraryModule *library = (const LibraryModule *)module;
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    ehc_fail(module->context, library->location, "%s: %s", library->called, message);
+}
+
+void ehc_check_not_compiled(const Module *module)
+{
+    if (((const LibraryModule *)module)->is_compiled)
+        ehc_misuse(module, "the module has been compiled, which used it up");
+}
+
 TypeId ehc_check_type(const Module *module, ehc_type type)
 {
+    if (type.index == BAD_WIDTH)
+        ehc_misuse(module, "an integer type has 1 to 128 bits");
     if (type.index >= module->types.count ||
         (is_aggregate_type((TypeId)type.index) && type.owner != stamp_of(module)))
-        MISUSE(module, "this is not a type of the module");
+        ehc_misuse(module, "this is not a type of the module");
     return (TypeId)type.index;
 }
 
@@ -40,7 +77,7 @@ TypeId ehc_check_sized_type(const Module *module, ehc_type type)
 {
     const TypeId id = ehc_check_type(module, type);
     if (!ehc_is_sized(module, id))
-        MISUSE(module, "a type with a size is needed here");
+        ehc_misuse(module, "a type with a size is needed here");
     return id;
 }
 
@@ -56,7 +93,7 @@ const TypeId *ehc_check_types(const Module *module, const ehc_type *types, uint3
 uint32_t ehc_check_member(const Module *module, TypeId aggregate, uint32_t member)
 {
     if (member >= type_at(module, aggregate)->count)
-        MISUSE(module, "the type has no member %u", member);
+        ehc_misuse(module, "the type has no member %u", member);
     return member;
 }
 
@@ -64,17 +101,19 @@ SignatureId ehc_check_signature(const Module *module, ehc_signature signature)
 {
     if (signature.index == NO_SIGNATURE || signature.index >= module->signatures.count ||
         signature.owner != stamp_of(module))
-        MISUSE(module, "this is not a signature of the module");
+        ehc_misuse(module, "this is not a signature of the module");
     return (SignatureId)signature.index;
 }
 
 GlobalId ehc_check_any_global(const Module *module, ehc_global global)
 {
-    if (global.index == NO_GLOBAL || global.index >= module->globals.count ||
-        global.owner != stamp_of(module))
-        MISUSE(module, "this is not a global of the module");
+    ehc_check_not_compiled(module);
+    if (global.index == NO_GLOBAL)
+        ehc_misuse(module, "a global is needed here, but the handle is zero");
+    if (global.index >= module->globals.count || global.owner != stamp_of(module))
+        ehc_misuse(module, "this is not a global of the module");
     if (global_at(module, (GlobalId)global.index)->kind == GLOBAL_UNDEFINED)
-        MISUSE(module, "a pass has removed this global");
+        ehc_misuse(module, "a pass has removed this global");
     return (GlobalId)global.index;
 }
 
@@ -88,35 +127,47 @@ GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind ki
     static const char *const kinds[] = {[GLOBAL_VARIABLE] = "a variable",
                                         [GLOBAL_FUNCTION] = "a function",
                                         [GLOBAL_ALIAS] = "an alias"};
-    const GlobalId id = ehc_check_optional_global(module, global);
+    const GlobalId id = ehc_check_any_global(module, global);
     if (global_at(module, id)->kind != kind)
-        MISUSE(module, "expected %s", kinds[kind]);
+        ehc_misuse(module, "expected %s, not @%s", kinds[kind], global_name(module, id));
+    return id;
+}
+
+/* A descriptor has two pointers, and then a name. */
+GlobalId ehc_check_descriptor(const Module *module, ehc_global descriptor)
+{
+    const GlobalId id = ehc_check_global(module, descriptor, GLOBAL_VARIABLE);
+    const Variable *variable = &global_at(module, id)->variable;
+    if (variable->is_defined && type_at(module, variable->type)->size <= 2 * pointer_size(module))
+        ehc_misuse(module, "expected a type descriptor, not @%s", global_name(module, id));
     return id;
 }
 
 Text ehc_check_name(const Module *module, const char *name)
 {
     if (!name || name[0] == '\0')
-        MISUSE(module, "a name is needed here");
+        ehc_misuse(module, "a name is needed here");
     return text_of(name);
 }
 
 void ehc_check_array(const Module *module, const void *items, size_t count)
 {
     if (!items && count > 0)
-        MISUSE(module, "an array that should have items is null");
+        ehc_misuse(module, "an array that should have items is null");
+    if (count > INT32_MAX)
+        ehc_misuse(module, "a count or a length is negative, or too large");
 }
 
 uint32_t ehc_check_choice(const Module *module, uint32_t choice, uint32_t last, const char *what)
 {
     if (choice > last)
-        MISUSE(module, "there is no such %s", what);
+        ehc_misuse(module, "there is no such %s", what);
     return choice;
 }
 
 uint32_t ehc_check_alignment_bytes(const Module *module, uint32_t bytes)
 {
     if (!is_power_of_two(bytes) || bytes > MAX_ALIGNMENT)
-        MISUSE(module, "an alignment must be a power of two, up to %d", MAX_ALIGNMENT);
+        ehc_misuse(module, "an alignment must be a power of two, up to %d", MAX_ALIGNMENT);
     return bytes;
 }

@@ -8,20 +8,32 @@ uint8_t ehc_attributes_in(unsigned flags)
                      (flags & EHC_RETURNS_TWICE ? ATTRIBUTE_RETURNS_TWICE : 0));
 }
 
+/* Flags that only promise something may be dropped, but not those that change how it links. */
+static void check_redeclared(const Module *module, GlobalId id, SignatureId signature,
+                             unsigned flags)
+{
+    const Global *found = global_at(module, id);
+    if (found->kind != GLOBAL_FUNCTION || found->function.signature != signature ||
+        (flags & EHC_SHARED && found->comdat == NO_COMDAT) ||
+        (flags & EHC_DLL_IMPORT && found->dll_storage != DLL_IMPORT) ||
+        (flags & EHC_DLL_EXPORT && found->dll_storage != DLL_EXPORT))
+        ehc_fail(module->context, NO_LOCATION, "@%s is already declared differently",
+                 global_name(module, id));
+}
+
 static GlobalId declare_function(Module *module, Text name, SignatureId signature, unsigned flags)
 {
     if (signature_at(module, signature)->count != signature_at(module, signature)->fixed_count)
-        MISUSE(module, "a signature with further arguments suits only a call");
+        ehc_misuse(module, "a signature with further arguments suits only a call");
     GlobalId id = flags & EHC_INTERNAL ? NO_GLOBAL : ehc_find_global(module, name);
     if (id != NO_GLOBAL) {
-        const Global *found = global_at(module, id);
-        if (found->kind != GLOBAL_FUNCTION || found->function.signature != signature)
-            MISUSE(module, "@%s is already declared differently", name.bytes);
+        ehc_check_flags(module, GLOBAL_FUNCTION, name, flags);
+        check_redeclared(module, id, signature, flags);
         return id;
     }
     const Intrinsic intrinsic = ehc_find_intrinsic(name);
     if (intrinsic == NOT_INTRINSIC && text_starts_with(name, "llvm."))
-        MISUSE(module, "the intrinsic @%s is not supported", name.bytes);
+        ehc_fail(module->context, NO_LOCATION, "the intrinsic @%s is not supported", name.bytes);
     id = ehc_add_flagged_global(module, GLOBAL_FUNCTION, name, flags);
     Global *global = global_at(module, id);
     global->function.signature = signature;
@@ -43,7 +55,7 @@ ehc_global ehc_function_declare(ehc_module *module, const char *name, ehc_signat
 static uint32_t check_argument_number(const Module *module, const Global *broker, uint32_t number)
 {
     if (number >= signature_at(module, broker->function.signature)->count)
-        MISUSE(module, "the function has no argument %u", number);
+        ehc_misuse(module, "the function has no argument %u", number);
     return number;
 }
 
@@ -58,7 +70,7 @@ static void add_callback(Module *module, Global *broker, Callback callback, cons
                            : check_argument_number(module, broker, (uint32_t)numbers[i]);
     callback.arguments = arguments;
     if (!ehc_add_callback(module, broker, callback))
-        MISUSE(module, "this parameter already has a callback");
+        ehc_misuse(module, "this parameter already has a callback");
 }
 
 void ehc_function_add_callback(ehc_module *module, ehc_global function, uint32_t callee,

@@ -16,7 +16,7 @@ static void make_comdat_key(Module *module, Global *global, Selection selection)
         global->comdat = id;
 }
 
-static void check_flags(const Module *module, GlobalKind kind, Text name, unsigned flags)
+void ehc_check_flags(const Module *module, GlobalKind kind, Text name, unsigned flags)
 {
     const unsigned storage = EHC_DLL_IMPORT | EHC_DLL_EXPORT;
     unsigned allowed = EHC_INTERNAL | storage;
@@ -25,14 +25,15 @@ static void check_flags(const Module *module, GlobalKind kind, Text name, unsign
     else if (kind == GLOBAL_VARIABLE)
         allowed |= EHC_SHARED | EHC_CONSTANT | EHC_EXTERNAL | EHC_THREAD_LOCAL;
     if ((flags & ~allowed) || (flags & storage) == storage)
-        MISUSE(module, "these flags do not suit @%s", name.bytes);
+        ehc_misuse(module, "these flags do not suit @%s", name.bytes);
 }
 
 GlobalId ehc_add_flagged_global(Module *module, GlobalKind kind, Text name, unsigned flags)
 {
-    check_flags(module, kind, name, flags);
+    ehc_check_not_compiled(module);
+    ehc_check_flags(module, kind, name, flags);
     if (!(flags & EHC_INTERNAL) && ehc_find_global(module, name) != NO_GLOBAL)
-        MISUSE(module, "@%s is already declared", name.bytes);
+        ehc_fail(module->context, NO_LOCATION, "@%s is already declared", name.bytes);
     const GlobalId id = ehc_add_global(module, kind, name, NO_LOCATION);
     Global *global = global_at(module, id);
     if (flags & (EHC_DLL_IMPORT | EHC_DLL_EXPORT))
@@ -55,15 +56,15 @@ ehc_global ehc_global_find(ehc_module *module, const char *name)
 
 static Global *function_or_variable(const Module *module, ehc_global global)
 {
-    Global *found = global_at(module, ehc_check_optional_global(module, global));
+    Global *found = global_at(module, ehc_check_any_global(module, global));
     if (found->kind != GLOBAL_FUNCTION && found->kind != GLOBAL_VARIABLE)
-        MISUSE(module, "expected a function or a variable");
+        ehc_misuse(module, "expected a function or a variable");
     return found;
 }
 
 static Global *named_global(const Module *module, ehc_global global)
 {
-    Global *found = global_at(module, ehc_check_optional_global(module, global));
+    Global *found = global_at(module, ehc_check_any_global(module, global));
     return found->kind == GLOBAL_ALIAS ? found : function_or_variable(module, global);
 }
 
@@ -117,8 +118,8 @@ void ehc_global_join_comdat(ehc_module *module, ehc_global global, volatile ehc_
     GUARDED (module) {
         const ComdatId id = ehc_find_comdat(module, named_global(module, key)->name);
         if (id == NO_COMDAT)
-            MISUSE(module, "@%s is not the key of a comdat",
-                   global_name(module, (GlobalId)key.index));
+            ehc_misuse(module, "@%s is not the key of a comdat",
+                       global_name(module, (GlobalId)key.index));
         function_or_variable(module, global)->comdat = id;
     }
 }
@@ -126,6 +127,7 @@ void ehc_global_join_comdat(ehc_module *module, ehc_global global, volatile ehc_
 void ehc_module_add_linker_option(ehc_module *module, const char *option)
 {
     GUARDED (module) {
+        ehc_check_not_compiled(module);
         const Name name = ehc_intern(&module->names, ehc_check_name(module, option));
         PUSH(&module->arena, &module->linker_options, name);
     }

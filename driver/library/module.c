@@ -1,4 +1,4 @@
-/* The public interface: contexts, and what can be done with a whole module. */
+/* The public interface: what can be done with a whole module. */
 #include <stdlib.h>
 
 #include "analysis/verifier.h"
@@ -11,51 +11,11 @@
 #include "ir/printer.h"
 #include "transforms/mend_dispatches.h"
 
-typedef struct {
-    Context context; /* first, so that each pointer converts to the other */
-    ehc_diagnostic_callback *callback;
-    void *user;
-    uint32_t modules_made;
-} LibraryContext;
-
-static void forward_diagnostic(void *user, const Diagnostic *found)
-{
-    const LibraryContext *context = user;
-    const ehc_diagnostic diagnostic = {found->path,
-                                       found->line,
-                                       found->column,
-                                       found->source_line.bytes,
-                                       found->source_line.length,
-                                       found->message};
-    if (context->callback)
-        context->callback(context->user, &diagnostic);
-}
-
-ehc_context *ehc_context_create(ehc_diagnostic_callback *callback, void *user)
-{
-    LibraryContext *made = malloc(sizeof *made);
-    if (!made)
-        return NULL;
-    ehc_context_init(&made->context, forward_diagnostic, made);
-    made->callback = callback;
-    made->user = user;
-    made->modules_made = 0;
-    return &made->context;
-}
-
-void ehc_context_destroy(ehc_context *context)
-{
-    if (context)
-        ehc_context_finish(context);
-    free(context);
-}
-
-/* Tells a module from others by its address, and from earlier ones at that address by counting.
- * The driver brings a context of its own, for one module. */
+/* Tells a module from others by its address, and from earlier ones at that address by counting. */
 static uint32_t new_stamp(Context *context, const LibraryModule *module)
 {
-    const uint64_t serial =
-        context->report == forward_diagnostic ? ++((LibraryContext *)context)->modules_made : 0;
+    LibraryContext *library = ehc_library_context(context);
+    const uint64_t serial = library ? ++library->modules_made : 0;
     return (uint32_t)(((uintptr_t)module + (serial << 20)) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
@@ -111,14 +71,23 @@ ehc_module *ehc_module_create(ehc_context *context, ehc_target target)
 
 static Source copy_source(Module *module, const char *path, const char *text, size_t length)
 {
-    ehc_check_array(module, text, length);
     if (length >= LOCATION_LIMIT)
-        MISUSE(module, "the source is too large: the limit is 2 GiB");
+        ehc_fail(module->context, NO_LOCATION, "the source is too large: the limit is 2 GiB");
+    ehc_check_array(module, text, length);
     char *copy = NEW_ARRAY(&module->arena, char, length + SOURCE_PADDING);
     if (length > 0)
         memcpy(copy, text, length);
     return (Source){path ? DUPLICATE(&module->arena, path, strlen(path) + 1) : NULL,
                     {copy, length}};
+}
+
+/* So that no struct which is built later takes the name of one that was read. */
+static void note_named_types(Module *module)
+{
+    for (TypeId type = TYPE_FIRST_AGGREGATE; type < module->types.count; type++)
+        if (type_at(module, type)->name != NO_NAME)
+            *ehc_map_slot(&library_module(module)->named_types, type_at(module, type)->name) =
+                (uint32_t)type;
 }
 
 ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char *path,
@@ -131,6 +100,7 @@ ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char
         ehc_prepare_source(&module->arena, &module->source, LANGUAGE_IR);
         ehc_parse_module(module, module->source, internal_target(module, target));
         ehc_mend_dispatches(module);
+        note_named_types(module);
     }
     return unless_broken(module);
 }
@@ -150,8 +120,10 @@ void ehc_module_set_source(ehc_module *module, const char *path, const char *tex
 
 void ehc_module_catch_faults(ehc_module *module)
 {
-    if (module)
+    GUARDED (module) {
+        ehc_check_not_compiled(module);
         module->catches_faults = true;
+    }
 }
 
 void ehc_module_report(ehc_module *module, size_t offset, const char *message)
@@ -162,12 +134,14 @@ void ehc_module_report(ehc_module *module, size_t offset, const char *message)
 
 static void complete_module(Module *module)
 {
-    if (library_module(module)->is_compiled)
-        MISUSE(module, "the module has been compiled, which used it up");
-    ehc_builder **builders = &library_module(module)->builders;
-    for (; *builders; *builders = (*builders)->older)
-        ehc_complete_function(*builders);
+    ehc_check_not_compiled(module);
+    ehc_builder *builders = library_module(module)->builders;
+    library_module(module)->builders = NULL;
+    for (ehc_builder *builder = builders; builder; builder = builder->older)
+        ehc_complete_function(builder);
     ehc_verify_module(module);
+    for (const ehc_builder *builder = builders; builder; builder = builder->older)
+        ehc_check_funclets(builder);
 }
 
 /* Hands a buffer in the module's arena to the caller. */
@@ -188,7 +162,7 @@ bool ehc_module_run_pass(ehc_module *module, const char *name)
     GUARDED (module) {
         const Pass *pass = ehc_find_pass(ehc_check_name(module, name));
         if (!pass)
-            MISUSE(module, "there is no pass named '%s'", name);
+            ehc_misuse(module, "there is no pass named '%s'", name);
         complete_module(module);
         ehc_run_pass(pass, module);
     }
@@ -210,7 +184,7 @@ ehc_output ehc_module_print(ehc_module *module)
 static OptimisationLevel internal_level(const Module *module, int level)
 {
     if (level != 0 && level != 2)
-        MISUSE(module, "the level must be 0 or 2");
+        ehc_misuse(module, "the level must be 0 or 2");
     return level ? LEVEL_O2 : LEVEL_O0;
 }
 
@@ -245,7 +219,7 @@ static ehc_output compile_wasm(Module *module, int level)
 {
     Buffer binary = {.arena = &module->arena};
     if (module->target != TARGET_X86)
-        MISUSE(module, "WebAssembly is compiled from a module for EHC_TARGET_X86");
+        ehc_misuse(module, "WebAssembly is compiled from a module for EHC_TARGET_X86");
     complete_module(module);
     ehc_compile_wasm(module, internal_level(module, level), WASM_BINARY, &binary);
     library_module(module)->is_compiled = true;

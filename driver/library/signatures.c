@@ -72,7 +72,7 @@ static Parameter *parameter_of(const Module *module, Draft *draft, int32_t index
     if (index == EHC_RESULT)
         return &draft->signature.result;
     if ((uint32_t)index >= draft->signature.count)
-        MISUSE(module, "the signature has no parameter %d", (int)index);
+        ehc_misuse(module, "the signature has no parameter %d", (int)index);
     return &draft->parameters[index];
 }
 
@@ -103,7 +103,7 @@ ehc_signature ehc_signature_with_alignment(ehc_module *module, ehc_signature sig
         Draft draft = start_draft(module, signature);
         Parameter *changed = parameter_of(module, &draft, parameter);
         if (changed->passing != PASS_BYVAL)
-            MISUSE(module, "only a parameter that is passed byval has an alignment");
+            ehc_misuse(module, "only a parameter that is passed byval has an alignment");
         changed->alignment = (uint16_t)ehc_check_alignment_bytes(module, bytes);
         made = ehc_intern_signature(module, &draft.signature);
     }
@@ -129,7 +129,7 @@ ehc_signature ehc_signature_with_argument(ehc_module *module, ehc_signature sign
     GUARDED (module) {
         Draft draft = start_draft(module, signature);
         if (!draft.signature.is_variadic)
-            MISUSE(module, "only a variadic signature takes further arguments");
+            ehc_misuse(module, "only a variadic signature takes further arguments");
         draft.parameters[draft.signature.count++].type = ehc_check_type(module, type);
         made = ehc_intern_signature(module, &draft.signature);
     }

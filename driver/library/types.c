@@ -6,10 +6,9 @@ ehc_type ehc_type_void(void)
     return (ehc_type){.index = TYPE_VOID};
 }
 
-/* A width out of range gives a handle that is refused where it is used. */
 ehc_type ehc_type_integer(uint32_t bits)
 {
-    return (ehc_type){.index = bits >= TYPE_I1 && bits <= TYPE_I128 ? bits : UINT32_MAX};
+    return (ehc_type){.index = bits >= TYPE_I1 && bits <= TYPE_I128 ? bits : BAD_WIDTH};
 }
 
 ehc_type ehc_type_float(void)
@@ -55,7 +54,7 @@ static TypeId make_struct(Module *module, TypeShape shape, const char *name, con
         return type;
     uint32_t *first = ehc_map_slot(&library_module(module)->named_types, interned);
     if (*first != TYPE_VOID && *first != (uint32_t)type)
-        MISUSE(module, "two different structs are named %s", name);
+        ehc_misuse(module, "two different structs are named %s", name);
     *first = (uint32_t)type;
     return type;
 }

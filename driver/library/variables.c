@@ -25,7 +25,7 @@ static Variable *check_room(const Module *module, ehc_global global, uint32_t of
     Variable *variable =
         &global_at(module, ehc_check_global(module, global, GLOBAL_VARIABLE))->variable;
     if (!variable->is_defined || (uint64_t)offset + count > type_at(module, variable->type)->size)
-        MISUSE(module, "the variable has no room at offset %u", offset);
+        ehc_misuse(module, "the variable has no room at offset %u", offset);
     return variable;
 }
 
@@ -54,7 +54,7 @@ void ehc_variable_set_bytes(ehc_module *module, ehc_global variable, uint32_t of
         Variable *contents = check_room(module, variable, offset, count);
         ehc_check_array(module, bytes, count);
         if (overlaps_pointer(module, contents, offset, count))
-            MISUSE(module, "these bytes would overwrite an address");
+            ehc_misuse(module, "these bytes would overwrite an address");
         if (!contents->bytes)
             contents->bytes =
                 NEW_ARRAY(&module->arena, uint8_t, type_at(module, contents->type)->size);
@@ -100,50 +100,65 @@ static void set_pointer(Module *module, ehc_global variable, DataPointer pointer
                           ? type == TYPE_POINTER || type == word_type(module)
                           : type == TYPE_I32;
     if (!fits)
-        MISUSE(module, "the member at offset %u cannot hold that kind of address", pointer.offset);
+        ehc_misuse(module, "the member at offset %u cannot hold that kind of address",
+                   pointer.offset);
     if (pointer.kind == POINTER_IMAGE_RELATIVE)
         declare_image_base(module);
     const uint32_t size = size_of_pointer(module, pointer.kind);
     Variable *contents = check_room(module, variable, pointer.offset, size);
     if (contents->pointers.count > 0 && LAST(&contents->pointers).offset >= pointer.offset)
-        MISUSE(module, "addresses must be set in ascending order");
+        ehc_misuse(module, "addresses must be set in ascending order");
     if (contents->bytes)
         memset(contents->bytes + pointer.offset, 0, size);
     if (pointer.target != NO_GLOBAL)
         PUSH(&module->arena, &contents->pointers, pointer);
 }
 
+static void set_address(Module *module, ehc_global variable, uint32_t offset, GlobalId target)
+{
+    const bool is_short =
+        module->target == TARGET_X64 && member_at(module, variable, offset) == TYPE_I32;
+    set_pointer(
+        module, variable,
+        (DataPointer){offset, is_short ? POINTER_IMAGE_RELATIVE : POINTER_ABSOLUTE, target, 0});
+}
+
 void ehc_variable_set_address(ehc_module *module, ehc_global variable, uint32_t offset,
                               ehc_global target)
 {
-    GUARDED (module) {
-        const bool is_short =
-            module->target == TARGET_X64 && member_at(module, variable, offset) == TYPE_I32;
-        set_pointer(module, variable,
-                    (DataPointer){offset, is_short ? POINTER_IMAGE_RELATIVE : POINTER_ABSOLUTE,
-                                  ehc_check_optional_global(module, target), 0});
-    }
+    GUARDED (module)
+        set_address(module, variable, offset, ehc_check_optional_global(module, target));
+}
+
+static void set_reference(Module *module, ehc_global variable, uint32_t offset,
+                          const ehc_reference *reference)
+{
+    static const PointerKind kinds[] = {[EHC_ABSOLUTE] = POINTER_ABSOLUTE,
+                                        [EHC_FROM_IMAGE_BASE] = POINTER_IMAGE_RELATIVE,
+                                        [EHC_FROM_VARIABLE] = POINTER_DIFFERENCE};
+    ehc_check_choice(module, reference->kind, EHC_FROM_VARIABLE, "kind of reference");
+    set_pointer(module, variable,
+                (DataPointer){offset, kinds[reference->kind],
+                              ehc_check_any_global(module, reference->target), reference->addend});
 }
 
 void ehc_variable_set_reference(ehc_module *module, ehc_global variable, uint32_t offset,
                                 ehc_reference reference)
 {
-    static const PointerKind kinds[] = {[EHC_ABSOLUTE] = POINTER_ABSOLUTE,
-                                        [EHC_FROM_IMAGE_BASE] = POINTER_IMAGE_RELATIVE,
-                                        [EHC_FROM_VARIABLE] = POINTER_DIFFERENCE};
-    GUARDED (module) {
-        ehc_check_choice(module, reference.kind, EHC_FROM_VARIABLE, "kind of reference");
-        set_pointer(module, variable,
-                    (DataPointer){offset, kinds[reference.kind],
-                                  ehc_check_any_global(module, reference.target),
-                                  reference.addend});
-    }
+    GUARDED (module)
+        set_reference(module, variable, offset, &reference);
 }
 
-ehc_global ehc_string_add(ehc_module *module, const char *name, const char *bytes, size_t length)
+static ehc_global add_string(Module *module, const char *name, const char *bytes, size_t length)
 {
+    ehc_check_array(module, bytes, length);
     const ehc_type type = ehc_type_array(module, ehc_type_integer(8), (uint64_t)length + 1);
     const ehc_global string = ehc_variable_add(module, name, type, EHC_INTERNAL | EHC_CONSTANT);
     ehc_variable_set_bytes(module, string, 0, bytes, (uint32_t)length);
     return string;
+}
+
+ehc_global ehc_string_add(ehc_module *module, const char *name, const char *bytes, size_t length)
+{
+    RETURN_GLOBAL(module, add_string(module, name, bytes, length));
 }

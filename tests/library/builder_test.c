@@ -13,12 +13,14 @@ static ehc_context *context;
 static ehc_module *module;
 static ehc_builder *builder;
 static unsigned errors;
+static uint32_t line;
 static char message[256];
 
 static void note_error(void *user, const ehc_diagnostic *diagnostic)
 {
     (void)user;
     errors++;
+    line = diagnostic->line;
     (void)snprintf(message, sizeof message, "%s", diagnostic->message);
 }
 
@@ -187,6 +189,9 @@ static void misuse_is_reported(Fixture *fixture)
     ehc_build_local(builder, ehc_type_void());
     assert_refused("with a size");
     ehc_build_return(builder, ehc_build_binary(builder, EHC_ADD, INT(1), NOTHING));
+    assert_refused("ehc_build_binary: a value is needed here");
+    ehc_build_return(builder,
+                     ehc_build_binary(builder, EHC_ADD, INT(1), ehc_build_local(builder, I32)));
     assert_refused("must be i32");
     ehc_aligned(builder, 3, ehc_build_local(builder, I32));
     assert_refused("power of two");
@@ -194,6 +199,167 @@ static void misuse_is_reported(Fixture *fixture)
     assert_refused("flags");
     assert_int_equal(ehc_build_local(NULL, I32).index, 0);
     assert_false(ehc_module_interpret(NULL, NULL, NULL));
+}
+
+static void careless_arguments_are_named(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    ehc_module_set_source(module, "a", "\n\nx", 3);
+    ehc_set_location(builder, 2);
+    ehc_build_local(builder, ehc_type_integer(0));
+    assert_int_equal(line, 3);
+    assert_refused("ehc_build_local: an integer type has 1 to 128 bits");
+    ehc_type_struct(module, NULL, (ehc_type[]){I32}, UINT32_MAX);
+    assert_refused("ehc_type_struct: a count or a length is negative");
+    ehc_string_add(module, "s", "", SIZE_MAX);
+    assert_refused("ehc_string_add: a count or a length is negative");
+    ehc_ordered(builder, (ehc_ordering)0,
+                ehc_build_store(builder, INT(1), ehc_build_local(builder, I32), false));
+    assert_refused("no such ordering");
+    ehc_build_jump(builder, ehc_block_add(builder, "forgotten"));
+    assert_refused("a block that is empty, %forgotten");
+    ehc_build_begin_catch(builder, INT(1), NOTHING);
+    assert_refused("ehc_build_begin_catch: expected what a landingpad gives");
+    ehc_build_call(builder, &(ehc_call){.function = declare("f", EHC_CDECL),
+                                        .unwind = ehc_block_add(builder, NULL)});
+    assert_refused("both a normal and an unwind block");
+    ehc_build_call(builder, &(ehc_call){.function = declare("f", EHC_CDECL),
+                                        .signature = taking_integer(false)});
+    assert_refused("with another signature");
+    ehc_build_call(builder, &(ehc_call){.function = declare("f", EHC_CDECL), .pointer = INT(0)});
+    assert_refused("either a function");
+    ehc_function_declare(module, "f", taking_integer(false), 0);
+    ehc_function_declare(module, "f", taking_integer(false), EHC_DLL_EXPORT);
+    assert_refused("already declared differently");
+}
+
+static ehc_global declare_method(ehc_convention convention)
+{
+    return ehc_function_declare(module, "method",
+                                ehc_signature_create(module, convention, ehc_type_void(),
+                                                     (ehc_type[]){ehc_type_pointer()}, 1, false),
+                                0);
+}
+
+static void describe_thrown(ehc_catchable type, ehc_global destructor)
+{
+    type.descriptor = ehc_type_descriptor(module, ".H");
+    ehc_throw_info(module, "thrown", &type, 1, destructor);
+}
+
+static ehc_global selector_of_int(void)
+{
+    return ehc_catch_selector(module, ehc_type_descriptor(module, ".H"), EHC_CATCH_BY_VALUE);
+}
+
+static void thrown_types_suit_the_runtime(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X86);
+    describe_thrown((ehc_catchable){.size = 4},
+                    ehc_alias_add(module, "alias", declare_method(EHC_THISCALL), 0));
+    assert_int_not_equal(ehc_type_descriptor(module, "H").index,
+                         ehc_type_descriptor(module, ".H").index);
+    assert_int_equal(errors, 0);
+    start(EHC_TARGET_X86);
+    describe_thrown((ehc_catchable){.size = 4}, declare_method(EHC_CDECL));
+    assert_refused("destructor @method must be an EHC_THISCALL function of one pointer");
+    describe_thrown((ehc_catchable){.copy_constructor = declare_method(EHC_THISCALL)},
+                    (ehc_global){0});
+    assert_refused("of two pointers");
+    describe_thrown((ehc_catchable){.is_scalar = true}, (ehc_global){0});
+    assert_refused("needs its size");
+    ehc_throw_info(module, "int", &(ehc_catchable){.descriptor = selector_of_int()}, 1,
+                   (ehc_global){0});
+    assert_refused("expected a type descriptor");
+    ehc_catch_selector(module, selector_of_int(), 0);
+    assert_refused("expected a type descriptor");
+    ehc_set_personality(builder, ehc_personality_declare(module, EHC_PERSONALITY_CXX));
+    ehc_build_chained_catchpad(builder, (ehc_catch){.selector = selector_of_int()},
+                               ehc_current_block(builder), ehc_current_block(builder));
+    assert_refused("expected a type descriptor");
+}
+
+static void a_funclet_that_is_left_set_is_reported(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    const ehc_global callee = declare("f", EHC_CDECL);
+    const ehc_block never = ehc_block_add(builder, NULL);
+    const ehc_block dispatch = ehc_block_add(builder, NULL);
+    const ehc_block handler = ehc_block_add(builder, NULL);
+    const ehc_block after = ehc_block_add(builder, NULL);
+    ehc_set_personality(builder, ehc_personality_declare(module, EHC_PERSONALITY_CXX));
+    ehc_build_call(builder, &(ehc_call){.function = callee, .normal = never, .unwind = dispatch});
+    ehc_set_block(builder, never);
+    ehc_build_unreachable(builder);
+    ehc_set_block(builder, dispatch);
+    const ehc_value choice = ehc_build_catchswitch(builder, NOTHING, &handler, 1, (ehc_block){0});
+    ehc_set_block(builder, handler);
+    const ehc_value pad = ehc_build_catchpad(builder, choice, (ehc_catch){0});
+    ehc_set_funclet(builder, pad);
+    ehc_build_catchret(builder, pad, after);
+    ehc_set_block(builder, after);
+    ehc_build_return(
+        builder, ehc_build_call(builder, &(ehc_call){.function = callee, .flags = EHC_NOUNWIND}));
+    assert_refused("runs outside the funclet");
+}
+
+static void start_compiled(void)
+{
+    start(EHC_TARGET_X64);
+    ehc_build_return(builder, INT(0));
+    assert_runs_and_compiles(0);
+}
+
+static void a_compiled_module_cannot_be_changed(Fixture *fixture)
+{
+    (void)fixture;
+    start_compiled();
+    assert_int_equal(declare("late", EHC_CDECL).index, 0);
+    assert_contains(message, "has been compiled");
+    start_compiled();
+    ehc_global_set_section(module, ehc_global_find(module, "main"), ".late");
+    assert_contains(message, "has been compiled");
+    start_compiled();
+    ehc_module_add_linker_option(module, "/late");
+    assert_contains(message, "has been compiled");
+    start_compiled();
+    ehc_module_catch_faults(module);
+    assert_contains(message, "has been compiled");
+}
+
+static void a_parsed_struct_keeps_its_name(Fixture *fixture)
+{
+    (void)fixture;
+    static const char text[] = "%T = type { i32 }\n@t = global %T zeroinitializer\n";
+    start(EHC_TARGET_X64);
+    ehc_module_destroy(module);
+    module = ehc_module_parse(context, EHC_TARGET_X64, NULL, text, sizeof text - 1);
+    assert_int_equal(ehc_type_size(module, ehc_type_struct(module, "T", (ehc_type[]){I32}, 1)), 4);
+    ehc_type_struct(module, "T", NULL, 0);
+    assert_refused("two different structs");
+}
+
+static void print_on_error(void *culprit, const ehc_diagnostic *diagnostic)
+{
+    (void)diagnostic;
+    assert_int_equal(++errors, 1);
+    assert_null(ehc_module_print(*(ehc_module **)culprit).bytes);
+}
+
+static void the_callback_finds_the_module_broken(Fixture *fixture)
+{
+    (void)fixture;
+    ehc_module *own_module = NULL;
+    ehc_context *own = ehc_context_create(print_on_error, (void *)&own_module);
+    own_module = ehc_module_create(own, EHC_TARGET_X64);
+    errors = 0;
+    ehc_module_report(own_module, 0, "wrong");
+    assert_int_equal(errors, 1);
+    ehc_module_destroy(own_module);
+    ehc_context_destroy(own);
 }
 
 static void misuse_of_rarer_forms_is_reported(Fixture *fixture)
@@ -380,6 +546,12 @@ int main(void)
                                        TEST(structs_are_passed_by_value),
                                        TEST(foreign_and_stale_handles_are_refused),
                                        TEST(misuse_is_reported),
+                                       TEST(careless_arguments_are_named),
+                                       TEST(thrown_types_suit_the_runtime),
+                                       TEST(a_funclet_that_is_left_set_is_reported),
+                                       TEST(a_compiled_module_cannot_be_changed),
+                                       TEST(a_parsed_struct_keeps_its_name),
+                                       TEST(the_callback_finds_the_module_broken),
                                        TEST(misuse_of_rarer_forms_is_reported),
                                        TEST(addresses_keep_their_place_in_a_variable),
                                        TEST(a_phi_takes_many_edges),
