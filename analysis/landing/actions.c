@@ -127,6 +127,10 @@ static BlockId pass_test(Walk *walk, BlockId block)
     FOR_EACH (Clause, clause, &walk->clauses)
         if (side_taken(values, block, clause->selector) != onwards)
             add_catch(walk, clause, side_taken(values, block, clause->selector));
+    FOR_EACH (const Clause, clause, &walk->clauses)
+        if (!clause->is_tested && ends_in_catch_all(walk->steps))
+            ehc_refuse_shape(walk->map, walk->pad,
+                             "a test for the catch-all must follow those for the other clauses");
     return onwards;
 }
 

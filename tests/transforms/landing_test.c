@@ -96,6 +96,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         uint32_t line;
         const char *rule;
     } refusals[] = {
+        {"catch-all-tested-early", "pad", 6, "must follow those for the other clauses"},
         {"catch-inside-itself", "catch", 11, "a catch cannot lie inside itself"},
         {"catch-resumes", "catch", 13, "once a catch has been chosen it cannot resume"},
         {"catch-skips-outer-cleanup", "catch", 13, "must meet the same actions"},
