@@ -52,6 +52,29 @@ static WasmOperation unary_operation(Intrinsic intrinsic)
     return intrinsic == INTRINSIC_CTLZ ? W_CLZ : W_CTZ;
 }
 
+/* With a length of 0 any pointer will do in the IR, but WebAssembly checks the bounds first. */
+static void push_block_pointer(Lowering *lowering, ValueId pointer, ValueId length)
+{
+    const Value *constant = value_at(lowering->function, length);
+    ehc_wasm_push(lowering, pointer);
+    if (constant->opcode == OP_INTEGER && constant->bits != 0)
+        return;
+    put_i32(lowering, 0);
+    ehc_wasm_push_word(lowering, length);
+    put(lowering, W_SELECT, 0);
+}
+
+static void fill_or_copy(Lowering *lowering, const ValueId *arguments, Intrinsic intrinsic)
+{
+    push_block_pointer(lowering, arguments[0], arguments[2]);
+    if (intrinsic == INTRINSIC_MEMSET)
+        ehc_wasm_push_word(lowering, arguments[1]);
+    else
+        push_block_pointer(lowering, arguments[1], arguments[2]);
+    ehc_wasm_push_word(lowering, arguments[2]);
+    put(lowering, intrinsic == INTRINSIC_MEMSET ? W_MEMORY_FILL : W_MEMORY_COPY, 0);
+}
+
 static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
 {
     const ValueId *arguments = value_at(lowering->function, id)->operands + CALL_ARGUMENTS;
@@ -59,16 +82,13 @@ static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_MEMCPY:
     case INTRINSIC_MEMMOVE:
     case INTRINSIC_MEMSET:
-        for (uint32_t i = 0; i < 3; i++)
-            ehc_wasm_push_word(lowering, arguments[i]);
-        put(lowering, intrinsic == INTRINSIC_MEMSET ? W_MEMORY_FILL : W_MEMORY_COPY, 0);
+        fill_or_copy(lowering, arguments, intrinsic);
         break;
     case INTRINSIC_STACK_SAVE:
         put(lowering, W_GLOBAL_GET, STACK_POINTER);
         break;
     case INTRINSIC_STACK_RESTORE:
-        ehc_wasm_push(lowering, arguments[0]);
-        ehc_wasm_set_stack(lowering);
+        ehc_wasm_restore_stack(lowering, arguments[0]);
         break;
     case INTRINSIC_LOCAL_ADDRESS:
         ehc_wasm_push_slot(lowering, 0);

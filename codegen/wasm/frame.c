@@ -4,6 +4,8 @@
  * cleanups and the catch run below the thrown object, and the catchret restores the pointer. */
 #include "codegen/wasm/lower.h"
 
+#include "analysis/queries.h"
+
 uint32_t ehc_wasm_reserve(Lowering *lowering, ValueId user, uint64_t size, uint32_t alignment)
 {
     const uint64_t offset = align_up(lowering->frame_size, alignment);
@@ -43,6 +45,15 @@ uint32_t ehc_wasm_stack_level(Lowering *lowering, uint32_t depth)
     return lowering->stack_levels.items[depth];
 }
 
+static void plan_restoring(Lowering *lowering, BlockId block)
+{
+    LoweredBlock *funclet = funclet_of(lowering, block);
+    if (lowering->colours->of_block[block] == ENTRY_BLOCK || funclet->restores_stack)
+        return;
+    funclet->restores_stack = true;
+    funclet->stack_top = add_local(&lowering->flow, WASM_I32);
+}
+
 void ehc_wasm_plan_frame(Lowering *lowering)
 {
     const Function *function = lowering->function;
@@ -54,6 +65,8 @@ void ehc_wasm_plan_frame(Lowering *lowering)
             lowering->has_frame |= needs_frame(lowering, value_at(function, id));
             if (ehc_is_static_alloca(function, value_at(function, id)))
                 place_alloca(lowering, id);
+            if (calls_intrinsic(function, id, INTRINSIC_STACK_RESTORE))
+                plan_restoring(lowering, *block);
         }
     }
     if (!lowering->has_frame)
@@ -76,6 +89,30 @@ void ehc_wasm_set_stack(Lowering *lowering)
     put(lowering, W_LOCAL_SET, level);
     put(lowering, W_LOCAL_GET, level);
     put(lowering, W_GLOBAL_SET, STACK_POINTER);
+}
+
+void ehc_wasm_note_stack_top(Lowering *lowering)
+{
+    const LoweredBlock *funclet = funclet_of(lowering, lowering->block);
+    if (funclet->restores_stack) {
+        put(lowering, W_GLOBAL_GET, STACK_POINTER);
+        put(lowering, W_LOCAL_SET, funclet->stack_top);
+    }
+}
+
+/* A funclet ignores a level that was saved outside it, which would free the thrown object. */
+void ehc_wasm_restore_stack(Lowering *lowering, ValueId level)
+{
+    const LoweredBlock *funclet = funclet_of(lowering, lowering->block);
+    ehc_wasm_push(lowering, level);
+    if (funclet->restores_stack) {
+        put(lowering, W_GLOBAL_GET, STACK_POINTER);
+        ehc_wasm_push(lowering, level);
+        put(lowering, W_LOCAL_GET, funclet->stack_top);
+        put_typed(lowering, WASM_I32, W_LE_U, 0);
+        put(lowering, W_SELECT, 0);
+    }
+    ehc_wasm_set_stack(lowering);
 }
 
 void ehc_wasm_allocate(Lowering *lowering, ValueId id)

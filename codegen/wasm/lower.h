@@ -14,6 +14,8 @@ typedef struct {
     uint32_t depth;       /* of a funclet: the number of catches that it is, or is in */
     uint32_t stack_level; /* of a funclet: the local with the stack pointer of its own code */
     uint32_t entry;       /* of a catchpad: the address of its entry in the lists of handlers */
+    bool restores_stack;  /* of a funclet */
+    uint32_t stack_top;   /* if it does: the local with the stack pointer that it started with */
 } LoweredBlock;
 
 /* What becomes of an exception that is thrown in a state. */
@@ -62,7 +64,9 @@ void ehc_wasm_plan_frame(Lowering *lowering);
 uint32_t ehc_wasm_stack_level(Lowering *lowering, uint32_t depth);
 uint32_t ehc_wasm_reserve(Lowering *lowering, ValueId user, uint64_t size, uint32_t alignment);
 void ehc_wasm_push_slot(Lowering *lowering, uint32_t offset);
-void ehc_wasm_set_stack(Lowering *lowering); /* to the value on top, for the current funclet */
+void ehc_wasm_set_stack(Lowering *lowering);      /* to the value on top, for the current funclet */
+void ehc_wasm_note_stack_top(Lowering *lowering); /* as a funclet starts */
+void ehc_wasm_restore_stack(Lowering *lowering, ValueId level);
 void ehc_wasm_allocate(Lowering *lowering, ValueId id);
 void ehc_wasm_enter_frame(Lowering *lowering);
 void ehc_wasm_leave_frame(Lowering *lowering);

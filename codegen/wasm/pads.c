@@ -235,10 +235,12 @@ void ehc_wasm_lower_pad(Lowering *lowering, ValueId id)
         break;
     case OP_CLEANUPPAD:
         land(lowering);
+        ehc_wasm_note_stack_top(lowering);
         break;
     case OP_CATCHPAD:
         put(lowering, W_GLOBAL_GET, STACK_POINTER);
         put(lowering, W_LOCAL_SET, funclet->stack_level);
+        ehc_wasm_note_stack_top(lowering);
         break;
     case OP_CATCHRET:
         leave_catch(lowering, value);

@@ -189,6 +189,8 @@ static void compute_other(Lowering *lowering, ValueId id)
         ehc_wasm_push(lowering, value->operands[0]);
         put(lowering, W_SELECT, 0);
         break;
+    case OP_FENCE: /* there is one thread */
+        break;
     case OP_ALLOCA:
         ehc_wasm_allocate(lowering, id);
         break;
