@@ -54,9 +54,12 @@ static Text section_name(const Emitter *emitter, GlobalId id, SectionKind kind)
     const Text name = name_text(&emitter->module->names, global_at(emitter->module, id)->section);
     if (memchr(name.bytes, 0, name.length))
         ehc_refuse_global(emitter, id, "is in a section whose name holds a zero byte");
-    if (name.length > 0)
-        return name;
-    return text_of(ehc_is_thread_local(emitter->module, id) ? ".tls$" : usual[kind]);
+    const bool is_thread_local = ehc_is_thread_local(emitter->module, id);
+    if (name.length == 0)
+        return text_of(is_thread_local ? ".tls$" : usual[kind]);
+    if (is_thread_local && !text_is(name, ".tls") && !text_starts_with(name, ".tls$"))
+        ehc_refuse_global(emitter, id, "is thread_local, so its section must be a part of .tls");
+    return name;
 }
 
 static Section *own_section(Emitter *emitter, GlobalId id)

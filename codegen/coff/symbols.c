@@ -21,12 +21,18 @@ GlobalRecord *ehc_global_record(Emitter *emitter, GlobalId global)
 }
 
 /* Different names in the IR may decorate to the same one. They then share its symbol. */
-static SymbolId named_symbol(Emitter *emitter, Text name)
+static SymbolId shared_symbol(Emitter *emitter, Text name, bool is_beside_local)
 {
-    uint32_t *known = ehc_map_slot(&emitter->symbols, ehc_intern(&emitter->interned, name));
+    const uint64_t key = pair_key(is_beside_local, ehc_intern(&emitter->interned, name));
+    uint32_t *known = ehc_map_slot(&emitter->symbols, key);
     if (!*known)
         *known = ehc_add_symbol(&emitter->object, (Symbol){.name = name, .is_external = true});
     return (SymbolId)*known;
+}
+
+static SymbolId named_symbol(Emitter *emitter, Text name)
+{
+    return shared_symbol(emitter, name, false);
 }
 
 static void make_weak(Emitter *emitter, SymbolId id, SymbolId fallback)
@@ -128,14 +134,16 @@ SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global)
     return record->pointer;
 }
 
+/* An internal global of the same name has nothing to do with the runtime's. */
 SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name)
 {
     const Module *module = emitter->module;
-    const GlobalId global = ehc_find_global(module, text_of(name));
-    if (global && global_at(module, global)->kind != GLOBAL_UNDEFINED)
-        return ehc_global_symbol(emitter, global);
+    const GlobalId id = ehc_find_global(module, text_of(name));
+    const bool is_taken = id && global_at(module, id)->kind != GLOBAL_UNDEFINED;
+    if (is_taken && !is_local_linkage(global_at(module, id)->linkage))
+        return ehc_global_symbol(emitter, id);
     const Text prefix = text_of(module->target == TARGET_X86 ? "_" : "");
-    return named_symbol(emitter, JOIN(emitter, prefix, text_of(name)));
+    return shared_symbol(emitter, JOIN(emitter, prefix, text_of(name)), is_taken);
 }
 
 SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId global)

@@ -384,6 +384,7 @@ static void what_coff_cannot_express_is_refused(Fixture *fixture)
     } cases[] = {
         {"@a = global i8 0, align 16384", 1, "8192"},
         {"@a = common global i8 0, align 64", 1, "32 bytes"},
+        {"@a = thread_local global i8 1, section \"mine\"", 1, "a part of .tls"},
         {"@a = appending global [1 x i8] [i8 1]", 1, "appending"},
         {"$c = comdat any\n@a = global i8 0, comdat($c)", 2, "without a key"},
         {"@a = external dllimport global i8\n@p = global ptr @a", 1, "imported"},

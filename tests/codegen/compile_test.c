@@ -203,6 +203,8 @@ static void refusals_name_their_line(Fixture *fixture)
         {"%x = call ptr @llvm.returnaddress(i32 1)\n store ptr %x, ptr %p", "of callers"},
         {"%x = call ptr @llvm.frameaddress.p0(i32 1)\n store ptr %x, ptr %p", "of callers"},
         {"%x = alloca [1500000000 x i8]\n store ptr %x, ptr %p", "at most 1 GiB"},
+        {"%x = extractvalue [1100 x i32] zeroinitializer, 1090\n store i32 %x, ptr %p",
+         "at most 1024 scalar parts"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         const char *ir = format_string(fixture,
@@ -212,6 +214,27 @@ static void refusals_name_their_line(Fixture *fixture)
                                        refusals[i].body);
         assert_ir_fails(fixture, ir, compile_step, 3, refusals[i].message);
     }
+}
+
+static void x86_cannot_align_an_argument(Fixture *fixture)
+{
+    assert_ir_fails(fixture, X86 "define void @f(ptr byval(i64) align 8 %p) {\n ret void\n}\n",
+                    compile_step, 2, "aligned to only 4 bytes");
+    assert_ir_fails(fixture,
+                    X86 "define void @f(ptr %p) {\n"
+                        " call void %p(ptr byval(i64) align 8 %p)\n ret void\n}\n",
+                    compile_step, 3, "aligned to only 4 bytes");
+}
+
+static void a_variable_cannot_stand_in_for_memset(Fixture *fixture)
+{
+    assert_ir_fails(fixture,
+                    X64 "define void @f(ptr %p, i64 %n) {\n"
+                        " call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %n, i1 false)\n"
+                        " ret void\n}\n"
+                        "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)\n"
+                        "@memset = global i8 0\n",
+                    compile_step, 3, "another use for that name");
 }
 
 static void a_cleanup_with_a_try_cannot_unwind_to_itself(Fixture *fixture)
@@ -252,6 +275,8 @@ int main(void)
         TEST(output_is_reproducible),
         TEST(largest_immediate_passes_the_checker),
         TEST(refusals_name_their_line),
+        TEST(x86_cannot_align_an_argument),
+        TEST(a_variable_cannot_stand_in_for_memset),
         TEST(a_cleanup_with_a_try_cannot_unwind_to_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

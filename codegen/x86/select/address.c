@@ -34,7 +34,7 @@ static Memory thread_local_memory(Selector *selector, Address address)
     return variable;
 }
 
-Memory ehc_global_memory(Selector *selector, Address address)
+static Memory near_global_memory(Selector *selector, Address address)
 {
     if (ehc_is_thread_local(selector->module, address.global))
         return thread_local_memory(selector, address);
@@ -46,6 +46,15 @@ Memory ehc_global_memory(Selector *selector, Address address)
     const Register base = temporary(selector, selector->word);
     move(selector, selector->word, base, in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0)));
     return based(base, address.offset);
+}
+
+/* On x64 a large offset is added afterwards, since the sum might not fit the relocated field. */
+Memory ehc_global_memory(Selector *selector, Address address)
+{
+    if (!selector->is_64_bit || fits_signed(address.offset, DISPLACEMENT_BITS))
+        return near_global_memory(selector, address);
+    const Memory start = near_global_memory(selector, (Address){address.global, 0});
+    return based(ehc_address_register(selector, start), address.offset);
 }
 
 void ehc_load_address(Selector *selector, Register to, Memory memory)

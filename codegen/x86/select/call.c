@@ -2,6 +2,8 @@
  * stack pointer does not move between calls. */
 #include "codegen/x86/select/selector.h"
 
+#include "codegen/coff/names.h"
+
 enum { MAX_REGISTER_ARGUMENTS = 10 };
 
 /* A register to be loaded just before the call: with `operand`, or else with a part of `value`. */
@@ -95,6 +97,7 @@ static Memory *copy_by_value_arguments(const Call *call, const ValueId *argument
     for (uint32_t i = 0; i < signature->count; i++) {
         if (signature->parameters[i].passing != PASS_BYVAL)
             continue;
+        ehc_check_argument_alignment(selector, &signature->parameters[i]);
         if (selector->is_64_bit && call->is_tail)
             FAIL_AT(selector->function, selector->current,
                     "on x64 a musttail call cannot pass byval");
@@ -290,6 +293,21 @@ void ehc_select_call(Selector *selector, ValueId id)
         finish_call(&call, target, value, id);
 }
 
+/* A program may bring its own memcpy, but that must be callable as the library's is. */
+static void refuse_namesake(const Selector *selector, const char *name, Convention convention)
+{
+    const Module *module = selector->module;
+    const GlobalId id = ehc_find_global(module, text_of(name));
+    if (!id || !ehc_is_defined_here(global_at(module, id)) ||
+        is_local_linkage(global_at(module, id)->linkage))
+        return;
+    const Signature *signature = ehc_signature_behind(module, id);
+    if (!signature || signature->convention != convention)
+        FAIL_AT(selector->function, selector->current,
+                "this needs the C library's %s, but the module has another use for that name",
+                name);
+}
+
 /* The routines take only words, each in the next place. */
 void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
                       const Register *words, uint32_t count)
@@ -297,6 +315,7 @@ void ehc_call_routine(Selector *selector, const char *name, Convention conventio
     const Signature signature = {.result.type =
                                      result ? value_of(selector, result)->type : TYPE_VOID,
                                  .convention = convention};
+    refuse_namesake(selector, name, convention);
     Call call = start_call(selector, &signature);
     call.result = ehc_place_result(selector->module, &signature);
     for (uint32_t i = 0; i < count; i++)

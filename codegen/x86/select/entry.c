@@ -9,6 +9,13 @@ Memory ehc_incoming(const Selector *selector, uint32_t offset)
     return anchored(ANCHOR_INCOMING, 0, (int32_t)offset);
 }
 
+void ehc_check_argument_alignment(const Selector *selector, const Parameter *parameter)
+{
+    if (!selector->is_64_bit && parameter->passing == PASS_BYVAL && parameter->alignment > 4)
+        FAIL_AT(selector->function, selector->current,
+                "on x86 a byval argument lies on the stack, which is aligned to only 4 bytes");
+}
+
 /* Called for each part of each argument. NO_VALUE is the hidden one. */
 typedef void ArgumentVisitor(Selector *selector, ValueId argument, uint32_t part, Place place);
 
@@ -23,6 +30,7 @@ static Placer place_arguments(Selector *selector, ArgumentVisitor *visit)
         const Parameter *parameter = &signature->parameters[i];
         const ValueId argument = selector->current = (ValueId)(FIRST_ARGUMENT + i);
         const uint32_t count = ehc_checked_part_count(selector, parameter->type);
+        ehc_check_argument_alignment(selector, parameter);
         for (uint32_t part = 0; part < count; part++)
             visit(selector, argument, part,
                   ehc_place_argument(&placer, parameter,

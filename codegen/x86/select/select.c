@@ -62,6 +62,7 @@ static void select_parts(Selector *selector, ValueId id)
     const Value *value = value_of(selector, id);
     const ValueId whole = value->operands[0];
     const Register result = ehc_result_register(selector, id);
+    ehc_checked_part_count(selector, value_of(selector, whole)->type); /* it may be a constant */
     const uint32_t first =
         value->opcode == OP_FREEZE
             ? 0

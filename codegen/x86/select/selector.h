@@ -310,6 +310,7 @@ void ehc_call_routine(Selector *selector, const char *name, Convention conventio
 Instruction *ehc_emit_call_to(Selector *selector, Operand target);
 
 /* entry.c */
+void ehc_check_argument_alignment(const Selector *selector, const Parameter *parameter);
 void ehc_receive_arguments(Selector *selector);
 void ehc_plan_arguments(Selector *selector);
 Memory ehc_incoming(const Selector *selector, uint32_t offset);
