@@ -48,9 +48,9 @@ NodeList ehc_wasm_successors(const Flow *flow, NodeId id);
 /* The nodes that can be reached, in reverse postorder. */
 NodeList ehc_wasm_reachable_nodes(const Flow *flow);
 
-void ehc_wasm_find_loops(Flow *flow);                               /* loops.c */
-void ehc_wasm_order_nodes(Flow *flow);                              /* order.c */
-WasmCode ehc_wasm_place_markers(const Flow *flow);                  /* markers.c */
+bool ehc_wasm_find_loops(Flow *flow);              /* loops.c; false if they nest too deeply */
+void ehc_wasm_order_nodes(Flow *flow);             /* order.c */
+WasmCode ehc_wasm_place_markers(const Flow *flow); /* markers.c */
 WasmCode ehc_wasm_mend_mismatches(const Flow *flow, WasmCode code); /* mismatches.c */
 
 /* tidy.c */

@@ -16,8 +16,12 @@
 
 #include "support/bits.h"
 
+/* Each level of loops is searched anew, so very deep ones draw on a budget. */
+enum { FREE_DEPTH = 16, MOST_DEEP_VISITS = 2000000 };
+
 typedef struct {
     NodeId loop, header; /* both NO_NODE for the function itself */
+    uint32_t depth;
     NodeList nodes;
 } Region;
 
@@ -188,6 +192,7 @@ static void add_loop(Search *search, Component *component)
     const NodeId handler = node_at(flow, first)->handler;
     region->header = component->entries.count == 1 ? first : add_dispatch(flow, component, handler);
     region->loop = ehc_wasm_add_node(flow, NODE_LOOP, handler);
+    region->depth = search->region.depth + 1;
     node_at(flow, region->loop)->loop = search->region.loop;
     append(flow->arena, &node_at(flow, region->loop)->code, W_BR, (uint64_t)region->header);
 }
@@ -241,12 +246,17 @@ static void find_loops_in_region(Search *search)
     }
 }
 
-void ehc_wasm_find_loops(Flow *flow)
+bool ehc_wasm_find_loops(Flow *flow)
 {
     Search search = {.flow = flow, .region.nodes = ehc_wasm_reachable_nodes(flow)};
+    uint64_t deep_visits = 0;
     find_loops_in_region(&search);
     while (search.work.count > 0) {
         search.region = POP(&search.work);
+        deep_visits += search.region.depth > FREE_DEPTH ? search.region.nodes.count : 0;
+        if (deep_visits > MOST_DEEP_VISITS)
+            return false;
         find_loops_in_region(&search);
     }
+    return true;
 }

@@ -16,17 +16,37 @@
 typedef struct {
     uint32_t position; /* in reverse postorder, from 1; a parent's is less than its child's */
     NodeId scope;      /* the nearest loop or landing that it is, or is below */
+    NodeId leap;       /* an ancestor, chosen so that any other is a few leaps and steps away */
+    uint32_t depth;
 } Place;
+
+/* An ancestor of `id` that is no ancestor of what comes at `position`, or else its parent. */
+static NodeId climb(const Flow *flow, const Place *places, NodeId id, uint32_t position)
+{
+    const NodeId leap = places[id].leap;
+    return places[leap].position > position ? leap : node_at(flow, id)->parent;
+}
 
 static NodeId common_ancestor(const Flow *flow, const Place *places, NodeId left, NodeId right)
 {
     while (left != right) {
         if (places[left].position > places[right].position)
-            left = node_at(flow, left)->parent;
+            left = climb(flow, places, left, places[right].position);
         else
-            right = node_at(flow, right)->parent;
+            right = climb(flow, places, right, places[left].position);
     }
     return left;
+}
+
+/* Two leaps of equal length, and the step to them, make one leap. */
+static void choose_leap(Place *places, NodeId id, NodeId parent)
+{
+    const Place *first = &places[parent];
+    const Place *second = &places[first->leap];
+    const bool are_equal =
+        first->depth - second->depth == second->depth - places[second->leap].depth;
+    places[id].leap = are_equal ? second->leap : parent;
+    places[id].depth = first->depth + 1;
 }
 
 static bool belongs_to(const Flow *flow, NodeId id, NodeId scope)
@@ -37,7 +57,8 @@ static bool belongs_to(const Flow *flow, NodeId id, NodeId scope)
     return id == scope;
 }
 
-/* A node cannot leave a loop that it is part of, even if that loop is inside a foreign handler. */
+/* Lifts the node out of each scope that it does not belong to, from the innermost outwards. It
+ * stops at the first that it does belong to, even if that is a loop inside a foreign handler. */
 static void hang(Flow *flow, Place *places, NodeId id)
 {
     Node *node = node_at(flow, id);
@@ -45,6 +66,7 @@ static void hang(Flow *flow, Place *places, NodeId id)
          scope = places[node->parent].scope)
         node->parent = node_at(flow, scope)->parent;
     places[id].scope = node->kind == NODE_CODE ? places[node->parent].scope : id;
+    choose_leap(places, id, node->parent);
     PUSH(flow->arena, &node_at(flow, node->parent)->children, id);
 }
 

@@ -3,17 +3,31 @@
 
 enum { MAX_SEGMENT_GAP = 256, MAX_DATA_END = 1 << 30, MAX_WASM_PARAMETERS = 1000 };
 
+/* Signatures are told apart by a string with a byte for each type. */
+static uint32_t enter_signature(WasmProgram *program, WasmSignature signature)
+{
+    char spelling[1 + MAX_WASM_PARAMETERS] = {(char)signature.result};
+    for (uint32_t i = 0; i < signature.parameters.count; i++)
+        spelling[1 + i] = (char)signature.parameters.items[i];
+    const Name name =
+        ehc_intern(&program->signature_names, (Text){spelling, 1 + signature.parameters.count});
+    if (name > program->signatures.count)
+        PUSH(program->arena, &program->signatures, signature);
+    return name - 1;
+}
+
 WasmProgram ehc_wasm_start_program(Arena *arena, Module *module, Module *runtime)
 {
     WasmProgram program = {.arena = arena,
                            .module = module,
                            .runtime = runtime,
                            .data_end = SHADOW_STACK_SIZE,
+                           .signature_names.arena = arena,
                            .places.arena = arena,
                            .escapes.arena = arena};
     WasmSignature tag = {.result = WASM_VOID};
     PUSH(arena, &tag.parameters, WASM_I32);
-    PUSH(arena, &program.signatures, tag);
+    enter_signature(&program, tag);
     PUSH(arena, &program.routines, (Routine){0});
     return program;
 }
@@ -33,14 +47,6 @@ WasmType ehc_wasm_type(const Module *module, TypeId type, Location location)
                                    : "a struct, array or token as a value");
 }
 
-static bool same_signature(const WasmSignature *left, const WasmSignature *right)
-{
-    const uint32_t count = left->parameters.count;
-    return left->result == right->result && count == right->parameters.count &&
-           (count == 0 ||
-            memcmp(left->parameters.items, right->parameters.items, count * sizeof(WasmType)) == 0);
-}
-
 /* A variadic function gets the address of its further arguments as one more parameter. */
 uint32_t ehc_wasm_signature(WasmProgram *program, const Module *module, const Signature *signature,
                             Location location)
@@ -56,10 +62,7 @@ uint32_t ehc_wasm_signature(WasmProgram *program, const Module *module, const Si
     }
     if (signature->is_variadic)
         PUSH(program->arena, &lowered.parameters, WASM_I32);
-    for (uint32_t i = 0; i < program->signatures.count; i++)
-        if (same_signature(&program->signatures.items[i], &lowered))
-            return i;
-    return PUSH(program->arena, &program->signatures, lowered);
+    return enter_signature(program, lowered);
 }
 
 WasmSymbol ehc_wasm_runtime_symbol(const WasmProgram *program, const char *name)

@@ -55,6 +55,7 @@ typedef struct {
     VECTOR(RoutineId) order;          /* by index, once all are known */
     VECTOR(RoutineId) table;          /* from address 1 */
     VECTOR(WasmSignature) signatures; /* the first is the tag's */
+    NameTable signature_names;        /* a name is its signature's index, plus one */
     VECTOR(Segment) segments;
     VECTOR(Unfilled) unfilled;
     uint32_t data_end;

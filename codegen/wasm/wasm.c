@@ -15,9 +15,15 @@ typedef struct {
     Buffer *out;
 } WasmJob;
 
-static WasmCode nest(Flow *flow, WasmType result)
+static _Noreturn void refuse(WasmSymbol symbol, const char *reason)
 {
-    ehc_wasm_find_loops(flow);
+    ehc_fail(symbol.module->context, global_at(symbol.module, symbol.id)->location, "%s", reason);
+}
+
+static WasmCode nest(Flow *flow, WasmSymbol symbol, WasmType result)
+{
+    if (!ehc_wasm_find_loops(flow))
+        refuse(symbol, "the loops of this function nest too deeply for wasm32");
     ehc_wasm_order_nodes(flow);
     WasmCode code = ehc_wasm_mend_mismatches(flow, ehc_wasm_place_markers(flow));
     ehc_wasm_drop_needless(flow, &code);
@@ -35,10 +41,9 @@ static void compile_routine(WasmProgram *program, RoutineId id)
     Analyses analyses = ehc_run_passes(ehc_pipeline(LEVEL_O0), function, (PassWatcher){0});
     const Cfg *cfg = ehc_cfg_of(&analyses);
     Flow flow = ehc_wasm_lower(program, cfg, ehc_colours_of(&analyses));
-    const WasmCode code = nest(&flow, signature.result);
+    const WasmCode code = nest(&flow, symbol, signature.result);
     if (flow.locals.count > MAX_WASM_LOCALS)
-        ehc_fail(symbol.module->context, global_at(symbol.module, symbol.id)->location,
-                 "a wasm32 function has at most 50,000 locals");
+        refuse(symbol, "a wasm32 function has at most 50,000 locals");
 
     Routine *routine = routine_at(program, id);
     for (uint32_t i = signature.parameters.count; i < flow.locals.count; i++)

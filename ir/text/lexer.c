@@ -18,13 +18,13 @@ static const uint8_t started_by[256] = {
     ['<'] = '<', ['>'] = '>'};
 /* clang-format on */
 
+/* Some files end their lines with a carriage return alone. */
 static const char *end_of_line(const Lexer *lexer, const char *cursor)
 {
-    const char *found = memchr(cursor, '\n', (size_t)(lexer->end - cursor));
-    const char *end = found ? found : lexer->end;
-    /* Some files end their lines with a carriage return alone. */
-    found = memchr(cursor, '\r', (size_t)(end - cursor));
-    return found ? found : end;
+    cursor += strcspn(cursor, "\r\n");
+    while (*cursor == '\0' && cursor < lexer->end) /* a comment may hold a zero byte */
+        cursor += 1 + strcspn(cursor + 1, "\r\n");
+    return cursor;
 }
 
 static const char *skip_blanks(const Lexer *lexer, const char *cursor)

@@ -23,13 +23,19 @@ typedef struct {
 
 typedef VECTOR(LineStart) LineStarts;
 
+/* The names in each function that a blockaddress has mentioned so far. */
+typedef struct {
+    Map numbers; /* function -> its index in `names`, plus one */
+    VECTOR(LocalNames) names;
+} LabelNames;
+
 typedef struct {
     Buffer *out;
     const Module *module;
     const Function *function; /* null outside one */
     LocalNames names;
-    LocalNames *label_names; /* by function, for blockaddress; filled as needed */
-    LineStarts *starts;      /* null unless they are wanted */
+    LabelNames *label_names;
+    LineStarts *starts; /* null unless they are wanted */
 } Printer;
 
 /* print_module.c */

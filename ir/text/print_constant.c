@@ -48,11 +48,15 @@ static void print_label(const Printer *printer, const Global *label)
         ehc_print_number(printer, TYPE_POINTER, 1, 0);
         return;
     }
-    if (!printer->label_names[function].blocks)
-        printer->label_names[function] = ehc_name_locals(global_body(printer->module, function));
+    LabelNames *known = printer->label_names;
+    uint32_t *number = ehc_map_slot(&known->numbers, function);
+    if (*number == 0)
+        *number = 1 + PUSH(known->numbers.arena, &known->names,
+                           ehc_name_locals(global_body(printer->module, function)));
     print(printer, "blockaddress(");
     ehc_print_global_name(printer, function);
-    ehc_print_local_name(printer, ", %", printer->label_names[function].blocks[label->label.block]);
+    ehc_print_local_name(printer, ", %",
+                         known->names.items[*number - 1].blocks[label->label.block]);
     print(printer, ")");
 }
 

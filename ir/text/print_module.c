@@ -216,10 +216,9 @@ static void print_functions(const Printer *printer, const GlobalList *globals)
 
 static Printer start_printer(Buffer *out, const Module *module)
 {
-    return (Printer){.out = out,
-                     .module = module,
-                     .label_names =
-                         NEW_ARRAY(&module->context->scratch, LocalNames, module->globals.count)};
+    LabelNames *label_names = NEW(&module->context->scratch, LabelNames);
+    label_names->numbers.arena = &module->context->scratch;
+    return (Printer){.out = out, .module = module, .label_names = label_names};
 }
 
 void ehc_print_noting_lines(Buffer *out, const Function *function, LineStarts *starts)

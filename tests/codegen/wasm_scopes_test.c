@@ -31,7 +31,7 @@ static void call_then_go(Flow *flow, uint32_t node, uint32_t unwind, uint32_t ne
 
 static WasmCode marked(Flow *flow)
 {
-    ehc_wasm_find_loops(flow);
+    assert_true(ehc_wasm_find_loops(flow));
     ehc_wasm_order_nodes(flow);
     return ehc_wasm_mend_mismatches(flow, ehc_wasm_place_markers(flow));
 }

@@ -100,6 +100,13 @@ function shared_code(i) {
     line("unreachable\n}")
 }
 
+function nested_loops(i) {
+    line("define void @f(i1 %c) {\nbr label %h1")
+    for (i = 1; i <= n; i++) line("h" i ":\nbr label %" (i < n ? "h" (i + 1) : "l" n))
+    for (i = n; i >= 1; i--) line("l" i ":\nbr i1 %c, label %h" i ", label %l" (i - 1))
+    line("l0:\nret void\n}")
+}
+
 # Each level has two pads, a and b, and each of them holds both pads of the next.
 function enter_level(level, tag) {
     invoke("m" tag, "a" level); line("m" tag ":"); invoke("e" tag, "b" level); line("e" tag ":")
@@ -203,6 +210,7 @@ BEGIN {
     else if (shape == "nested_catches") nested_catches()
     else if (shape == "nested_handlers") outlined_catches(1)
     else if (shape == "handler_uses") outlined_catches(2)
+    else if (shape == "nested_loops") nested_loops()
     else if (shape == "handlers") handlers()
     else if (shape == "entries") entries()
     else if (shape == "tails") tails()

@@ -38,9 +38,10 @@ accepted() {
     capped compile "$@" $input -o out.obj && is_sound out.obj
 }
 
+# refused SHAPE SIZE MESSAGE [OPTION]
 refused() {
     write_input "$1" "$2"
-    capped compile $input -o out.obj 2>errors
+    capped compile ${4:+"$4"} $input -o out.obj 2>errors
     status=$?
     [ $status -eq 1 ] || fail "status $status: $(cat errors)"
     grep -q "error: .*$3" errors || fail "expected '$3', but got: $(cat errors)"
@@ -107,6 +108,7 @@ limit handler_uses 6 40 '2,000,000 instructions in all'
 limit entries 100 2900 '4,000,000 entries'
 limit tails 30 1100 '1,000,000 different tails'
 
+check "nested_loops 4000 is refused for wasm32" refused nested_loops 4000 'too deeply' --target=wasm32
 check "deep scopes share their actions" accepted toy_objects 3000 --eh=landingpad
 check "chains do what funclets do" chains_do_what_funclets_do
 check "a chain cannot be a cycle" chain_cannot_be_a_cycle

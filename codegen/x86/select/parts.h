@@ -13,7 +13,7 @@ uint32_t ehc_count_aggregate_parts(const Module *module, TypeId type);
 /* A part's type, which fits a register, and where it lies in the value's bytes. */
 Field ehc_part(const Module *module, TypeId type, uint32_t index);
 
-/* How many parts come before those of a member. */
+/* How many parts come before those of a member. This too stops counting above MAX_PARTS. */
 uint32_t ehc_parts_before(const Module *module, TypeId aggregate, uint32_t member);
 
 static inline uint32_t count_parts(const Module *module, TypeId type)
