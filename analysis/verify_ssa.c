@@ -25,7 +25,7 @@ static const char *describe_value(const Function *function, ValueId id)
     const Value *value = value_at(function, id);
     Arena *scratch = scratch_of(function);
     if (value->name == NO_NAME)
-        return ehc_phrase(scratch, "the result of a %s", ehc_opcode_spellings[value->opcode]);
+        return ehc_phrase(scratch, "the result of %s", ehc_opcode_spellings[value->opcode]);
     return ehc_phrase(scratch, "%%%s", name_text(&function->module->names, value->name).bytes);
 }
 

@@ -32,6 +32,8 @@ static void settle_request(Session *session)
     if (!request->output)
         request->output =
             default_output(&session->arena, request->input, default_extension(request));
+    if (request->wants_listing && ehc_has_extension(request->output, ".exe"))
+        ehc_fail(&session->context, NO_LOCATION, "-S writes text, so OUT cannot end in .exe");
     if (request->wants_wasm && (request->function || ehc_has_extension(request->output, ".exe")))
         ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 cannot be used with %s",
                  request->function ? "--function" : "an .exe output");
@@ -57,7 +59,7 @@ static void run(Session *session)
 
 const Command ehc_compile_command = {
     .name = "compile",
-    .purpose = "compile IR to a Windows object file or executable",
+    .purpose = "compile IR to a Windows object file or executable, or to WebAssembly",
     .description = "Compiles IN, a .ll or .toy file, to a COFF object with its exception tables.\n"
                    "If OUT ends in .exe, it becomes a program that starts at main.\n"
                    "Without -o, dir/name.ll becomes name.obj in the current directory,\n"

@@ -8,8 +8,9 @@
 #include "driver/library/entry.h"
 
 #include "support/phrase.h"
+#include "xdata/thrown.h"
 
-enum { CATCHABLE_IS_SCALAR = 1, NO_VIRTUAL_BASE = -1 };
+enum { NO_VIRTUAL_BASE = -1 };
 
 static const char type_info_table[] = "??_7type_info@@6B@";
 

@@ -162,6 +162,7 @@ check "missing value" refuses 2 '-o needs a value' compile "$good" -o
 check "unknown target" refuses 2 "unknown target 'arm'" compile "$good" --target=arm
 check "unknown form" refuses 2 "unknown form 'sjlj'" compile "$good" --eh=sjlj
 check "unknown level" refuses 2 "unknown level '-O3'" compile "$good" -O3
+check "a listing named .exe" refuses 2 'cannot end in .exe' compile "$good" -S -o a.exe
 check "unknown pass" refuses 2 "unknown pass 'magic'" opt "$good" --passes=mem2reg,magic
 
 check "missing input" refuses 1 "ehc: error: cannot read 'none.ll'" compile none.ll
