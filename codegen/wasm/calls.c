@@ -31,7 +31,7 @@ static void escape_locals(Lowering *lowering, const Value *call)
 {
     for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++) {
         push_escape_word(lowering, lowering->function->global, i - CALL_ARGUMENTS);
-        put_i32(lowering, lowering->homes[call->operands[i]]);
+        put_i32(lowering, lowering->places[call->operands[i]]);
         put_typed(lowering, WASM_I32, W_STORE, 0);
     }
 }
@@ -210,6 +210,6 @@ void ehc_wasm_call(Lowering *lowering, ValueId id)
         lower_intrinsic(lowering, id, intrinsic);
     if (call->type != TYPE_VOID) {
         ehc_wasm_narrow(lowering, call->type);
-        put(lowering, W_LOCAL_SET, lowering->homes[id]);
+        put(lowering, W_LOCAL_SET, lowering->places[id]);
     }
 }

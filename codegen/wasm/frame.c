@@ -33,7 +33,7 @@ static void place_alloca(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
     const uint64_t size = ehc_alloca_size(lowering->function, value);
-    lowering->homes[id] = ehc_wasm_reserve(lowering, id, MAX(size, 1), alignment_of(value));
+    lowering->places[id] = ehc_wasm_reserve(lowering, id, MAX(size, 1), alignment_of(value));
 }
 
 uint32_t ehc_wasm_stack_level(Lowering *lowering, uint32_t depth)

@@ -86,12 +86,12 @@ static void hand_out_locals(const Sharing *sharing)
     for (uint32_t i = 0; i < lowering->cfg->order.count; i++) {
         FOR_EACH (const ValueId, id, &sharing->starting[i]) {
             const WasmType type = local_type(lowering, *id);
-            lowering->homes[*id] =
+            lowering->places[*id] =
                 unused[type].count > 0 ? POP(&unused[type]) : add_local(&lowering->flow, type);
         }
         FOR_EACH (const ValueId, id, &sharing->ending[i]) {
             LocalList *list = &unused[local_type(lowering, *id)];
-            PUSH(lowering->flow.arena, list, lowering->homes[*id]);
+            PUSH(lowering->flow.arena, list, lowering->places[*id]);
         }
     }
 }
@@ -101,7 +101,7 @@ void ehc_wasm_give_locals(Lowering *lowering)
     const Function *function = lowering->function;
     Flow *flow = &lowering->flow;
     for (ValueId id = FIRST_ARGUMENT; id < FIRST_ARGUMENT + function->argument_count; id++)
-        lowering->homes[id] = add_local(flow, local_type(lowering, id));
+        lowering->places[id] = add_local(flow, local_type(lowering, id));
     if (signature_of(function)->is_variadic)
         add_local(flow, WASM_I32);
 

@@ -25,7 +25,7 @@ static void copy_to_phis(Lowering *lowering, BlockId target)
         PUSH(lowering->flow.arena, &phis, id);
     }
     while (phis.count > 0)
-        put(lowering, W_LOCAL_SET, lowering->homes[POP(&phis)]);
+        put(lowering, W_LOCAL_SET, lowering->places[POP(&phis)]);
 }
 
 static void jump(Lowering *lowering, BlockId target)
@@ -151,7 +151,7 @@ static void lower_instruction(Lowering *lowering, ValueId id)
     } else if (value->opcode != OP_PHI && !ehc_is_static_alloca(lowering->function, value)) {
         ehc_wasm_compute(lowering, id);
         if (value->type != TYPE_VOID)
-            put(lowering, W_LOCAL_SET, lowering->homes[id]);
+            put(lowering, W_LOCAL_SET, lowering->places[id]);
     }
 }
 
@@ -165,7 +165,7 @@ static void narrow_arguments(Lowering *lowering)
             continue;
         ehc_wasm_push(lowering, id);
         ehc_wasm_narrow(lowering, type);
-        put(lowering, W_LOCAL_SET, lowering->homes[id]);
+        put(lowering, W_LOCAL_SET, lowering->places[id]);
     }
 }
 
@@ -182,7 +182,7 @@ Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours
                          .flow.arena = arena,
                          .phi_inputs.arena = arena,
                          .blocks = NEW_ARRAY(arena, LoweredBlock, function->blocks.count),
-                         .homes = NEW_ARRAY(arena, uint32_t, function->values.count)};
+                         .places = NEW_ARRAY(arena, uint32_t, function->values.count)};
     const NodeId prologue = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);
     FOR_EACH (const BlockId, block, &cfg->order) {
         lowering.blocks[*block].node = ehc_wasm_add_node(&lowering.flow, NODE_CODE, NO_NODE);

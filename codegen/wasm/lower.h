@@ -33,10 +33,10 @@ typedef struct {
     EhModel model;
     Flow flow;
     LoweredBlock *blocks;
-    Fate *fates;     /* by state, plus one */
-    Fate in_cleanup; /* that of an exception thrown while a cleanup runs */
-    uint32_t *homes; /* by value: its local, or for a static alloca its place in the frame */
-    Map phi_inputs;  /* a phi and a block that leads to it -> the value that it takes */
+    Fate *fates;      /* by state, plus one */
+    Fate in_cleanup;  /* that of an exception thrown while a cleanup runs */
+    uint32_t *places; /* by value: its local, or for a static alloca its place in the frame */
+    Map phi_inputs;   /* a phi and a block that leads to it -> the value that it takes */
     bool has_frame;
     uint32_t frame, stack_at_entry; /* locals */
     uint32_t record; /* the local that receives an exception; no landing runs before it is read */

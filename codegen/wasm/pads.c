@@ -31,7 +31,7 @@ static uint32_t list_handlers(Lowering *lowering, const EhTry *attempt, uint32_t
         const EhHandler *handler = &lowering->model.handlers.items[attempt->first_handler + i];
         uint32_t words[ENTRY_WORDS] = {[ENTRY_NEXT] = next,
                                        [ENTRY_ADJECTIVES] = handler->adjectives & ~EDGE_OF_CLEANUP,
-                                       [ENTRY_OBJECT] = lowering->homes[handler->object]};
+                                       [ENTRY_OBJECT] = lowering->places[handler->object]};
         if (handler->selector != NO_GLOBAL)
             words[ENTRY_TYPE] = ehc_wasm_address(lowering->program, lowering->module,
                                                  (Address){handler->selector, 0});

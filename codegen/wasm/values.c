@@ -28,9 +28,9 @@ void ehc_wasm_push(Lowering *lowering, ValueId id)
     else if (value->opcode == OP_UNDEF)
         put_typed(lowering, type, W_CONST, 0);
     else if (ehc_is_static_alloca(lowering->function, value))
-        ehc_wasm_push_slot(lowering, lowering->homes[id]);
+        ehc_wasm_push_slot(lowering, lowering->places[id]);
     else
-        put(lowering, W_LOCAL_GET, lowering->homes[id]);
+        put(lowering, W_LOCAL_GET, lowering->places[id]);
 }
 
 void ehc_wasm_push_signed(Lowering *lowering, ValueId id)

@@ -170,10 +170,10 @@ typedef enum {
 } Form;
 
 typedef struct {
-    uint8_t opcode; /* a MachineOpcode */
-    uint8_t form;   /* a Form */
-    uint8_t size;   /* of the operands, in bytes */
-    uint8_t variant;
+    uint8_t opcode;  /* a MachineOpcode */
+    uint8_t form;    /* a Form */
+    uint8_t size;    /* of the operands, in bytes */
+    uint8_t variant; /* a Condition, or the size of the source of an extension or a conversion */
     Register result, left, right; /* a move's source is on the right */
     Memory memory;
     int32_t immediate;

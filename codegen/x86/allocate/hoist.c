@@ -39,6 +39,7 @@ static void hoist(Instruction *branch, Instruction *jump)
     jump[-1] = moved;
 }
 
+/* Nothing runs on into the moved copies: until jumps are tidied, every edge ends in one. */
 static void move_before_target(MachineFunction *machine, Instruction *branch, Instruction *jump)
 {
     const Label edge = label_of(branch + 1);

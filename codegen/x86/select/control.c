@@ -42,7 +42,14 @@ static Label edge_label(Selector *selector, BlockId target)
     return edge;
 }
 
-/* Each comparison among && and || gets a jump of its own. */
+/* Jumps to the label if the condition gives that answer, and else goes on. Each comparison among
+ * && and || gets a jump of its own:
+ *
+ *   when a && b is false:  jump to label if not a     when it is true:  jump to settled if not a
+ *                          jump to label if not b                       jump to label if b
+ *                                                                     settled:
+ *
+ * The allocator needs a label, which nothing jumps to, after each conditional jump. */
 static void jump_when(Selector *selector, ValueId condition, bool answer, Label label,
                       uint32_t depth)
 {

@@ -61,9 +61,10 @@ static Register place_vector(Placer *placer, const Parameter *parameter)
         (is_member ? VECTOR_REGISTERS & ~plain : plain) & ~placer->floats_placed;
     if (free == 0)
         return NO_REGISTER;
-    if (placer->module->target == TARGET_X64 && parameter != placer->homogeneous &&
-        placer->registers_used++ < VECTOR_REGISTER_COUNT)
-        placer->stack_size += 8;
+    if (placer->module->target == TARGET_X64 && parameter != placer->homogeneous) {
+        placer->stack_size += placer->registers_used < VECTOR_REGISTER_COUNT ? 8 : 0;
+        placer->registers_used++;
+    }
     placer->homogeneous = is_member ? parameter : NULL;
     placer->floats_placed |= ONLY(first_register(free));
     return first_register(free);

@@ -94,7 +94,8 @@ static void receive_from_stack(Selector *selector, ValueId argument, uint32_t pa
     const bool is_in_place = is_passed_in_place(selector->module, parameter);
     Memory memory = ehc_incoming(selector, place.offset);
     if (!is_in_place && selector->incoming_base == NO_REGISTER && !selector->makes_tail_calls) {
-        /* If it is spilled, it can stay where it is. */
+        /* If it is spilled, it can stay where it is: in a slot that takes no room in the frame,
+         * and whose negative depth puts it among the incoming arguments. */
         const SlotId home = machine->virtuals.items[reg].home = ehc_new_slot(machine, 0, 1);
         machine->slots.items[home] = (Slot){.depth = 0 - place.offset, .local = argument};
         memory = in_slot(home);
@@ -118,7 +119,8 @@ void ehc_receive_arguments(Selector *selector)
     /* On x64 the variadic arguments in registers join the others, through their home space. */
     while (placer.signature->is_variadic &&
            placer.stack_size < selector->machine->processor->home_space) {
-        const Place place = ehc_place_argument(&placer, &ehc_hidden_result, TYPE_POINTER);
+        const Parameter any_word = {.type = TYPE_POINTER};
+        const Place place = ehc_place_argument(&placer, &any_word, TYPE_POINTER);
         emit(selector, store_instruction(word, ehc_incoming(selector, place.offset), place.reg));
     }
     place_arguments(selector, receive_from_stack);

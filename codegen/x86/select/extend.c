@@ -1,7 +1,9 @@
 /* Widening integers, which is where the garbage above a value's width is cleared. */
 #include "codegen/x86/select/selector.h"
 
-/* Whether the instructions chosen for a value leave zeros in all the rest of its register. */
+/* Whether the instructions chosen for a value leave zeros in all the rest of its register. The
+ * processor does so for any result of 32 bits, and the narrower ones here are widened as they are
+ * made. The zeros survive spilling, since a slot is always written whole. */
 static bool is_zero_extended(const Selector *selector, ValueId id)
 {
     const Value *value = value_of(selector, id);
