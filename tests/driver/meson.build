@@ -1,7 +1,5 @@
 programs += [
   'dump',
-  'forms',
-  'parse',
   'report',
 ]
 

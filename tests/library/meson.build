@@ -1,4 +1,4 @@
-programs += ['builder']
+programs += ['builder', 'forms', 'parse']
 
 library_examples = []
 foreach name : ['build-landing-pads', 'compile-text']
