@@ -13,6 +13,7 @@ library_sources += files(
   'landing/cleanups.c',
   'landing/nesting.c',
   'landing/pad_values.c',
+  'landing/stale_values.c',
   'liveness.c',
   'loops.c',
   'pad_exits.c',

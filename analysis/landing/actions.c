@@ -21,13 +21,17 @@ typedef struct {
     StepList steps;
 } Walk;
 
-void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule)
+void ehc_refuse_block(const Function *function, BlockId block, const char *rule)
 {
-    const Function *function = map->classes.function;
     FAIL_AT(function, block_at(function, block)->first,
             "Microsoft's tables cannot express block %s of @%s: %s",
             ehc_describe_block(function, block), global_name(function->module, function->global),
             rule);
+}
+
+void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule)
+{
+    ehc_refuse_block(map->classes.function, block, rule);
 }
 
 static uint32_t clause_index(const Walk *walk, GlobalId selector)
@@ -108,16 +112,26 @@ static void add_catch(Walk *walk, Clause *clause, BlockId start)
 }
 
 /* The clauses that no test has taken all end up at `start`. A catch-all there does for them all,
- * unless its code tells them apart later. */
+ * unless its code tells them apart later, or takes their object. */
 static void add_remaining_catches(Walk *walk, BlockId start)
 {
     const bool has_catch_all =
         walk->clauses.count > 0 && LAST(&walk->clauses).selector == NO_GLOBAL;
-    const bool is_merged = has_catch_all && !walk->map->classes.is_seh &&
-                           !ehc_find_catch(walk->map, start, NO_GLOBAL)->has_tests;
+    const CatchBody *all = has_catch_all && !walk->map->classes.is_seh
+                               ? ehc_find_catch(walk->map, start, NO_GLOBAL)
+                               : NULL;
+    const bool is_merged = all && !all->has_tests && !all->names_object;
     FOR_EACH (Clause, clause, &walk->clauses)
         if (!clause->is_tested && (!is_merged || clause->selector == NO_GLOBAL))
             add_catch(walk, clause, start);
+}
+
+static bool has_untested_clause(const Walk *walk)
+{
+    FOR_EACH (const Clause, clause, &walk->clauses)
+        if (!clause->is_tested)
+            return true;
+    return false;
 }
 
 static BlockId pass_test(Walk *walk, BlockId block)
@@ -127,10 +141,9 @@ static BlockId pass_test(Walk *walk, BlockId block)
     FOR_EACH (Clause, clause, &walk->clauses)
         if (side_taken(values, block, clause->selector) != onwards)
             add_catch(walk, clause, side_taken(values, block, clause->selector));
-    FOR_EACH (const Clause, clause, &walk->clauses)
-        if (!clause->is_tested && ends_in_catch_all(walk->steps))
-            ehc_refuse_shape(walk->map, walk->pad,
-                             "a test for the catch-all must follow those for the other clauses");
+    if (ends_in_catch_all(walk->steps) && has_untested_clause(walk))
+        ehc_refuse_shape(walk->map, walk->pad,
+                         "a test for the catch-all must follow those for the other clauses");
     return onwards;
 }
 
@@ -192,8 +205,13 @@ static BlockId pass_cleanup(Walk *walk, BlockId block)
     if (member)
         return pass_run(walk, member);
     const Cleanup *cleanup = ehc_find_cleanup(walk->map, block);
-    if (cleanup->has_effect && !cleanup->has_exit && !walk->map->classes.is_seh)
+    if (cleanup->has_effect && !cleanup->has_exit) {
+        if (walk->map->classes.is_seh && has_untested_clause(walk))
+            ehc_refuse_shape(
+                walk->map, block,
+                "under SEH, code that never goes on must follow a test for each clause");
         add_remaining_catches(walk, block);
+    }
     if (ends_in_catch_all(walk->steps))
         return NO_BLOCK;
     if (cleanup->has_effect)
@@ -201,6 +219,19 @@ static BlockId pass_cleanup(Walk *walk, BlockId block)
     if (cleanup->ends_catch)
         add_step(walk, (Step){.cleanup = NULL, .catch = NULL});
     return cleanup->next;
+}
+
+/* A pad that is not marked `cleanup` is entered only if a clause matches. So the code after its
+ * last catch never runs. */
+static void drop_last_cleanups(StepList *steps)
+{
+    uint32_t kept = steps->count;
+    while (kept > 0 && !steps->items[kept - 1].catch)
+        kept--;
+    for (uint32_t i = kept; i < steps->count; i++)
+        if (!steps->items[i].cleanup)
+            steps->items[kept++] = steps->items[i];
+    steps->count = kept;
 }
 
 static StepList read_steps(ActionMap *map, BlockId pad)
@@ -223,6 +254,8 @@ static StepList read_steps(ActionMap *map, BlockId pad)
         block = ends_in_test(&classes->values, block) ? pass_test(&walk, block)
                                                       : pass_cleanup(&walk, block);
     }
+    if (!(value_at(classes->function, ehc_pad_of(classes->function, pad))->flags & FLAG_CLEANUP))
+        drop_last_cleanups(&walk.steps);
     return walk.steps;
 }
 

@@ -49,12 +49,13 @@ struct CatchBody {
     uint32_t number;
     BlockId start;
     GlobalId selector;
-    ValueId object;          /* the slot that begincatch names, or NO_VALUE */
-    BlockList continuations; /* under SEH, just `start` */
-    BlockList pads;          /* that its invokes unwind to */
-    bool has_tests;          /* its code asks which clause matched */
-    bool can_match;          /* in some list, no earlier catch has its selector */
-    bool has_outer;          /* a pad inside it shows what follows its try */
+    ValueId object;                /* the slot that begincatch names, or NO_VALUE */
+    BlockList continuations;       /* under SEH, just `start` */
+    BlockList pads;                /* that its invokes unwind to */
+    bool names_object, names_none; /* in some begincatch */
+    bool has_tests;                /* its code asks which clause matched */
+    bool can_match;                /* in some list, no earlier catch has its selector */
+    bool has_outer;                /* a pad inside it shows what follows its try */
     StepList outer;
     enum { NESTING_UNSEEN, NESTING_UNDER_WAY, NESTING_KNOWN } nesting;
 };
@@ -92,6 +93,7 @@ void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from);
 
 /* Refuses a block that cannot be part of a catch. */
 void ehc_check_catch_block(const ActionMap *map, BlockId block);
+_Noreturn void ehc_refuse_block(const Function *function, BlockId block, const char *rule);
 _Noreturn void ehc_refuse_shape(const ActionMap *map, BlockId block, const char *rule);
 
 static inline bool is_catch_all(Step step)

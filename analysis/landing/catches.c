@@ -12,9 +12,12 @@ static void note_object(const ActionMap *map, CatchBody *body, BlockId block)
     const Function *function = map->classes.function;
     const ValueId slot =
         value_at(function, block_at(function, block)->first)->operands[CALL_ARGUMENTS + 1];
-    if (opcode_of(function, slot) == OP_INTEGER || body->selector == NO_GLOBAL)
+    const bool is_null = opcode_of(function, slot) == OP_INTEGER;
+    body->names_none |= is_null;
+    body->names_object |= !is_null;
+    if (!body->names_object || body->selector == NO_GLOBAL)
         return;
-    if (!ehc_is_static_alloca(function, value_at(function, slot)) ||
+    if (body->names_none || !ehc_is_static_alloca(function, value_at(function, slot)) ||
         (body->object != NO_VALUE && body->object != slot))
         ehc_refuse_shape(map, block, "a catch has one object, at a fixed place in the frame");
     body->object = slot;
@@ -63,6 +66,11 @@ void ehc_extend_catch(ActionMap *map, CatchBody *body, BlockId from)
         const BlockId block = POP(&pending);
         const BlockSpan successors = normal_successors(function, block);
         ehc_check_catch_block(map, block);
+        if (ends_catch(function, block) && has_class(classes, block, BLOCK_IS_UNWINDING) &&
+            dominates(classes->dominators, body->start, block))
+            ehc_refuse_shape(
+                map, block,
+                "the catch that an exception leaves must end before the next is chosen");
         if (begins_catch(function, block))
             note_object(map, body, block);
         if (terminator_of(function, block)->opcode == OP_INVOKE)

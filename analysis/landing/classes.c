@@ -86,19 +86,30 @@ static bool does_not_rejoin(const Classes *classes, BlockId from, BlockId to)
     return !(classes->of_block[to] & REJOINS);
 }
 
+/* The fewest catches that are open on an edge from a block that has been counted. */
+static uint32_t open_on_entry(const Classes *classes, const uint32_t *open, BlockId block)
+{
+    uint32_t fewest = block == ENTRY_BLOCK ? 0 : UINT32_MAX;
+    const BlockSpan predecessors = predecessors_of(classes->cfg, block);
+    FOR_EACH (const BlockId, previous, &predecessors)
+        fewest = MIN(fewest, open[*previous]);
+    return fewest;
+}
+
 /* Control rejoins normal code after an endcatch that closes the last open catch. Then no other
  * endcatch lies ahead. Where no return lies ahead either, that proves little, so the catches that
- * are open along the dominator tree are counted. */
+ * are open are counted. */
 static void find_rejoins(Flood *flood)
 {
     const Classes *classes = &flood->classes;
     const Function *function = classes->function;
-    uint32_t *open = NEW_ARRAY(scratch_of(function), uint32_t, function->blocks.count);
+    uint32_t *open = NEW_UNSET(scratch_of(function), uint32_t, function->blocks.count);
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        open[i] = UINT32_MAX;
     flood_backwards(flood, REACHES_END_CATCH, has_end_catch);
     flood_backwards(flood, REACHES_RETURN, returns);
     FOR_EACH (const BlockId, block, &classes->cfg->order) {
-        open[*block] =
-            open[classes->dominators->nodes[*block].parent] + begins_catch(function, *block);
+        open[*block] = open_on_entry(classes, open, *block) + begins_catch(function, *block);
         if (!ends_catch(function, *block))
             continue;
         open[*block] -= open[*block] > 0;

@@ -174,6 +174,14 @@ static void part_run(ActionMap *map, StepList *steps, uint32_t index, const Catc
     *steps = parted;
 }
 
+/* A try in code that two catches share is in neither alone, and would be taken to lie outside. */
+static void check_outermost(const ActionMap *map, const CatchBody *body)
+{
+    FOR_EACH (const BlockId, continuation, &body->continuations)
+        if (!has_class(&map->classes, *continuation, BLOCK_IS_NORMAL))
+            ehc_refuse_shape(map, body->start, "a try inside a catch must lie in that catch alone");
+}
+
 SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *within)
 {
     uint32_t index = 0;
@@ -187,6 +195,8 @@ SplitActions ehc_split_actions(ActionMap *map, StepList steps, const CatchBody *
         if (!body)
             continue;
         explore_nesting(map, body);
+        if (!within)
+            check_outermost(map, body);
         const uint32_t end = body->has_outer ? attach_outer(map, &steps, index) : try_end;
         if (index < try_end && end != try_end)
             ehc_refuse_shape(map, body->start, disagreement);

@@ -116,6 +116,16 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"tests-out-of-order", "pad", 6, "must come in the order of the clauses"},
         {"try-in-cleanup", "pad", 6, "a cleanup cannot hold a try"},
         {"two-catch-objects", "first", 18, "a catch has one object"},
+        {"outer-test-in-inner-catch", "catch.begin.1", 17, "of the latest exception"},
+        {"inner-test-in-outer-catch", "catch.end", 19, "of the latest exception"},
+        {"selector-meets-other-value", "test", 24, "of the latest exception"},
+        {"code-after-later-exception", "join", 21, "of the latest exception"},
+        {"code-in-pad-phi", "landed.1", 17, "of the latest exception"},
+        {"endcatch-after-test", "on", 21, "must end before the next is chosen"},
+        {"object-on-one-path", "with", 20, "a catch has one object"},
+        {"try-in-two-catches", "catch.begin", 26, "must lie in that catch alone"},
+        {"clause-behind-endless-code", "pad", 6, "must follow a test for each clause"},
+        {"catch-unwinds-to-empty-pad", "on", 13, "must meet the same actions"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         const char *name = format_string(fixture, "refused/%s", refusals[i].name);
@@ -124,6 +134,12 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         assert_contains(fixture->error.message,
                         format_string(fixture, "block %%%s of @test", refusals[i].block));
     }
+}
+
+static void invoke_in_a_catch_keeps_its_empty_pad(Fixture *fixture)
+{
+    parse_ir(fixture, with_declarations(fixture, "refused/catch-unwinds-to-empty-pad"));
+    assert_false(run_checked(fixture, "simplify-cleanups"));
 }
 
 static void throw_cannot_pass_over_outer_actions(Fixture *fixture)
@@ -183,6 +199,7 @@ int main(void)
         TEST(outlined_finally_is_used_as_it_is),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
+        TEST(invoke_in_a_catch_keeps_its_empty_pad),
         TEST(throw_cannot_pass_over_outer_actions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

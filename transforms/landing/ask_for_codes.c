@@ -5,6 +5,7 @@
  *   pad:    %e = extractvalue %pair, 0      pad:    ...
  *   except: call @show(ptr %e)              except: %c = llvm.eh.exceptioncode()
  *                                                   call @show(ptr inttoptr %c) */
+#include "analysis/landing/stale_values.h"
 #include "transforms/landing/landing.h"
 #include "transforms/parent_frame.h"
 #include "transforms/ssa.h"
@@ -13,6 +14,7 @@ typedef struct {
     Function *function;
     Classes classes;
     ValueId *code_in; /* by block */
+    Staleness staleness;
 } Asker;
 
 /* The first normal block on the way from a value to its use, before another exception can come. */
@@ -56,8 +58,9 @@ static bool replace_operands(Asker *asker, ValueId id)
             (source.opcode != OP_EXTRACTVALUE &&
              !has_class(classes, source.block, BLOCK_IS_EXCEPTIONAL)))
             continue;
-        *use.answer =
-            code_as(asker, first_normal_block(classes, source.block, use.block), source.type);
+        const BlockId asking = first_normal_block(classes, source.block, use.block);
+        ehc_require_fresh(&asker->staleness, *use.answer, asking);
+        *use.answer = code_as(asker, asking, source.type);
         changed = true;
     }
     return changed;
@@ -68,8 +71,10 @@ bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
     bool changed = ehc_split_for_outlining(function, analyses);
     if (!is_seh(ehc_personality(function)) || ehc_has_action_lists(function))
         return changed;
-    Asker asker = {function, classes_of(analyses),
-                   NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
+    Asker asker = {.function = function,
+                   .classes = classes_of(analyses),
+                   .code_in = NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
+    asker.staleness = ehc_find_stale_values(&asker.classes, JUDGE_ALL_EDGES);
     for (ValueId id = NO_VALUE; id < asker.classes.values.count; id++)
         if (value_at(function, id)->block != NO_BLOCK)
             changed |= replace_operands(&asker, id);

@@ -11,6 +11,7 @@
  *                                                 store %y, %y.slot
  *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
  *                                                 call @use(%y.1, %y.1) */
+#include "analysis/landing/stale_values.h"
 #include "ir/builder.h"
 #include "transforms/funclets.h"
 #include "transforms/landing/landing.h"
@@ -205,6 +206,7 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
                        .slots = empty,
                        .reloads = empty,
                        .changed = changed};
+    ehc_require_fresh_tests(&demoter.classes);
     demoter.anchors = ehc_find_anchors(&demoter.classes);
     demote_phis(&demoter);
     const uint32_t count = function->values.count;

@@ -1,6 +1,7 @@
 ; What the functions in this folder may use. It is put after each of them.
 @int = external global i8
 @unsigned = external global i8
+@long = external global i8
 declare i32 @say(i32)
 declare void @throw(i32)
 declare void @raise(i32)
