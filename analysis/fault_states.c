@@ -47,6 +47,23 @@ static bool leads_to_return(const Function *function, BlockId block)
     return last->opcode == OP_RET;
 }
 
+/* What a __try may hold although clang has not marked it as a guarded access. */
+static bool may_be_guarded(const Function *function, const Value *value)
+{
+    const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
+    if (intrinsic == INTRINSIC_MEMCPY || intrinsic == INTRINSIC_MEMMOVE ||
+        intrinsic == INTRINSIC_MEMSET)
+        return value_at(function, value->operands[value->operand_count - 1])->bits != 0;
+    return value->opcode == OP_ATOMICRMW || value->opcode == OP_CMPXCHG;
+}
+
+/* Such as the call that expand-intrinsics makes of llvm.floor, which clang did not invoke. */
+static bool is_mathematical(const Function *function, const Value *call)
+{
+    return call->operand_count > CALL_ARGUMENTS &&
+           is_float_type(type_of(function, call->operands[CALL_ARGUMENTS]));
+}
+
 /* In a __try clang invokes even what cannot throw, but inlining may bring such calls in. They count
  * only on the way out of the function, after the last access that a __try could hold. */
 ValueId ehc_first_unguarded_call(const Function *function, BlockId block)
@@ -55,9 +72,10 @@ ValueId ehc_first_unguarded_call(const Function *function, BlockId block)
     ValueId first = NO_VALUE;
     for (ValueId id = block_at(function, block)->last; id; id = value_at(function, id)->previous) {
         const Value *value = value_at(function, id);
-        counts_all &= !ehc_is_guarded_access(value);
+        counts_all &= !ehc_is_guarded_access(value) && !may_be_guarded(function, value);
         if (value->opcode == OP_CALL && ehc_called_intrinsic(function, value) == NOT_INTRINSIC &&
-            (counts_all || !(ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND)))
+            ((counts_all && !is_mathematical(function, value)) ||
+             !(ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND)))
             first = id;
     }
     return first;

@@ -46,6 +46,11 @@ static inline bool calls_intrinsic(const Function *function, ValueId id, Intrins
     return ehc_called_intrinsic(function, value_at(function, id)) == intrinsic;
 }
 
+static inline bool returns_twice(const Function *function, const Value *value)
+{
+    return is_call(value) && (ehc_call_attributes(function, value) & ATTRIBUTE_RETURNS_TWICE);
+}
+
 /* The function's call of llvm.localescape, or NO_VALUE. */
 static inline ValueId find_escape_call(const Function *function)
 {

@@ -17,6 +17,7 @@
  * A catchswitch can hold no store either: what must pass through it is stored by those who unwind
  * to it. If that is one of its own phis, the phi shares the slot of the one it feeds, so that a
  * chain of catchswitches costs one store for each way into it. */
+#include "analysis/queries.h"
 #include "ir/builder.h"
 #include "transforms/funclets.h"
 
@@ -160,6 +161,15 @@ static bool is_stored_already(const Demotion *demotion, Content store)
     return false;
 }
 
+/* After such a call, any later block may have stored to a slot. */
+static bool has_second_returns(const Function *function)
+{
+    FOR_EACH (const Value, value, &function->values)
+        if (value->block != NO_BLOCK && returns_twice(function, value))
+            return true;
+    return false;
+}
+
 bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
 {
     if (!ehc_has_pad_phis(function))
@@ -176,8 +186,9 @@ bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
     FOR_EACH_BLOCK (block, function)
         if (is_dispatch_root(function, block))
             load_dispatch_tree(&demotion, block, replacements);
+    const bool keeps_all = has_second_returns(function);
     FOR_EACH (const Content, store, &demotion.stores) {
-        if (is_stored_already(&demotion, *store))
+        if (!keeps_all && is_stored_already(&demotion, *store))
             continue;
         const Builder end = ehc_builder_before(function, block_at(function, store->block)->last);
         ehc_emit_store(&end, store->value, store->slot);

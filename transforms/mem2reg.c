@@ -78,8 +78,7 @@ static bool is_plain_use(const Promotion *promotion, Candidate *candidate, const
 static void rule_out(Promotion *promotion, const Value *user)
 {
     const Function *function = promotion->function;
-    if (!promotion->is_chosen && is_call(user) &&
-        ehc_call_attributes(function, user) & ATTRIBUTE_RETURNS_TWICE)
+    if (!promotion->is_chosen && returns_twice(function, user))
         promotion->remaining = 0;
     for (uint32_t i = 0; i < user->operand_count && promotion->remaining > 0; i++) {
         Candidate **candidate = &promotion->candidate_of[user->operands[i]];

@@ -12,8 +12,9 @@
  *                                        @f.filter: store the code, llvm.localrecover(@f, 0)
  *                                                   musttail call @filter
  *
- * The tail call lets the old filter start just as if the runtime had called it. That matters on
- * x86, where it finds the parent's frame in EBP. */
+ * The tail call is for x86, where the old filter finds the parent's frame in EBP and so must start
+ * just as if the runtime had called it. On x64 the code is stored afterwards, and only if the old
+ * filter takes the exception: it may be asked about another while the first is being unwound. */
 #include "transforms/parent_frame.h"
 #include "transforms/seh.h"
 #include "analysis/queries.h"
@@ -21,20 +22,16 @@
 enum { EXECUTE_HANDLER = 1 };
 
 /* On x64 a filter is given the EXCEPTION_POINTERS; on x86 they are in the registration node. */
-static void store_code(const Builder *builder, GlobalId parent, uint32_t index)
+static ValueId emit_code(const Builder *builder, ValueId given)
 {
     Function *filter = builder->function;
-    const ValueId given = ehc_emit_given_frame(builder);
     ValueId pointers = FIRST_ARGUMENT;
     if (filter->module->target == TARGET_X86) {
         const ValueId offset = ehc_integer(filter, TYPE_I32, -X86_POINTERS_BELOW_FRAME);
         pointers = ehc_emit_load(builder, TYPE_POINTER,
                                  ehc_emit_binary(builder, OP_PTRADD, given, offset));
     }
-    const ValueId slot =
-        ehc_emit_recover(builder, parent, ehc_emit_parent_frame(builder, parent, given), index);
-    const ValueId record = ehc_emit_load(builder, TYPE_POINTER, pointers);
-    ehc_emit_store(builder, ehc_emit_load(builder, TYPE_I32, record), slot);
+    return ehc_emit_load(builder, TYPE_I32, ehc_emit_load(builder, TYPE_POINTER, pointers));
 }
 
 static ValueId verdict_of(const Builder *builder, GlobalId old_filter)
@@ -46,8 +43,24 @@ static ValueId verdict_of(const Builder *builder, GlobalId old_filter)
     const SignatureId signature = global_at(filter->module, filter->global)->function.signature;
     const ValueId call =
         ehc_emit_call(builder, signature, ehc_address(filter, old_filter, 0), NO_VALUE, arguments);
-    value_at(filter, call)->flags |= FLAG_MUST_TAIL;
+    value_at(filter, call)->flags |= filter->module->target == TARGET_X86 ? FLAG_MUST_TAIL : 0;
     return call;
+}
+
+/* Stores the code, and returns the old filter's verdict. */
+static ValueId store_and_ask(const Builder *builder, ValueId code, ValueId slot,
+                             GlobalId old_filter)
+{
+    Function *filter = builder->function;
+    if (filter->module->target == TARGET_X86 || old_filter == NO_GLOBAL) {
+        ehc_emit_store(builder, code, slot);
+        return verdict_of(builder, old_filter);
+    }
+    const ValueId verdict = verdict_of(builder, old_filter);
+    const ValueId is_taken = ehc_emit_icmp(builder, ICMP_SGT, verdict, ehc_zero(filter, TYPE_I32));
+    const ValueId earlier = ehc_emit_load(builder, TYPE_I32, slot);
+    ehc_emit_store(builder, ehc_emit_select(builder, is_taken, code, earlier), slot);
+    return verdict;
 }
 
 static void wrap_filter(Function *function, ValueId pad, uint32_t index)
@@ -56,8 +69,11 @@ static void wrap_filter(Function *function, ValueId pad, uint32_t index)
     Function *filter = ehc_add_helper(function, "filter", TYPE_I32);
     const Builder builder = {filter, ehc_add_block(filter, NO_NAME), NO_VALUE,
                              value_at(function, pad)->location};
-    store_code(&builder, function->global, index);
-    const ValueId verdict = verdict_of(&builder, ehc_global_of(function, *selector));
+    const ValueId given = ehc_emit_given_frame(&builder);
+    const ValueId frame = ehc_emit_parent_frame(&builder, function->global, given);
+    const ValueId slot = ehc_emit_recover(&builder, function->global, frame, index);
+    const ValueId code = emit_code(&builder, given);
+    const ValueId verdict = store_and_ask(&builder, code, slot, ehc_global_of(function, *selector));
     ehc_emit(&builder, OP_RET, TYPE_VOID, &verdict, 1, NULL, 0);
     *selector = ehc_address(function, filter->global, 0);
 }

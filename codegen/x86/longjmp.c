@@ -1,6 +1,6 @@
 /* On x86, setjmp notes the newest registration node, and longjmp hands that to the routine that
- * unwinds the frame. Inside a catch the newest node is the runtime's own, not the function's. So a
- * setjmp there names this routine, which finds the right node from the saved EBP:
+ * unwinds the frame. Inside a funclet the newest node is the runtime's own, not the function's. So
+ * a setjmp there names this routine, which finds the right node from the saved EBP:
  *
  *   copy = *buffer;  copy.Registration = copy.Ebp - 12;  __CxxLongjmpUnwind(&copy); */
 #include "codegen/x86/machine.h"

@@ -7,6 +7,8 @@
  *   call g */
 #include "codegen/x86/graph.h"
 
+#include "analysis/queries.h"
+
 enum { VARIES = UNKNOWN_STATE, NOT_REACHED };
 
 static StateId state_after(const MachineFunction *machine, const Instruction *instruction,
@@ -16,6 +18,9 @@ static StateId state_after(const MachineFunction *machine, const Instruction *in
         return instruction->immediate;
     if (instruction->opcode == X_BEGIN) /* set by the prologue, or by the runtime for a funclet */
         return machine->pieces.items[instruction->immediate].state;
+    if (instruction->opcode == X_CALL && machine->returns_twice &&
+        returns_twice(machine->function, value_at(machine->function, instruction->origin)))
+        return VARIES; /* longjmp leaves states, but enters none */
     return instruction->opcode == X_RESUME ? VARIES : before;
 }
 

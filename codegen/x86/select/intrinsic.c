@@ -26,7 +26,9 @@ static void select_frame_address(Selector *selector, ValueId id, Register result
              selector->piece->moves_stack ? ehc_stack_at_entry(selector) : in_register(RSP));
     else
         load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
-    for (uint64_t i = 0; i < levels->bits; i++)
+    /* The piece that aligns the stack has a frame of its own, which is no caller's. */
+    const bool passes_aligner = levels->bits > 0 && selector->machine->frame.forced_alignment != 0;
+    for (uint64_t i = 0; i < levels->bits + passes_aligner; i++)
         move(selector, selector->word, result, in_memory(based(result, 0)));
 }
 

@@ -126,7 +126,7 @@ uint32_t ehc_pass_longjmp_data(Selector *selector, const Value *call)
     ehc_update(selector, X_MOV, 4, based(RSP, 4), immediate(count));
     store_address(
         selector, based(RSP, 8),
-        selector->piece->kind == PIECE_CATCH
+        selector->piece->kind != PIECE_PARENT && personality == PERSONALITY_CXX
             ? ehc_global_memory(selector, (Address){selector->machine->backend->catch_unwinder, 0})
             : ehc_runtime_memory(selector, unwinders[personality]));
     ehc_update(selector, X_MOV, 4, based(RSP, 12),

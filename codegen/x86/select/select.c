@@ -1,5 +1,6 @@
 /* The selector's walk: gather facts about each value, select the blocks backwards, and put the
  * instructions in the order of the layout. */
+#include "analysis/queries.h"
 #include "codegen/x86/select/selector.h"
 
 /* The instructions for one IR instruction are selected forwards, so each makes one span. */
@@ -31,8 +32,9 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
     else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
         piece->moves_stack = machine->frame.has_frame_pointer = true;
     selector->makes_tail_calls |= (value->flags & FLAG_MUST_TAIL) != 0;
-    if (is_call(value) &&
-        (ehc_call_attributes(selector->function, value) & ATTRIBUTE_RETURNS_TWICE))
+    selector->recovers_locals |=
+        ehc_called_intrinsic(selector->function, value) == INTRINSIC_LOCAL_RECOVER;
+    if (returns_twice(selector->function, value))
         machine->returns_twice = machine->frame.has_frame_pointer = true;
 }
 

@@ -65,6 +65,7 @@ typedef struct {
     ValueFacts *facts;
     SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
     bool has_argument_blocks, makes_tail_calls;
+    bool recovers_locals; /* it works for another function, as a filter or an outlined cleanup */
     Map block_depths; /* inalloca block -> how far it starts below the top of its piece's blocks */
     VECTOR(PhiInput) phi_inputs;
     Map inputs_by_edge;       /* source and target block -> first of its inputs, plus one */

@@ -57,18 +57,20 @@ void ehc_select_alloca(Selector *selector, ValueId id)
                                         ehc_map_get(&selector->block_depths, id))));
 }
 
-/* A funclet runs far below its parent's stack, and must not return to a level saved there. */
+/* A funclet runs far below its parent's stack, and must not return to a level saved there. Nor
+ * must a function that was made of one. */
 void ehc_restore_stack(Selector *selector, ValueId level)
 {
     if (!selector->piece->moves_stack)
         return;
     const uint32_t word = selector->word;
     Register wanted = ehc_in_register(selector, level, 0);
-    if (selector->piece->kind != PIECE_PARENT) {
+    const bool is_funclet = selector->piece->kind != PIECE_PARENT;
+    if (is_funclet || selector->recovers_locals) {
         const Register top = temporary(selector, word);
         const Register chosen = temporary(selector, word);
         const Register now = temporary(selector, word);
-        move(selector, word, top, ehc_stack_at_entry(selector));
+        move(selector, word, top, is_funclet ? ehc_stack_at_entry(selector) : in_register(RBP));
         move(selector, word, now, in_register(RSP));
         operate(selector, X_CMP, word, NO_REGISTER, wanted, in_register(top));
         ehc_move_if(selector, IF_ABOVE, chosen, now, wanted);
