@@ -25,7 +25,7 @@ Field ehc_part(const Module *module, TypeId type, uint32_t index)
     for (uint32_t next = 0; is_aggregate_type(type);) {
         const Field member = ehc_member(module, type, next++);
         const uint32_t count = count_parts(module, member.type);
-        if (index >= count && type_at(module, type)->shape == SHAPE_ARRAY) {
+        if (index >= count && count > 0 && type_at(module, type)->shape == SHAPE_ARRAY) {
             next = index / count;
             index %= count;
         } else if (index >= count) {
