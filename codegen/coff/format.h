@@ -66,7 +66,7 @@ enum {
 
 enum {
     COFF_MAX_COMMON_ALIGNMENT = 32
-};                                  /* a linker aligns a common symbol by its size, up to this */
+}; /* a linker aligns a common symbol by its size, up to this */
 enum { COFF_FEATURE_SAFE_SEH = 1 }; /* a bit in the symbol @feat.00 */
 
 /* The first field of the optional header, and how far into that its directories are. */
