@@ -64,9 +64,9 @@ enum {
     COFF_X86_REL32 = 20
 };
 
-enum {
-    COFF_MAX_COMMON_ALIGNMENT = 32
-}; /* a linker aligns a common symbol by its size, up to this */
+/* A linker aligns a common symbol by its size, up to this. */
+enum { COFF_MAX_COMMON_ALIGNMENT = 32 };
+
 enum { COFF_FEATURE_SAFE_SEH = 1 }; /* a bit in the symbol @feat.00 */
 
 /* The first field of the optional header, and how far into that its directories are. */

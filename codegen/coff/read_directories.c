@@ -5,10 +5,8 @@
 
 enum { LONGEST_NAME = 4096 };
 enum { EXPORT_NAME_COUNT_AT = 24 };
-enum {
-    IMPORT_FIELDS_SKIPPED = 12,
-    IMPORT_HINT_SIZE = 2
-}; /* time stamp, forwarders and DLL's name */
+enum { IMPORT_FIELDS_SKIPPED = 12 }; /* time stamp, forwarders and DLL's name */
+enum { IMPORT_HINT_SIZE = 2 };
 enum { BLOCK_HEADER_SIZE = 8, BLOCK_ENTRY_SIZE = 2 }; /* of base relocations */
 
 static Cursor at_rva(Binary *binary, uint64_t rva, const char *what)
