@@ -14,6 +14,7 @@ library_sources += files(
   'landing/nesting.c',
   'landing/pad_values.c',
   'landing/stale_values.c',
+  'lingering.c',
   'liveness.c',
   'loops.c',
   'pad_exits.c',

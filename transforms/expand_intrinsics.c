@@ -9,7 +9,9 @@
  *   %r = frem double %x, %y               %r = call @fmod(%x, %y) nounwind */
 #include "transforms/expand_intrinsics.h"
 
+#include "analysis/pad_exits.h"
 #include "analysis/queries.h"
+#include "transforms/cleanup_exits.h"
 #include "transforms/expansion.h"
 #include "transforms/fold.h"
 #include "transforms/simplify.h"
@@ -181,13 +183,25 @@ static bool is_plain(const Value *value)
            value->variant == 0;
 }
 
+/* An edge out of a cleanup may be all that says where the cleanup unwinds to. */
+static void drop_unwind_edge(Function *function, BlockId block)
+{
+    const ValueId funclet = terminator_of(function, block)->operands[CALL_FUNCLET];
+    const BlockId target = ehc_unwind_target(function, terminator_of(function, block));
+    if (opcode_of(function, funclet) == OP_CLEANUPPAD &&
+        parent_pad(function, ehc_pad_of(function, target)) != funclet)
+        ehc_add_cleanup_exit(function, funclet, target, block);
+    else
+        ehc_remove_incoming(function, target, block);
+    ehc_unwind_to_caller(function, block);
+}
+
 static void stop_invoking(Function *function, Analyses *analyses, const ValueList *work)
 {
     FOR_EACH (const ValueId, id, work) {
         const Value *value = value_at(function, *id);
         if (value->opcode == OP_INVOKE) {
-            ehc_remove_incoming(function, ehc_unwind_target(function, value), value->block);
-            ehc_unwind_to_caller(function, value->block);
+            drop_unwind_edge(function, value->block);
             forget_analyses(analyses);
         }
     }

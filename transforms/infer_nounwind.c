@@ -8,6 +8,7 @@
  * Every function is presumed innocent, so recursion alone never convicts one. It may unwind if its
  * normal code calls or invokes something that may. Its pads do not matter. They run only after such
  * an invoke; and even a cleanup that never returns lets the search for a handler go past. */
+#include "analysis/lingering.h"
 #include "transforms/simplify.h"
 #include "transforms/whole_module.h"
 
@@ -136,24 +137,35 @@ static void find_unwinders(Inference *inference)
     }
 }
 
+static bool is_needless_invoke(const Inference *inference, const Function *function,
+                               const Value *last)
+{
+    return last->opcode == OP_INVOKE && (cannot_unwind(inference, function, last) ||
+                                         !inference->may_unwind[callee_of(function, last)]);
+}
+
 static bool stop_invoking(const Inference *inference, Function *function)
 {
     if (ehc_personality(function) != PERSONALITY_CXX || function->form == EH_ACTIONS)
         return false;
+    const ArenaMark mark = ehc_arena_mark(inference->scratch);
+    Analyses analyses = {.function = function};
+    const bool *may_linger = NULL;
     bool changed = false;
     FOR_EACH_BLOCK (block, function) {
         const Value *last = terminator_of(function, block);
-        if (last->opcode == OP_INVOKE && (cannot_unwind(inference, function, last) ||
-                                          !inference->may_unwind[callee_of(function, last)])) {
-            ehc_unwind_to_caller(function, block);
-            changed = true;
-        }
+        if (!is_needless_invoke(inference, function, last))
+            continue;
+        if (!may_linger)
+            may_linger = ehc_find_lingering_blocks(ehc_cfg_of(&analyses));
+        if (may_linger[targets_of(last)[0]])
+            continue;
+        ehc_unwind_to_caller(function, block);
+        changed = true;
     }
-    if (changed) {
-        const ArenaMark mark = ehc_arena_mark(inference->scratch);
-        ehc_drop_dead_pads(function, &(Analyses){.function = function});
-        ehc_arena_release(inference->scratch, mark);
-    }
+    if (changed)
+        ehc_drop_dead_pads(function, &analyses);
+    ehc_arena_release(inference->scratch, mark);
     return changed;
 }
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'analyses.c',
   'bypass.c',
+  'cleanup_exits.c',
   'clone.c',
   'clone_funclets.c',
   'confine_phis.c',

@@ -7,14 +7,14 @@
  *   entry: br join                          entry: br join
  *   dead:  br join                          join:  %x = phi [1, entry]
  *   join:  %x = phi [1, entry], [2, dead] */
+#include "analysis/verifier.h"
 #include "ir/edit.h"
+#include "transforms/cleanup_exits.h"
 #include "transforms/simplify.h"
 
-bool ehc_remove_unreachable(Function *function, Analyses *analyses)
+static bool drop_dead_blocks(Function *function, Analyses *analyses)
 {
     const Cfg *cfg = ehc_cfg_of(analyses);
-    if (cfg->order.count + 1 == function->blocks.count)
-        return false;
     BlockList kept = {0};
     bool found = false;
     FOR_EACH_BLOCK (block, function) {
@@ -28,4 +28,17 @@ bool ehc_remove_unreachable(Function *function, Analyses *analyses)
         forget_analyses(analyses);
     }
     return found;
+}
+
+bool ehc_remove_unreachable(Function *function, Analyses *analyses)
+{
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    if (cfg->order.count + 1 == function->blocks.count)
+        return false;
+    if (function->personality == NO_GLOBAL || !ehc_keep_cleanup_exits(function, cfg))
+        return drop_dead_blocks(function, analyses);
+    forget_analyses(analyses);
+    drop_dead_blocks(function, analyses);
+    ehc_verify_function(function); /* dead code has come to life, and was excused some rules */
+    return true;
 }

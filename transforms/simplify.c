@@ -10,6 +10,7 @@
  * Pads stay where they are, so it suits every exception form. */
 #include "transforms/simplify.h"
 
+#include "analysis/lingering.h"
 #include "ir/builder.h"
 #include "transforms/fold.h"
 
@@ -33,12 +34,18 @@ static ValueId only_input(const Cfg *cfg, ValueId id)
     return cfg->position[home] < cfg->position[phi->block] ? only : NO_VALUE;
 }
 
-static bool fold_terminator(Function *function, BlockId block)
+/* `may_linger` is filled in when first needed, which is before any edge is cut. */
+static bool fold_terminator(Function *function, const Cfg *cfg, const bool **may_linger,
+                            BlockId block)
 {
     const ValueId id = block_at(function, block)->last;
     const Value last = *value_at(function, id);
     const BlockId taken = ehc_fold_branch(function, &last);
     if (taken == NO_BLOCK)
+        return false;
+    if (!*may_linger)
+        *may_linger = ehc_find_lingering_blocks(cfg);
+    if ((*may_linger)[taken])
         return false;
     bool is_kept = false; /* one edge to `taken` */
     for (uint32_t i = 0; i < last.target_count; i++) {
@@ -57,6 +64,7 @@ static bool fold_values(Function *function, Analyses *analyses)
     ValueId *replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
     bool changed = false;
     bool cut_edges = false;
+    const bool *may_linger = NULL;
     const Cfg *cfg = ehc_cfg_of(analyses);
     FOR_EACH (const BlockId, block, &cfg->order) {
         FOR_EACH_INSTRUCTION (id, function, *block) {
@@ -71,7 +79,7 @@ static bool fold_values(Function *function, Analyses *analyses)
                 changed = true;
             }
         }
-        cut_edges |= fold_terminator(function, *block);
+        cut_edges |= fold_terminator(function, cfg, &may_linger, *block);
     }
     ehc_replace_uses(function, replacements, count);
     if (cut_edges)

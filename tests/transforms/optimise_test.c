@@ -249,6 +249,53 @@ static void chained_cleanups_merge(Fixture *fixture)
     assert_false(run_checked(fixture, "simplify-cleanups"));
 }
 
+#define BRANCH_TO(tail)                                                                \
+    "%e = cleanuppad within none []\n br i1 true, label %a, label %b\n a: " tail "\n " \
+    "b: " THEN_NEXT
+
+static void a_branch_in_a_cleanup_folds_if_the_exit_stays(Fixture *fixture)
+{
+    parse_invoke(fixture, CXX, BRANCH_TO("br label %b"), LEAF);
+    assert_true(run_checked(fixture, "simplify"));
+    assert_int_equal(count_opcode(function_named(fixture, "f"), OP_BRANCH), 0);
+    parse_invoke(fixture, CXX, BRANCH_TO("unreachable"), LEAF);
+    assert_false(run_checked(fixture, "simplify"));
+}
+
+static void a_dead_exit_is_kept_only_if_there_is_no_other(Fixture *fixture)
+{
+    parse_invoke(fixture, CXX, "%e = cleanuppad within none []\n unreachable\n dead: " THEN_NEXT,
+                 LEAF);
+    assert_true(run_checked(fixture, "remove-unreachable"));
+    assert_contains(text_of_f(fixture), "%e = cleanuppad within none []\n  br i1 false");
+    assert_contains(text_of_f(fixture), "cleanupret from %e unwind label %next");
+    parse_invoke(fixture, CXX,
+                 "%e = cleanuppad within none []\n"
+                 "invoke void @work() [\"funclet\"(token %e)] to label %end unwind label %next\n"
+                 "end: unreachable\n dead: " THEN_NEXT,
+                 LEAF);
+    assert_true(run_checked(fixture, "remove-unreachable"));
+    assert_lacks(text_of_f(fixture), "cleanupret from %e");
+}
+
+static void optimise(Fixture *fixture)
+{
+    ehc_optimise(&fixture->module, (PassWatcher){0});
+}
+
+static void code_behind_a_kept_exit_cannot_use_dead_values(Fixture *fixture)
+{
+    assert_ir_fails(fixture,
+                    PRELUDE "define void @f()" CXX "{\n"
+                            "invoke void @work() to label %done unwind label %pad done: ret void\n"
+                            "pad: %e = cleanuppad within none [] unreachable\n"
+                            "dead: %n = add i32 1, 2 cleanupret from %e unwind label %next\n"
+                            "next: %t = cleanuppad within none []\n"
+                            "store i32 %n, ptr @shared\n"
+                            "cleanupret from %t unwind to caller\n}",
+                    optimise, 10, "%n is used");
+}
+
 static void empty_blocks_are_skipped_where_phis_allow(Fixture *fixture)
 {
     parse_ir(fixture, "define i32 @f(i1 %c) {\n entry: br i1 %c, label %a, label %b\n"
@@ -284,6 +331,9 @@ int main(void)
                                        TEST(a_constant_argument_can_remove_a_pad),
                                        TEST(empty_cleanups_go),
                                        TEST(chained_cleanups_merge),
+                                       TEST(code_behind_a_kept_exit_cannot_use_dead_values),
+                                       TEST(a_branch_in_a_cleanup_folds_if_the_exit_stays),
+                                       TEST(a_dead_exit_is_kept_only_if_there_is_no_other),
                                        TEST(a_loop_that_loses_its_way_in_goes),
                                        TEST(empty_blocks_are_skipped_where_phis_allow)};
     return cmocka_run_group_tests(tests, NULL, NULL);

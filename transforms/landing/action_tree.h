@@ -39,6 +39,7 @@ struct Scope {
     ValueId pad;             /* NO_VALUE for the parent */
     const ActionPath *outer; /* the actions that follow its try */
     BlockId exit;            /* the pad of the first of them, or NO_BLOCK */
+    bool returns;            /* whether a `ret` has been met in its source */
     Cloner cloner;
     ValueId frame;    /* the parent's */
     Map children;     /* outer pad and step -> pad */

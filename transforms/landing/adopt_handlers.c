@@ -5,6 +5,7 @@
  *     call @show(%e)                            call @show(%e) [ "funclet"(%p) ]
  *     ret blockaddress(@f, %after)              catchret from %p to %after */
 #include "analysis/rejection.h"
+#include "transforms/cleanup_exits.h"
 #include "transforms/landing/action_tree.h"
 #include "transforms/landing/landing.h"
 #include "transforms/simplify.h"
@@ -33,6 +34,7 @@ static ValueId frame_value(const Scope *scope, const Value *call)
 static void leave_funclet(Scope *scope, const Value *ret)
 {
     const Builder *builder = &scope->cloner.builder;
+    scope->returns = true;
     if (opcode_of(builder->function, scope->pad) == OP_CLEANUPPAD) {
         ehc_emit(builder, OP_CLEANUPRET, TYPE_VOID, &scope->pad, 1, &scope->exit,
                  scope->exit != NO_BLOCK);
@@ -127,6 +129,9 @@ static void adopt(Scope *scope)
     for (uint32_t i = 0; i < cloner->copies.count; i++)
         connect(scope, cloner->copies.items[i].block,
                 ehc_cloned_block(cloner, cloner->copies.items[i]));
+    if (!scope->returns && scope->exit != NO_BLOCK &&
+        opcode_of(parent, scope->pad) == OP_CLEANUPPAD)
+        ehc_add_cleanup_exit(parent, scope->pad, scope->exit, NO_BLOCK);
 }
 
 /* Each __except stores its code in one slot, from which llvm.eh.exceptioncode() is then loaded. */
