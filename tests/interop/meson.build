@@ -52,7 +52,16 @@ test(
   timeout: 1200,
 )
 
-test('encoder', files('encoder_test.sh'), args: encodings, suite: 'interop', verbose: true, timeout: 300)
+test(
+  'encoder',
+  files('encoder_test.sh'),
+  args: encodings,
+  env: script_environment,
+  depends: ehc,
+  suite: 'interop',
+  verbose: true,
+  timeout: 300,
+)
 
 test(
   'streams',
