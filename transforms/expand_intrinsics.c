@@ -184,16 +184,16 @@ static bool is_plain(const Value *value)
 }
 
 /* An edge out of a cleanup may be all that says where the cleanup unwinds to. */
-static void drop_unwind_edge(Function *function, BlockId block)
+static void drop_unwind_edge(Function *function, BlockId from)
 {
-    const ValueId funclet = terminator_of(function, block)->operands[CALL_FUNCLET];
-    const BlockId target = ehc_unwind_target(function, terminator_of(function, block));
+    const ValueId funclet = terminator_of(function, from)->operands[CALL_FUNCLET];
+    const BlockId target = ehc_unwind_target(function, terminator_of(function, from));
     if (opcode_of(function, funclet) == OP_CLEANUPPAD &&
         parent_pad(function, ehc_pad_of(function, target)) != funclet)
-        ehc_add_cleanup_exit(function, funclet, target, block);
+        ehc_add_cleanup_exit(function, funclet, target, from);
     else
-        ehc_remove_incoming(function, target, block);
-    ehc_unwind_to_caller(function, block);
+        ehc_remove_incoming(function, target, from);
+    ehc_unwind_to_caller(function, from);
 }
 
 static void stop_invoking(Function *function, Analyses *analyses, const ValueList *work)
