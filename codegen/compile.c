@@ -125,6 +125,8 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                            ehc_find_global(module, text_of("_setjmp3")) != NO_GLOBAL,
                        .escaped_alignments.arena = out->arena,
                        .escaped_offsets.arena = out->arena};
+    ehc_separate_sections(backend.emitter, options.has_function_sections,
+                          options.has_data_sections);
     const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
     FOR_EACH (const GlobalId, id, &globals)
         compile_global(&backend, module, *id, options);

@@ -13,8 +13,9 @@ typedef struct Listing Listing;
 typedef struct {
     OptimisationLevel level;
     TableFormat tables;
-    bool is_executable; /* an .exe file instead of an object */
-    Listing *listing;   /* null, except under ehc_list_module */
+    bool is_executable;                            /* an .exe file instead of an object */
+    bool has_function_sections, has_data_sections; /* one for each, so the linker can drop it */
+    Listing *listing;                              /* null, except under ehc_list_module */
 } CompileOptions;
 
 /* Runs the pipeline on each function, which changes the module, and appends the object to `out`.

@@ -26,6 +26,7 @@ void ehc_module_init(Module *module, Context *context)
 void ehc_set_target(Module *module, Target target)
 {
     module->target = target;
+    module->widest_integer = TYPE_I128;
     ehc_add_scalar_types(module);
     PUSH(&module->arena, &module->signatures, (Signature){0});
     PUSH(&module->arena, &module->globals, (Global){0});
@@ -42,6 +43,26 @@ void ehc_module_finish(Module *module)
 const char *ehc_triple_of(Target target)
 {
     return target == TARGET_X64 ? "x86_64-pc-windows-msvc" : "i686-pc-windows-msvc";
+}
+
+static bool contains(Text text, const char *part)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text_starts_with((Text){text.bytes + i, text.length - i}, part))
+            return true;
+    return false;
+}
+
+Target ehc_target_of_triple(Text triple)
+{
+    const bool is_msvc = (contains(triple, "-windows") || contains(triple, "-win32")) &&
+                         !contains(triple, "-gnu") && !contains(triple, "-cygnus") &&
+                         !contains(triple, "-itanium") && !contains(triple, "-elf");
+    if (is_msvc && (text_starts_with(triple, "x86_64-") || text_starts_with(triple, "amd64-")))
+        return TARGET_X64;
+    if (is_msvc && triple.bytes[0] == 'i' && memcmp(triple.bytes + 2, "86-", 3) == 0)
+        return TARGET_X86;
+    return TARGET_UNSPECIFIED;
 }
 
 GlobalId ehc_find_global(const Module *module, Text name)

@@ -140,7 +140,8 @@ struct ehc_module {
     Arena arena;
     Source source;
     Target target;
-    bool catches_faults; /* the "eh-asynch" flag: any instruction may raise an exception */
+    bool catches_faults;   /* the "eh-asynch" flag: any instruction may raise an exception */
+    TypeId widest_integer; /* that the target computes with; split-integers sees to wider ones */
     NameTable names;
     VECTOR(Type) types;
     VECTOR(Signature) signatures;
@@ -159,6 +160,7 @@ void ehc_set_target(Module *module, Target target);
 void ehc_module_finish(Module *module);
 
 const char *ehc_triple_of(Target target);
+Target ehc_target_of_triple(Text triple); /* TARGET_UNSPECIFIED unless it is one of MSVC's two */
 
 GlobalId ehc_find_global(const Module *module, Text name);
 

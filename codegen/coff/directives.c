@@ -51,13 +51,16 @@ static Initialiser *read_initialisers(const Emitter *emitter, GlobalId list, uin
 }
 
 /* The linker sorts these sections by name, and the start-up code calls every pointer from .CRT$XCA
- * to .CRT$XCZ before main, and from .CRT$XTA to .CRT$XTZ after it. */
+ * to .CRT$XCZ before main, and from .CRT$XTA to .CRT$XTZ after it. Constructors run by ascending
+ * priority, and destructors by descending. */
 static Text initialiser_section_name(Arena *arena, bool is_constructor, uint32_t priority)
 {
     Buffer name = {.arena = arena};
     ehc_put_string(&name, is_constructor ? ".CRT$XC" : ".CRT$XT");
     if (priority == PRIORITY_DEFAULT)
         put_byte(&name, is_constructor ? 'U' : 'X');
+    else if (!is_constructor)
+        ehc_put_format(&name, "Y%05u", (unsigned)(PRIORITY_DEFAULT - priority));
     else if (priority == PRIORITY_COMPILER)
         put_byte(&name, 'C');
     else if (priority == PRIORITY_LIBRARY)

@@ -175,9 +175,9 @@ SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function)
         record->thunk = is_seh(ehc_personality(function))
                             ? ehc_global_symbol(emitter, function->personality)
                             : ehc_derived_symbol(emitter, "__ehhandler$", function->global);
-        Symbol *symbol = symbol_at(&emitter->object, record->thunk);
-        symbol->is_function = true; /* link.exe accepts no other type in .sxdata */
-        symbol->is_safe_handler = true;
+        /* link.exe accepts no other type in .sxdata. */
+        symbol_at(&emitter->object, record->thunk)->is_function = true;
+        add_to_list(&emitter->object, record->thunk, LIST_SAFE_HANDLERS);
     }
     return record->thunk;
 }

@@ -10,6 +10,9 @@ typedef struct Emitter Emitter;
  * while it is in use. */
 Emitter *ehc_start_object(const Module *module, Arena *arena);
 
+/* From now on each function, or each variable, gets a section that the linker drops if unused. */
+void ehc_separate_sections(Emitter *emitter, bool of_functions, bool of_variables);
+
 /* The symbol of a global of any kind, made when first asked for. */
 SymbolId ehc_global_symbol(Emitter *emitter, GlobalId global);
 

@@ -18,6 +18,7 @@ typedef struct {
 struct Emitter {
     const Module *module;
     Object object;
+    bool separates_functions, separates_variables;
     VECTOR(GlobalRecord) globals;
     NameTable interned;     /* the names and bytes that the maps below are keyed by */
     Map symbols;            /* name -> symbol */
@@ -52,6 +53,9 @@ SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId globa
 
 /* Defines a static symbol that marks the start of a funclet. */
 void ehc_name_funclet(Emitter *emitter, GlobalId function, const CodePiece *piece);
+
+/* Whether it has no comdat, and yet many objects may define it. */
+bool ehc_is_loose_duplicate(const Global *global);
 
 void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint32_t offset);
 void ehc_define_common(Emitter *emitter, GlobalId global, uint32_t size);

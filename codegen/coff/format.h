@@ -67,7 +67,13 @@ enum {
 /* A linker aligns a common symbol by its size, up to this. */
 enum { COFF_MAX_COMMON_ALIGNMENT = 32 };
 
-enum { COFF_FEATURE_SAFE_SEH = 1 }; /* a bit in the symbol @feat.00 */
+/* The bits of the symbol @feat.00. */
+enum {
+    COFF_FEATURE_SAFE_SEH = 1,
+    COFF_FEATURE_GUARD_CALLS = 0x800,
+    COFF_FEATURE_GUARD_CONTINUATIONS = 0x4000,
+    COFF_FEATURE_KERNEL = 0x40000000
+};
 
 /* The first field of the optional header, and how far into that its directories are. */
 enum { PE_X86_MAGIC = 0x10B, PE_X86_DIRECTORIES_AT = 96 };

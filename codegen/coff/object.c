@@ -2,10 +2,13 @@
 #include "codegen/coff/object.h"
 
 #include "codegen/coff/compiled_function.h"
+#include "codegen/coff/format.h"
 
 Object ehc_new_object(Arena *arena, Target target)
 {
-    Object object = {.arena = arena, .target = target};
+    Object object = {.arena = arena,
+                     .target = target,
+                     .features = target == TARGET_X86 ? COFF_FEATURE_SAFE_SEH : 0};
     ehc_add_symbol(&object, (Symbol){0});
     return object;
 }

@@ -13,6 +13,7 @@ typedef enum {
     SECTION_ZEROED,
     SECTION_DIRECTIVES,    /* options for the linker */
     SECTION_SAFE_HANDLERS, /* a list for the linker, which the file writer makes */
+    SECTION_REMOVED,       /* for tools that read objects; no part of the program */
     SECTION_KIND_COUNT
 } SectionKind;
 
@@ -40,6 +41,17 @@ typedef enum {
     SYMBOL_WEAK      /* `fallback`, unless some object defines it */
 } SymbolKind;
 
+/* The places that Windows lets control reach other than by a direct jump. The linker gathers each
+ * list from all objects into a table of the image. */
+typedef enum {
+    LIST_SAFE_HANDLERS,   /* x86: what a registration node may name */
+    LIST_CALL_TARGETS,    /* /guard:cf: functions whose address is taken */
+    LIST_IMPORTS,         /* likewise, the __imp_ pointers of imported ones */
+    LIST_LONGJMP_TARGETS, /* where calls of setjmp return */
+    LIST_CONTINUATIONS,   /* /guard:ehcont: where the runtime resumes after a catch or __except */
+    LIST_COUNT
+} SymbolList;
+
 typedef struct {
     Text name;
     const Section *section;
@@ -48,12 +60,13 @@ typedef struct {
     SymbolId fallback;
     bool is_external;
     bool is_function;
-    bool is_safe_handler; /* x86: a registration node may name it */
+    uint8_t lists; /* a bit for each SymbolList that it is on */
 } Symbol;
 
 typedef struct {
     Arena *arena;
     Target target;
+    uint32_t features; /* COFF_FEATURE bits, which say what lists are complete */
     VECTOR(Section *) sections;
     VECTOR(Symbol) symbols; /* by SymbolId; element 0 is unused */
 } Object;
@@ -72,6 +85,16 @@ uint32_t ehc_align_section(Section *section, uint32_t alignment);
 static inline Symbol *symbol_at(const Object *object, SymbolId id)
 {
     return &object->symbols.items[id];
+}
+
+static inline bool is_listed(const Symbol *symbol, SymbolList list)
+{
+    return (symbol->lists >> list & 1) != 0;
+}
+
+static inline void add_to_list(const Object *object, SymbolId id, SymbolList list)
+{
+    symbol_at(object, id)->lists |= (uint8_t)(1U << list);
 }
 
 static inline uint32_t section_size(const Section *section)

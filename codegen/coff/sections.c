@@ -5,6 +5,12 @@
  * named after gets such a section, and the others get sections that are associated with it. */
 #include "codegen/coff/emitter_parts.h"
 
+void ehc_separate_sections(Emitter *emitter, bool of_functions, bool of_variables)
+{
+    emitter->separates_functions = of_functions;
+    emitter->separates_variables = of_variables;
+}
+
 Section *ehc_plain_section(Emitter *emitter, Text name, SectionKind kind)
 {
     const uint64_t key = pair_key(ehc_intern(&emitter->interned, name), kind);
@@ -37,6 +43,11 @@ static SectionKind section_kind(const Module *module, const Global *global)
 {
     if (global->kind == GLOBAL_FUNCTION)
         return SECTION_CODE;
+    const Text name = name_text(&module->names, global->section);
+    if (text_is(name, ".drectve"))
+        return SECTION_DIRECTIVES;
+    if (text_is(name, ".llvmbc") || text_is(name, ".llvmcmd")) /* embedded bitcode */
+        return SECTION_REMOVED;
     if (global->variable.is_thread_local)
         return SECTION_WRITABLE;
     if (global->variable.is_constant)
@@ -55,9 +66,10 @@ static Text section_name(const Emitter *emitter, GlobalId id, SectionKind kind)
     if (memchr(name.bytes, 0, name.length))
         ehc_refuse_global(emitter, id, "is in a section whose name holds a zero byte");
     const bool is_thread_local = ehc_is_thread_local(emitter->module, id);
-    if (name.length == 0)
+    /* A plain .tls could sort ahead of the runtime's mark for the start of each thread's copy. */
+    if (name.length == 0 || (is_thread_local && text_is(name, ".tls")))
         return text_of(is_thread_local ? ".tls$" : usual[kind]);
-    if (is_thread_local && !text_is(name, ".tls") && !text_starts_with(name, ".tls$"))
+    if (is_thread_local && !text_starts_with(name, ".tls$"))
         ehc_refuse_global(emitter, id, "is thread_local, so its section must be a part of .tls");
     return name;
 }
@@ -97,11 +109,6 @@ static Section *comdat_section(Emitter *emitter, GlobalId id)
     Section *leader = keyed_section(emitter, owner, key, comdat->selection);
     if (id == owner)
         return leader;
-
-    /* link.exe may report an external symbol in an associative section as a duplicate. Under `any`
-     * it keeps the first of each COMDAT, so two of them stay together without being tied. */
-    if (!is_local_linkage(member->linkage) && comdat->selection == SELECT_ANY && !member->section)
-        return keyed_section(emitter, id, id, SELECT_ANY);
     Section *section = own_section(emitter, id);
     section->leader = leader;
     return section;
@@ -110,15 +117,16 @@ static Section *comdat_section(Emitter *emitter, GlobalId id)
 static Section *choose_section(Emitter *emitter, GlobalId id)
 {
     const Global *global = global_at(emitter->module, id);
-    if (global->comdat)
-        return comdat_section(emitter, id);
-
-    /* Many objects may define these. Only `weak` must also give way to a plain definition, which a
-     * COMDAT does not; it becomes a weak symbol instead. */
-    if (global->linkage == LINKAGE_LINKONCE || global->linkage == LINKAGE_LINKONCE_ODR ||
-        global->linkage == LINKAGE_WEAK_ODR)
-        return keyed_section(emitter, id, id, SELECT_ANY);
     const SectionKind kind = section_kind(emitter->module, global);
+    const bool may_stand_alone = kind != SECTION_DIRECTIVES; /* linkers read only one .drectve */
+    const bool is_separated =
+        kind == SECTION_CODE ? emitter->separates_functions : emitter->separates_variables;
+    if (global->comdat && may_stand_alone)
+        return comdat_section(emitter, id);
+    if (ehc_is_loose_duplicate(global) && may_stand_alone)
+        return keyed_section(emitter, id, id, SELECT_ANY);
+    if (is_separated && !global->section && global->linkage != LINKAGE_WEAK)
+        return keyed_section(emitter, id, id, SELECT_NO_DUPLICATES);
     return ehc_plain_section(emitter, section_name(emitter, id, kind), kind);
 }
 

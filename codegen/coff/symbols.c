@@ -91,16 +91,14 @@ static bool is_imported(const Global *global)
     return global->dll_storage == DLL_IMPORT && !ehc_is_defined_here(global);
 }
 
-/* For an imported function the linker supplies a stub. For a variable it has nothing. */
+/* For an imported function the linker supplies a stub. For a variable it has nothing. The address
+ * of a thread_local is that of the first value, from which each thread's copy is made. */
 SymbolId ehc_linked_symbol(Emitter *emitter, GlobalId global)
 {
     const Global *target = global_at(emitter->module, global);
     if (target->kind == GLOBAL_VARIABLE && is_imported(target))
         ehc_refuse_global(emitter, global,
                           "is imported from a DLL, so constant data cannot hold its address");
-    if (ehc_is_thread_local(emitter->module, global))
-        ehc_refuse_global(emitter, global,
-                          "is thread_local, so constant data cannot hold its address");
     return ehc_global_symbol(emitter, global);
 }
 
@@ -196,9 +194,8 @@ static Text distinction(Emitter *emitter)
 }
 
 /* Makes a symbol weak, and returns the external symbol that must be defined in its stead. */
-static SymbolId add_fallback(Emitter *emitter, SymbolId id)
+static SymbolId add_fallback(Emitter *emitter, SymbolId id, Text suffix)
 {
-    const Text suffix = distinction(emitter);
     Symbol fallback = *symbol_at(&emitter->object, id);
     fallback.name = JOIN(emitter, text_of(".weak."), fallback.name, text_of(".default."), suffix);
     const SymbolId added = ehc_add_symbol(&emitter->object, fallback);
@@ -212,6 +209,14 @@ static bool is_replaceable(Linkage linkage)
            linkage == LINKAGE_LINKONCE_ODR;
 }
 
+bool ehc_is_loose_duplicate(const Global *global)
+{
+    return !global->comdat && global->kind != GLOBAL_ALIAS && global->linkage != LINKAGE_WEAK &&
+           is_replaceable(global->linkage);
+}
+
+/* A COMDAT gives way to other COMDATs, but only a weak symbol gives way to a plain definition. A
+ * loose duplicate must do both, so it is a weak symbol that falls back on a COMDAT. */
 void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint32_t offset)
 {
     GlobalRecord *record = ehc_global_record(emitter, global);
@@ -220,8 +225,13 @@ void ehc_define_global(Emitter *emitter, GlobalId global, Section *section, uint
     record->is_placed = true;
 
     SymbolId symbol = claim_symbol(emitter, global);
-    if (is_replaceable(global_at(emitter->module, global)->linkage) && !is_comdat(section))
-        symbol = add_fallback(emitter, symbol);
+    const Global *defined = global_at(emitter->module, global);
+    const bool is_always_kept =
+        !is_comdat(section) || (section->selection == SELECT_NO_DUPLICATES && !defined->comdat);
+    if (ehc_is_loose_duplicate(defined) && section->key)
+        symbol = section->key = add_fallback(emitter, symbol, text_of("any"));
+    else if (is_replaceable(defined->linkage) && is_always_kept && section->key != symbol)
+        symbol = add_fallback(emitter, symbol, distinction(emitter));
     ehc_define_symbol(&emitter->object, symbol, section, offset);
 }
 

@@ -88,25 +88,33 @@ static uint64_t place_names(Writer *writer, Arena *scratch)
     return size;
 }
 
-/* Windows calls only the handlers that an x86 image lists. An object names its own in .sxdata, and
- * says with @feat.00 that the list, even if absent, is complete. */
-static Section *declare_safe_handlers(Object *object)
+/* An object names its part of each list in a section, by the symbols' indices. It says with
+ * @feat.00 which lists are complete, even if absent. */
+static void declare_lists(Object *object, Section *sections[LIST_COUNT])
 {
-    ehc_add_symbol(object, (Symbol){.name = text_of("@feat.00"),
-                                    .kind = SYMBOL_ABSOLUTE,
-                                    .value = COFF_FEATURE_SAFE_SEH});
-    for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++)
-        if (symbol_at(object, id)->is_safe_handler)
-            return ehc_add_section(object, text_of(".sxdata"), SECTION_SAFE_HANDLERS);
-    return NULL;
+    static const char *const names[LIST_COUNT] = {".sxdata", ".gfids$y", ".giats$y", ".gljmp$y",
+                                                  ".gehcont$y"};
+    if (object->features == 0)
+        return;
+    ehc_add_symbol(
+        object,
+        (Symbol){.name = text_of("@feat.00"), .kind = SYMBOL_ABSOLUTE, .value = object->features});
+    unsigned needed = 0;
+    FOR_EACH (const Symbol, symbol, &object->symbols)
+        needed |= symbol->lists;
+    for (SymbolList list = 0; list < LIST_COUNT; list++)
+        if (needed >> list & 1)
+            sections[list] = ehc_add_section(object, text_of(names[list]),
+                                             list == LIST_SAFE_HANDLERS ? SECTION_SAFE_HANDLERS
+                                                                        : SECTION_READ_ONLY);
 }
 
-static void list_safe_handlers(const Writer *writer, Section *list)
+static void fill_list(const Writer *writer, SymbolList list, Section *section)
 {
-    ehc_align_section(list, 4);
+    ehc_align_section(section, 4);
     FOR_EACH (const SymbolId, id, &writer->order)
-        if (symbol_at(writer->object, *id)->is_safe_handler)
-            put_field(&list->contents, writer->index_of[*id]);
+        if (is_listed(symbol_at(writer->object, *id), list))
+            put_field(&section->contents, writer->index_of[*id]);
 }
 
 static void prepare_checksums(Writer *writer)
@@ -191,6 +199,7 @@ const uint32_t ehc_section_kind_flags[SECTION_KIND_COUNT] = {
     [SECTION_ZEROED] = COFF_HOLDS_ZEROS | COFF_READABLE | COFF_WRITABLE,
     [SECTION_DIRECTIVES] = COFF_LINKER_INFO | COFF_LINKER_REMOVES,
     [SECTION_SAFE_HANDLERS] = COFF_LINKER_INFO,
+    [SECTION_REMOVED] = COFF_LINKER_REMOVES | COFF_READABLE,
 };
 
 static uint32_t section_flags(const Section *section)
@@ -344,14 +353,16 @@ void ehc_write_coff(Object *object, Buffer *out)
 {
     Arena *scratch = &object->arena->context->scratch;
     const ArenaMark mark = ehc_arena_mark(scratch);
-    Section *handlers = object->target == TARGET_X86 ? declare_safe_handlers(object) : NULL;
+    Section *lists[LIST_COUNT] = {0};
+    declare_lists(object, lists);
 
     Writer writer = {.object = object, .is_big = object->sections.count > COFF_MAX_SECTIONS};
     writer.symbol_size = writer.is_big ? COFF_BIG_SYMBOL_SIZE : COFF_SYMBOL_SIZE;
     prepare_checksums(&writer);
     order_symbols(&writer, scratch);
-    if (handlers)
-        list_safe_handlers(&writer, handlers);
+    for (SymbolList list = 0; list < LIST_COUNT; list++)
+        if (lists[list])
+            fill_list(&writer, list, lists[list]);
     put_file(&writer, place_names(&writer, scratch), out);
     ehc_arena_release(scratch, mark);
 }

@@ -7,35 +7,16 @@ typedef struct {
     Target requested;
 } Job;
 
-static bool contains(Text text, const char *part)
-{
-    for (size_t i = 0; i < text.length; i++)
-        if (text_starts_with((Text){text.bytes + i, text.length - i}, part))
-            return true;
-    return false;
-}
-
-static Target target_of_triple(const Lexer *lexer)
-{
-    const Text triple = lexer->token.text;
-    const bool is_msvc = (contains(triple, "-windows") || contains(triple, "-win32")) &&
-                         !contains(triple, "-gnu") && !contains(triple, "-cygnus") &&
-                         !contains(triple, "-itanium") && !contains(triple, "-elf");
-    if (is_msvc && (text_starts_with(triple, "x86_64-") || text_starts_with(triple, "amd64-")))
-        return TARGET_X64;
-    if (is_msvc && triple.bytes[0] == 'i' && memcmp(triple.bytes + 2, "86-", 3) == 0)
-        return TARGET_X86;
-    FAIL_HERE(lexer,
-              "the triple \"%.*s\" is not supported; compile with "
-              "--target=x86_64-pc-windows-msvc or --target=i686-pc-windows-msvc",
-              TEXT_ARGUMENTS(triple));
-}
-
 static void parse_triple(Job *job)
 {
     const Lexer *lexer = &job->parser.lexer;
     Module *module = job->parser.module;
-    const Target target = target_of_triple(lexer);
+    const Target target = ehc_target_of_triple(lexer->token.text);
+    if (target == TARGET_UNSPECIFIED)
+        FAIL_HERE(lexer,
+                  "the triple \"%.*s\" is not supported; compile with "
+                  "--target=x86_64-pc-windows-msvc or --target=i686-pc-windows-msvc",
+                  TEXT_ARGUMENTS(lexer->token.text));
     if (job->requested != TARGET_UNSPECIFIED && job->requested != target)
         FAIL_HERE(lexer, "this triple contradicts the target, which needs IR for %s",
                   ehc_triple_of(job->requested));

@@ -167,7 +167,7 @@ static void comdat_key_comes_before_its_members(Fixture *fixture)
                   "@guard = linkonce_odr global i32 0, comdat($key)\n"
                   "define internal void @init() comdat($key) { ret void }\n",
                   "#1 .data data 4/4 any key\n#2 .text code 1/16 with #1\n"
-                  "#3 .bss zero 4/4 any guard\n"
+                  "#3 .bss zero 4/4 with #1\n"
                   "extern key = #1+0\nstatic init = #2+0\nextern guard = #3+0\n");
 }
 
@@ -188,9 +188,10 @@ static void weak_globals_have_fallbacks(Fixture *fixture)
                   "@weak = weak global i8 2\n"
                   "@once = linkonce_odr global i8 3\n"
                   "@alias = weak alias i8, ptr @strong\n",
-                  "#1 .data data 2/1\n#2 .data data 1/1 any once\n"
+                  "#1 .data data 2/1\n#2 .data data 1/1 any .weak.once.default.any\n"
                   "extern strong = #1+0\nextern weak or .weak.weak.default.strong\n"
-                  "extern .weak.weak.default.strong = #1+1\nextern once = #2+0\n"
+                  "extern .weak.weak.default.strong = #1+1\n"
+                  "extern once or .weak.once.default.any\nextern .weak.once.default.any = #2+0\n"
                   "extern alias or strong\n");
 }
 
@@ -287,10 +288,12 @@ static const char *emit_with_handlers(Fixture *fixture, const char *triple, cons
 {
     enum { CLEANUP = 2, FIRST_CATCH, SECOND_CATCH };
     Emitter *emitter = start(
-        fixture, format_string(fixture,
-                               "%s@type = external global i8\ndeclare i32 @%s(...)\n"
-                               "define linkonce_odr void @f() personality ptr @%s { ret void }",
-                               triple, personality, personality));
+        fixture,
+        format_string(
+            fixture,
+            "%s@type = external global i8\ndeclare i32 @%s(...)\n"
+            "$f = comdat any define linkonce_odr void @f() comdat personality ptr @%s { ret void }",
+            triple, personality, personality));
     CompiledFunction compiled = blank_function(fixture, "f", 64);
     EhState states[] = {
         {STATE_CLEANUP, -1, (BlockId)CLEANUP}, {STATE_TRY, 0, 0}, {STATE_CATCH, 0, 0}};

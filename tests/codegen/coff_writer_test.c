@@ -121,7 +121,7 @@ static void x86_lists_its_safe_handlers(Fixture *fixture)
     Object object = ehc_new_object(&fixture->arena, TARGET_X86);
     ehc_add_symbol(&object, (Symbol){text_of("_other"), .is_external = true});
     ehc_add_symbol(&object, (Symbol){text_of("_handler"), .is_external = true, .is_function = true,
-                                     .is_safe_handler = true});
+                                     .lists = 1 << LIST_SAFE_HANDLERS});
     const Buffer file = write_file(fixture, &object);
     assert_bytes(fixture, &file, 0, "4C 01 01 00");
     assert_memory_equal(file.items + COFF_HEADER_SIZE, ".sxdata", 8);

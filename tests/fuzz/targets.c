@@ -121,11 +121,10 @@ static void run_passes(Trial *trial)
     }
 }
 
-/* IR spells out its comdats and its ThrowInfos, so it can ask for what these rules forbid. */
+/* IR spells out its ThrowInfos, so it can ask for what these rules forbid. */
 static bool judges_input(RuleId rule)
 {
-    return rule == RULE_ASSOCIATIVE_EXTERNAL || rule == RULE_THROWN_TYPE ||
-           rule == RULE_BY_REFERENCE;
+    return rule == RULE_THROWN_TYPE || rule == RULE_BY_REFERENCE;
 }
 
 static void compile(Trial *trial)

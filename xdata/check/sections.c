@@ -28,8 +28,9 @@ void ehc_check_sections(Checker *checker)
             continue;
         has_key[symbol->section] = true;
         checker->place = ehc_address_of_symbol(binary, i);
-        if (symbol->storage_class == STORAGE_EXTERNAL &&
-            is_associative(&binary->sections.items[symbol->section]))
+        const BinarySection *section = &binary->sections.items[symbol->section];
+        if (symbol->storage_class == STORAGE_EXTERNAL && is_associative(section) &&
+            (text_is(section->name, ".xdata") || text_is(section->name, ".pdata")))
             ehc_report(checker, RULE_ASSOCIATIVE_EXTERNAL,
                        "associative section %d defines an external symbol", (int)symbol->section);
     }

@@ -39,7 +39,7 @@ static void sort_sections(Image *image)
     image->sections.items =
         NEW_UNSET(image->scratch, const Section *, image->object->sections.count);
     for (uint32_t i = 0; i < image->object->sections.count; i++)
-        if (image->object->sections.items[i]->kind != SECTION_DIRECTIVES)
+        if (!(ehc_section_kind_flags[image->object->sections.items[i]->kind] & COFF_LINKER_REMOVES))
             image->sections.items[image->sections.count++] = image->object->sections.items[i];
     qsort((void *)image->sections.items, image->sections.count, sizeof(const Section *),
           compare_sections);

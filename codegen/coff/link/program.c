@@ -208,7 +208,7 @@ static void add_safe_handlers(const Linker *linker, Program *program)
 {
     Section *table = add_data(linker, ".rdata", 4);
     for (SymbolId id = NO_SYMBOL + 1; id < linker->object->symbols.count; id++)
-        if (symbol_at(linker->object, id)->is_safe_handler)
+        if (is_listed(symbol_at(linker->object, id), LIST_SAFE_HANDLERS))
             put_rva(table, (Reference){id, 0});
     if (section_size(table) == 0)
         return;
