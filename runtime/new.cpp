@@ -4,14 +4,43 @@ using Size = decltype(sizeof 0);
 extern "C" {
 void *malloc(Size size);
 void free(void *memory);
-[[noreturn]] void abort();
 }
+
+// A catch compares types by name, so these need only be laid out as in Microsoft's headers. They
+// are internal, lest the linker mix them with a program's own.
+namespace std
+{
+class [[clang::internal_linkage]] exception
+{
+  public:
+    explicit exception(const char *text) noexcept : message(text)
+    {
+    }
+    virtual ~exception() = default;
+    virtual const char *what() const
+    {
+        return message;
+    }
+
+  private:
+    const char *message;
+    bool owns_message = false;
+};
+
+class [[clang::internal_linkage]] bad_alloc : public exception
+{
+  public:
+    bad_alloc() noexcept : exception("bad allocation")
+    {
+    }
+};
+} // namespace std
 
 [[gnu::weak]] void *operator new(Size size)
 {
     void *memory = malloc(size > 0 ? size : 1);
     if (!memory)
-        abort(); // there is no C++ library, and so no std::bad_alloc to throw
+        throw std::bad_alloc();
     return memory;
 }
 

@@ -3,6 +3,8 @@
     .set @feat.00, 1 # there is no handler here, so /safeseh may accept this object
 
     .text
+    .def __seh_longjmp_unwind4@4; .scl 2; .type 32; .endef # a function, which /guard:cf may list
+    .p2align 4
     .globl __seh_longjmp_unwind4@4
 __seh_longjmp_unwind4@4:
     pushl %ebp
