@@ -21,6 +21,7 @@
 
 /* Where fields lie: in the file, in a section's header, and in the x86 load configuration. */
 enum { SECTION_COUNT = 70, OPTIONAL_HEADER = 88, ENTRY = 104, IMAGE_SIZE = 144, PROTECTIONS = 158 };
+enum { X86_STACK = 160 };
 enum { VIRTUAL_SIZE = 8, VIRTUAL_ADDRESS = 12, RAW_SIZE = 16, RAW_DATA = 20 };
 enum { HANDLER_TABLE = 64, HANDLER_COUNT = 68 };
 
@@ -153,6 +154,37 @@ static void what_needs_a_linker_is_refused(Fixture *fixture)
                     2, "link it with lld-link or link.exe");
 }
 
+#define OPTIONS(text) "!llvm.linker.options = !{!0}\n!0 = !{!\"" text "\"}\n"
+
+static void sizes_are_as_the_options_ask(Fixture *fixture)
+{
+    const Buffer file = image_of(fixture, X86 MAIN OPTIONS("/stack:0x300000,8192 -HEAP:65536"));
+    assert_int_equal(in_file(&file, X86_STACK, 4), 0x300000);
+    assert_int_equal(in_file(&file, X86_STACK + 4, 4), 8192);
+    assert_int_equal(in_file(&file, X86_STACK + 8, 4), 65536);
+    assert_int_equal(in_file(&file, X86_STACK + 12, 4), 4096);
+}
+
+static void options_that_cannot_be_obeyed_are_refused(Fixture *fixture)
+{
+    static const struct {
+        const char *ir, *complaint;
+    } modules[] = {
+        {X64 MAIN OPTIONS("/ENTRY:begin"), "'/ENTRY:begin' is not one that ehc obeys"},
+        {X64 MAIN OPTIONS("/OPT:REF /SECTION:.text,ERW"), "'/SECTION:.text,ERW' is not one"},
+        {X64 MAIN OPTIONS("/SUBSYSTEM:WINDOWS"), "other than a console program"},
+        {X64 MAIN OPTIONS("/STACK:many"), "needs a number"},
+        {X86 MAIN OPTIONS("/STACK:0x100000000"), "needs a number"},
+        {X64 MAIN OPTIONS("/STACK:1,2,3"), "takes the bytes to reserve"},
+        {X64 MAIN OPTIONS("/FAILIFMISMATCH:a=1 /FAILIFMISMATCH:\\22a=2\\22"), "contradicts"},
+        {X64 MAIN OPTIONS("/ALTERNATENAME:a"), "of the form a=b"},
+        {X64 MAIN OPTIONS("/INCLUDE:absent"), "'absent' is neither defined here"},
+        {X64 MAIN OPTIONS("/INCLUDE:a /ALTERNATENAME:a=b /ALTERNATENAME:b=a"), "'b' is neither"},
+    };
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        assert_ir_fails(fixture, modules[i].ir, link_step, 0, modules[i].complaint);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +194,8 @@ int main(void)
         TEST(addresses_are_rebased_unless_null),
         TEST(bytes_are_reproducible),
         TEST(what_needs_a_linker_is_refused),
+        TEST(sizes_are_as_the_options_ask),
+        TEST(options_that_cannot_be_obeyed_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,10 +42,15 @@ check_case() {
 
 use_wine llvm-readobj-22
 programs=$root/tests/interop/programs
+linking=$programs/linking
 for target in x64 x86; do
     check "start-up code, $target" \
         runs_as_executable "$programs/runtime.cpp" "$programs/runtime.out" 7 O0
     check "imports, $target" imports_as_the_runtime_does
+    check "the cookie, $target" runs_as_executable "$linking/cookie.c" "$linking/cookie.out" 9 O2
+    for source in own_cookie.c own_check.c failed_new.cpp options.c; do
+        check_case "$linking/$source"
+    done
     in_parallel check_case "$(source_cases)"
 done
 finish

@@ -22,10 +22,17 @@ case_runs() {
     with_handler4 "$1" "$2" && links_and_prints x86 "${1%.*}.out" 0 program.obj $checker
 }
 
+runs_as_executable() {
+    with_handler4 "$1" O2 &&
+        compile_checked --target=x86 -O2 program.ll -o direct.exe &&
+        run_program ./direct.exe >output && diff -u "${1%.*}.out" output
+}
+
 check_case() {
     for level in O0 O2; do
         check "${1##*/}, -$level" case_runs "$1" "$level"
     done
+    check "${1##*/}, straight to .exe" runs_as_executable "$1"
 }
 
 # The check ends the process with 0xC0000409, of which the shell sees the last byte.

@@ -2,22 +2,24 @@
 #include "codegen/coff/emitter_parts.h"
 #include "codegen/coff/link/image.h"
 
-#define ADVICE "; compile to an object and link it with lld-link or link.exe"
-#define NOT_PROVIDED "is neither defined here nor a system function that ehc knows" ADVICE
+#define NOT_PROVIDED "is neither defined here nor a system function that ehc knows" LINKER_ADVICE
 
 static void check_module(const Emitter *emitter)
 {
     const Module *module = emitter->module;
     const GlobalId id = ehc_find_global(module, text_of("main"));
     if (!id)
-        ehc_fail(module->context, NO_LOCATION, "an executable needs a function named main" ADVICE);
+        ehc_fail(module->context, NO_LOCATION,
+                 "an executable needs a function named main" LINKER_ADVICE);
     const Global *main_global = global_at(module, id);
     if (!ehc_is_defined_here(main_global) || is_local_linkage(main_global->linkage) ||
         !global_body(module, ehc_resolve_alias(module, (Address){id, 0}).global))
-        ehc_refuse_global(emitter, id, "must be an external function that is defined here" ADVICE);
+        ehc_refuse_global(emitter, id,
+                          "must be an external function that is defined here" LINKER_ADVICE);
     FOR_EACH_GLOBAL (other, module)
         if (global_at(module, other)->dll_storage == DLL_EXPORT)
-            ehc_refuse_global(emitter, other, "is exported, and ehc writes no export table" ADVICE);
+            ehc_refuse_global(emitter, other,
+                              "is exported, and ehc writes no export table" LINKER_ADVICE);
 }
 
 static _Noreturn void refuse_missing(Emitter *emitter, SymbolId missing)

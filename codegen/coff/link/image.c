@@ -34,12 +34,17 @@ static int compare_sections(const void *first, const void *second)
     return order != 0 ? order : (left->number > right->number) - (left->number < right->number);
 }
 
+static bool is_loaded(const Section *section)
+{
+    return section->kind != SECTION_REMOVED && !holds_options(section);
+}
+
 static void sort_sections(Image *image)
 {
     image->sections.items =
         NEW_UNSET(image->scratch, const Section *, image->object->sections.count);
     for (uint32_t i = 0; i < image->object->sections.count; i++)
-        if (!(ehc_section_kind_flags[image->object->sections.items[i]->kind] & COFF_LINKER_REMOVES))
+        if (is_loaded(image->object->sections.items[i]))
             image->sections.items[image->sections.count++] = image->object->sections.items[i];
     qsort((void *)image->sections.items, image->sections.count, sizeof(const Section *),
           compare_sections);
@@ -115,14 +120,6 @@ static uint8_t *bytes_of(const Image *image, const Section *section)
     return group->bytes.items + (image->rva_of[section->number] - group->range.rva);
 }
 
-static const Symbol *resolve(const Image *image, SymbolId id)
-{
-    const Symbol *symbol = symbol_at(image->object, id);
-    while (symbol->kind == SYMBOL_WEAK)
-        symbol = symbol_at(image->object, symbol->fallback);
-    return symbol;
-}
-
 static uint64_t address_of(const Image *image, const Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_ABSOLUTE)
@@ -132,7 +129,7 @@ static uint64_t address_of(const Image *image, const Symbol *symbol)
 
 static void relocate(Image *image, const Section *section, const Relocation *relocation)
 {
-    const Symbol *symbol = resolve(image, relocation->symbol);
+    const Symbol *symbol = resolved_symbol(image->object, relocation->symbol);
     const uint32_t rva = image->rva_of[section->number] + relocation->offset;
     const uint32_t size = relocation_size(relocation->kind);
     uint64_t value = address_of(image, symbol);
@@ -166,7 +163,7 @@ static void sort_records(const Image *image, uint8_t *records, uint32_t size, ui
                record_size);
 }
 
-static void sort_exception_tables(Image *image)
+static void sort_tables(Image *image)
 {
     FOR_EACH (const Group, group, &image->groups) {
         if (image->is_x64 && text_is(group->name, ".pdata")) {
@@ -174,9 +171,11 @@ static void sort_exception_tables(Image *image)
             image->directories[PE_EXCEPTIONS] = group->range;
         }
     }
-    const Section *handlers = image->program->safe_handlers;
-    if (handlers)
-        sort_records(image, bytes_of(image, handlers), section_size(handlers), 4);
+    for (SymbolList list = 0; list < LIST_COUNT; list++) {
+        const Section *table = image->program->tables[list];
+        if (table)
+            sort_records(image, bytes_of(image, table), section_size(table), 4);
+    }
 }
 
 /* A block for each page: its RVA, the block's size, and a kind and offset for each field. An image
@@ -225,13 +224,14 @@ void ehc_write_image(const Program *program, Buffer *out)
     for (uint32_t i = 0; i < image.sections.count; i++)
         FOR_EACH (const Relocation, relocation, &image.sections.items[i]->contents.relocations)
             relocate(&image, image.sections.items[i], relocation);
-    sort_exception_tables(&image);
+    sort_tables(&image);
     add_base_relocations(&image);
     image.directories[PE_IMPORTS] = range_of(&image, program->import_directory);
     image.directories[PE_IMPORT_ADDRESSES] = range_of(&image, program->import_addresses);
     image.directories[PE_LOAD_CONFIGURATION] = range_of(&image, program->load_configuration);
     image.directories[PE_TLS] = range_of(&image, program->tls_directory);
-    image.entry = (uint32_t)(address_of(&image, resolve(&image, program->entry)) - image.base);
+    image.entry =
+        (uint32_t)(address_of(&image, resolved_symbol(object, program->entry)) - image.base);
     ehc_put_image_file(&image, out);
     ehc_arena_release(scratch, mark);
 }

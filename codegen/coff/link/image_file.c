@@ -4,7 +4,7 @@
 #include "codegen/coff/link/image.h"
 
 enum { DOS_HEADER_SIZE = 64, SIGNATURE_SIZE = 4, FILE_ALIGNMENT = 512 };
-enum { SUBSYSTEM_CONSOLE = 3, WINDOWS_VERSION = 6, RESERVED_MEMORY = 1 << 20 };
+enum { SUBSYSTEM_CONSOLE = 3, WINDOWS_VERSION = 6 };
 
 /* The flags of the file header, and of the optional header. */
 enum { IS_EXECUTABLE = 0x2, LARGE_ADDRESSES = 0x20, IS_32_BIT = 0x100 };
@@ -13,6 +13,7 @@ enum {
     DYNAMIC_BASE = 0x40,
     NO_EXECUTION_OF_DATA = 0x100,
     NO_SEH = 0x400,
+    CONTROL_FLOW_GUARD = 0x4000,
     TERMINAL_SERVER = 0x8000
 };
 
@@ -64,10 +65,17 @@ static Range extent_of(const Image *image, uint32_t flag)
 /* Without a SafeSEH table Windows would call any handler, so such an image says it has none. */
 static uint32_t protections(const Image *image)
 {
-    const uint32_t common = DYNAMIC_BASE | NO_EXECUTION_OF_DATA | TERMINAL_SERVER;
+    const uint32_t common = DYNAMIC_BASE | NO_EXECUTION_OF_DATA | TERMINAL_SERVER |
+                            (image->program->is_guarded ? CONTROL_FLOW_GUARD : 0);
     if (image->is_x64)
         return common | HIGH_ENTROPY;
-    return image->program->safe_handlers ? common : common | NO_SEH;
+    return image->program->tables[LIST_SAFE_HANDLERS] ? common : common | NO_SEH;
+}
+
+static void put_reservation(Reservation reservation, uint32_t word, Buffer *out)
+{
+    ehc_put_integer(out, reservation.reserved, word);
+    ehc_put_integer(out, reservation.committed, word);
 }
 
 static void put_optional_header(const Image *image, Buffer *out)
@@ -95,10 +103,8 @@ static void put_optional_header(const Image *image, Buffer *out)
     ehc_put_integer(out, 0, 4); /* only drivers need a checksum */
     ehc_put_integer(out, SUBSYSTEM_CONSOLE, 2);
     ehc_put_integer(out, protections(image), 2);
-    for (int i = 0; i < 2; i++) { /* the stack, then the heap */
-        ehc_put_integer(out, RESERVED_MEMORY, word);
-        ehc_put_integer(out, PAGE, word); /* committed at the start */
-    }
+    put_reservation(image->program->stack, word, out);
+    put_reservation(image->program->heap, word, out);
     ehc_put_integer(out, 0, 4); /* loader flags */
     ehc_put_integer(out, PE_DIRECTORY_COUNT, 4);
     for (size_t i = 0; i < PE_DIRECTORY_COUNT; i++) {

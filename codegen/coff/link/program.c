@@ -1,5 +1,6 @@
-/* Each undefined symbol is looked for among ehc's own routines, then in the system's DLLs. What is
- * added for one may mention others, which join the end of the symbol table and get their turn.
+/* Each undefined symbol is looked for among ehc's own code and data, then in the system's DLLs.
+ * What is added for one may mention others, which join the end of the symbol table and get their
+ * turn.
  *
  * A call to a DLL goes through a pointer that the loader fills in:
  *
@@ -9,83 +10,34 @@
  *   .idata$4  for each function: where its name is; a zero ends each DLL's part
  *   .idata$5  the same again, until the loader overwrites it; these are the __imp_ pointers
  *   .idata$6  the names */
-#include "codegen/coff/link/program.h"
-
-#include <stdlib.h>
-
 #include "codegen/coff/format.h"
-#include "codegen/coff/link/known_imports.h"
+#include "codegen/coff/link/linker.h"
 #include "codegen/coff/link/routines.h"
+#include "codegen/coff/link/variables.h"
 
 #define IMPORT_PREFIX "__imp_"
 
 enum { IMPORT_DESCRIPTOR_SIZE = 20 };
+enum { CALL_TARGET_ALIGNMENT = 16 }; /* Control Flow Guard allows or forbids 16 bytes at a time */
 
-typedef struct {
-    SymbolId pointer;
-    Export export;
-} Import;
-
-typedef struct {
-    Object *object;
-    uint32_t word_size;
-    NameTable names;
-    Map symbols; /* name -> external symbol */
-    Section *code;
-    VECTOR(Import) imports;
-} Linker;
-
-static uint32_t *symbol_slot(Linker *linker, Text name)
-{
-    return ehc_map_slot(&linker->symbols, ehc_intern(&linker->names, name));
-}
-
-static SymbolId mention(Linker *linker, Text name)
-{
-    uint32_t *known = symbol_slot(linker, name);
-    if (!*known)
-        *known = ehc_add_symbol(linker->object, (Symbol){.name = name, .is_external = true});
-    return (SymbolId)*known;
-}
-
-static Section *add_data(const Linker *linker, const char *name, uint32_t alignment)
-{
-    Section *section = ehc_add_section(linker->object, text_of(name), SECTION_READ_ONLY);
-    section->alignment = alignment;
-    return section;
-}
-
-static void put_rva(Section *section, Reference reference)
-{
-    ehc_put_reference(&section->contents, RELOCATE_IMAGE_RELATIVE, reference);
-}
+static const Reservation usual_reservation = {.reserved = 1 << 20, .committed = 4096};
 
 static Reference end_of(const Section *section)
 {
     return address_in(section, section_size(section));
 }
 
-static void put_listing(Linker *linker, Section *section, const char *listing)
-{
-    for (const char *item = listing; *item; item = strchr(item, ' ') + 1) {
-        if (*item == '<' || *item == '=')
-            ehc_put_reference(
-                &section->contents, *item == '<' ? RELOCATE_PC_RELATIVE : RELOCATE_ABSOLUTE_32,
-                (Reference){mention(linker, (Text){item + 1, strcspn(item + 1, " ")}), 0});
-        else
-            put_byte(&section->contents.bytes, (uint32_t)strtoul(item, NULL, 16));
-    }
-}
-
 static void add_routine(Linker *linker, SymbolId id, const char *listing)
 {
-    ehc_define_symbol(linker->object, id, linker->code, ehc_align_section(linker->code, 8));
-    put_listing(linker, linker->code, listing);
+    ehc_define_symbol(linker->object, id, linker->code,
+                      ehc_align_section(linker->code, CALL_TARGET_ALIGNMENT));
+    symbol_at(linker->object, id)->is_function = true;
+    ehc_put_listing(linker, linker->code, listing);
     if (!text_starts_with(text_of(listing), X64_ROUTINE_PROLOGUE))
         return;
-    Section *xdata = add_data(linker, ".xdata", 4);
-    put_listing(linker, xdata, X64_ROUTINE_UNWIND_INFO);
-    Section *pdata = add_data(linker, ".pdata", 4);
+    Section *xdata = ehc_add_constants(linker, ".xdata", 4);
+    ehc_put_listing(linker, xdata, X64_ROUTINE_UNWIND_INFO);
+    Section *pdata = ehc_add_constants(linker, ".pdata", 4);
     put_rva(pdata, (Reference){id, 0});
     put_rva(pdata, end_of(linker->code));
     put_rva(pdata, address_in(xdata, 0));
@@ -121,20 +73,26 @@ static void add_zeros(const Linker *linker, SymbolId id, uint32_t size)
     ehc_define_symbol(linker->object, id, section, 0);
 }
 
-/* Whether the symbol is the one that C code on the target has for that name. */
-static bool is_c_name(const Linker *linker, Text symbol, const char *name)
+static void add_variables(Linker *linker, const Variables *variables)
 {
-    const size_t prefix = linker->object->target == TARGET_X86;
-    return symbol.length > prefix && (prefix == 0 || symbol.bytes[0] == '_') &&
-           text_is((Text){symbol.bytes + prefix, symbol.length - prefix}, name);
+    Section *section =
+        ehc_add_section(linker->object, text_of(variables->section), variables->kind);
+    section->alignment = linker->word_size;
+    ehc_put_listing(linker, section, variables->listing);
 }
 
-static void add_epoch(Linker *linker, SymbolId id)
+static bool provide_alternate(Linker *linker, SymbolId id, Text name)
 {
-    Section *section = ehc_add_section(linker->object, text_of(".tls$"), SECTION_WRITABLE);
-    section->alignment = 4;
-    put_listing(linker, section, STATIC_IS_READY);
-    ehc_define_symbol(linker->object, id, section, 0);
+    const Name other = (Name)ehc_map_get(&linker->alternates, ehc_intern(&linker->names, name));
+    if (!other)
+        return false;
+    const SymbolId fallback = ehc_mention(linker, name_text(&linker->names, other));
+    Symbol *symbol = symbol_at(linker->object, id);
+    if (resolved_symbol(linker->object, fallback) == symbol)
+        return false; /* the names go round in a circle */
+    symbol->kind = SYMBOL_WEAK;
+    symbol->fallback = fallback;
+    return true;
 }
 
 static bool provide(Linker *linker, SymbolId id)
@@ -142,20 +100,21 @@ static bool provide(Linker *linker, SymbolId id)
     Object *object = linker->object;
     const Text name = symbol_at(object, id)->name;
     const char *listing = ehc_find_routine(object->arena, object->target, name);
+    const Variables *variables = ehc_find_variables(object->target, name);
     if (listing)
         add_routine(linker, id, listing);
+    else if (variables)
+        add_variables(linker, variables);
     else if (text_starts_with(name, ".CRT$")) /* an empty section, to mark one end of a list */
         ehc_define_symbol(linker->object, id, ehc_add_section(object, name, SECTION_READ_ONLY), 0);
-    else if (is_c_name(linker, name, ehc_image_base_name))
+    else if (text_equals(name, ehc_c_name(linker, ehc_image_base_name)))
         ehc_define_symbol(linker->object, id, NULL, 0);
-    else if (is_c_name(linker, name, "_tls_index")) /* the loader sets it */
+    else if (text_equals(name, ehc_c_name(linker, "_tls_index"))) /* the loader sets it */
         add_zeros(linker, id, 4);
-    else if (is_c_name(linker, name, "_Init_thread_epoch"))
-        add_epoch(linker, id);
     else if (text_is(name, "??_7type_info@@6B@")) /* type descriptors name it; nothing reads it */
         add_zeros(linker, id, linker->word_size);
     else
-        return provide_import(linker, id, name);
+        return provide_import(linker, id, name) || provide_alternate(linker, id, name);
     return true;
 }
 
@@ -172,12 +131,12 @@ static void put_import_entry(const Linker *linker, Section *section, Reference n
     ehc_align_section(section, linker->word_size);
 }
 
-static void add_import_tables(const Linker *linker, Program *program)
+static void add_import_tables(const Linker *linker)
 {
-    Section *directory = add_data(linker, ".idata$2", 4);
-    Section *lookups = add_data(linker, ".idata$4", linker->word_size);
-    Section *addresses = add_data(linker, ".idata$5", linker->word_size);
-    Section *names = add_data(linker, ".idata$6", 2);
+    Section *directory = ehc_add_constants(linker, ".idata$2", 4);
+    Section *lookups = ehc_add_constants(linker, ".idata$4", linker->word_size);
+    Section *addresses = ehc_add_constants(linker, ".idata$5", linker->word_size);
+    Section *names = ehc_add_constants(linker, ".idata$6", 2);
     for (SystemDll dll = 0; dll < SYSTEM_DLL_COUNT; dll++) {
         const uint32_t start = section_size(addresses);
         FOR_EACH (const Import, import, &linker->imports) {
@@ -200,26 +159,8 @@ static void add_import_tables(const Linker *linker, Program *program)
         put_name(names, text_of(ehc_system_dll_names[dll]));
     }
     ehc_put_repeated(&directory->contents.bytes, 0, IMPORT_DESCRIPTOR_SIZE);
-    program->import_directory = directory;
-    program->import_addresses = addresses;
-}
-
-static void add_safe_handlers(const Linker *linker, Program *program)
-{
-    Section *table = add_data(linker, ".rdata", 4);
-    for (SymbolId id = NO_SYMBOL + 1; id < linker->object->symbols.count; id++)
-        if (is_listed(symbol_at(linker->object, id), LIST_SAFE_HANDLERS))
-            put_rva(table, (Reference){id, 0});
-    if (section_size(table) == 0)
-        return;
-    Section *configuration = add_data(linker, ".rdata", 4);
-    put_field(&configuration->contents, PE_LOAD_CONFIGURATION_SIZE);
-    ehc_put_repeated(&configuration->contents.bytes, 0,
-                     PE_SAFE_HANDLERS_AT - section_size(configuration));
-    ehc_put_reference(&configuration->contents, RELOCATE_ABSOLUTE_32, address_in(table, 0));
-    put_field(&configuration->contents, table->contents.relocations.count);
-    program->load_configuration = configuration;
-    program->safe_handlers = table;
+    linker->program->import_directory = directory;
+    linker->program->import_addresses = addresses;
 }
 
 /* The greatest alignment among the sections whose names start so, or 0 if there are none. */
@@ -234,54 +175,68 @@ static uint32_t alignment_of_sections(const Object *object, const char *prefix)
 
 /* It tells the loader to give each thread a copy of .tls, and to call the functions in .CRT$XL* as
  * threads start and end. The sections added here sort around those of the object. */
-static const Section *add_tls_directory(Linker *linker, SymbolId index)
+static void add_tls_directory(Linker *linker)
 {
     const uint32_t alignment = alignment_of_sections(linker->object, ".tls");
-    Section *last_variable = add_data(linker, ".tls$~", 1);
+    Section *last_variable = ehc_add_constants(linker, ".tls$~", 1);
     put_byte(&last_variable->contents.bytes, 0);
-    Section *last_callback = add_data(linker, ".CRT$XLZ", linker->word_size);
+    Section *last_callback = ehc_add_constants(linker, ".CRT$XLZ", linker->word_size);
     ehc_put_integer(&last_callback->contents.bytes, 0, linker->word_size);
-    const Reference fields[] = {address_in(add_data(linker, ".tls", 1), 0),
-                                address_in(last_variable, 0),
-                                {index, 0},
-                                address_in(add_data(linker, ".CRT$XLA", linker->word_size), 0)};
-    Section *directory = add_data(linker, ".rdata", linker->word_size);
+    const Reference fields[] = {
+        address_in(ehc_add_constants(linker, ".tls", 1), 0),
+        address_in(last_variable, 0),
+        {ehc_mention(linker, ehc_c_name(linker, "_tls_index")), 0},
+        address_in(ehc_add_constants(linker, ".CRT$XLA", linker->word_size), 0)};
+    Section *directory = ehc_add_constants(linker, ".rdata", linker->word_size);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        ehc_put_reference(&directory->contents,
-                          linker->word_size == 8 ? RELOCATE_ABSOLUTE_64 : RELOCATE_ABSOLUTE_32,
-                          fields[i]);
+        ehc_put_address(linker, directory, fields[i]);
     put_field(&directory->contents, 0); /* no zeros follow the copy */
     put_field(&directory->contents, alignment_flags(MAX(alignment, 1)));
-    return directory;
+    linker->program->tls_directory = directory;
+    const SymbolId name = ehc_find_external(linker, ehc_c_name(linker, "_tls_used"));
+    if (name && symbol_at(linker->object, name)->kind == SYMBOL_UNDEFINED)
+        ehc_define_symbol(linker->object, name, directory, 0);
 }
 
-/* Mentions what the object's sections need, though its code may not name it. Returns _tls_index if
- * there must be a TLS directory. */
-static SymbolId mention_thread_support(Linker *linker)
+/* The object's sections may need this, though its code does not name it. */
+static void add_thread_support(Linker *linker)
 {
     const Object *object = linker->object;
-    const bool is_x64 = object->target == TARGET_X64;
     if (alignment_of_sections(object, ".CRT$XD")) /* constructors to run in each thread */
-        mention(linker, text_of(is_x64 ? "__dyn_tls_init" : "___dyn_tls_init@12"));
-    const Text index = text_of(is_x64 ? "_tls_index" : "__tls_index");
-    if (alignment_of_sections(object, ".tls") || alignment_of_sections(object, ".CRT$XL"))
-        return mention(linker, index);
-    return (SymbolId)*symbol_slot(linker, index);
+        ehc_mention(linker, text_of(object->target == TARGET_X64 ? "__dyn_tls_init"
+                                                                 : "___dyn_tls_init@12"));
+    if (alignment_of_sections(object, ".tls") || alignment_of_sections(object, ".CRT$XL") ||
+        ehc_find_external(linker, ehc_c_name(linker, "_tls_index")) ||
+        ehc_find_external(linker, ehc_c_name(linker, "_tls_used")))
+        add_tls_directory(linker);
+}
+
+static Linker start_linker(Object *object, Program *program)
+{
+    Linker linker = {.object = object,
+                     .program = program,
+                     .word_size = object->target == TARGET_X64 ? 8 : 4,
+                     .module_sections = object->sections.count,
+                     .names.arena = object->arena,
+                     .symbols.arena = object->arena,
+                     .alternates.arena = object->arena};
+    linker.code = ehc_add_section(object, text_of(".text"), SECTION_CODE);
+    for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(object, id);
+        if (symbol->is_external)
+            *ehc_map_slot(&linker.symbols, ehc_intern(&linker.names, symbol->name)) = id;
+    }
+    return linker;
 }
 
 Program ehc_complete_program(Object *object)
 {
-    Linker linker = {.object = object,
-                     .word_size = object->target == TARGET_X64 ? 8 : 4,
-                     .names.arena = object->arena,
-                     .symbols.arena = object->arena,
-                     .code = ehc_add_section(object, text_of(".text"), SECTION_CODE)};
-    for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++)
-        if (symbol_at(object, id)->is_external)
-            *symbol_slot(&linker, symbol_at(object, id)->name) = id;
-
-    Program program = {.object = object, .entry = mention(&linker, text_of(ENTRY_ROUTINE))};
-    const SymbolId tls_index = mention_thread_support(&linker);
+    Program program = {.object = object, .stack = usual_reservation, .heap = usual_reservation};
+    Linker linker = start_linker(object, &program);
+    program.entry = ehc_mention(&linker, text_of(ENTRY_ROUTINE));
+    ehc_read_linker_options(&linker);
+    add_thread_support(&linker);
+    ehc_mention_guard_pointers(&linker);
     for (SymbolId id = NO_SYMBOL + 1; id < object->symbols.count; id++) {
         const Symbol symbol = *symbol_at(object, id);
         if (symbol.kind == SYMBOL_COMMON)
@@ -289,10 +244,7 @@ Program ehc_complete_program(Object *object)
         else if (symbol.kind == SYMBOL_UNDEFINED && !provide(&linker, id))
             return (Program){.missing = id};
     }
-    add_import_tables(&linker, &program);
-    if (tls_index)
-        program.tls_directory = add_tls_directory(&linker, tls_index);
-    if (object->target == TARGET_X86)
-        add_safe_handlers(&linker, &program);
+    add_import_tables(&linker);
+    ehc_add_load_configuration(&linker);
     return program;
 }

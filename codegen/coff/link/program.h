@@ -4,17 +4,39 @@
 
 #include "codegen/coff/object.h"
 
+#define LINKER_ADVICE "; compile to an object and link it with lld-link or link.exe"
+
+/* The bytes of address space set aside for a stack or heap, and how many have memory at first. */
+typedef struct {
+    uint64_t reserved, committed;
+} Reservation;
+
 typedef struct {
     Object *object;
     SymbolId missing; /* a symbol that nothing provides; if there is one, the rest is unfinished */
     SymbolId entry;
     const Section *import_directory, *import_addresses;
-    const Section *load_configuration; /* x86, if there are safe handlers */
-    const Section *safe_handlers;      /* their RVAs, not yet sorted */
+    const Section *load_configuration; /* if there is a cookie or a table to tell the loader of */
+    const Section *tables[LIST_COUNT]; /* RVAs, not yet sorted; null for an empty table */
     const Section *tls_directory;      /* if there are thread_local variables or callbacks */
+    Reservation stack, heap;
+    bool is_guarded; /* by Control Flow Guard */
 } Program;
 
 /* Defines each undefined or common symbol. __ImageBase becomes a symbol without a section. */
 Program ehc_complete_program(Object *object);
+
+static inline const Symbol *resolved_symbol(const Object *object, SymbolId id)
+{
+    const Symbol *symbol = symbol_at(object, id);
+    while (symbol->kind == SYMBOL_WEAK)
+        symbol = symbol_at(object, symbol->fallback);
+    return symbol;
+}
+
+static inline bool holds_options(const Section *section)
+{
+    return text_is(section->name, ".drectve");
+}
 
 #endif

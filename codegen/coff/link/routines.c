@@ -14,6 +14,10 @@ typedef struct {
     const char *symbol, *listing;
 } Routine;
 
+/* jne over the next; ret; mov ecx, 2; int 0x29. That ends the process and lets no handler run; the
+ * 2 tells Windows that a cookie was damaged. */
+#define RETURN_OR_FAIL "75 01 C3 B9 #2 CD 29 "
+
 /* clang-format off */
 static const Routine x64_routines[] = {
     {ENTRY_ROUTINE, X64_ROUTINE_PROLOGUE
@@ -51,12 +55,31 @@ static const Routine x64_routines[] = {
         "48 83 C4 48 C3 "},                 /* add rsp, 72; ret */
     {"_Init_thread_footer", "C7 01 " STATIC_IS_READY "C3 "}, /* mov [rcx]; ret */
     {"_Init_thread_abort", "83 21 00 C3 "},                  /* and [rcx], 0; ret */
+    {"__security_check_cookie",
+        "48 3B 0D <__security_cookie "      /* cmp rcx */
+        RETURN_OR_FAIL},
+    {"$allow_call", "C3 "},                 /* ret */
+    {"$dispatch_call", "FF E0 "},           /* jmp rax */
     {"??2@YAPEAX_K@Z", X64_ROUTINE_PROLOGUE /* new */
         "48 83 F9 01 48 83 D1 00 "          /* cmp rcx, 1; adc rcx, 0   at least one byte */
         "E8 <malloc "                       /* call */
-        "48 85 C0 75 06 "                   /* test rax, rax; jnz over the next */
-        "FF 15 <__imp_abort "               /* call                     there is no bad_alloc */
-        "48 83 C4 48 C3 "},                 /* add rsp, 72; ret */
+        "48 85 C0 74 05 "                   /* test rax, rax; jz over the next */
+        "48 83 C4 48 C3 "                   /* add rsp, 72; ret */
+        "48 8D 4C 24 20 "                   /* lea rcx, [rsp + 32]      a std::bad_alloc */
+        "48 89 41 10 "                      /* mov [rcx + 16], rax */
+        "48 8D 05 <$bad_alloc.vtable "      /* lea rax */
+        "48 89 01 "                         /* mov [rcx], rax */
+        "48 8D 05 <$bad_alloc.message "     /* lea rax */
+        "48 89 41 08 "                      /* mov [rcx + 8], rax */
+        "48 8D 15 <$bad_alloc.throw "       /* lea rdx */
+        "FF 15 <__imp__CxxThrowException CC "}, /* call; int3 */
+    {"$exception.copy",
+        "48 8D 05 <$exception.vtable "      /* lea rax */
+        "48 89 01 "                         /* mov [rcx], rax */
+        "0F 10 42 08 0F 11 41 08 "          /* movups xmm0, [rdx + 8]; movups [rcx + 8], xmm0 */
+        "48 89 C8 C3 "},                    /* mov rax, rcx; ret */
+    {"$exception.destroy", "48 89 C8 C3 "}, /* mov rax, rcx; ret */
+    {"$exception.what", "48 8B 41 08 C3 "}, /* mov rax, [rcx + 8]; ret */
     {"??_U@YAPEAX_K@Z", "E9 <??2@YAPEAX_K@Z "},  /* new[] */
     {"??3@YAXPEAX@Z", "E9 <free "},              /* delete */
     {"??3@YAXPEAX_K@Z", "E9 <??3@YAXPEAX@Z "},   /* delete, with a size */
@@ -96,13 +119,40 @@ static const Routine x86_routines[] = {
         "C7 01 " STATIC_IS_READY "C3 "},    /* mov [ecx]; ret */
     {"__Init_thread_abort",
         "8B 4C 24 04 83 21 00 C3 "},        /* mov ecx, [esp + 4]; and [ecx], 0; ret */
+    {"@__security_check_cookie@4",
+        "3B 0D =___security_cookie "        /* cmp ecx */
+        RETURN_OR_FAIL},
+    {"$allow_call", "C3 "},                 /* ret */
+    {"__except_handler4",                   /* the DLL has all but the image's own cookie */
+        "FF 74 24 10 FF 74 24 10 "          /* push [esp + 16], four times: the arguments */
+        "FF 74 24 10 FF 74 24 10 "
+        "68 =@__security_check_cookie@4 "   /* push */
+        "68 =___security_cookie "           /* push */
+        "FF 15 =__imp___except_handler4_common " /* call */
+        "83 C4 18 C3 "},                    /* add esp, 24; ret */
+    {"__seh_longjmp_unwind4@4",             /* as runtime/x86/longjmp4.s */
+        "55 53 56 57 "                      /* push ebp, ebx, esi and edi */
+        "8B 44 24 14 8B 28 "                /* mov eax, [esp + 20]; mov ebp, [eax] */
+        "FF 70 1C FF 70 18 FF 70 28 "       /* push [eax + 28], [eax + 24] and [eax + 40] */
+        "FF 15 =__imp___local_unwind4 "     /* call */
+        "83 C4 0C 5F 5E 5B 5D C2 04 00 "},  /* add esp, 12; pop the four; ret 4 */
     {"??2@YAPAXI@Z",                        /* new */
         "8B 44 24 04 "                      /* mov eax, [esp + 4] */
         "83 F8 01 83 D0 00 "                /* cmp eax, 1; adc eax, 0   at least one byte */
         "50 E8 <_malloc 59 "                /* push eax; call; pop ecx */
-        "85 C0 75 06 "                      /* test eax, eax; jnz over the next */
-        "FF 15 =__imp__abort "              /* call                     there is no bad_alloc */
-        "C3 "},                             /* ret */
+        "85 C0 74 01 C3 "                   /* test eax, eax; jz over the next; ret */
+        "50 68 =$bad_alloc.message "        /* push eax; push           a std::bad_alloc */
+        "68 =$bad_alloc.vtable 89 E0 "      /* push; mov eax, esp */
+        "68 =$bad_alloc.throw 50 "          /* push; push eax */
+        "FF 15 =__imp___CxxThrowException@8 CC "}, /* call; int3 */
+    {"$exception.copy",
+        "C7 01 =$exception.vtable "         /* mov [ecx] */
+        "8B 54 24 04 "                      /* mov edx, [esp + 4] */
+        "8B 42 04 89 41 04 "                /* mov eax, [edx + 4]; mov [ecx + 4], eax */
+        "8B 42 08 89 41 08 "                /* mov eax, [edx + 8]; mov [ecx + 8], eax */
+        "89 C8 C2 04 00 "},                 /* mov eax, ecx; ret 4 */
+    {"$exception.destroy", "89 C8 C2 04 00 "}, /* mov eax, ecx; ret 4 */
+    {"$exception.what", "8B 41 04 C3 "},    /* mov eax, [ecx + 4]; ret */
     {"??_U@YAPAXI@Z", "E9 <??2@YAPAXI@Z "}, /* new[] */
     {"??3@YAXPAX@Z", "E9 <_free "},         /* delete */
     {"??3@YAXPAXI@Z", "E9 <??3@YAXPAX@Z "}, /* delete, with a size */

@@ -1,5 +1,5 @@
-/* The code that an executable needs and no DLL has: the start-up code, `new`, `delete`, and the
- * guards of static variables. */
+/* The code that an executable needs and no DLL has: the start-up code, `new`, `delete`, the
+ * guards of static variables, and the check of the security cookie. */
 #ifndef EHC_CODEGEN_COFF_LINK_ROUTINES_H
 #define EHC_CODEGEN_COFF_LINK_ROUTINES_H
 
@@ -15,8 +15,13 @@
  * the guard is at most _Init_thread_epoch, which always has this same value, the least of all. */
 #define STATIC_IS_READY "00 00 00 80 "
 
-/* The listing of the routine with that symbol name, or null. In a listing a space follows each
- * item: a byte in hexadecimal, <symbol for a 32-bit distance, or =symbol for a 32-bit address. */
+/* The listing of the routine with that symbol name, or null. A space follows each item of a
+ * listing:
+ *
+ *     4C      a byte, in hexadecimal      <symbol   its distance, in 32 bits
+ *     #-1     a field of 32 bits          =symbol   its address; = alone is null
+ *     'text   those characters            ^symbol   as tables hold it: on x64 an RVA
+ *     :symbol a label, which aligns what follows */
 const char *ehc_find_routine(Arena *arena, Target target, Text symbol);
 
 #endif

@@ -1,0 +1,54 @@
+/* What the files that complete a program share. */
+#ifndef EHC_CODEGEN_COFF_LINK_LINKER_H
+#define EHC_CODEGEN_COFF_LINK_LINKER_H
+
+#include "codegen/coff/link/known_imports.h"
+#include "codegen/coff/link/program.h"
+
+typedef struct {
+    SymbolId pointer;
+    Export export;
+} Import;
+
+typedef struct {
+    Object *object;
+    Program *program;
+    uint32_t word_size;
+    uint32_t module_sections; /* how many the object came with; the linker's own follow */
+    NameTable names;
+    Map symbols;    /* name -> external symbol */
+    Map alternates; /* name -> the one that /ALTERNATENAME offers in its place */
+    Section *code;
+    VECTOR(Import) imports;
+} Linker;
+
+/* linker.c */
+
+/* The external symbol of that name, or NO_SYMBOL. */
+SymbolId ehc_find_external(Linker *linker, Text name);
+
+/* The same, but a new name becomes an undefined symbol, which must then be provided. */
+SymbolId ehc_mention(Linker *linker, Text name);
+
+/* The symbol that C code on the target has for a name: on x86, an underscore goes before it. */
+Text ehc_c_name(const Linker *linker, const char *name);
+
+Section *ehc_add_constants(const Linker *linker, const char *name, uint32_t alignment);
+void ehc_put_address(const Linker *linker, Section *section, Reference address);
+
+/* Appends a listing, as routines.h describes them. */
+void ehc_put_listing(Linker *linker, Section *section, const char *listing);
+
+/* options.c: obeys or refuses each linker option of the object. */
+void ehc_read_linker_options(Linker *linker);
+
+/* load_configuration.c: the first runs before undefined symbols are provided, the second after. */
+void ehc_mention_guard_pointers(Linker *linker);
+void ehc_add_load_configuration(Linker *linker);
+
+static inline void put_rva(Section *section, Reference reference)
+{
+    ehc_put_reference(&section->contents, RELOCATE_IMAGE_RELATIVE, reference);
+}
+
+#endif
