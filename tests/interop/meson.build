@@ -14,6 +14,7 @@ foreach name : [
   'kernels',
   'landing_pads',
   'listing',
+  'microsoft',
   'mixed',
   'interpreter',
   'page',

@@ -5,8 +5,11 @@
 #   EHC_CACHE       where link libraries and IR are kept (default: `interop` beside that program)
 #   EHC_CLANG       the clang that makes IR (default: clang-22)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
+#   EHC_RUNTIME     whose exception handlers x64 programs run on: wine (default) or microsoft
 #   EHC_RUNS        if set, a directory of finished runs; an identical program is not run again
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
+
+. "${root:?}/tests/interop/conda.sh"
 
 clang=${EHC_CLANG:-clang-22}
 cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
@@ -36,26 +39,43 @@ triple_of() {
     esac
 }
 
-# clang_for TARGET O0|O2 SOURCE OPTION...: a line `// flags: ...` in the source adds options.
+# flags_in SOURCE: the options for clang that it names on a line `// flags: ...`.
+flags_in() {
+    sed -n 's|^// flags: ||p' "$1"
+}
+
+# clang_for TARGET O0|O2|scalar SOURCE OPTION...: scalar is -O2 without the vectorisers.
 clang_for() (
-    triple=$(triple_of "$1") optimisation=-$2
+    triple=$(triple_of "$1") optimisation="-$2 -fno-vectorize -fno-slp-vectorize"
+    [ "$2" != scalar ] || optimisation='-O2 -fno-vectorize -fno-slp-vectorize'
     shift 2
-    # shellcheck disable=SC2046 # the flags are words
-    exec "$clang" --target="$triple" "$optimisation" -w -fno-vectorize -fno-slp-vectorize \
-        $(sed -n 's|^// flags: ||p' "$1") "$@"
+    # shellcheck disable=SC2046,SC2086 # the flags are words
+    exec "$clang" --target="$triple" $optimisation -w $(flags_in "$1") "$@"
 )
 
-# emit_ir SOURCE TARGET O0|O2 OUT.ll [OPTION...]
+# clang_cl_for TARGET SOURCE OUT.ll OPTION...: IR as `clang-cl /O2 /EHsc` makes it.
+clang_cl_for() (
+    triple=$(triple_of "$1") source=$2 ir=$3 exceptions=/EHsc
+    shift 3
+    for flag in $(flags_in "$source"); do
+        if [ "$flag" = -fasync-exceptions ]; then exceptions=/EHa; else set -- "$@" "/clang:$flag"; fi
+    done
+    exec "$clang" --driver-mode=cl --target="$triple" /O2 $exceptions /w /c -Xclang -emit-llvm "/Fo$ir" \
+        "$@" -- "$source"
+)
+
+# emit_ir SOURCE TARGET O0|O2|scalar|cl OUT.ll [OPTION...]
 emit_ir() (
     ir_source=$1 machine=$2 ir_level=$3 ir=$4
     shift 4
-    case $ir_source in
-    *.ll) cp "$ir_source" "$ir" ;;
+    case $ir_source:$ir_level in
+    *.ll:*) cp "$ir_source" "$ir" ;;
+    *:cl) clang_cl_for "$machine" "$ir_source" "$ir" "$@" ;;
     *) clang_for "$machine" "$ir_level" "$ir_source" -S -emit-llvm -o "$ir" "$@" ;;
     esac
 )
 
-# emit_ir_once SOURCE TARGET O0|O2 OUT.ll [OPTION...]: for a file in the cache, which is whole or absent.
+# emit_ir_once: the same, for a file in the cache, which is whole or absent.
 emit_ir_once() (
     ir_source=$1 machine=$2 ir_level=$3 ir=$4
     shift 4
@@ -64,19 +84,29 @@ emit_ir_once() (
         emit_ir "$ir_source" "$machine" "$ir_level" "$unfinished" "$@" && mv "$unfinished" "$ir"
 )
 
-# cached_ir SOURCE TARGET O0|O2: prints the path of the IR, which is made once for all tests. The
-# source may include no other file.
+# cached_ir SOURCE TARGET O0|O2|scalar|cl: prints the path of the IR, which is made once for all
+# tests. The source may include no other file.
 cached_ir() (
     version=$(echo "$clang" | cat - "$1" "$root/tests/interop/windows.sh" | cksum | cut -d' ' -f1)
     ir=$cache/ir/${1##*/}.$2.$3.$version.ll
     emit_ir_once "$1" "$2" "$3" "$ir" && printf '%s\n' "$ir"
 )
 
-# emit_object IR ehc|fh4|llc TARGET O0|O2 OUT.obj: fh4 is ehc with those tables.
+# mix_tables IR OUT.ll: asks for FH4 tables in every second C++ function, so that a throw is likely
+# to pass frames of both kinds.
+mix_tables() {
+    case $1 in *.toy) "$EHC" opt --passes= "$1" ;; *) cat "$1" ;; esac | awk '
+        /^define .*personality .*@__CxxFrameHandler3/ && functions++ % 2 { sub(/Handler3/, "Handler4") }
+        /^declare .*@__CxxFrameHandler3/ { print; sub(/Handler3/, "Handler4") }
+        { print }' >"$2"
+}
+
+# emit_object IR ehc|fh4|mixed|llc TARGET O0|O2 OUT.obj: fh4 and mixed are ehc with those tables.
 emit_object() {
     case $2 in
     ehc) compile_checked --target="$3" "-$4" "$1" -o "$5" ;;
     fh4) compile_checked --target="$3" "-$4" --tables=fh4 "$1" -o "$5" ;;
+    mixed) mix_tables "$1" "$5.ll" && compile_checked --target="$3" "-$4" "$5.ll" -o "$5" ;;
     llc) in_time llc-22 -mtriple="$(triple_of "$3")" "-$4" -filetype=obj "$1" -o "$5" && is_sound "$5" ;;
     esac
 }
@@ -103,6 +133,7 @@ link_program() {
 
 # A cold start costs seconds, so the server stays for a minute after the last program.
 start_wine() {
+    [ "${EHC_RUNTIME-}" != microsoft ] || use_conda microsoft --platform win-64 vc14_runtime
     mkdir -p "$WINEPREFIX"
     if wineserver -p60; then
         wine cmd /c exit
@@ -124,15 +155,30 @@ use_wine() {
     start_wine
 }
 
+# loader_for PROGRAM.exe: Debian's `wine` is a 32-bit program, which hands a 64-bit one on to a second
+# process. To go straight there takes a third of the time.
+loader_for() (
+    header=$(od -An -tu2 -j60 -N2 "$1")
+    case $(od -An -tx2 -j$((header + 4)) -N2 "$1"):$(command -v wine) in
+    *8664:/usr/bin/wine) command -v /usr/lib/wine/wine64 || echo wine ;;
+    *) echo wine ;;
+    esac
+)
+
 # run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
-run_in_wine() {
-    in_time wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
-}
+# Microsoft's DLLs may only be run: never commit, disassemble or dump them.
+run_in_wine() (
+    if [ "${EHC_RUNTIME-}" = microsoft ]; then
+        ln -sf "$conda"/microsoft/vcruntime140.dll "$conda"/microsoft/vcruntime140_1.dll "${1%/*}"
+        WINEDLLOVERRIDES="$WINEDLLOVERRIDES;vcruntime140,vcruntime140_1=n" # those, or none
+    fi
+    in_time "$(loader_for "$1")" "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
+)
 
 # run_once PROGRAM.exe: like run_in_wine, but a program that has already run to a clean end, byte for
 # byte the same, gives its recorded output. Starting Wine is most of what the suite costs.
 run_once() (
-    record=$EHC_RUNS/$(cksum <"$1" | tr ' ' .).$WINEDEBUG
+    record=$EHC_RUNS/$(cksum <"$1" | tr ' ' .).$WINEDEBUG.${EHC_RUNTIME-}
     if cmp -s "$1" "$record.exe"; then
         cp "$record.stdout" "$1.stdout" && cp "$record.stderr" "$1.stderr"
         exit
@@ -162,7 +208,7 @@ links_and_prints() (
     diff -u "$expected_output" output && [ $status -eq "$expected_status" ]
 )
 
-# runs_as IR ehc|fh4|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
+# runs_as IR ehc|fh4|mixed|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.
 runs_as() {
     emit_object "$1" "$2" "$3" "$4" program.obj && links_and_prints "$3" "$5" "${6:-0}" program.obj
 }
