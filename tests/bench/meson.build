@@ -27,3 +27,12 @@ benchmark(
   verbose: true,
   timeout: 600,
 )
+
+benchmark(
+  'frames',
+  files('frames'),
+  env: script_environment,
+  depends: ehc,
+  verbose: true,
+  timeout: 600,
+)

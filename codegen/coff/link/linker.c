@@ -61,7 +61,7 @@ static void put_item(Linker *linker, Section *section, const char *item)
     else if (*item == ':')
         put_label(linker, section, rest);
     else if (*item == '#')
-        put_field(contents, strtol(rest.bytes, NULL, 10));
+        put_field(contents, (uint32_t)strtoul(rest.bytes, NULL, 10));
     else if (*item == '\'')
         ehc_put_bytes(&contents->bytes, rest.bytes, rest.length);
     else

@@ -3,9 +3,6 @@
  * refused.
  *
  *     /DEFAULTLIB:"libcmt.lib" /STACK:0x1000000,8192 -alternatename:hook=default_hook */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "codegen/coff/link/linker.h"
 
 typedef struct {
@@ -32,14 +29,23 @@ static bool spells(Text text, const char *word)
     return !word[text.length];
 }
 
+/* A number as C writes them: in decimal, octal or hexadecimal. */
 static uint64_t read_size(const OptionReader *reader, const char **next)
 {
-    char *end = NULL;
-    errno = 0;
-    const uint64_t size = strtoull(*next, &end, 0);
-    if (!is_digit(**next) || errno != 0 || (reader->linker->word_size == 4 && size > UINT32_MAX))
-        refuse(reader, "needs a number of bytes that the target can address");
-    *next = end;
+    const uint64_t greatest = reader->linker->word_size == 4 ? UINT32_MAX : UINT64_MAX;
+    uint32_t base = **next == '0' ? 8 : 10;
+    if (base == 8 && spells((Text){*next + 1, 1}, "X")) {
+        base = 16;
+        *next += 2;
+    }
+    uint64_t size = 0;
+    do {
+        const uint32_t digit = digit_value(**next);
+        if (digit >= base || size > (greatest - digit) / base)
+            refuse(reader, "needs a number of bytes that the target can address");
+        size = size * base + digit;
+        ++*next;
+    } while (**next && **next != ',');
     return size;
 }
 
