@@ -90,7 +90,7 @@ require() {
 
 skip() {
     [ -z "${EHC_NO_SKIPS-}" ] || fail "cannot run, and may not skip: $*"
-    echo "skipped: $* (scripts/test --all installs what is needed)"
+    echo "skipped: $* (docs/testing.md says what the tests need)"
     exit 77
 }
 

@@ -46,10 +46,17 @@ check_program() {
     esac
 }
 
+# random_toy FAMILY: prints the path of a program of several seeds, whose .out is the interpreter's.
+random_toy() {
+    "${EHC%/*}/tests/random/generate" "$1" "$first_seed" 12 >"$work/random-$1.toy" &&
+        in_time "$EHC" run "$work/random-$1.toy" >"$work/random-$1.out" && echo "$work/random-$1.toy"
+}
+
 use_wine llvm-nm-22
+echo "seeds from $first_seed"
 check "the handlers are Microsoft's" both_handlers_are_microsofts
-in_parallel check_program "$(source_cases && runnable_programs &&
-    ls "$root"/tests/cases/*.ll "$programs"/microsoft/*.toy)"
-check "random C++ from seed $first_seed" "$root/tests/random/run" --targets=x64 --tables=fh3,fh4,mixed \
-    --batch=6 "$first_seed" 12
+list=$(random_toy toy && random_toy seh && source_cases && runnable_programs &&
+    ls "$root"/tests/cases/*.ll "$programs"/microsoft/*.toy)
+in_parallel check_program "$list"
+check "random C++" "$root/tests/random/run" --targets=x64 --tables=fh3,fh4,mixed --batch=6 "$first_seed" 12
 finish

@@ -55,13 +55,13 @@ clang_for() (
 
 # clang_cl_for TARGET SOURCE OUT.ll OPTION...: IR as `clang-cl /O2 /EHsc` makes it.
 clang_cl_for() (
-    triple=$(triple_of "$1") source=$2 ir=$3 exceptions=/EHsc
+    triple=$(triple_of "$1") cl_source=$2 ir=$3 exceptions=/EHsc
     shift 3
-    for flag in $(flags_in "$source"); do
+    for flag in $(flags_in "$cl_source"); do
         if [ "$flag" = -fasync-exceptions ]; then exceptions=/EHa; else set -- "$@" "/clang:$flag"; fi
     done
     exec "$clang" --driver-mode=cl --target="$triple" /O2 $exceptions /w /c -Xclang -emit-llvm "/Fo$ir" \
-        "$@" -- "$source"
+        "$@" -- "$cl_source"
 )
 
 # emit_ir SOURCE TARGET O0|O2|scalar|cl OUT.ll [OPTION...]
