@@ -18,6 +18,7 @@ library_sources += files(
   'liveness.c',
   'loops.c',
   'pad_exits.c',
+  'parts.c',
   'rejection.c',
   'states.c',
   'verifier.c',

@@ -30,6 +30,11 @@ static inline bool is_integer_division(Opcode opcode)
     return opcode == OP_UDIV || opcode == OP_SDIV || opcode == OP_UREM || opcode == OP_SREM;
 }
 
+static inline bool is_shift(Opcode opcode)
+{
+    return opcode == OP_SHL || opcode == OP_LSHR || opcode == OP_ASHR;
+}
+
 static inline bool is_load_or_store(const Value *value)
 {
     return value->opcode == OP_LOAD || value->opcode == OP_STORE;

@@ -2,9 +2,9 @@
  * its callee's, as it does when C calls a function that has no prototype. */
 #include "analysis/verifier_parts.h"
 
-static const char *extension_fault(const Parameter *parameter)
+static const char *extension_fault(const Module *module, const Parameter *parameter)
 {
-    return parameter->passing == PASS_PLAIN || is_integer_type(parameter->type)
+    return parameter->passing == PASS_PLAIN || is_integer_type(lane_type(module, parameter->type))
                ? NULL
                : "has zeroext or signext on something other than an integer";
 }
@@ -15,7 +15,7 @@ static const char *parameter_fault(const Module *module, const Signature *signat
     if (!is_data_type(module, parameter->type))
         return "has a parameter whose type has no size";
     if (!is_passed_in_memory(parameter))
-        return extension_fault(parameter);
+        return extension_fault(module, parameter);
 
     if (parameter->type != TYPE_POINTER || !is_data_type(module, parameter->pointee))
         return "needs a pointer to a type with a size for sret, byval and inalloca";
@@ -35,9 +35,9 @@ const char *ehc_signature_fault(const Module *module, const Signature *signature
         return "has a result whose type has no size";
     if (is_passed_in_memory(&signature->result))
         return "has sret, byval or inalloca on its result";
-    if (signature->is_variadic && signature->convention == CONVENTION_FAST)
-        return "cannot be both variadic and fastcc";
-    const char *fault = extension_fault(&signature->result);
+    if (signature->is_variadic && (is_fast(signature) || signature->convention == CONVENTION_COLD))
+        return "cannot be both variadic and fastcc, tailcc or coldcc";
+    const char *fault = extension_fault(module, &signature->result);
     for (uint32_t i = 0; i < signature->count && !fault; i++)
         fault = parameter_fault(module, signature, i);
     return fault;
@@ -53,15 +53,20 @@ static bool is_passed_alike(const Parameter *left, const Parameter *right)
            left->alignment == right->alignment;
 }
 
-/* Whether the callee can take over the caller's arguments where they lie. */
+/* Whether the callee can take over the caller's arguments where they lie. Under tailcc they may be
+ * others, but for those whose memory it takes over too. */
 static bool can_tail_call(const Signature *caller, const Signature *callee)
 {
+    const bool may_differ = callee->convention == CONVENTION_TAIL;
     if (caller->convention != callee->convention || caller->is_variadic != callee->is_variadic ||
-        caller->count != callee->count || caller->fixed_count != callee->fixed_count ||
-        caller->result.type != callee->result.type)
+        caller->result.type != callee->result.type ||
+        (!may_differ &&
+         (caller->count != callee->count || caller->fixed_count != callee->fixed_count)))
         return false;
-    for (uint32_t i = 0; i < caller->count; i++)
-        if (!is_passed_alike(&caller->parameters[i], &callee->parameters[i]))
+    for (uint32_t i = 0; i < callee->count; i++)
+        if ((!may_differ || is_passed_in_memory(&callee->parameters[i])) &&
+            (i >= caller->count ||
+             !is_passed_alike(&caller->parameters[i], &callee->parameters[i])))
             return false;
     return true;
 }

@@ -81,8 +81,11 @@ static const char *variable_fault(const Module *module, const Global *global)
 {
     const Variable *variable = &global->variable;
     const bool may_be_opaque = !variable->is_defined && is_aggregate_type(variable->type);
-    FOR_EACH (const DataPointer, pointer, &variable->pointers)
+    FOR_EACH (const DataPointer, pointer, &variable->pointers) {
         check_reference(module, global, pointer->target);
+        if (is_difference(pointer))
+            check_reference(module, global, pointer->base);
+    }
     if (variable->is_thread_local &&
         (global->dll_storage != DLL_NONE || global->linkage == LINKAGE_COMMON ||
          global->linkage == LINKAGE_EXTERN_WEAK))

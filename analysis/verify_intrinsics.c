@@ -1,24 +1,46 @@
 /* The rules for intrinsics: the shapes in intrinsics.h, and what some ask of their arguments. */
 #include "analysis/verifier_parts.h"
 
-/* `common` is the one type that the letters I, F and O share; void until one of them is met. */
-static bool agrees(TypeId *common, TypeId type)
+/* What the types in one signature must agree on. */
+typedef struct {
+    const Module *module;
+    TypeId common;  /* of the letters I, F and O; void until one of them is met */
+    uint32_t lanes; /* of the lane-wise form; 0 for the plain one */
+} Fitting;
+
+static bool agrees(Fitting *fitting, TypeId type)
 {
-    if (*common == TYPE_VOID)
-        *common = type;
-    return *common == type;
+    if (fitting->common == TYPE_VOID)
+        fitting->common = type;
+    return fitting->common == type;
 }
 
-static bool is_overflow_pair(const Module *module, TypeId type, TypeId *common)
+/* The type that a letter speaks of: in the lane-wise form, that of a lane. */
+static TypeId described_type(const Fitting *fitting, TypeId type)
 {
-    const Type *pair = type_at(module, type);
-    return pair->shape == SHAPE_STRUCT && pair->count == 2 && pair->fields[1].type == TYPE_I1 &&
-           is_integer_type(pair->fields[0].type) && agrees(common, pair->fields[0].type);
+    return lane_count(fitting->module, type) == fitting->lanes ? lane_type(fitting->module, type)
+                                                               : type;
 }
 
-static bool fits_letter(const Module *module, char letter, TypeId type, TypeId *common)
+static bool is_overflow_pair(Fitting *fitting, TypeId type)
 {
+    const Type *pair = type_at(fitting->module, type);
+    if (pair->shape != SHAPE_STRUCT || pair->count != 2)
+        return false;
+    const TypeId value = described_type(fitting, pair->fields[0].type);
+    return described_type(fitting, pair->fields[1].type) == TYPE_I1 && is_integer_type(value) &&
+           agrees(fitting, value);
+}
+
+/* Moves past the letter, or the two, for one type. */
+static bool fits_letter(Fitting *fitting, const char **shape, TypeId written)
+{
+    const TypeId type = described_type(fitting, written);
+    const char letter = *(*shape)++;
     switch (letter) {
+    case 'V':
+        return is_vector_type(fitting->module, type) &&
+               fits_letter(fitting, shape, lane_type(fitting->module, type));
     case 'v':
         return type == TYPE_VOID;
     case 'p':
@@ -36,23 +58,39 @@ static bool fits_letter(const Module *module, char letter, TypeId type, TypeId *
     case 'n':
         return is_integer_type(type);
     case 'I':
-        return is_integer_type(type) && agrees(common, type);
+        return is_integer_type(type) && agrees(fitting, type);
     case 'F':
-        return is_float_type(type) && agrees(common, type);
+        return is_float_type(type) && agrees(fitting, type);
     case 'O':
-        return is_overflow_pair(module, type, common);
+        return is_overflow_pair(fitting, type);
     default:
         return letter == '?';
     }
 }
 
-static bool fits_shape(const Module *module, const char *shape, const Signature *signature)
+/* Of a result that is a vector or a struct of vectors, all of one length; else 0. */
+static uint32_t count_result_lanes(const Module *module, TypeId result)
 {
-    TypeId common = TYPE_VOID;
-    if (!fits_letter(module, *shape++, signature->result.type, &common))
+    const Type *type = type_at(module, result);
+    if (!type->fields || type->count == 0)
+        return lane_count(module, result);
+    const uint32_t lanes = lane_count(module, type->fields[0].type);
+    for (uint32_t i = 1; i < type->count; i++)
+        if (lane_count(module, type->fields[i].type) != lanes)
+            return 0;
+    return lanes;
+}
+
+static bool fits_shape(const Module *module, const IntrinsicInfo *info, const Signature *signature)
+{
+    const char *shape = info->shape;
+    Fitting fitting = {.module = module};
+    if (info->kind == INTRINSIC_IS_PURE && !strchr(shape, 'V'))
+        fitting.lanes = count_result_lanes(module, signature->result.type);
+    if (!fits_letter(&fitting, &shape, signature->result.type))
         return false;
     for (uint32_t i = 0; i < signature->count && *shape != '*'; i++)
-        if (!fits_letter(module, *shape++, signature->parameters[i].type, &common))
+        if (!fits_letter(&fitting, &shape, signature->parameters[i].type))
             return false;
     return *shape == '*' || (*shape == '\0' && !signature->is_variadic);
 }
@@ -60,9 +98,9 @@ static bool fits_shape(const Module *module, const char *shape, const Signature 
 const char *ehc_intrinsic_fault(const Module *module, Intrinsic intrinsic,
                                 const Signature *signature)
 {
-    if (!fits_shape(module, ehc_intrinsics[intrinsic].shape, signature))
+    if (!fits_shape(module, &ehc_intrinsics[intrinsic], signature))
         return "does not have the signature of that intrinsic";
-    if (intrinsic == INTRINSIC_BSWAP && signature->result.type % TYPE_I16 != 0)
+    if (intrinsic == INTRINSIC_BSWAP && lane_type(module, signature->result.type) % TYPE_I16 != 0)
         return "needs an even number of bytes";
     return NULL;
 }

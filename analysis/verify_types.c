@@ -3,7 +3,16 @@
 #include "ir/builder.h"
 #include "support/sort.h"
 
-typedef enum { CLASS_INTEGER, CLASS_FLOAT, CLASS_POINTER, CLASS_DATA } TypeClass;
+/* The first three take in the vectors of such lanes. */
+typedef enum {
+    CLASS_INTEGER,
+    CLASS_FLOAT,
+    CLASS_POINTER,
+    CLASS_SCALAR_INTEGER,
+    CLASS_VECTOR,
+    CLASS_BITS,
+    CLASS_DATA
+} TypeClass;
 typedef enum { ANY_WIDTH, NARROWS, WIDENS, KEEPS_WIDTH } WidthRule;
 
 typedef struct {
@@ -44,13 +53,20 @@ static inline void require_result(const Subject *subject, TypeId type)
 
 static inline bool is_in_class(const Module *module, TypeId type, TypeClass class)
 {
+    const TypeId lane = lane_type(module, type);
     switch (class) {
     case CLASS_INTEGER:
-        return is_integer_type(type);
+        return is_integer_type(lane);
     case CLASS_FLOAT:
-        return is_float_type(type);
+        return is_float_type(lane);
     case CLASS_POINTER:
-        return type == TYPE_POINTER;
+        return lane == TYPE_POINTER;
+    case CLASS_SCALAR_INTEGER:
+        return is_integer_type(type);
+    case CLASS_VECTOR:
+        return lane != type;
+    case CLASS_BITS:
+        return is_integer_type(lane) || is_float_type(lane) || lane != type;
     default:
         return is_data_type(module, type);
     }
@@ -59,7 +75,10 @@ static inline bool is_in_class(const Module *module, TypeId type, TypeClass clas
 static inline void require_class(const Subject *subject, const char *role, TypeId type,
                                  TypeClass class)
 {
-    static const char *const names[] = {"an integer", "a float", "a pointer", "a type with a size"};
+    static const char *const names[] = {"an integer",        "a float",
+                                        "a pointer",         "an integer",
+                                        "a vector",          "an integer, a float or a vector",
+                                        "a type with a size"};
     if (!is_in_class(subject->function->module, type, class))
         ehc_reject_type(subject->function, subject->id, role, names[class], type);
 }
@@ -72,14 +91,20 @@ static inline void check_uniform(const Subject *subject, TypeClass class, uint32
         require_operand(subject, i, "an operand", subject->value->type);
 }
 
+/* `lane`, in as many lanes as an operand has. */
+static TypeId shaped_like_operand(const Subject *subject, uint32_t index, TypeId lane)
+{
+    return ehc_type_shaped_like(subject->function->module, operand_type(subject, index), lane);
+}
+
 static void check_comparison(const Subject *subject, TypeClass class)
 {
     require_class(subject, "an operand", operand_type(subject, 0), class);
     require_operand(subject, 1, "an operand", operand_type(subject, 0));
-    require_result(subject, TYPE_I1);
+    require_result(subject, shaped_like_operand(subject, 0, TYPE_I1));
 }
 
-static CastRule cast_rule(Opcode opcode, TypeId from)
+static CastRule cast_rule(Opcode opcode)
 {
     switch (opcode) {
     case OP_TRUNC:
@@ -102,8 +127,7 @@ static CastRule cast_rule(Opcode opcode, TypeId from)
     case OP_INTTOPTR:
         return (CastRule){CLASS_INTEGER, CLASS_POINTER, ANY_WIDTH};
     default:
-        return is_float_type(from) ? (CastRule){CLASS_FLOAT, CLASS_INTEGER, KEEPS_WIDTH}
-                                   : (CastRule){CLASS_INTEGER, CLASS_FLOAT, KEEPS_WIDTH};
+        return (CastRule){CLASS_BITS, CLASS_BITS, KEEPS_WIDTH};
     }
 }
 
@@ -114,9 +138,17 @@ static void check_cast(const Subject *subject)
                                           [KEEPS_WIDTH] = "as wide as its operand"};
     const TypeId from = operand_type(subject, 0);
     const TypeId to = subject->value->type;
-    const CastRule rule = cast_rule((Opcode)subject->value->opcode, from);
+    const CastRule rule = cast_rule((Opcode)subject->value->opcode);
     require_class(subject, "the operand", from, rule.from);
     require_class(subject, "the result", to, rule.to);
+    const Module *module = subject->function->module;
+    if (rule.width != KEEPS_WIDTH)
+        require_result(subject, shaped_like_operand(subject, 0, lane_type(module, to)));
+    else if (from == to || lane_type(module, from) == TYPE_POINTER ||
+             lane_type(module, to) == TYPE_POINTER)
+        ehc_reject(subject->function, subject->id,
+                   "bitcast changes the type of integers and floats; for pointers, use ptrtoint or "
+                   "inttoptr");
 
     const uint32_t before = bit_width(subject->function->module, from);
     const uint32_t after = bit_width(subject->function->module, to);
@@ -130,16 +162,52 @@ static TypeId field_type(const Subject *subject)
 {
     const Module *module = subject->function->module;
     const TypeId aggregate = operand_type(subject, 0);
-    if (!is_aggregate_type(aggregate) || subject->value->field >= type_at(module, aggregate)->count)
+    if (!is_aggregate_type(aggregate) || is_vector_type(module, aggregate) ||
+        subject->value->field >= type_at(module, aggregate)->count)
         ehc_reject(subject->function, subject->id, "%s has no field %u",
                    ehc_describe_type(module, aggregate), (unsigned)subject->value->field);
     return ehc_member(module, aggregate, subject->value->field).type;
 }
 
+static void check_lane_access(const Subject *subject)
+{
+    const Value *value = subject->value;
+    const TypeId vector = operand_type(subject, 0);
+    require_class(subject, "the operand", vector, CLASS_VECTOR);
+    require_class(subject, "the index", operand_type(subject, value->operand_count - 1),
+                  CLASS_SCALAR_INTEGER);
+    if (value->opcode == OP_INSERTELEMENT)
+        require_operand(subject, 1, "the lane", lane_type(subject->function->module, vector));
+}
+
+static void check_shuffle(const Subject *subject)
+{
+    const Function *function = subject->function;
+    const TypeId vector = operand_type(subject, 0);
+    require_class(subject, "an operand", vector, CLASS_VECTOR);
+    require_operand(subject, 1, "an operand", vector);
+    require_operand(subject, 2, "the indices",
+                    ehc_type_shaped_like(function->module, subject->value->type, TYPE_I32));
+    const Value *indices = value_at(function, subject->value->operands[2]);
+    bool is_valid = is_constant(function, subject->value->operands[2]);
+    for (uint32_t i = 0; is_valid && i < indices->operand_count; i++) {
+        const Value *index = value_at(function, indices->operands[i]);
+        is_valid = index->opcode == OP_UNDEF ||
+                   (index->opcode == OP_INTEGER &&
+                    index->bits < 2 * (uint64_t)lane_count(function->module, vector));
+    }
+    if (!is_valid)
+        ehc_reject(function, subject->id,
+                   "each index of shufflevector must be a constant that names a lane, or poison");
+}
+
 static void check_atomic_type(const Subject *subject, TypeId type)
 {
-    if (is_aggregate_type(type) || type < TYPE_I8 || type == TYPE_TOKEN ||
-        !is_power_of_two(bit_width(subject->function->module, type)))
+    const Module *module = subject->function->module;
+    const bool may_be_vector = is_load_or_store(subject->value);
+    const uint32_t width = bit_width(module, type);
+    if (is_aggregate_type(may_be_vector ? lane_type(module, type) : type) || width < TYPE_I8 ||
+        width > TYPE_I128 || !is_power_of_two(width))
         ehc_reject_type(subject->function, subject->id, "the atomic value",
                         "a scalar of 1, 2, 4, 8 or 16 bytes", type);
 }
@@ -204,8 +272,12 @@ static uint64_t case_key(Map *numbers, const Value *label)
 {
     if (label->type <= TYPE_I64)
         return label->bits;
-    const uint32_t low = number_word(numbers, ehc_integer_word(label, 0));
-    return pair_key(number_word(numbers, ehc_integer_word(label, 1)), low);
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < count_integer_words(label->type); i++) {
+        const uint32_t so_far = number_word(numbers, key);
+        key = pair_key(number_word(numbers, ehc_integer_word(label, i)), so_far);
+    }
+    return key;
 }
 
 static void check_switch(const Subject *subject)
@@ -215,7 +287,7 @@ static void check_switch(const Subject *subject)
     const uint32_t count = subject->value->operand_count - 1;
     uint64_t *keys = NEW_UNSET(scratch, uint64_t, count);
     Map numbers = {.arena = scratch};
-    require_class(subject, "the value", operand_type(subject, 0), CLASS_INTEGER);
+    require_class(subject, "the value", operand_type(subject, 0), CLASS_SCALAR_INTEGER);
     for (uint32_t i = 0; i < count; i++) {
         const Value *label = value_at(function, subject->value->operands[i + 1]);
         require_operand(subject, i + 1, "a case", operand_type(subject, 0));
@@ -246,10 +318,12 @@ static void check_arithmetic(const Subject *subject)
 static void check_instruction(const Subject *subject, EscapeCount *escapes)
 {
     const Value *value = subject->value;
+    const Module *module = subject->function->module;
     switch ((Opcode)value->opcode) {
     case OP_ICMP:
-        check_comparison(subject,
-                         operand_type(subject, 0) == TYPE_POINTER ? CLASS_POINTER : CLASS_INTEGER);
+        check_comparison(subject, lane_type(module, operand_type(subject, 0)) == TYPE_POINTER
+                                      ? CLASS_POINTER
+                                      : CLASS_INTEGER);
         break;
     case OP_FCMP:
         check_comparison(subject, CLASS_FLOAT);
@@ -259,7 +333,8 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
         check_uniform(subject, CLASS_DATA, 0);
         break;
     case OP_SELECT:
-        require_operand(subject, 0, "the condition", TYPE_I1);
+        if (operand_type(subject, 0) != TYPE_I1)
+            require_operand(subject, 0, "the condition", shaped_like_operand(subject, 1, TYPE_I1));
         check_uniform(subject, CLASS_DATA, 1);
         break;
     case OP_EXTRACTVALUE:
@@ -269,15 +344,23 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
         require_operand(subject, 1, "the field", field_type(subject));
         require_result(subject, operand_type(subject, 0));
         break;
+    case OP_EXTRACTELEMENT:
+    case OP_INSERTELEMENT:
+        check_lane_access(subject);
+        break;
+    case OP_SHUFFLEVECTOR:
+        check_shuffle(subject);
+        break;
     case OP_ALLOCA:
         require_class(subject, "the element", value->allocated, CLASS_DATA);
-        require_class(subject, "the count", operand_type(subject, 0), CLASS_INTEGER);
+        require_class(subject, "the count", operand_type(subject, 0), CLASS_SCALAR_INTEGER);
         require_result(subject, TYPE_POINTER);
         break;
     case OP_PTRADD:
-        require_operand(subject, 0, "the base", TYPE_POINTER);
-        require_operand(subject, 1, "the offset", word_type(subject->function->module));
-        require_result(subject, TYPE_POINTER);
+        require_class(subject, "the base", operand_type(subject, 0), CLASS_POINTER);
+        require_operand(subject, 1, "the offset",
+                        shaped_like_operand(subject, 0, word_type(module)));
+        require_result(subject, operand_type(subject, 0));
         break;
     case OP_LOAD:
     case OP_STORE:

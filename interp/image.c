@@ -41,10 +41,10 @@ static void relocate(Machine *machine, const Region *region, const DataPointer *
     uint64_t value = address_of(machine, (Address){pointer->target, pointer->addend});
     if (pointer->kind == POINTER_IMAGE_RELATIVE)
         value -= image_base(&machine->memory);
-    else if (pointer->kind == POINTER_DIFFERENCE)
-        value -= region->address;
+    else if (is_difference(pointer))
+        value -= address_of(machine, (Address){pointer->base, 0});
     write_little_endian(region->bytes + pointer->offset, value,
-                        pointer->kind == POINTER_ABSOLUTE ? pointer_size(machine->module) : 4);
+                        data_pointer_size(machine->module, pointer->kind));
 }
 
 void ehc_load_image(Machine *machine)
@@ -111,11 +111,17 @@ static void set_constant(const Machine *machine, const Code *code, ValueId id)
         ehc_unpack(machine->module, type, scalar, words);
 }
 
-static bool needs_words(const Function *function, ValueId id)
+/* Passes leave constants behind, also of types that they have split, which no word could hold. */
+static const bool *find_live_values(Arena *arena, const Function *function)
 {
-    const Value *value = value_at(function, id);
-    return value->type != TYPE_VOID &&
-           (value->block != NO_BLOCK || value->opcode == OP_ARGUMENT || is_constant(function, id));
+    bool *is_live = NEW_ARRAY(arena, bool, function->values.count);
+    for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
+        const Value *value = value_at(function, id);
+        is_live[id] |= value->block != NO_BLOCK || value->opcode == OP_ARGUMENT;
+        for (uint32_t i = 0; value->block != NO_BLOCK && i < value->operand_count; i++)
+            is_live[value->operands[i]] = true;
+    }
+    return is_live;
 }
 
 /* Word 0 serves all the values that need none. */
@@ -127,12 +133,13 @@ Code *ehc_prepare_code(Machine *machine, const Function *function)
                    .personality = ehc_personality(function),
                    .offsets = NEW_ARRAY(arena, uint32_t, function->values.count),
                    .word_count = 1};
+    const bool *is_live = find_live_values(arena, function);
     for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
         const Value *value = value_at(function, id);
         if (value->block != NO_BLOCK &&
             ehc_called_intrinsic(function, value) == INTRINSIC_LOCAL_ESCAPE)
             code->escape = id;
-        if (!needs_words(function, id))
+        if (!is_live[id] || value->type == TYPE_VOID)
             continue;
         code->offsets[id] = code->word_count;
         code->word_count += word_count(machine->module, value->type);
@@ -142,7 +149,7 @@ Code *ehc_prepare_code(Machine *machine, const Function *function)
     }
     code->initial_words = NEW_ARRAY(arena, uint64_t, code->word_count);
     for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++)
-        if (is_constant(function, id) && type_of(function, id) != TYPE_TOKEN)
+        if (is_live[id] && is_constant(function, id) && type_of(function, id) != TYPE_TOKEN)
             set_constant(machine, code, id);
     return code;
 }

@@ -50,7 +50,7 @@ static void compute_wide(Machine *machine, const Frame *frame, const Value *valu
     for (uint32_t i = 0; i < value->operand_count; i++) {
         const TypeId type = type_of(frame->code->function, value->operands[i]);
         const uint64_t *words = words_of(frame, value->operands[i]);
-        operands[i] = ehc_wide_integer(calculator, type, words[0], is_wide(type) ? words[1] : 0);
+        operands[i] = ehc_wide_integer(calculator, type, words);
     }
     const ValueId copy = (ValueId)calculator->values.count++;
     *value_at(calculator, copy) = *value;

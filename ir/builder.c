@@ -18,22 +18,28 @@ static uint64_t sign_word(uint64_t word)
     return 0 - (word >> 63);
 }
 
-ValueId ehc_wide_integer(Function *function, TypeId type, uint64_t low, uint64_t high)
+ValueId ehc_wide_integer(Function *function, TypeId type, const uint64_t *words)
 {
     const uint32_t width = bit_width(function->module, type);
-    const uint64_t words[] = {low, width > 64 ? (uint64_t)sign_extend(high, width - 64)
-                                              : sign_word(low)};
-    if (words[1] == sign_word(low))
-        return ehc_integer(function, type, (int64_t)low);
+    const uint32_t last = (width - 1) / 64;
+    const uint64_t top = (uint64_t)sign_extend(words[last], width - 64 * last);
+    bool is_small = last == 0 || top == sign_word(words[0]);
+    for (uint32_t i = 1; i < last; i++)
+        is_small &= words[i] == sign_word(words[0]);
+    if (is_small)
+        return ehc_integer(function, type, (int64_t)words[0]);
+    uint64_t *kept = DUPLICATE(&function->module->arena, words, last + 1);
+    kept[last] = top;
     const ValueId id = constant(function, OP_WIDE_INTEGER, type, 0);
-    value_at(function, id)->words = DUPLICATE(&function->module->arena, words, COUNT_OF(words));
+    value_at(function, id)->words = kept;
     return id;
 }
 
 uint64_t ehc_integer_word(const Value *constant, uint32_t word)
 {
+    const uint32_t last = count_integer_words(constant->type) - 1;
     if (constant->opcode == OP_WIDE_INTEGER)
-        return word < 2 ? constant->words[word] : sign_word(constant->words[1]);
+        return word <= last ? constant->words[word] : sign_word(constant->words[last]);
     return word == 0 ? constant->bits : sign_word(constant->bits);
 }
 
@@ -61,6 +67,17 @@ ValueId ehc_zero(Function *function, TypeId type)
     if (is_aggregate_type(type))
         return constant(function, OP_AGGREGATE, type, 0);
     return constant(function, is_float_type(type) ? OP_FLOAT : OP_INTEGER, type, 0);
+}
+
+ValueId ehc_splat(Function *function, TypeId type, ValueId lane)
+{
+    const uint32_t count = lane_count(function->module, type);
+    if (count == 0)
+        return lane;
+    const ValueId id = ehc_add_value(function, OP_AGGREGATE, type, count, 0);
+    for (uint32_t i = 0; i < count; i++)
+        value_at(function, id)->operands[i] = lane;
+    return id;
 }
 
 Builder ehc_builder_before(Function *function, ValueId instruction)
@@ -99,19 +116,25 @@ ValueId ehc_emit_binary(const Builder *builder, Opcode opcode, ValueId left, Val
     return emit_pair(builder, opcode, type_of(builder->function, left), left, right);
 }
 
+static ValueId emit_comparison(const Builder *builder, Opcode opcode, unsigned predicate,
+                               ValueId left, ValueId right)
+{
+    Function *function = builder->function;
+    const TypeId type = ehc_type_shaped_like(function->module, type_of(function, left), TYPE_I1);
+    const ValueId id = emit_pair(builder, opcode, type, left, right);
+    value_at(function, id)->variant = (uint8_t)predicate;
+    return id;
+}
+
 ValueId ehc_emit_icmp(const Builder *builder, IntegerPredicate predicate, ValueId left,
                       ValueId right)
 {
-    const ValueId id = emit_pair(builder, OP_ICMP, TYPE_I1, left, right);
-    value_at(builder->function, id)->variant = (uint8_t)predicate;
-    return id;
+    return emit_comparison(builder, OP_ICMP, predicate, left, right);
 }
 
 ValueId ehc_emit_fcmp(const Builder *builder, FloatPredicate predicate, ValueId left, ValueId right)
 {
-    const ValueId id = emit_pair(builder, OP_FCMP, TYPE_I1, left, right);
-    value_at(builder->function, id)->variant = (uint8_t)predicate;
-    return id;
+    return emit_comparison(builder, OP_FCMP, predicate, left, right);
 }
 
 ValueId ehc_emit_select(const Builder *builder, ValueId condition, ValueId if_true,
@@ -126,7 +149,9 @@ ValueId ehc_emit_resize(const Builder *builder, Opcode extension, TypeId type, V
     const TypeId from = type_of(builder->function, value);
     if (from == type)
         return value;
-    return ehc_emit_unary(builder, from < type ? extension : OP_TRUNC, type, value);
+    const Module *module = builder->function->module;
+    const bool widens = bit_width(module, from) < bit_width(module, type);
+    return ehc_emit_unary(builder, widens ? extension : OP_TRUNC, type, value);
 }
 
 ValueId ehc_emit_extract(const Builder *builder, ValueId aggregate, uint32_t field)
@@ -143,6 +168,43 @@ ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t fiel
     const ValueId id = ehc_emit_binary(builder, OP_INSERTVALUE, aggregate, value);
     value_at(builder->function, id)->field = field;
     return id;
+}
+
+ValueId ehc_emit_extract_lane(const Builder *builder, ValueId vector, ValueId index)
+{
+    const TypeId lane = lane_type(builder->function->module, type_of(builder->function, vector));
+    return emit_pair(builder, OP_EXTRACTELEMENT, lane, vector, index);
+}
+
+ValueId ehc_emit_insert_lane(const Builder *builder, ValueId vector, ValueId value, ValueId index)
+{
+    return ehc_emit(builder, OP_INSERTELEMENT, type_of(builder->function, vector),
+                    (const ValueId[]){vector, value, index}, 3, NULL, 0);
+}
+
+ValueId ehc_emit_shuffle(const Builder *builder, ValueId left, ValueId right, ValueId indices)
+{
+    Function *function = builder->function;
+    const TypeId lane = lane_type(function->module, type_of(function, left));
+    const uint32_t count = lane_count(function->module, type_of(function, indices));
+    return ehc_emit(builder, OP_SHUFFLEVECTOR,
+                    ehc_vector_type(function->module, builder->location, lane, MAX(count, 1)),
+                    (const ValueId[]){left, right, indices}, 3, NULL, 0);
+}
+
+ValueId ehc_emit_broadcast(const Builder *builder, TypeId model, ValueId value)
+{
+    Function *function = builder->function;
+    Module *module = function->module;
+    if (!is_vector_type(module, model) || is_vector_type(module, type_of(function, value)))
+        return value;
+    const TypeId type = ehc_type_shaped_like(module, model, type_of(function, value));
+    if (is_constant(function, value))
+        return ehc_splat(function, type, value);
+    const ValueId empty = ehc_undef(function, type);
+    const ValueId first = ehc_emit_insert_lane(builder, empty, value, ehc_zero(function, TYPE_I32));
+    return ehc_emit_shuffle(builder, first, empty,
+                            ehc_zero(function, ehc_type_shaped_like(module, model, TYPE_I32)));
 }
 
 static ValueId align_for(Function *function, ValueId id, TypeId type)

@@ -6,11 +6,14 @@
 
 /* `value` is cut to the type's width. The type may be a pointer. */
 ValueId ehc_integer(Function *function, TypeId type, int64_t value);
-ValueId ehc_wide_integer(Function *function, TypeId type, uint64_t low, uint64_t high);
+ValueId ehc_wide_integer(Function *function, TypeId type, const uint64_t *words); /* lowest first */
 ValueId ehc_float_bits(Function *function, TypeId type, uint64_t bits);
 ValueId ehc_address(Function *function, GlobalId global, int32_t offset);
 ValueId ehc_undef(Function *function, TypeId type);
 ValueId ehc_zero(Function *function, TypeId type);
+
+/* A vector with a scalar constant in every lane. For a scalar type it is that constant. */
+ValueId ehc_splat(Function *function, TypeId type, ValueId lane);
 
 /* 64 bits of an integer constant, sign-extended without end: word 0 is the lowest. */
 uint64_t ehc_integer_word(const Value *constant, uint32_t word);
@@ -46,6 +49,14 @@ ValueId ehc_emit_resize(const Builder *builder, Opcode extension, TypeId type, V
 
 ValueId ehc_emit_extract(const Builder *builder, ValueId aggregate, uint32_t field);
 ValueId ehc_emit_insert(const Builder *builder, ValueId aggregate, uint32_t field, ValueId value);
+
+ValueId ehc_emit_extract_lane(const Builder *builder, ValueId vector, ValueId index);
+ValueId ehc_emit_insert_lane(const Builder *builder, ValueId vector, ValueId value, ValueId index);
+ValueId ehc_emit_shuffle(const Builder *builder, ValueId left, ValueId right, ValueId indices);
+
+/* A scalar in each lane of a vector as long as `model`. If `model` is no vector, or the value is
+ * one already, it stays as it is. */
+ValueId ehc_emit_broadcast(const Builder *builder, TypeId model, ValueId value);
 
 /* Allocas, loads and stores have their type's own alignment. */
 ValueId ehc_emit_alloca(const Builder *builder, TypeId type, ValueId count);

@@ -112,7 +112,7 @@ bool ehc_same_value(const Function *function, ValueId left, ValueId right)
         one->operand_count != other->operand_count)
         return false;
     if (one->opcode == OP_WIDE_INTEGER)
-        return one->words[0] == other->words[0] && one->words[1] == other->words[1];
+        return !memcmp(one->words, other->words, count_integer_words(one->type) * sizeof(uint64_t));
     for (uint32_t i = 0; i < one->operand_count; i++)
         if (!ehc_same_value(function, one->operands[i], other->operands[i]))
             return false;

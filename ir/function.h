@@ -36,7 +36,7 @@ typedef struct {
     ValueId *operands; /* an instruction's targets follow them; the list never moves by itself */
     union {
         uint64_t bits;         /* an integer's are sign-extended from its width */
-        const uint64_t *words; /* low, then high; sign-extended likewise */
+        const uint64_t *words; /* lowest first; the last is sign-extended likewise */
         Address address;
         struct { /* instructions */
             uint32_t target_count;
@@ -176,7 +176,13 @@ static inline bool is_integer_equal(const Function *function, ValueId id, uint64
     return opcode_of(function, id) == OP_INTEGER && value_at(function, id)->bits == bits;
 }
 
-/* In bytes, of an alloca, a load or a store. */
+/* How many words a constant of an integer type has. */
+static inline uint32_t count_integer_words(TypeId type)
+{
+    return ((uint32_t)type + 63) / 64;
+}
+
+/* In bytes, of an alloca or an access to memory. */
 static inline uint32_t alignment_of(const Value *value)
 {
     return UINT32_C(1) << value->alignment_log2;

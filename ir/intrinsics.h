@@ -4,7 +4,11 @@
  *
  *   v  void      p  ptr       b  i1        c  i8       w  i32       l  i64       t  token
  *   n  any integer            I  one integer type throughout        F  one float type throughout
- *   O  { I, i1 }              *  any further parameters             ?  anything */
+ *   O  { I, i1 }              *  any further parameters             ?  anything
+ *   V  a vector: the next letter is its lane
+ *
+ * One that is pure also has a lane-wise form, whose result and some of whose arguments are vectors
+ * of one length. */
 #ifndef EHC_IR_INTRINSICS_H
 #define EHC_IR_INTRINSICS_H
 
@@ -22,6 +26,7 @@ typedef enum {
     X(LIFETIME_END,    "lifetime.end",       "v*",     IS_HINT) \
     X(ASSUME,          "assume",             "vb",     IS_HINT) \
     X(DO_NOTHING,      "donothing",          "v",      IS_HINT) \
+    X(UNWIND_HELP,     "eh.unwindhelp",      "vp",     IS_HINT) \
     X(VA_END,          "va_end",             "vp",     IS_HINT) \
     X(VA_START,        "va_start",           "vp",     HAS_EFFECT) \
     X(VA_COPY,         "va_copy",            "vpp",    HAS_EFFECT) \
@@ -137,6 +142,22 @@ typedef enum {
     X(FPTOUI_SAT,      "fptoui.sat",         "nF",     IS_PURE) \
     X(SSHL_SAT,        "sshl.sat",           "III",    IS_PURE) \
     X(USHL_SAT,        "ushl.sat",           "III",    IS_PURE) \
+    X(REDUCE_ADD,      "vector.reduce.add",  "IVI",    IS_PURE) \
+    X(REDUCE_MUL,      "vector.reduce.mul",  "IVI",    IS_PURE) \
+    X(REDUCE_AND,      "vector.reduce.and",  "IVI",    IS_PURE) \
+    X(REDUCE_OR,       "vector.reduce.or",   "IVI",    IS_PURE) \
+    X(REDUCE_XOR,      "vector.reduce.xor",  "IVI",    IS_PURE) \
+    X(REDUCE_SMIN,     "vector.reduce.smin", "IVI",    IS_PURE) \
+    X(REDUCE_SMAX,     "vector.reduce.smax", "IVI",    IS_PURE) \
+    X(REDUCE_UMIN,     "vector.reduce.umin", "IVI",    IS_PURE) \
+    X(REDUCE_UMAX,     "vector.reduce.umax", "IVI",    IS_PURE) \
+    X(REDUCE_FADD,     "vector.reduce.fadd", "FFVF",   IS_PURE) \
+    X(REDUCE_FMUL,     "vector.reduce.fmul", "FFVF",   IS_PURE) \
+    X(REDUCE_FMIN,     "vector.reduce.fmin", "FVF",    IS_PURE) \
+    X(REDUCE_FMAX,     "vector.reduce.fmax", "FVF",    IS_PURE) \
+    X(REDUCE_FMINIMUM, "vector.reduce.fminimum", "FVF", IS_PURE) \
+    X(REDUCE_FMAXIMUM, "vector.reduce.fmaximum", "FVF", IS_PURE) \
+    X(CTTZ_LANES,      "experimental.cttz.elts", "nVnb", IS_PURE) \
     X(THREAD_ADDRESS,  "threadlocal.address", "pp",    IS_PURE) \
     X(RETURN_ADDRESS,  "returnaddress",      "pw",     HAS_EFFECT) \
     X(RETURN_SLOT,     "addressofreturnaddress", "p",  HAS_EFFECT) \

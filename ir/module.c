@@ -6,6 +6,8 @@
 
 const char ehc_image_base_name[] = "__ImageBase";
 
+const char *const ehc_module_flag_spellings[] = {"cfguard", "ehcontguard", "ms-kernel"};
+
 #define AS_SPELLING(id, spelling) spelling,
 const char *const ehc_linkage_spellings[] = {EHC_LINKAGES(AS_SPELLING)};
 const char *const ehc_selection_spellings[] = {EHC_SELECTIONS(AS_SPELLING)};
@@ -27,7 +29,7 @@ void ehc_set_target(Module *module, Target target)
 {
     module->target = target;
     module->widest_integer = TYPE_I128;
-    ehc_add_scalar_types(module);
+    ehc_lay_out_scalars(module, USUAL_ALIGNMENTS);
     PUSH(&module->arena, &module->signatures, (Signature){0});
     PUSH(&module->arena, &module->globals, (Global){0});
     PUSH(&module->arena, &module->comdats, (Comdat){0});

@@ -68,7 +68,8 @@ typedef enum {
 typedef enum {
     POINTER_ABSOLUTE,       /* as wide as a pointer */
     POINTER_IMAGE_RELATIVE, /* 32 bits: the distance from __ImageBase */
-    POINTER_DIFFERENCE      /* 32 bits: the distance from the start of the variable that holds it */
+    POINTER_DIFFERENCE,     /* 32 bits: the distance from another global, the base */
+    POINTER_WIDE_DIFFERENCE /* the same in 64 bits */
 } PointerKind;
 
 /* An address inside an initialiser. The bytes under it are zero. */
@@ -77,6 +78,7 @@ typedef struct {
     PointerKind kind;
     GlobalId target;
     int32_t addend;
+    GlobalId base;
 } DataPointer;
 
 typedef struct {
@@ -118,6 +120,7 @@ typedef struct {
         Variable variable;
         struct {
             SignatureId signature;
+            SignatureId declared; /* if a pass has changed the other; a name may count its bytes */
             Intrinsic intrinsic;
             uint8_t attributes; /* FunctionAttribute bits */
             Function *body;     /* null for a declaration */
@@ -135,15 +138,31 @@ typedef struct {
     };
 } Global;
 
+/* The module flags that are kept by their value, which is 0 if they are absent. */
+typedef enum {
+    MODULE_GUARDS_CALLS, /* 1 for the tables alone, or GUARD_WITH_CHECKS */
+    MODULE_GUARDS_CONTINUATIONS,
+    MODULE_IS_FOR_KERNEL,
+    MODULE_FLAG_COUNT
+} ModuleFlag;
+
+enum { GUARD_WITH_CHECKS = 2 };
+
+extern const char *const ehc_module_flag_spellings[MODULE_FLAG_COUNT];
+
 struct ehc_module {
     Context *context;
     Arena arena;
     Source source;
     Target target;
-    bool catches_faults;   /* the "eh-asynch" flag: any instruction may raise an exception */
+    bool catches_faults; /* the "eh-asynch" flag: any instruction may raise an exception */
+    uint32_t flags[MODULE_FLAG_COUNT];
     TypeId widest_integer; /* that the target computes with; split-integers sees to wider ones */
     NameTable names;
-    VECTOR(Type) types;
+    Alignments alignments;
+    VECTOR(Type) types;     /* see place_of_type */
+    const Type *wide_types; /* a layout for each 32 bits of width; null until one is needed */
+    bool has_vectors;
     VECTOR(Signature) signatures;
     VECTOR(Global) globals;
     VECTOR(Comdat) comdats;
@@ -228,7 +247,33 @@ static inline bool is_local_linkage(Linkage linkage)
 
 static inline const Type *type_at(const Module *module, TypeId type)
 {
-    return &module->types.items[type];
+    if (type > TYPE_I128 && type <= TYPE_WIDEST_INTEGER)
+        return &module->wide_types[(type - 1) / TYPE_I32];
+    return &module->types.items[place_of_type(type)];
+}
+
+/* One more than the number of the last type. */
+static inline TypeId type_limit(const Module *module)
+{
+    return type_in_place(module->types.count);
+}
+
+/* 0 for a type that is no vector. */
+static inline uint32_t lane_count(const Module *module, TypeId type)
+{
+    const bool is_vector = is_aggregate_type(type) && type_at(module, type)->shape == SHAPE_VECTOR;
+    return is_vector ? type_at(module, type)->count : 0;
+}
+
+static inline bool is_vector_type(const Module *module, TypeId type)
+{
+    return lane_count(module, type) > 0;
+}
+
+/* What each lane of a vector is. Any other type stands for itself. */
+static inline TypeId lane_type(const Module *module, TypeId type)
+{
+    return is_vector_type(module, type) ? type_at(module, type)->element : type;
 }
 
 static inline const Signature *signature_at(const Module *module, SignatureId signature)
@@ -241,22 +286,38 @@ static inline uint32_t pointer_size(const Module *module)
     return module->target == TARGET_X64 ? 8 : 4;
 }
 
+static inline uint32_t data_pointer_size(const Module *module, PointerKind kind)
+{
+    return kind == POINTER_ABSOLUTE || kind == POINTER_WIDE_DIFFERENCE ? pointer_size(module) : 4;
+}
+
+static inline bool is_difference(const DataPointer *pointer)
+{
+    return pointer->kind == POINTER_DIFFERENCE || pointer->kind == POINTER_WIDE_DIFFERENCE;
+}
+
 /* The integer type that is as wide as a pointer. */
 static inline TypeId word_type(const Module *module)
 {
     return module->target == TARGET_X64 ? TYPE_I64 : TYPE_I32;
 }
 
-/* The width of an integer, float or pointer. */
+/* The width of an integer, float, pointer or vector. */
 static inline uint32_t bit_width(const Module *module, TypeId type)
 {
-    return is_integer_type(type) ? (uint32_t)type : 8 * type_at(module, type)->size;
+    if (is_integer_type(type))
+        return (uint32_t)type;
+    const Type *described = type_at(module, type);
+    return described->shape == SHAPE_VECTOR
+               ? described->count * bit_width(module, described->element)
+               : 8 * described->size;
 }
 
 /* The bytes that a load or store touches: an i24 has three, though its size is four. */
 static inline uint32_t stored_size(const Module *module, TypeId type)
 {
-    return is_integer_type(type) ? ((uint32_t)type + 7) / 8 : type_at(module, type)->size;
+    return is_integer_type(type) || is_vector_type(module, type) ? (bit_width(module, type) + 7) / 8
+                                                                 : type_at(module, type)->size;
 }
 
 #endif

@@ -26,7 +26,7 @@ typedef enum {
     X(WIDE_INTEGER,  "<wide integer>", IS_CONSTANT) /* .words; one that .bits cannot hold */ \
     X(FLOAT,         "<float>",        IS_CONSTANT) /* .bits, as stored in memory */ \
     X(ADDRESS,       "<address>",      IS_CONSTANT) /* .address; a pointer or an integer as wide */ \
-    X(AGGREGATE,     "<aggregate>",    IS_CONSTANT) /* one constant per field; none if all zero */ \
+    X(AGGREGATE,     "<aggregate>",    IS_CONSTANT) /* one constant per member; none if all zero */ \
     X(UNDEF,         "undef",          IS_CONSTANT) \
     X(ARGUMENT,      "<argument>",     0)           /* belongs to no block */ \
     /* left, right */ \
@@ -64,12 +64,15 @@ typedef enum {
     X(SITOFP,        "sitofp",         IS_CAST) \
     X(PTRTOINT,      "ptrtoint",       IS_CAST) \
     X(INTTOPTR,      "inttoptr",       IS_CAST) \
-    X(BITCAST,       "bitcast",        IS_CAST)     /* between an integer and a float */ \
+    X(BITCAST,       "bitcast",        IS_CAST)     /* among integers, floats and vectors */ \
     \
     X(SELECT,        "select",         0)           /* condition, if true, if false */ \
     X(PHI,           "phi",            0)           /* values | the block of each, one per edge */ \
     X(EXTRACTVALUE,  "extractvalue",   0)           /* aggregate; .field */ \
     X(INSERTVALUE,   "insertvalue",    0)           /* aggregate, value; .field */ \
+    X(EXTRACTELEMENT, "extractelement", 0)          /* vector, index */ \
+    X(INSERTELEMENT, "insertelement",  0)           /* vector, value, index */ \
+    X(SHUFFLEVECTOR, "shufflevector",  0)           /* left, right, constant indices into both */ \
     X(ALLOCA,        "alloca",         0)           /* count; .allocated */ \
     X(PTRADD,        "getelementptr",  0)           /* pointer, bytes (as wide as a pointer) */ \
     X(LOAD,          "load",           0)           /* pointer; .variant is an Ordering */ \

@@ -4,34 +4,60 @@
 #include "ir/module.h"
 
 const char *const ehc_convention_spellings[] = {
-    "ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc"};
+    "ccc",    "fastcc", "x86_stdcallcc", "x86_fastcallcc", "x86_thiscallcc", "x86_vectorcallcc",
+    "tailcc", "coldcc"};
 const char *const ehc_passing_spellings[] = {"", "zeroext", "signext", "sret", "byval", "inalloca"};
 
 /* Types and signatures are interned by a description: a header, then the fields or parameters. Its
  * first word is a type's shape, or this tag. */
-enum { HEADER_WORDS = 7, SIGNATURE_TAG = 0x100 };
+enum { HEADER_WORDS = 9, SIGNATURE_TAG = 0x100 };
+enum { MAX_VECTOR_SIZE = 1 << 20 };
 
-static uint32_t scalar_size(const Module *module, TypeId type)
+static uint32_t next_power_of_two(uint32_t least)
 {
-    if (is_integer_type(type)) {
-        uint32_t size = 1;
-        while (8 * size < (uint32_t)type)
-            size *= 2;
-        return size;
-    }
-    if (type == TYPE_POINTER)
-        return pointer_size(module);
-    if (is_float_type(type))
-        return type == TYPE_FLOAT ? 4 : 8;
-    return 0;
+    uint32_t power = 1;
+    while (power < least)
+        power *= 2;
+    return power;
 }
 
-void ehc_add_scalar_types(Module *module)
+static Type lay_out_scalar(const Module *module, TypeId type)
 {
-    for (TypeId type = TYPE_VOID; type < TYPE_FIRST_AGGREGATE; type++) {
-        const uint32_t size = scalar_size(module, type);
-        PUSH(&module->arena, &module->types, (Type){.size = size, .alignment = MAX(size, 1)});
+    const Alignments alignments = module->alignments;
+    if (type == TYPE_VOID || type == TYPE_TOKEN)
+        return (Type){.alignment = 1};
+    if (type == TYPE_DOUBLE)
+        return (Type){.size = 8, .alignment = alignments.of_double};
+    if (!is_integer_type(type)) {
+        const uint32_t size = type == TYPE_POINTER ? pointer_size(module) : 4;
+        return (Type){.size = size, .alignment = size};
     }
+    const uint32_t bytes = stored_size(module, type);
+    uint32_t alignment = type > TYPE_I64 ? alignments.of_i128 : alignments.of_i64;
+    if (type <= TYPE_I32)
+        alignment = next_power_of_two(bytes);
+    return (Type){.size = (uint32_t)align_up(bytes, alignment), .alignment = alignment};
+}
+
+void ehc_lay_out_scalars(Module *module, Alignments alignments)
+{
+    module->alignments = alignments;
+    module->types.count = 0;
+    for (uint32_t place = 0; place < place_of_type(TYPE_FIRST_AGGREGATE); place++)
+        PUSH(&module->arena, &module->types, lay_out_scalar(module, type_in_place(place)));
+}
+
+TypeId ehc_integer_type(Module *module, Location location, uint64_t width)
+{
+    if (width < TYPE_I1 || width > TYPE_WIDEST_INTEGER)
+        ehc_fail(module->context, location, "integers have from 1 to %d bits", TYPE_WIDEST_INTEGER);
+    if (width > TYPE_I128 && !module->wide_types) {
+        Type *types = NEW_UNSET(&module->arena, Type, TYPE_WIDEST_INTEGER / TYPE_I32);
+        for (uint32_t i = 0; i < TYPE_WIDEST_INTEGER / TYPE_I32; i++)
+            types[i] = lay_out_scalar(module, (TypeId)((i + 1) * TYPE_I32));
+        module->wide_types = types;
+    }
+    return (TypeId)width;
 }
 
 bool ehc_is_sized(const Module *module, TypeId type)
@@ -42,6 +68,8 @@ bool ehc_is_sized(const Module *module, TypeId type)
 Field ehc_member(const Module *module, TypeId aggregate, uint32_t index)
 {
     const Type *type = type_at(module, aggregate);
+    if (type->shape == SHAPE_VECTOR)
+        return (Field){type->element, index * stored_size(module, type->element)};
     if (type->shape == SHAPE_ARRAY)
         return (Field){type->element, index * type_at(module, type->element)->size};
     return type->fields[index];
@@ -81,6 +109,35 @@ static uint32_t checked_size(const Module *module, Location location, uint64_t s
     return (uint32_t)size;
 }
 
+static TypeId intern_sequence(Module *module, const Type *type)
+{
+    const uint32_t header[HEADER_WORDS] = {type->shape, (uint32_t)type->element, type->count};
+    uint32_t *number = interned_number(module, header, NULL, 0);
+    if (*number == 0)
+        *number = PUSH(&module->arena, &module->types, *type);
+    return type_in_place(*number);
+}
+
+TypeId ehc_vector_type(Module *module, Location location, TypeId lane, uint64_t count)
+{
+    if (is_aggregate_type(lane) || !ehc_is_sized(module, lane))
+        ehc_fail(module->context, location, "a lane must be an integer, a float or a pointer");
+    if (count == 0 || count > MAX_LANES)
+        ehc_fail(module->context, location, "vectors have from 1 to %d lanes", MAX_LANES);
+    const uint32_t size = next_power_of_two((uint32_t)((count * bit_width(module, lane) + 7) / 8));
+    if (size > MAX_VECTOR_SIZE)
+        ehc_fail(module->context, location, "this vector is too large: the limit is 1 MiB");
+    module->has_vectors = true;
+    return intern_sequence(module, &(Type){SHAPE_VECTOR, size, .alignment = size, .depth = 1,
+                                           .count = (uint32_t)count, .element = lane});
+}
+
+TypeId ehc_type_shaped_like(Module *module, TypeId model, TypeId lane)
+{
+    const uint32_t count = lane_count(module, model);
+    return count ? ehc_vector_type(module, NO_LOCATION, lane, count) : lane;
+}
+
 TypeId ehc_array_type(Module *module, Location location, TypeId element, uint64_t count)
 {
     Type type = {.shape = SHAPE_ARRAY, .element = element};
@@ -88,12 +145,7 @@ TypeId ehc_array_type(Module *module, Location location, TypeId element, uint64_
     type.count = checked_size(module, location, count);
     type.size = checked_size(module, location, count * part->size);
     type.alignment = part->alignment;
-
-    const uint32_t header[HEADER_WORDS] = {SHAPE_ARRAY, (uint32_t)element, type.count};
-    uint32_t *number = interned_number(module, header, NULL, 0);
-    if (*number == 0)
-        *number = PUSH(&module->arena, &module->types, type);
-    return (TypeId)*number;
+    return intern_sequence(module, &type);
 }
 
 static void lay_out_struct(Module *module, Location location, Type *type, const TypeId *types)
@@ -121,16 +173,16 @@ TypeId ehc_struct_type(Module *module, Location location, TypeShape shape, Name 
         lay_out_struct(module, location, &type, fields);
         *number = PUSH(&module->arena, &module->types, type);
     }
-    return (TypeId)*number;
+    return type_in_place(*number);
 }
 
 SignatureId ehc_intern_signature(Module *module, const Signature *signature)
 {
     const Parameter *result = &signature->result;
-    const uint32_t header[HEADER_WORDS] = {SIGNATURE_TAG,          (uint32_t)signature->convention,
-                                           signature->is_variadic, signature->fixed_count,
-                                           (uint32_t)result->type, (uint32_t)result->passing,
-                                           result->in_register};
+    const uint32_t header[HEADER_WORDS] = {
+        SIGNATURE_TAG,          (uint32_t)signature->convention, signature->is_variadic,
+        signature->fixed_count, (uint32_t)result->type,          (uint32_t)result->passing,
+        result->in_register,    signature->has_result_in_memory, signature->avoids_xmm};
     uint32_t *number = interned_number(module, header, signature->parameters,
                                        signature->count * sizeof(Parameter));
     if (*number == 0) {

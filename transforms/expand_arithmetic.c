@@ -114,7 +114,7 @@ static Checked multiply_natively(const Expansion *call, const ValueId pair[2])
     const TypeId type = type_in(call, pair[0]);
     const TypeId result = ehc_struct_type(call->builder.function->module, call->builder.location,
                                           SHAPE_STRUCT, NO_NAME, (TypeId[]){type, TYPE_I1}, 2);
-    const ValueId both = ehc_call_native(call, INTRINSIC_UMUL_OVERFLOW, type, result, pair, 2);
+    const ValueId both = ehc_call_intrinsic(call, INTRINSIC_UMUL_OVERFLOW, result, pair, 2);
     const ValueId value = ehc_emit_extract(&call->builder, both, 0);
     return (Checked){value, ehc_emit_extract(&call->builder, both, 1)};
 }

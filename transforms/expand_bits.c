@@ -29,7 +29,7 @@ static ValueId count_zeros(const Expansion *call)
     for (uint32_t i = 0; i < pieces; i++) {
         const uint32_t position = unit * (is_leading ? i : pieces - 1 - i);
         const ValueId arguments[] = {piece_at(call, position), number(call, TYPE_I1, 0)};
-        const ValueId within = ehc_call_native(call, call->intrinsic, unit, unit, arguments, 2);
+        const ValueId within = ehc_call_intrinsic(call, call->intrinsic, unit, arguments, 2);
         const ValueId total =
             apply_number(call, OP_ADD, within, is_leading ? room_above(call, position) : position);
         count = is_leading && i == 0
@@ -56,17 +56,18 @@ static ValueId odd_groups(const Expansion *call, ValueId value, uint32_t step)
 static ValueId count_ones(const Expansion *call)
 {
     const TypeId unit = piece_type(call);
-    ValueId bytes = NO_VALUE;
+    ValueId total = NO_VALUE;
     for (uint32_t position = 0; position < call->type; position += unit) {
         ValueId sums = piece_at(call, position);
         for (uint32_t step = 0; step < COUNT_OF(low_groups); step++) {
             const ValueId even = even_groups(call, sums, step);
             sums = apply(call, OP_ADD, even, odd_groups(call, sums, step));
         }
-        bytes = position == 0 ? sums : apply(call, OP_ADD, bytes, sums);
+        sums = apply_number(call, OP_MUL, sums, 0x0101010101010101);
+        sums = apply_number(call, OP_LSHR, sums, unit - 8);
+        total = position == 0 ? sums : apply(call, OP_ADD, total, sums);
     }
-    const ValueId total = apply_number(call, OP_MUL, bytes, 0x0101010101010101);
-    return resize(call, call->type, apply_number(call, OP_LSHR, total, unit - 8));
+    return resize(call, call->type, total);
 }
 
 static ValueId reverse_within_bytes(const Expansion *call, ValueId value)
@@ -85,7 +86,7 @@ static ValueId reverse(const Expansion *call)
     ValueId whole = NO_VALUE;
     for (uint32_t position = 0; position < call->type; position += unit) {
         ValueId piece = piece_at(call, position);
-        piece = ehc_call_native(call, INTRINSIC_BSWAP, unit, unit, &piece, 1);
+        piece = ehc_call_intrinsic(call, INTRINSIC_BSWAP, unit, &piece, 1);
         if (call->intrinsic == INTRINSIC_BITREVERSE)
             piece = reverse_within_bytes(call, piece);
         const int64_t room = room_above(call, position);

@@ -14,6 +14,7 @@
 #include "transforms/cleanup_exits.h"
 #include "transforms/expansion.h"
 #include "transforms/fold.h"
+#include "transforms/legalise/legalise.h"
 #include "transforms/simplify.h"
 
 static bool has_native_width(const Function *function, const Value *call)
@@ -95,7 +96,7 @@ static ValueId call_plain_form(const Expansion *call, Intrinsic plain)
     const bool has_flag = call->argument_count > 3 && type_in(call, last) == TYPE_I1;
     const ValueId arguments[] = {given[0], given[1], given[2],
                                  has_flag ? last : number(call, TYPE_I1, 0)};
-    return ehc_call_native(call, plain, type_in(call, given[2]), TYPE_VOID, arguments, 4);
+    return ehc_call_intrinsic(call, plain, TYPE_VOID, arguments, 4);
 }
 
 /* Most of these speak to an optimiser, and get the answer that promises nothing. */
@@ -208,7 +209,7 @@ static void stop_invoking(Function *function, Analyses *analyses, const ValueLis
     ehc_remove_unreachable(function, analyses);
 }
 
-bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
+static bool expand_all(Function *function, Analyses *analyses)
 {
     const uint32_t count = function->values.count;
     ValueList work = {0};
@@ -238,4 +239,11 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
     bypass_pairs(function, replacements, count);
     ehc_replace_uses(function, replacements, count);
     return true;
+}
+
+/* The expansions are written for scalars. */
+bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
+{
+    const bool had_vectors = ehc_split_vectors(function, analyses);
+    return expand_all(function, analyses) || had_vectors;
 }

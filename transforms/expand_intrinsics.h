@@ -15,8 +15,15 @@
 
 bool ehc_expand_intrinsics(Function *function, Analyses *analyses);
 
-/* Computes in narrower steps a division, or a conversion to or from a float, of more than 64 bits.
- * Returns what replaces it. It may split the block. */
+/* Computes in simpler steps a division, a product, a shift by a variable, or a conversion to or
+ * from a float, of more than 64 bits. Returns what replaces it. It may split the block. */
 ValueId ehc_expand_wide(Function *function, ValueId id);
+
+/* Returns what replaces an instruction, or NO_VALUE if it can stay. */
+typedef ValueId Rewrite(Function *function, ValueId instruction);
+
+/* Offers it each cast and integer operation, and then those that it makes itself, which must be
+ * simpler. Says whether a block was split. */
+bool ehc_rewrite_repeatedly(Function *function, Rewrite *rewrite);
 
 #endif

@@ -1,9 +1,9 @@
-/* Dividing integers of more than 64 bits, and converting them to and from floats. Microsoft's
- * library has no routines for these. All work on the magnitude, as an i128, and mend the sign. */
+/* The operations on integers of more than 64 bits that take many steps. Microsoft's library has no
+ * routines for these. Those that have a sign work on the magnitude, and mend the sign at the end.
+ */
+#include "analysis/queries.h"
 #include "transforms/expand_intrinsics.h"
 #include "transforms/expansion.h"
-
-enum { TOP_BIT = 127 };
 
 static ValueId negated_if(const Expansion *call, ValueId condition, ValueId value)
 {
@@ -20,11 +20,10 @@ typedef struct {
 
 static Number take_apart(const Expansion *call, ValueId value, bool is_signed)
 {
-    const ValueId whole = convert(call, is_signed ? OP_SEXT : OP_ZEXT, TYPE_I128, value);
     if (!is_signed)
-        return (Number){whole, number(call, TYPE_I1, 0)};
-    const ValueId is_negative = test_zero(call, ICMP_SLT, whole);
-    return (Number){negated_if(call, is_negative, whole), is_negative};
+        return (Number){value, number(call, TYPE_I1, 0)};
+    const ValueId is_negative = test_zero(call, ICMP_SLT, value);
+    return (Number){negated_if(call, is_negative, value), is_negative};
 }
 
 /* As an i32. */
@@ -51,6 +50,7 @@ typedef struct {
  * remainder, the quotient's come in at the bottom. The steps that must give 0 are skipped. */
 static Division divide_magnitudes(Expansion *call, ValueId dividend, ValueId divisor)
 {
+    const int64_t top_bit = call->type - 1;
     const ValueId dividend_bits = significant_bits(call, dividend);
     const ValueId divisor_bits = significant_bits(call, apply_number(call, OP_OR, divisor, 1));
     const ValueId excess = apply(call, OP_SUB, dividend_bits, divisor_bits);
@@ -58,8 +58,8 @@ static Division divide_magnitudes(Expansion *call, ValueId dividend, ValueId div
         choose(call, test_zero(call, ICMP_SGT, excess), excess, number(call, TYPE_I32, 0));
     const ValueId first_rest =
         apply_number(call, OP_LSHR, shift_by(call, OP_LSHR, dividend, last), 1);
-    const ValueId first_digits =
-        shift_by(call, OP_SHL, dividend, apply_number(call, OP_XOR, last, TOP_BIT));
+    const ValueId first_digits = shift_by(
+        call, OP_SHL, dividend, apply(call, OP_SUB, number(call, TYPE_I32, top_bit), last));
 
     const ExpansionLoop loop = ehc_open_loop(call);
     const Expansion *step = &loop.inside;
@@ -67,13 +67,13 @@ static Division divide_magnitudes(Expansion *call, ValueId dividend, ValueId div
     const ValueId rest = ehc_loop_variable(&loop, first_rest);
     const ValueId digits = ehc_loop_variable(&loop, first_digits);
     const ValueId doubled = apply_number(step, OP_SHL, rest, 1);
-    const ValueId trial = apply(step, OP_OR, doubled, apply_number(step, OP_LSHR, digits, TOP_BIT));
+    const ValueId trial = apply(step, OP_OR, doubled, apply_number(step, OP_LSHR, digits, top_bit));
     const ValueId reduced = apply(step, OP_SUB, trial, divisor);
     const ValueId fits = test(step, ICMP_UGE, trial, divisor);
     const ValueId remainder = ehc_advance(&loop, rest, choose(step, fits, reduced, trial));
     const ValueId raised = apply_number(step, OP_SHL, digits, 1);
     const ValueId quotient =
-        ehc_advance(&loop, digits, apply(step, OP_OR, raised, resize(step, TYPE_I128, fits)));
+        ehc_advance(&loop, digits, apply(step, OP_OR, raised, resize(step, call->type, fits)));
     ehc_advance(&loop, left, apply_number(step, OP_SUB, left, 1));
     ehc_close_loop(&loop, test_zero(step, ICMP_EQ, left));
     return (Division){quotient, remainder};
@@ -86,17 +86,48 @@ static ValueId divide(Expansion *call, Opcode opcode)
     const Number divisor = take_apart(call, call->arguments[1], is_signed);
     const Division result = divide_magnitudes(call, dividend.magnitude, divisor.magnitude);
     if (opcode == OP_SREM || opcode == OP_UREM)
-        return resize(call, call->type, negated_if(call, dividend.is_negative, result.remainder));
+        return negated_if(call, dividend.is_negative, result.remainder);
     const ValueId is_negative = apply(call, OP_XOR, dividend.is_negative, divisor.is_negative);
-    return resize(call, call->type, negated_if(call, is_negative, result.quotient));
+    return negated_if(call, is_negative, result.quotient);
+}
+
+/* Long multiplication, by one word of the right operand at a time. */
+static ValueId multiply(Expansion *call)
+{
+    const TypeId word = word_type(call->builder.function->module);
+    const ExpansionLoop loop = ehc_open_loop(call);
+    const Expansion *step = &loop.inside;
+    const ValueId left = ehc_loop_variable(&loop, call->arguments[0]);
+    const ValueId right = ehc_loop_variable(&loop, call->arguments[1]);
+    const ValueId sum = ehc_loop_variable(&loop, number(call, call->type, 0));
+    const ValueId row =
+        apply(step, OP_MUL, left, resize(step, call->type, resize(step, word, right)));
+    const ValueId product = ehc_advance(&loop, sum, apply(step, OP_ADD, sum, row));
+    ehc_advance(&loop, left, apply_number(step, OP_SHL, left, word));
+    const ValueId rest = ehc_advance(&loop, right, apply_number(step, OP_LSHR, right, word));
+    ehc_close_loop(&loop, test_zero(step, ICMP_EQ, rest));
+    return product;
+}
+
+/* One constant shift for each bit of the amount. */
+static ValueId shift_in_steps(const Expansion *call, Opcode opcode)
+{
+    ValueId value = call->arguments[0];
+    const ValueId amount = resize(call, TYPE_I32, call->arguments[1]);
+    for (int64_t step = 1; step < call->type; step *= 2) {
+        const ValueId is_wanted =
+            test_zero(call, ICMP_NE, apply_number(call, OP_AND, amount, step));
+        value = choose(call, is_wanted, apply_number(call, opcode, value, step), value);
+    }
+    return value;
 }
 
 /* The top 64 bits round as the whole does, if their lowest says whether any bit below was set. */
 static ValueId convert_to_float(const Expansion *call, bool is_signed)
 {
     const Number given = take_apart(call, call->arguments[0], is_signed);
-    const ValueId high = resize(call, TYPE_I64, apply_number(call, OP_LSHR, given.magnitude, 64));
-    const ValueId dropped = significant_bits(call, high);
+    const ValueId dropped =
+        significant_bits(call, apply_number(call, OP_LSHR, given.magnitude, 64));
     const ValueId top = shift_by(call, OP_LSHR, given.magnitude, dropped);
     const ValueId is_inexact =
         test(call, ICMP_NE, shift_by(call, OP_SHL, top, dropped), given.magnitude);
@@ -105,9 +136,11 @@ static ValueId convert_to_float(const Expansion *call, bool is_signed)
     const ValueId rounded = convert(call, OP_UITOFP, call->type, marked);
 
     const bool is_double = call->type == TYPE_DOUBLE;
+    const ValueId bias = number(call, TYPE_I32, is_double ? DOUBLE_BIAS : FLOAT_BIAS);
+    /* The greatest scale is already enough to give infinity. */
+    const ValueId power = choose(call, test(call, ICMP_ULT, dropped, bias), dropped, bias);
     const ValueId exponent =
-        resize(call, is_double ? TYPE_I64 : TYPE_I32,
-               apply_number(call, OP_ADD, dropped, is_double ? DOUBLE_BIAS : FLOAT_BIAS));
+        resize(call, is_double ? TYPE_I64 : TYPE_I32, apply(call, OP_ADD, power, bias));
     const ValueId scale =
         convert(call, OP_BITCAST, call->type,
                 apply_number(call, OP_SHL, exponent,
@@ -115,20 +148,23 @@ static ValueId convert_to_float(const Expansion *call, bool is_signed)
     return negated_if(call, given.is_negative, apply(call, OP_FMUL, rounded, scale));
 }
 
-/* Each step is exact: the two halves have no more digits than the double had. */
+/* From 2^63 on a double is a whole number: its digits, moved up by its exponent. */
 static ValueId convert_from_float(const Expansion *call)
 {
+    enum { SPARE_BITS = 63 - DOUBLE_FRACTION_BITS };
     const ValueId given = convert(call, OP_FPEXT, TYPE_DOUBLE, call->arguments[0]);
     const ValueId is_negative = ehc_emit_fcmp(&call->builder, FCMP_OLT, given, real(call, 0));
     const ValueId size = negated_if(call, is_negative, given);
-    const ValueId high =
-        convert(call, OP_FPTOUI, TYPE_I64, apply(call, OP_FMUL, size, real(call, 0x1p-64)));
-    const ValueId high_part = convert(call, OP_UITOFP, TYPE_DOUBLE, high);
-    const ValueId taken = apply(call, OP_FMUL, high_part, real(call, 0x1p64));
-    const ValueId low = convert(call, OP_FPTOUI, TYPE_I64, apply(call, OP_FSUB, size, taken));
-    const ValueId raised = apply_number(call, OP_SHL, resize(call, TYPE_I128, high), 64);
-    const ValueId whole = apply(call, OP_OR, raised, resize(call, TYPE_I128, low));
-    return resize(call, call->type, negated_if(call, is_negative, whole));
+    const ValueId small = resize(call, call->type, convert(call, OP_FPTOSI, TYPE_I64, size));
+
+    const ValueId bits = convert(call, OP_BITCAST, TYPE_I64, size);
+    const ValueId digits =
+        apply_number(call, OP_OR, apply_number(call, OP_SHL, bits, SPARE_BITS), INT64_MIN);
+    const ValueId exponent = apply_number(
+        call, OP_SUB, apply_number(call, OP_LSHR, bits, DOUBLE_FRACTION_BITS), DOUBLE_BIAS + 63);
+    const ValueId large = shift_by(call, OP_SHL, resize(call, call->type, digits), exponent);
+    const ValueId is_small = ehc_emit_fcmp(&call->builder, FCMP_OLT, size, real(call, 0x1p63));
+    return negated_if(call, is_negative, choose(call, is_small, small, large));
 }
 
 ValueId ehc_expand_wide(Function *function, ValueId id)
@@ -137,6 +173,9 @@ ValueId ehc_expand_wide(Function *function, ValueId id)
     const Opcode opcode = opcode_of(function, id);
     if (opcode == OP_SITOFP || opcode == OP_UITOFP)
         return convert_to_float(&call, opcode == OP_SITOFP);
-    return opcode == OP_FPTOSI || opcode == OP_FPTOUI ? convert_from_float(&call)
-                                                      : divide(&call, opcode);
+    if (opcode == OP_FPTOSI || opcode == OP_FPTOUI)
+        return convert_from_float(&call);
+    if (is_shift(opcode))
+        return shift_in_steps(&call, opcode);
+    return opcode == OP_MUL ? multiply(&call) : divide(&call, opcode);
 }

@@ -4,10 +4,9 @@
 #include <assert.h>
 
 #include "analysis/queries.h"
-#include "support/phrase.h"
+#include "support/buffer.h"
+#include "transforms/expand_intrinsics.h"
 #include "transforms/fold.h"
-
-enum { MAX_HELPER_ARGUMENTS = 4 };
 
 Expansion ehc_start_expansion(Function *function, ValueId id)
 {
@@ -58,15 +57,63 @@ ValueId ehc_call_helper(const Expansion *call, const char *name, TypeId result,
     return value;
 }
 
-ValueId ehc_call_native(const Expansion *call, Intrinsic intrinsic, TypeId type, TypeId result,
-                        const ValueId *arguments, uint32_t count)
+/* A name ends in each type that its shape leaves open: llvm.smax.i32, llvm.memset.p0.i64. */
+static void put_suffix(Buffer *name, const Module *module, char letter, TypeId type,
+                       bool *has_common)
 {
-    const char *pointers = intrinsic == INTRINSIC_MEMCPY   ? ".p0.p0"
-                           : intrinsic == INTRINSIC_MEMSET ? ".p0"
-                                                           : "";
-    const char *name = ehc_phrase(scratch_of(call->builder.function), "llvm.%s%s.i%u",
-                                  ehc_intrinsics[intrinsic].name, pointers, (unsigned)type);
-    return ehc_call_helper(call, name, result, arguments, count);
+    const bool is_common = strchr("IFO", letter) != NULL;
+    if (letter == 'p')
+        ehc_put_string(name, ".p0");
+    else if (letter != 'O' && (letter == 'n' || (is_common && !*has_common)))
+        ehc_put_format(name, ".%c%u", is_float_type(type) ? 'f' : 'i', bit_width(module, type));
+    *has_common |= is_common && letter != 'O';
+}
+
+ValueId ehc_call_intrinsic(const Expansion *call, Intrinsic intrinsic, TypeId result,
+                           const ValueId *arguments, uint32_t count)
+{
+    const Function *function = call->builder.function;
+    const char *shape = ehc_intrinsics[intrinsic].shape;
+    Buffer name = {.arena = scratch_of(function)};
+    bool has_common = false;
+    ehc_put_format(&name, "llvm.%s", ehc_intrinsics[intrinsic].name);
+    for (uint32_t i = 0; i <= count && shape[i]; i++)
+        put_suffix(&name, function->module, shape[i],
+                   i == 0 ? result : type_of(function, arguments[i - 1]), &has_common);
+    return ehc_call_helper(call, ehc_buffer_string(&name), result, arguments, count);
+}
+
+/* The last comes first, so that splitting a block moves few instructions. */
+static void rewrite_from(Function *function, ValueId first, Rewrite *rewrite)
+{
+    const uint32_t count = function->values.count;
+    ValueId *replacements = NULL;
+    for (ValueId id = (ValueId)count; id-- > first;) {
+        const Value *value = value_at(function, id);
+        if (value->block == NO_BLOCK ||
+            !opcode_has((Opcode)value->opcode, IS_INTEGER_BINARY | IS_CAST))
+            continue;
+        const ValueId replacement = rewrite(function, id);
+        if (replacement == NO_VALUE)
+            continue;
+        if (!replacements)
+            replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
+        replacements[id] = replacement;
+        ehc_remove(function, id);
+    }
+    if (replacements)
+        ehc_replace_uses(function, replacements, count);
+}
+
+bool ehc_rewrite_repeatedly(Function *function, Rewrite *rewrite)
+{
+    const uint32_t block_count = function->blocks.count;
+    for (ValueId first = FIRST_ARGUMENT; first < function->values.count;) {
+        const ValueId first_new = (ValueId)function->values.count;
+        rewrite_from(function, first, rewrite);
+        first = first_new;
+    }
+    return function->blocks.count != block_count;
 }
 
 /* What has a place in the frame must stay in the entry block. */

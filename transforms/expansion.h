@@ -5,6 +5,8 @@
 #include "ir/builder.h"
 #include "support/floats.h"
 
+enum { MAX_HELPER_ARGUMENTS = 4 };
+
 /* One call that is being replaced. New code goes before it. */
 typedef struct {
     Builder builder;
@@ -54,9 +56,9 @@ ValueId ehc_result_pair(const Expansion *call, ValueId first, ValueId second);
 ValueId ehc_call_helper(const Expansion *call, const char *name, TypeId result,
                         const ValueId *arguments, uint32_t count);
 
-/* Calls the form of an intrinsic that is named after `type`. */
-ValueId ehc_call_native(const Expansion *call, Intrinsic intrinsic, TypeId type, TypeId result,
-                        const ValueId *arguments, uint32_t count);
+/* Calls the form of an intrinsic for these types, declaring it if need be. */
+ValueId ehc_call_intrinsic(const Expansion *call, Intrinsic intrinsic, TypeId result,
+                           const ValueId *arguments, uint32_t count);
 
 static inline TypeId type_in(const Expansion *call, ValueId value)
 {

@@ -1,4 +1,5 @@
-/* The constant folder. It computes in 128 bits, and the builder cuts each result to its type. */
+/* The constant folder. It computes in 128 bits, and the builder cuts each result to its type.
+ * Wider integers are folded only once they have been split. */
 #include "transforms/fold.h"
 
 #include "ir/builder.h"
@@ -10,7 +11,8 @@ typedef struct {
 static bool is_integer_constant(const Function *function, ValueId value)
 {
     const Opcode opcode = opcode_of(function, value);
-    return opcode == OP_INTEGER || opcode == OP_WIDE_INTEGER;
+    return (opcode == OP_INTEGER || opcode == OP_WIDE_INTEGER) &&
+           bit_width(function->module, type_of(function, value)) <= TYPE_I128;
 }
 
 static Wide signed_value(const Function *function, ValueId constant)
@@ -187,7 +189,7 @@ static bool compare(const Function *function, const Value *comparison)
 
 static ValueId constant_of(Function *function, TypeId type, Wide value)
 {
-    return ehc_wide_integer(function, type, value.low, value.high);
+    return ehc_wide_integer(function, type, (const uint64_t[]){value.low, value.high});
 }
 
 static ValueId fold_constants(Function *function, const Value *value)
@@ -239,7 +241,8 @@ ValueId ehc_fold(Function *function, ValueId instruction)
         return NO_VALUE;
     if (value->opcode == OP_SELECT)
         return value->operands[value_at(function, value->operands[0])->bits ? 1 : 2];
-    return is_integer_constant(function, value->operands[value->operand_count - 1])
+    return is_integer_constant(function, value->operands[value->operand_count - 1]) &&
+                   bit_width(function->module, value->type) <= TYPE_I128
                ? fold_constants(function, value)
                : NO_VALUE;
 }

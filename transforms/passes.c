@@ -5,6 +5,7 @@
 #include "transforms/expand_intrinsics.h"
 #include "transforms/funclets.h"
 #include "transforms/landing/landing.h"
+#include "transforms/legalise/legalise.h"
 #include "transforms/seh.h"
 #include "transforms/simplify.h"
 #include "transforms/whole_module.h"
@@ -37,6 +38,12 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
     X(SIMPLIFY_CLEANUPS, "simplify-cleanups", ehc_simplify_cleanups, UNTIL_OUTLINED, \
       "Drop the cleanups that do nothing, and merge those that always run together.", \
       "Each cleanup costs a funclet, a state and a call from the runtime.") \
+    X(SPLIT_VECTORS, "split-vectors", ehc_split_vectors, ANY_FORM, \
+      "Compute each lane of a vector by itself.", \
+      "The targets can move a vector, but compute only with scalars.") \
+    X(SPLIT_INTEGERS, "split-integers", ehc_split_integers, ANY_FORM, \
+      "Compute each integer that is too wide for the target a word at a time.", \
+      "No target has integers of more than 128 bits.") \
     X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, ANY_FORM, \
       "Rewrite most intrinsics as plain instructions or calls to the C library.", \
       "The code generator then has far fewer operations to know.") \
@@ -149,7 +156,9 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_SIMPLIFY],
 
         &passes[PASS_REMOVE_UNREACHABLE],
+        &passes[PASS_SPLIT_VECTORS],
         &passes[PASS_EXPAND_INTRINSICS],
+        &passes[PASS_SPLIT_INTEGERS],
 
         &passes[PASS_PROMOTE_PAD_VALUES],
         &passes[PASS_CLASSIFY_BLOCKS],

@@ -49,10 +49,11 @@ static bool can_travel(const Module *module, const Value *value, bool is_by_call
 
 static bool are_equal(const Value *one, const Value *other)
 {
-    if (one->opcode != other->opcode)
+    if (one->opcode != other->opcode || one->type != other->type)
         return false;
     return one->opcode == OP_WIDE_INTEGER
-               ? one->words[0] == other->words[0] && one->words[1] == other->words[1]
+               ? !memcmp(one->words, other->words,
+                         count_integer_words(one->type) * sizeof(uint64_t))
                : one->bits == other->bits;
 }
 

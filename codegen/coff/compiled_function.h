@@ -55,12 +55,19 @@ typedef struct {
     ShortCatch catch;
 } ShortForm;
 
+/* A place that Control Flow Guard must be told of: a continuation, or where a setjmp returns. */
+typedef struct {
+    uint32_t offset;
+    bool is_continuation;
+} InnerTarget;
+
 typedef struct {
     const Function *function;
     const EhModel *model;
     Table code;                    /* all pieces, then any jump tables */
     VECTOR(CodePiece) pieces;      /* in address order: the parent, the catches, the cleanups */
     VECTOR(StateChange) states;    /* x64: strictly ascending, with one at each piece's `begin` */
+    VECTOR(InnerTarget) targets;   /* those of the kinds that the module guards */
     const uint32_t *block_offsets; /* by block: pads other than catchswitch, and labelled blocks */
 
     /* Frame offsets count from the establisher frame on x64, and from EBP on x86. */

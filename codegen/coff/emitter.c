@@ -62,6 +62,7 @@ void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled)
     ehc_append_table(code, &compiled->code);
     anchor_inner_addresses(ehc_global_record(emitter, id), first_relocation);
     name_inner_places(emitter, compiled);
+    ehc_list_inner_targets(emitter, compiled);
     ehc_emit_eh_tables(emitter, compiled);
 }
 
@@ -118,6 +119,11 @@ void ehc_emit_data(Emitter *emitter)
     FOR_EACH_GLOBAL (id, module)
         if (global_at(module, id)->kind == GLOBAL_LABEL)
             define_removed_label(emitter, id);
+    FOR_EACH_GLOBAL (id, module)
+        if (global_at(module, id)->kind == GLOBAL_VARIABLE &&
+            ehc_global_record(emitter, id)->is_placed)
+            ehc_emit_distances(emitter, id);
+    ehc_finish_guard_lists(emitter);
 }
 
 void ehc_finish_object(Emitter *emitter, Buffer *out)

@@ -76,9 +76,15 @@ Section *ehc_place_global(Emitter *emitter, GlobalId global, uint32_t alignment)
 /* Adds what the unwinder and the personality need to know of a function just placed. */
 void ehc_emit_eh_tables(Emitter *emitter, const CompiledFunction *compiled);
 
-/* variables.c and directives.c */
+/* guard_lists.c */
+
+void ehc_list_inner_targets(Emitter *emitter, const CompiledFunction *compiled);
+void ehc_finish_guard_lists(Emitter *emitter);
+
+/* variables.c, distances.c and directives.c */
 
 void ehc_emit_variable(Emitter *emitter, GlobalId variable);
+void ehc_emit_distances(Emitter *emitter, GlobalId variable); /* once all globals have a place */
 void ehc_emit_initialiser_lists(Emitter *emitter);
 void ehc_emit_directives(Emitter *emitter);
 

@@ -42,8 +42,10 @@ Text ehc_bare_name(const Module *module, GlobalId id)
 const Signature *ehc_signature_behind(const Module *module, GlobalId id)
 {
     const Global *global = global_at(module, ehc_resolve_alias(module, (Address){id, 0}).global);
-    return global->kind == GLOBAL_FUNCTION ? signature_at(module, global->function.signature)
-                                           : NULL;
+    if (global->kind != GLOBAL_FUNCTION)
+        return NULL;
+    return signature_at(module, global->function.declared ? global->function.declared
+                                                          : global->function.signature);
 }
 
 /* The size of the arguments as the C source has them, so without a pointer to the result. */

@@ -39,6 +39,15 @@ static bool is_all_zero(const Module *module, const Variable *variable)
     return true;
 }
 
+/* See distances.c. */
+static bool may_be_finished_at_start(const Variable *variable)
+{
+    FOR_EACH (const DataPointer, pointer, &variable->pointers)
+        if (pointer->kind == POINTER_WIDE_DIFFERENCE)
+            return true;
+    return false;
+}
+
 static SectionKind section_kind(const Module *module, const Global *global)
 {
     if (global->kind == GLOBAL_FUNCTION)
@@ -48,7 +57,7 @@ static SectionKind section_kind(const Module *module, const Global *global)
         return SECTION_DIRECTIVES;
     if (text_is(name, ".llvmbc") || text_is(name, ".llvmcmd")) /* embedded bitcode */
         return SECTION_REMOVED;
-    if (global->variable.is_thread_local)
+    if (global->variable.is_thread_local || may_be_finished_at_start(&global->variable))
         return SECTION_WRITABLE;
     if (global->variable.is_constant)
         return SECTION_READ_ONLY;

@@ -4,17 +4,16 @@
 
 static void put_pointer(Emitter *emitter, Table *table, uint32_t start, const DataPointer *pointer)
 {
-    RelocationKind kind = pointer_relocation(emitter->module);
-    int64_t addend = pointer->addend;
-    if (pointer->kind == POINTER_IMAGE_RELATIVE) {
-        kind = RELOCATE_IMAGE_RELATIVE;
-    } else if (pointer->kind == POINTER_DIFFERENCE) {
-        kind = RELOCATE_PC_RELATIVE; /* counts from the end of the field, not from `start` */
-        addend += pointer->offset + relocation_size(kind);
+    const SymbolId target = ehc_linked_symbol(emitter, pointer->target);
+    if (is_difference(pointer)) { /* it waits for both its ends to have a place */
+        ehc_linked_symbol(emitter, pointer->base);
+        return;
     }
-    const Relocation relocation = {start + pointer->offset, kind,
-                                   ehc_linked_symbol(emitter, pointer->target)};
-    write_little_endian(table->bytes.items + relocation.offset, (uint64_t)addend,
+    const RelocationKind kind = pointer->kind == POINTER_IMAGE_RELATIVE
+                                    ? RELOCATE_IMAGE_RELATIVE
+                                    : pointer_relocation(emitter->module);
+    const Relocation relocation = {start + pointer->offset, kind, target};
+    write_little_endian(table->bytes.items + relocation.offset, (uint64_t)pointer->addend,
                         relocation_size(kind));
     PUSH(table->bytes.arena, &table->relocations, relocation);
 }

@@ -209,10 +209,14 @@ void ehc_wasm_fill_variables(WasmProgram *program)
                 refuse(next.symbol, "image-relative data");
             const uint32_t target = ehc_wasm_address(program, next.symbol.module,
                                                      (Address){pointer->target, pointer->addend});
+            const uint32_t base =
+                is_difference(pointer)
+                    ? ehc_wasm_address(program, next.symbol.module, (Address){pointer->base, 0})
+                    : 0;
             const Segment *segment = &program->segments.items[next.segment];
-            write_little_endian(
-                segment->bytes.items + (next.address - segment->address) + pointer->offset,
-                pointer->kind == POINTER_DIFFERENCE ? target - next.address : target, 4);
+            write_little_endian(segment->bytes.items + (next.address - segment->address) +
+                                    pointer->offset,
+                                target - base, 4);
         }
     }
 }

@@ -115,10 +115,10 @@ static void put_prologue(Assembler *assembler, const Piece *piece)
         &prologue);
 }
 
-static void put_epilogue(Assembler *assembler)
+static void put_epilogue(Assembler *assembler, uint32_t lifted)
 {
     Sequence epilogue;
-    ehc_make_epilogue(assembler->machine, assembler->piece, &epilogue);
+    ehc_make_epilogue(assembler->machine, assembler->piece, lifted, &epilogue);
     pad_after_call(assembler);
     assembler->listed_kind = LISTED_EPILOGUE;
     for (uint32_t i = 0; i < epilogue.count; i++)
@@ -169,7 +169,7 @@ static void take_instruction(Assembler *assembler, Instruction *instruction)
         put_prologue(assembler, &assembler->machine->pieces.items[instruction->immediate]);
         break;
     case X_LEAVE:
-        put_epilogue(assembler);
+        put_epilogue(assembler, (uint32_t)instruction->immediate);
         break;
     case X_END:
         LAST(&assembler->extents).end = here(&assembler->draft);

@@ -17,7 +17,7 @@
 
 #include "codegen/x86/machine.h"
 
-enum { LONGEST_SEQUENCE = 32 };
+enum { LONGEST_SEQUENCE = 48 };
 
 /* A prologue or an epilogue. */
 typedef struct {
@@ -38,7 +38,11 @@ int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot)
 uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piece);
 
 void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Sequence *out);
-void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, Sequence *out);
+
+/* At its end it moves the return address up by `lifted` bytes, over arguments that are done with.
+ */
+void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, uint32_t lifted,
+                       Sequence *out);
 
 /* The whole of the piece that aligns the stack, calls the label `body`, and returns. */
 void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out);

@@ -30,7 +30,7 @@ typedef enum {
     X(LABEL,     "",          MARKER,   0,      0, 0) \
     X(BEGIN,     "",          MARKER,   0,      0, 0)          /* the prologue of piece `immediate` */ \
     X(RESUME,    "",          MARKER,   0,      0, 0)          /* the runtime comes back into a piece here */ \
-    X(LEAVE,     "",          MARKER,   0,      0, 0)          /* an epilogue, up to its ret or jump */ \
+    X(LEAVE,     "",          MARKER,   0,      0, 0)          /* an epilogue; it lifts the return address by `immediate` */ \
     X(END,       "",          MARKER,   0,      0, IS_BARRIER) /* of a piece */ \
     X(STATE,     "",          MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
     X(EDGE,      "",          MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
@@ -110,6 +110,8 @@ typedef enum {
     \
     X(PUSH,      "push",      IN_CODE,  0x50,   0, 0) \
     X(POP,       "pop",       IN_CODE,  0x58,   0, 0) \
+    X(PUSH_FROM, "push",      SOURCE,   0xFF,   6, 0)          /* these two take memory */ \
+    X(POP_TO,    "pop",       SOURCE,   0x8F,   0, 0) \
     X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor */ \
     X(JUMP_TO,   "jmp",       TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
     X(TAIL_CALL, "jmp",       TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \

@@ -54,20 +54,6 @@ static ValueId convert_to_unsigned(const Builder *builder, TypeId type, ValueId 
     return ehc_emit_binary(builder, OP_OR, direct, ehc_emit_binary(builder, OP_AND, excess, mask));
 }
 
-/* One constant shift for each bit of the amount. */
-static ValueId shift_in_steps(const Builder *builder, const Value *shift)
-{
-    ValueId value = shift->operands[0];
-    const ValueId amount = ehc_emit_resize(builder, OP_ZEXT, TYPE_I32, shift->operands[1]);
-    for (int64_t step = 1; step < shift->type; step *= 2) {
-        const ValueId is_wanted =
-            compare_with_zero(builder, ICMP_NE, with_constant(builder, OP_AND, amount, step));
-        value = ehc_emit_select(builder, is_wanted,
-                                with_constant(builder, (Opcode)shift->opcode, value, step), value);
-    }
-    return value;
-}
-
 static ValueId divide_as(const Builder *builder, const Value *division, TypeId type)
 {
     const Opcode opcode = (Opcode)division->opcode;
@@ -104,65 +90,22 @@ static ValueId legalise_instruction(Function *function, ValueId id)
     case OP_LSHR:
     case OP_ASHR:
         return value.type > 2 * word && opcode_of(function, value.operands[1]) != OP_INTEGER
-                   ? shift_in_steps(&builder, &value)
+                   ? ehc_expand_wide(function, id)
                    : NO_VALUE;
-    default:
-        if (value.type > TYPE_I64)
-            return ehc_expand_wide(function, id);
-        return value.type > word && value.type < TYPE_I64 ? divide_as(&builder, &value, TYPE_I64)
-                                                          : NO_VALUE;
-    }
-}
-
-static bool may_be_illegal(const Value *value)
-{
-    switch ((Opcode)value->opcode) {
-    case OP_SITOFP:
-    case OP_UITOFP:
-    case OP_FPTOSI:
-    case OP_FPTOUI:
-        return true;
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR:
     case OP_UDIV:
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
-        return value->type > TYPE_I32;
+        if (value.type > TYPE_I64)
+            return ehc_expand_wide(function, id);
+        return value.type > word && value.type < TYPE_I64 ? divide_as(&builder, &value, TYPE_I64)
+                                                          : NO_VALUE;
     default:
-        return false;
+        return NO_VALUE;
     }
 }
 
-/* The last comes first, so that splitting a block moves few instructions. */
-static void legalise_values(Function *function, ValueId first)
-{
-    const uint32_t count = function->values.count;
-    ValueId *replacements = NULL;
-    for (ValueId id = (ValueId)count; id-- > first;) {
-        if (!may_be_illegal(value_at(function, id)) || value_at(function, id)->block == NO_BLOCK)
-            continue;
-        const ValueId replacement = legalise_instruction(function, id);
-        if (replacement == NO_VALUE)
-            continue;
-        if (!replacements)
-            replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
-        replacements[id] = replacement;
-        ehc_remove(function, id);
-    }
-    if (replacements)
-        ehc_replace_uses(function, replacements, count);
-}
-
-/* What one round makes may need another, but each round's operations are narrower. */
 bool ehc_legalise(Function *function)
 {
-    const uint32_t block_count = function->blocks.count;
-    for (ValueId first = FIRST_ARGUMENT; first < function->values.count;) {
-        const ValueId first_new = (ValueId)function->values.count;
-        legalise_values(function, first);
-        first = first_new;
-    }
-    return function->blocks.count != block_count;
+    return ehc_rewrite_repeatedly(function, legalise_instruction);
 }

@@ -111,7 +111,12 @@ typedef struct {
      * fixed offset in the frame, so a small outer piece aligns the whole frame. */
     uint32_t forced_alignment;
 
-    uint32_t popped_bytes;  /* of arguments, on return */
+    uint32_t popped_bytes; /* of arguments, on return */
+
+    /* Under tailcc a function may hand on more arguments than it was given. It makes room for them
+     * on entry, by moving its return address down this far. */
+    uint32_t tail_call_room;
+
     bool keeps_rax;         /* an argument arrives there */
     uint32_t depth;         /* from the incoming arguments down to the stack pointer */
     uint32_t pointer_depth; /* and down to where the frame pointer points */

@@ -35,6 +35,29 @@ static void pop(Sequence *out, Register reg)
     add(out, (Instruction){.opcode = X_POP, .result = reg});
 }
 
+/* These two move the return address, and the stack pointer with it, and need no register. */
+static void lower_return_address(Sequence *out, uint32_t word, uint32_t distance)
+{
+    if (distance > word) {
+        adjust_stack(out, X_SUB, word, distance - word);
+        describe(out, UNWIND_ALLOCATE, RAX, distance - word);
+    }
+    if (distance > 0) {
+        add(out,
+            load_instruction(X_PUSH_FROM, 0, NO_REGISTER, based(RSP, (int32_t)(distance - word))));
+        describe(out, UNWIND_ALLOCATE, RAX, word);
+    }
+}
+
+static void lift_return_address(Sequence *out, uint32_t word, uint32_t distance)
+{
+    if (distance > 0)
+        add(out,
+            load_instruction(X_POP_TO, 0, NO_REGISTER, based(RSP, (int32_t)(distance - word))));
+    if (distance > word)
+        adjust_stack(out, X_ADD, word, distance - word);
+}
+
 /* The probe takes its size in EAX. If an x86 argument is there, it waits in the first new word. */
 static void probe_and_allocate(const MachineFunction *machine, const Piece *piece, Sequence *out)
 {
@@ -92,6 +115,8 @@ void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Seque
     start(out);
     if (machine->processor->is_64_bit && piece->kind == PIECE_CATCH)
         add(out, store_instruction(8, based(RSP, 16), RDX));
+    if (piece->kind == PIECE_PARENT)
+        lower_return_address(out, machine->processor->word, machine->frame.tail_call_room);
     push_and_allocate(machine, piece, out);
     if (!machine->processor->is_64_bit)
         return;
@@ -119,7 +144,8 @@ static Memory frame_bottom(const MachineFunction *machine, const Piece *piece)
     return based(RSP, 0);
 }
 
-void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, Sequence *out)
+void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, uint32_t lifted,
+                       Sequence *out)
 {
     const uint32_t word = machine->processor->word;
     const Memory bottom = frame_bottom(machine, piece);
@@ -140,6 +166,7 @@ void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, Seque
         add(out, copy_instruction(word, RSP, RBP));
     if (piece->saved & ONLY(RBP))
         pop(out, RBP);
+    lift_return_address(out, word, lifted);
 }
 
 /* The body finds the arguments on the stack through the frame pointer set here. */
@@ -158,5 +185,8 @@ void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out)
     add(out, (Instruction){.opcode = X_NOP});
     add(out, load_instruction(X_LEA, processor->word, RSP, based(RBP, 0)));
     pop(out, RBP);
-    add(out, (Instruction){.opcode = X_RET, .immediate = (int32_t)machine->frame.popped_bytes});
+    const uint32_t popped = machine->frame.popped_bytes;
+    const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
+    lift_return_address(out, processor->word, lifted);
+    add(out, (Instruction){.opcode = X_RET, .immediate = (int32_t)(popped - lifted)});
 }

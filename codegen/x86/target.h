@@ -21,7 +21,7 @@ typedef uint32_t RegisterSet; /* of real registers */
 #define GENERAL_REGISTERS ((RegisterSet)0x0000FFFF)
 #define XMM_REGISTERS ((RegisterSet)0xFFFF0000)
 
-enum { XMM_SIZE = 16 };
+enum { XMM_SIZE = 16, LARGEST_RET_OPERAND = UINT16_MAX };
 enum { PAGE_SIZE = 4096 }; /* the stack grows through one guard page of this size */
 
 typedef struct {

@@ -25,9 +25,9 @@ ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
 
 ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low, uint64_t high)
 {
-    RETURN_BUILT(builder,
-                 ehc_wide_integer(builder->at.function,
-                                  constant_type(builder, type, is_integer_type), low, high));
+    RETURN_BUILT(builder, ehc_wide_integer(builder->at.function,
+                                           constant_type(builder, type, is_integer_type),
+                                           (const uint64_t[]){low, high}));
 }
 
 static ValueId real(const ehc_builder *builder, TypeId type, uint64_t bits)

@@ -67,7 +67,8 @@ TypeId ehc_check_type(const Module *module, ehc_type type)
 {
     if (type.index == BAD_WIDTH)
         ehc_misuse(module, "an integer type has 1 to 128 bits");
-    if (type.index >= module->types.count ||
+    if (type.index >= (uint32_t)type_limit(module) ||
+        (type.index > TYPE_I128 && type.index <= TYPE_WIDEST_INTEGER) ||
         (is_aggregate_type((TypeId)type.index) && type.owner != stamp_of(module)))
         ehc_misuse(module, "this is not a type of the module");
     return (TypeId)type.index;

@@ -84,7 +84,7 @@ static Source copy_source(Module *module, const char *path, const char *text, si
 /* So that no struct which is built later takes the name of one that was read. */
 static void note_named_types(Module *module)
 {
-    for (TypeId type = TYPE_FIRST_AGGREGATE; type < module->types.count; type++)
+    for (TypeId type = TYPE_FIRST_AGGREGATE; type < type_limit(module); type++)
         if (type_at(module, type)->name != NO_NAME)
             *ehc_map_slot(&library_module(module)->named_types, type_at(module, type)->name) =
                 (uint32_t)type;

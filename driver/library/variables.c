@@ -29,11 +29,6 @@ static Variable *check_room(const Module *module, ehc_global global, uint32_t of
     return variable;
 }
 
-static uint32_t size_of_pointer(const Module *module, PointerKind kind)
-{
-    return kind == POINTER_ABSOLUTE ? pointer_size(module) : sizeof(int32_t);
-}
-
 /* Contents are mostly set from front to back, so the search starts at the back. */
 static bool overlaps_pointer(const Module *module, const Variable *variable, uint32_t offset,
                              uint32_t count)
@@ -44,7 +39,7 @@ static bool overlaps_pointer(const Module *module, const Variable *variable, uin
     if (before == 0)
         return false;
     const DataPointer *nearest = &variable->pointers.items[before - 1];
-    return offset < nearest->offset + size_of_pointer(module, nearest->kind);
+    return offset < nearest->offset + data_pointer_size(module, nearest->kind);
 }
 
 void ehc_variable_set_bytes(ehc_module *module, ehc_global variable, uint32_t offset,
@@ -104,7 +99,7 @@ static void set_pointer(Module *module, ehc_global variable, DataPointer pointer
                    pointer.offset);
     if (pointer.kind == POINTER_IMAGE_RELATIVE)
         declare_image_base(module);
-    const uint32_t size = size_of_pointer(module, pointer.kind);
+    const uint32_t size = data_pointer_size(module, pointer.kind);
     Variable *contents = check_room(module, variable, pointer.offset, size);
     if (contents->pointers.count > 0 && LAST(&contents->pointers).offset >= pointer.offset)
         ehc_misuse(module, "addresses must be set in ascending order");
@@ -118,9 +113,9 @@ static void set_address(Module *module, ehc_global variable, uint32_t offset, Gl
 {
     const bool is_short =
         module->target == TARGET_X64 && member_at(module, variable, offset) == TYPE_I32;
-    set_pointer(
-        module, variable,
-        (DataPointer){offset, is_short ? POINTER_IMAGE_RELATIVE : POINTER_ABSOLUTE, target, 0});
+    set_pointer(module, variable,
+                (DataPointer){offset, is_short ? POINTER_IMAGE_RELATIVE : POINTER_ABSOLUTE,
+                              .target = target});
 }
 
 void ehc_variable_set_address(ehc_module *module, ehc_global variable, uint32_t offset,
@@ -139,7 +134,8 @@ static void set_reference(Module *module, ehc_global variable, uint32_t offset,
     ehc_check_choice(module, reference->kind, EHC_FROM_VARIABLE, "kind of reference");
     set_pointer(module, variable,
                 (DataPointer){offset, kinds[reference->kind],
-                              ehc_check_any_global(module, reference->target), reference->addend});
+                              ehc_check_any_global(module, reference->target), reference->addend,
+                              (GlobalId)variable.index});
 }
 
 void ehc_variable_set_reference(ehc_module *module, ehc_global variable, uint32_t offset,

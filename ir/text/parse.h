@@ -81,6 +81,8 @@ typedef struct {
     VECTOR(Dispatch) dispatches;
     GlobalId form_known_in; /* the last function in which an instruction has shown its form */
     uint32_t next_number;   /* for a value or block that has no name */
+    bool may_tail;          /* the instruction in hand is a `tail call` */
+    ValueId last_tail_call; /* of those that are tailcc */
     ValueList operands;     /* a stack */
     BlockList targets;
     BlockList block_order;

@@ -24,6 +24,8 @@ GlobalId ehc_parse_global_name(Parser *parser)
 
 bool ehc_accept_opening(Lexer *lexer, TypeShape shape)
 {
+    if (shape == SHAPE_VECTOR)
+        return accept(lexer, '<');
     if (shape == SHAPE_PACKED_STRUCT && !accept(lexer, '<'))
         return false;
     return shape != SHAPE_SCALAR && accept(lexer, shape == SHAPE_ARRAY ? '[' : '{');
@@ -31,8 +33,9 @@ bool ehc_accept_opening(Lexer *lexer, TypeShape shape)
 
 void ehc_expect_closing(Lexer *lexer, TypeShape shape)
 {
-    expect(lexer, shape == SHAPE_ARRAY ? ']' : '}');
-    if (shape == SHAPE_PACKED_STRUCT)
+    if (shape != SHAPE_VECTOR)
+        expect(lexer, shape == SHAPE_ARRAY ? ']' : '}');
+    if (shape == SHAPE_VECTOR || shape == SHAPE_PACKED_STRUCT)
         expect(lexer, '>');
 }
 
@@ -56,7 +59,7 @@ Text ehc_parse_characters(Parser *parser, TypeId type)
     if (!at(lexer, TOKEN_STRING))
         ehc_expected(lexer, "a string");
     const Text text = ehc_token_string(lexer, parser->arena);
-    if (array->element != TYPE_I8 || array->count != text.length)
+    if (array->shape != SHAPE_ARRAY || array->element != TYPE_I8 || array->count != text.length)
         FAIL_HERE(lexer, "this string is a [%u x i8], not a %s", (unsigned)text.length,
                   ehc_describe_type(parser->module, type));
     ehc_next_token(lexer);
@@ -73,41 +76,67 @@ static void push_members(Parser *parser, TypeId type)
             push_operand(parser, ehc_integer(&parser->draft, TYPE_I8, (uint8_t)text.bytes[i]));
         return;
     }
+    if (aggregate.shape == SHAPE_VECTOR && accept_word(lexer, WORD_SPLAT)) {
+        expect(lexer, '(');
+        const ValueId lane = ehc_parse_constant(parser, ehc_start_member(parser, type, 0).type);
+        for (uint32_t i = 0; i < aggregate.count; i++)
+            push_operand(parser, lane);
+        expect(lexer, ')');
+        return;
+    }
     if (!ehc_accept_opening(lexer, aggregate.shape))
         expected_constant(parser, type);
-    for (uint32_t i = 0; i < aggregate.count; i++) {
-        const ValueId member = ehc_parse_constant(parser, ehc_start_member(parser, type, i).type);
-        if (!is_constant(&parser->draft, member))
-            FAIL_AT(&parser->draft, member, "this expression cannot be part of a constant");
-        push_operand(parser, member);
-    }
+    for (uint32_t i = 0; i < aggregate.count; i++)
+        push_operand(parser, ehc_parse_constant(parser, ehc_start_member(parser, type, i).type));
     ehc_expect_closing(lexer, aggregate.shape);
 }
 
-static ValueId parse_aggregate(Parser *parser, TypeId type)
+static ValueId insert_member(Parser *parser, ValueId aggregate, uint32_t index, ValueId member)
 {
-    const uint32_t first = parser->operands.count;
-    push_members(parser, type);
-    const ValueId id =
-        ehc_add_value(&parser->draft, OP_AGGREGATE, type, parser->operands.count - first, 0);
-    while (parser->operands.count > first) {
-        const ValueId member = POP(&parser->operands);
-        value_at(&parser->draft, id)->operands[parser->operands.count - first] = member;
-    }
-    return id;
+    if (!is_vector_type(parser->module, type_of(&parser->draft, aggregate)))
+        return ehc_emit_insert(&parser->builder, aggregate, index, member);
+    return ehc_emit_insert_lane(&parser->builder, aggregate, member,
+                                ehc_integer(&parser->draft, TYPE_I32, index));
 }
 
-/* What cannot be folded is computed at the start of the function, where it reaches every use. */
-static ValueId parse_constant_expression(Parser *parser, Opcode opcode, TypeId type)
+/* A member that has to be computed is inserted into the constant that the others make. */
+static ValueId parse_aggregate(Parser *parser, TypeId type)
+{
+    Function *draft = &parser->draft;
+    const uint32_t first = parser->operands.count;
+    push_members(parser, type);
+    ValueId whole = ehc_add_value(draft, OP_AGGREGATE, type, parser->operands.count - first, 0);
+    ValueId *members = value_at(draft, whole)->operands;
+    while (parser->operands.count > first) {
+        const ValueId member = POP(&parser->operands);
+        const uint32_t index = parser->operands.count - first;
+        members[index] = member;
+        if (!is_constant(draft, member)) {
+            members[index] = ehc_undef(draft, type_of(draft, member));
+            whole = insert_member(parser, whole, index, member);
+        }
+    }
+    return whole;
+}
+
+/* An expression or an aggregate. What cannot be folded is computed at the start of the function,
+ * where it reaches every use. */
+static ValueId parse_compound(Parser *parser, TypeId type)
 {
     Function *draft = &parser->draft;
     const Builder outer = parser->builder;
     const Location location = token_location(&parser->lexer);
+    const uint8_t opcode = meaning_of(&parser->lexer, MEANS_OPCODE);
+    const bool is_expression = opcode != NOT_MEANT && ehc_is_expression((Opcode)opcode);
+    if (!is_expression && !is_aggregate_type(type))
+        expected_constant(parser, type);
     if (parser->constant_depth++ == 0)
         parser->builder =
             (Builder){draft, ENTRY_BLOCK, block_at(draft, ENTRY_BLOCK)->first, location};
-    ehc_next_token(&parser->lexer);
-    const ValueId value = ehc_parse_expression(parser, opcode, true);
+    if (is_expression)
+        ehc_next_token(&parser->lexer);
+    const ValueId value = is_expression ? ehc_parse_expression(parser, (Opcode)opcode, true)
+                                        : parse_aggregate(parser, type);
     if (type_of(draft, value) != type)
         ehc_fail(parser->lexer.context, location, "this expression is not of type %s",
                  ehc_describe_type(parser->module, type));
@@ -120,7 +149,6 @@ static ValueId parse_worded_constant(Parser *parser, TypeId type)
 {
     Lexer *lexer = &parser->lexer;
     Function *draft = &parser->draft;
-    const uint8_t opcode = meaning_of(lexer, MEANS_OPCODE);
     if (type == TYPE_TOKEN && accept_word(lexer, WORD_NONE))
         return NO_VALUE;
     if (!ehc_is_sized(parser->module, type))
@@ -135,11 +163,7 @@ static ValueId parse_worded_constant(Parser *parser, TypeId type)
         return ehc_undef(draft, type);
     if (type == TYPE_POINTER && at_word(lexer, WORD_BLOCKADDRESS))
         return ehc_address(draft, ehc_parse_block_address(parser), 0);
-    if (opcode != NOT_MEANT && ehc_is_expression((Opcode)opcode))
-        return parse_constant_expression(parser, (Opcode)opcode, type);
-    if (!is_aggregate_type(type))
-        expected_constant(parser, type);
-    return parse_aggregate(parser, type);
+    return parse_compound(parser, type);
 }
 
 ValueId ehc_parse_constant(Parser *parser, TypeId type)

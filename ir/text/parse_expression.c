@@ -14,7 +14,8 @@
 bool ehc_is_expression(Opcode opcode)
 {
     return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) || opcode == OP_ICMP ||
-           opcode == OP_FCMP || opcode == OP_SELECT || opcode == OP_PTRADD;
+           opcode == OP_FCMP || opcode == OP_SELECT || opcode == OP_PTRADD ||
+           opcode == OP_EXTRACTELEMENT || opcode == OP_INSERTELEMENT || opcode == OP_SHUFFLEVECTOR;
 }
 
 void ehc_skip_promises(Lexer *lexer)
@@ -95,49 +96,80 @@ static ValueId parse_pair(Parser *parser, Opcode opcode, uint8_t predicate, bool
     return ehc_emit_binary(&parser->builder, opcode, left, right);
 }
 
-static ValueId parse_select(Parser *parser)
+/* select, and the instructions on lanes. */
+static ValueId parse_typed_list(Parser *parser, Opcode opcode)
 {
-    const ValueId condition = ehc_parse_typed_value(parser);
+    const Builder *builder = &parser->builder;
+    const ValueId first = ehc_parse_typed_value(parser);
     expect(&parser->lexer, ',');
-    const ValueId if_true = ehc_parse_typed_value(parser);
+    const ValueId second = ehc_parse_typed_value(parser);
+    if (opcode == OP_EXTRACTELEMENT)
+        return ehc_emit_extract_lane(builder, first, second);
     expect(&parser->lexer, ',');
-    return ehc_emit_select(&parser->builder, condition, if_true, ehc_parse_typed_value(parser));
+    const ValueId third = ehc_parse_typed_value(parser);
+    if (opcode == OP_SELECT)
+        return ehc_emit_select(builder, first, second, third);
+    return opcode == OP_INSERTELEMENT ? ehc_emit_insert_lane(builder, first, second, third)
+                                      : ehc_emit_shuffle(builder, first, second, third);
 }
 
-/* An address being worked out: a pointer, and the constant bytes still to be added to it. */
+/* An address being worked out: a pointer, and the constant bytes still to be added to it. From the
+ * first vector among the operands on, the pointer is a vector too. */
 typedef struct {
     ValueId pointer;
     uint64_t offset;
 } Walk;
 
+static void add_bytes(Parser *parser, Walk *walk, ValueId bytes)
+{
+    const TypeId type = type_of(&parser->draft, walk->pointer);
+    walk->pointer = ehc_emit_binary(&parser->builder, OP_PTRADD, walk->pointer,
+                                    ehc_emit_broadcast(&parser->builder, type, bytes));
+}
+
 static void step_over_elements(Parser *parser, Walk *walk, ValueId index, TypeId element)
 {
     const Builder *builder = &parser->builder;
+    Function *draft = &parser->draft;
     const TypeId word = word_type(parser->module);
     const uint32_t size = type_at(parser->module, element)->size;
-    if (opcode_of(&parser->draft, index) == OP_INTEGER) {
-        walk->offset += value_at(&parser->draft, index)->bits * size;
+    if (opcode_of(draft, index) == OP_INTEGER) {
+        walk->offset += value_at(draft, index)->bits * size;
         return;
     }
-    ValueId bytes = ehc_emit_resize(builder, OP_SEXT, word, index);
+    const TypeId words = ehc_type_shaped_like(parser->module, type_of(draft, index), word);
+    ValueId bytes = ehc_emit_resize(builder, OP_SEXT, words, index);
     if (size != 1)
-        bytes = ehc_emit_binary(builder, OP_MUL, bytes, ehc_integer(&parser->draft, word, size));
-    walk->pointer = ehc_emit_binary(builder, OP_PTRADD, walk->pointer, bytes);
+        bytes = ehc_emit_binary(builder, OP_MUL, bytes,
+                                ehc_splat(draft, words, ehc_integer(draft, word, size)));
+    add_bytes(parser, walk, bytes);
+}
+
+/* The one number that a constant index is, or has in all its lanes; else UINT64_MAX. */
+static uint64_t field_number(const Function *draft, ValueId index)
+{
+    const Value *value = value_at(draft, index);
+    if (value->opcode != OP_AGGREGATE)
+        return value->opcode == OP_INTEGER ? value->bits : UINT64_MAX;
+    for (uint32_t i = 1; i < value->operand_count; i++)
+        if (!ehc_same_value(draft, value->operands[0], value->operands[i]))
+            return UINT64_MAX;
+    return value->operand_count > 0 ? field_number(draft, value->operands[0]) : 0;
 }
 
 static TypeId step_into(Parser *parser, Walk *walk, ValueId index, TypeId outer)
 {
-    const Type *type = type_at(parser->module, outer);
-    const Value *number = value_at(&parser->draft, index);
-    if (type->shape == SHAPE_ARRAY) {
-        step_over_elements(parser, walk, index, type->element);
-        return type->element;
+    const Type type = *type_at(parser->module, outer);
+    if (type.element != TYPE_VOID) {
+        step_over_elements(parser, walk, index, type.element);
+        return type.element;
     }
-    if (number->opcode != OP_INTEGER || number->bits >= type->count)
+    const uint64_t number = field_number(&parser->draft, index);
+    if (number >= type.count)
         FAIL_INSTRUCTION(parser, "an index of getelementptr names no field of %s",
                          ehc_describe_type(parser->module, outer));
-    walk->offset += type->fields[number->bits].offset;
-    return type->fields[number->bits].type;
+    walk->offset += type.fields[number].offset;
+    return type.fields[number].type;
 }
 
 static ValueId parse_element_pointer(Parser *parser)
@@ -145,13 +177,16 @@ static ValueId parse_element_pointer(Parser *parser)
     TypeId type = ehc_parse_type(parser);
     expect(&parser->lexer, ',');
     Walk walk = {.pointer = ehc_parse_typed_value(parser)};
-    if (type_of(&parser->draft, walk.pointer) != TYPE_POINTER)
+    if (lane_type(parser->module, type_of(&parser->draft, walk.pointer)) != TYPE_POINTER)
         FAIL_INSTRUCTION(parser, "getelementptr needs a pointer");
     for (bool is_first = true; ehc_accept_comma(parser); is_first = false) {
         ehc_skip_promises(&parser->lexer);
         const ValueId index = ehc_parse_typed_value(parser);
-        if (!is_integer_type(type_of(&parser->draft, index)) || !ehc_is_sized(parser->module, type))
+        const TypeId index_type = type_of(&parser->draft, index);
+        if (!is_integer_type(lane_type(parser->module, index_type)) ||
+            !ehc_is_sized(parser->module, type))
             FAIL_INSTRUCTION(parser, "getelementptr needs a sized type and integer indices");
+        walk.pointer = ehc_emit_broadcast(&parser->builder, index_type, walk.pointer);
         if (is_first)
             step_over_elements(parser, &walk, index, type);
         else
@@ -164,8 +199,8 @@ static ValueId parse_element_pointer(Parser *parser)
     const ValueId folded = fold_offset(parser, walk.pointer, offset, TYPE_POINTER);
     if (folded != NO_VALUE)
         return folded;
-    return ehc_emit_binary(&parser->builder, OP_PTRADD, walk.pointer,
-                           ehc_integer(&parser->draft, word, offset));
+    add_bytes(parser, &walk, ehc_integer(&parser->draft, word, offset));
+    return walk.pointer;
 }
 
 ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed)
@@ -183,12 +218,13 @@ ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed)
     ValueId result;
     if (opcode == OP_PTRADD)
         result = parse_element_pointer(parser);
-    else if (opcode == OP_SELECT)
-        result = parse_select(parser);
     else if (opcode_has(opcode, IS_CAST))
         result = parse_cast(parser, opcode);
-    else
+    else if (opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY) || opcode == OP_ICMP ||
+             opcode == OP_FCMP)
         result = parse_pair(parser, opcode, predicate, is_bracketed);
+    else
+        result = parse_typed_list(parser, opcode);
 
     if (is_bracketed)
         expect(lexer, ')');

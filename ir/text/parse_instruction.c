@@ -44,7 +44,7 @@ static uint32_t parse_field(Parser *parser, ValueId aggregate)
     const TypeId type = type_of(&parser->draft, aggregate);
     const Location location = token_location(&parser->lexer);
     const uint64_t field = expect_number(&parser->lexer);
-    if (field >= type_at(parser->module, type)->count)
+    if (field >= type_at(parser->module, type)->count || is_vector_type(parser->module, type))
         ehc_fail(parser->lexer.context, location, "%s has no such member",
                  ehc_describe_type(parser->module, type));
     return (uint32_t)field;
@@ -146,12 +146,27 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     return id;
 }
 
+/* Under tailcc, a `tail call` is guaranteed too if its result is returned at once. */
+static void guarantee_tail_call(Parser *parser, ValueId ret)
+{
+    const Function *draft = &parser->draft;
+    const Value *exit = value_at(draft, ret);
+    if (exit->previous != NO_VALUE && exit->previous == parser->last_tail_call &&
+        signature_of(draft)->convention == CONVENTION_TAIL &&
+        (exit->operand_count ? exit->operands[0] == exit->previous
+                             : type_of(draft, exit->previous) == TYPE_VOID))
+        value_at(draft, exit->previous)->flags |= FLAG_MUST_TAIL;
+}
+
 static ValueId parse_return(Parser *parser)
 {
     const TypeId type = ehc_parse_type(parser);
     if (type != TYPE_VOID)
         push_operand(parser, ehc_parse_value(parser, type));
-    return ehc_emit_pushed(parser, OP_RET, TYPE_VOID);
+    const ValueId ret = ehc_emit_pushed(parser, OP_RET, TYPE_VOID);
+    guarantee_tail_call(parser, ret);
+    parser->last_tail_call = NO_VALUE;
+    return ret;
 }
 
 static ValueId parse_branch(Parser *parser)
@@ -196,8 +211,8 @@ static ValueId parse_operation(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const bool must_tail = accept_word(lexer, WORD_MUSTTAIL);
-    const bool is_call =
-        must_tail || accept_word(lexer, WORD_TAIL) || accept_word(lexer, WORD_NOTAIL);
+    parser->may_tail = !must_tail && accept_word(lexer, WORD_TAIL);
+    const bool is_call = must_tail || parser->may_tail || accept_word(lexer, WORD_NOTAIL);
     const uint8_t meant = meaning_of(lexer, MEANS_OPCODE);
     if (meant == NOT_MEANT || opcode_has((Opcode)meant, IS_CONSTANT) ||
         (is_call && meant != OP_CALL))
@@ -276,6 +291,7 @@ void ehc_parse_blocks(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     expect(lexer, '{');
+    parser->last_tail_call = NO_VALUE;
     do {
         const Location location = token_location(lexer);
         ehc_define_block(parser,

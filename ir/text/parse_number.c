@@ -3,69 +3,76 @@
 #include "ir/text/parse.h"
 #include "support/floats.h"
 
-/* 128 bits, and whether more were needed. */
-typedef struct {
-    uint64_t low, high;
-    bool overflowed;
-} Magnitude;
-
-static void append_digit(Magnitude *number, uint32_t base, uint32_t digit)
+/* Says whether the number still fits its words. */
+static bool append_digit(uint64_t *words, uint32_t count, uint32_t base, uint32_t digit)
 {
-    const uint64_t bottom = (number->low & UINT32_MAX) * base + digit;
-    const uint64_t middle = (number->low >> 32) * base + (bottom >> 32);
-    const uint64_t carry = middle >> 32;
-    number->overflowed |= number->high > (UINT64_MAX - carry) / base;
-    number->low = middle << 32 | (bottom & UINT32_MAX);
-    number->high = number->high * base + carry;
+    uint64_t carry = digit;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t bottom = (words[i] & UINT32_MAX) * base + carry;
+        const uint64_t top = (words[i] >> 32) * base + (bottom >> 32);
+        words[i] = top << 32 | (bottom & UINT32_MAX);
+        carry = top >> 32;
+    }
+    return carry == 0;
 }
 
-static Magnitude read_digits(const Lexer *lexer, size_t prefix_length, uint32_t base)
+/* Into words that start as zeros. Says whether the number fits in the type. */
+static bool read_digits(const Lexer *lexer, size_t prefix_length, uint32_t base, TypeId type,
+                        uint64_t *words)
 {
     const Text text = lexer->token.text;
-    Magnitude number = {0};
+    const uint32_t last = count_integer_words(type) - 1;
     size_t index = prefix_length;
     do {
         if (digit_value(text.bytes[index]) >= base)
             ehc_expected(lexer, "a number");
-        append_digit(&number, base, digit_value(text.bytes[index]));
+        if (!append_digit(words, last + 1, base, digit_value(text.bytes[index])))
+            return false;
     } while (++index < text.length);
-    return number;
+    return zero_extend(words[last], type - 64 * last) == words[last];
 }
 
-static bool fits_in(Magnitude number, uint32_t width)
+static void negate(uint64_t *words, uint32_t count)
 {
-    const uint64_t high = width > 64 ? zero_extend(number.high, width - 64) : 0;
-    return !number.overflowed && high == number.high &&
-           zero_extend(number.low, width) == number.low;
+    bool carries = true;
+    for (uint32_t i = 0; i < count; i++) {
+        words[i] = ~words[i] + carries;
+        carries &= words[i] == 0;
+    }
+}
+
+static ValueId read_any_integer(Parser *parser, TypeId type)
+{
+    const Lexer *lexer = &parser->lexer;
+    const bool is_negative = lexer->token.text.bytes[0] == '-';
+    const bool is_hexadecimal = lexer->token.text.bytes[0] == 'u';
+    uint64_t words[TYPE_WIDEST_INTEGER / 64];
+    memset(words, 0, count_integer_words(type) * sizeof *words);
+    if (!read_digits(lexer, is_hexadecimal ? strlen("u0x") : is_negative, is_hexadecimal ? 16 : 10,
+                     type, words))
+        FAIL_HERE(lexer, "this number does not fit in %s", ehc_describe_type(parser->module, type));
+    if (is_negative)
+        negate(words, count_integer_words(type));
+    return ehc_wide_integer(&parser->draft, type, words);
 }
 
 ValueId ehc_parse_integer(Parser *parser, TypeId type)
 {
-    Lexer *lexer = &parser->lexer;
-    const Token *token = &lexer->token;
-    const bool is_negative = token->text.bytes[0] == '-';
-    Magnitude number = {.low = token->number};
-    if (token->text.bytes[0] == 'u')
-        number = read_digits(lexer, strlen("u0x"), 16);
-    else if (!token->is_number)
-        number = read_digits(lexer, is_negative, 10);
-    if (!fits_in(number, (uint32_t)type))
-        FAIL_HERE(lexer, "this number does not fit in %s", ehc_describe_type(parser->module, type));
-    if (is_negative)
-        number = (Magnitude){.low = 0 - number.low, .high = ~number.high + (number.low == 0)};
-    ehc_next_token(lexer);
-    return ehc_wide_integer(&parser->draft, type, number.low, number.high);
+    const Token *token = &parser->lexer.token;
+    const bool is_plain = token->is_number && zero_extend(token->number, type) == token->number;
+    const ValueId integer = is_plain ? ehc_integer(&parser->draft, type, (int64_t)token->number)
+                                     : read_any_integer(parser, type);
+    ehc_next_token(&parser->lexer);
+    return integer;
 }
 
 ValueId ehc_parse_float(Parser *parser, TypeId type)
 {
     Lexer *lexer = &parser->lexer;
-    uint64_t bits; /* a literal is always written as a double */
+    uint64_t bits = 0; /* a literal is always written as a double */
     if (text_starts_with(lexer->token.text, "0x")) {
-        const Magnitude number = read_digits(lexer, strlen("0x"), 16);
-        if (!fits_in(number, 64))
+        if (!read_digits(lexer, strlen("0x"), 16, TYPE_I64, &bits))
             FAIL_HERE(lexer, "a hexadecimal double has at most 16 digits");
-        bits = number.low;
     } else {
         double value;
         if (!ehc_read_double(parser->arena, lexer->token.text, &value))

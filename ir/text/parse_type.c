@@ -1,5 +1,7 @@
 /* Reading types. Every pointer type becomes `ptr`. A named type is read when first needed, since it
  * may be defined after its uses. */
+#include <stdlib.h>
+
 #include "ir/printer.h"
 #include "ir/text/parse.h"
 
@@ -9,14 +11,25 @@ void ehc_enter_nesting(Parser *parser)
         FAIL_HERE(&parser->lexer, "types or constants nest more than %d deep", MAX_TYPE_DEPTH);
 }
 
-static TypeId parse_struct(Parser *parser, Name name)
+/* What follows the '[' of an array, or the '<' of a vector. */
+static TypeId parse_sequence(Parser *parser, Location location, TypeShape shape)
+{
+    Lexer *lexer = &parser->lexer;
+    const uint64_t count = expect_number(lexer);
+    expect_word(lexer, WORD_TIMES);
+    const TypeId element = ehc_parse_type(parser);
+    ehc_expect_closing(lexer, shape);
+    return shape == SHAPE_ARRAY ? ehc_array_type(parser->module, location, element, count)
+                                : ehc_vector_type(parser->module, location, element, count);
+}
+
+static TypeId parse_struct_or_vector(Parser *parser, Name name)
 {
     Lexer *lexer = &parser->lexer;
     const Location location = token_location(lexer);
     const bool is_packed = accept(lexer, '<');
     if (is_packed && !at(lexer, '{'))
-        ehc_fail(lexer->context, location,
-                 "vector types are not supported; compile with -fno-vectorize -fno-slp-vectorize");
+        return parse_sequence(parser, location, SHAPE_VECTOR);
     expect(lexer, '{');
     const uint32_t first = parser->type_stack.count;
     RESERVE(parser->arena, &parser->type_stack, 1);
@@ -34,16 +47,18 @@ static TypeId parse_struct(Parser *parser, Name name)
                            name, parser->type_stack.items + first, count);
 }
 
-static TypeId parse_array(Parser *parser)
+/* The vocabulary holds the widths up to 128. */
+static TypeId parse_wide_integer_type(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    const Location location = token_location(lexer);
-    expect(lexer, '[');
-    const uint64_t count = expect_number(lexer);
-    expect_word(lexer, WORD_TIMES);
-    const TypeId element = ehc_parse_type(parser);
-    expect(lexer, ']');
-    return ehc_array_type(parser->module, location, element, count);
+    const Text word = lexer->token.text;
+    if (!at(lexer, TOKEN_WORD) || word.bytes[0] != 'i' || word.length == 1 ||
+        strspn(word.bytes + 1, "0123456789") != word.length - 1)
+        ehc_expected(lexer, "a type");
+    const TypeId type =
+        ehc_integer_type(parser->module, token_location(lexer), strtoull(word.bytes + 1, NULL, 10));
+    ehc_next_token(lexer);
+    return type;
 }
 
 /* If `%name = type` stands here, notes where, moves past it and returns its number. */
@@ -93,7 +108,7 @@ static TypeId parse_definition_body(Parser *parser, Name name, uint32_t number)
     if (accept_word(lexer, WORD_OPAQUE))
         type = ehc_struct_type(parser->module, NO_LOCATION, SHAPE_OPAQUE, name, NULL, 0);
     else if (at(lexer, '{') || at(lexer, '<'))
-        type = parse_struct(parser, name);
+        type = parse_struct_or_vector(parser, name);
     else
         type = ehc_parse_sized_type(parser);
     parser->named_types.items[number - 1].type = type;
@@ -135,18 +150,16 @@ void ehc_parse_type_definition(Parser *parser)
 static TypeId parse_base_type(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    const Text word = lexer->token.text;
+    const Location location = token_location(lexer);
     if (means(lexer, MEANS_TYPE))
-        return (TypeId)expect_meaning(lexer, MEANS_TYPE, "a type");
+        return type_in_place(expect_meaning(lexer, MEANS_TYPE, "a type"));
     if (at(lexer, TOKEN_LOCAL))
         return parse_named_type(parser);
-    if (at(lexer, '['))
-        return parse_array(parser);
+    if (accept(lexer, '['))
+        return parse_sequence(parser, location, SHAPE_ARRAY);
     if (at(lexer, '{') || at(lexer, '<'))
-        return parse_struct(parser, NO_NAME);
-    if (at(lexer, TOKEN_WORD) && word.bytes[0] == 'i' && is_digit(word.bytes[1]))
-        FAIL_HERE(lexer, "integers have from 1 to %d bits; use a narrower type", TYPE_I128);
-    ehc_expected(lexer, "a type");
+        return parse_struct_or_vector(parser, NO_NAME);
+    return parse_wide_integer_type(parser);
 }
 
 static void parse_parameter_types(Parser *parser, Signature *signature)
@@ -197,7 +210,7 @@ TypeId ehc_parse_type(Parser *parser)
     const char *after = lexer->cursor;
     if (scalar != NOT_MEANT && (*after == ',' || (*after == ' ' && after[1] == '%'))) {
         ehc_next_token(lexer); /* by far the commonest case */
-        return (TypeId)scalar;
+        return type_in_place(scalar);
     }
     const Location location = token_location(lexer);
     Signature signature;

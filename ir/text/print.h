@@ -53,8 +53,8 @@ void ehc_print_struct_body(const Printer *printer, const Type *type);
 void ehc_print_opening(const Printer *printer, const Type *type); /* an aggregate's bracket */
 void ehc_print_closing(const Printer *printer, const Type *type);
 
-/* print_constant.c. A number's two halves are sign-extended from its type's width. */
-void ehc_print_number(const Printer *printer, TypeId type, uint64_t low, uint64_t high);
+/* print_constant.c. A number's words come lowest first; bits above its width do not count. */
+void ehc_print_number(const Printer *printer, TypeId type, const uint64_t *words);
 void ehc_print_global_name(const Printer *printer, GlobalId global);
 void ehc_print_address(const Printer *printer, TypeId type, Address address);
 void ehc_print_value(const Printer *printer, ValueId value);

@@ -22,8 +22,27 @@ static void print_float(const Printer *printer, TypeId type, uint64_t bits)
     ehc_put_format(printer->out, "0x%016llX", (unsigned long long)bits);
 }
 
-void ehc_print_number(const Printer *printer, TypeId type, uint64_t low, uint64_t high)
+/* In decimal if its lowest word says all, else in hexadecimal. */
+static void print_integer(const Printer *printer, TypeId type, const uint64_t *words)
 {
+    const int64_t low = sign_extend(words[0], type);
+    const uint32_t last = count_integer_words(type) - 1;
+    bool is_small = true;
+    for (uint32_t i = 1; i <= last; i++)
+        is_small &= sign_extend(words[i], type - 64 * i) == -(low < 0);
+    if (is_small) {
+        ehc_put_format(printer->out, "%lld", (long long)low);
+        return;
+    }
+    ehc_put_format(printer->out, "u0x%llX",
+                   (unsigned long long)zero_extend(words[last], type - 64 * last));
+    for (uint32_t i = last; i-- > 0;)
+        ehc_put_format(printer->out, "%016llX", (unsigned long long)words[i]);
+}
+
+void ehc_print_number(const Printer *printer, TypeId type, const uint64_t *words)
+{
+    const uint64_t low = (uint64_t)sign_extend(words[0], bit_width(printer->module, type));
     if (is_float_type(type))
         print_float(printer, type, low);
     else if (type == TYPE_I1)
@@ -33,19 +52,15 @@ void ehc_print_number(const Printer *printer, TypeId type, uint64_t low, uint64_
     else if (type == TYPE_POINTER)
         ehc_put_format(printer->out, "inttoptr (i%u %lld to ptr)",
                        (unsigned)word_type(printer->module), (long long)low);
-    else if (high == 0 - (low >> 63))
-        ehc_put_format(printer->out, "%lld", (long long)low);
     else
-        ehc_put_format(printer->out, "u0x%llX%016llX",
-                       (unsigned long long)zero_extend(high, (uint32_t)type - 64),
-                       (unsigned long long)low);
+        print_integer(printer, type, words);
 }
 
 static void print_label(const Printer *printer, const Global *label)
 {
     const GlobalId function = label->label.function;
     if (label->label.block == NO_BLOCK) { /* removed: any address but null will do */
-        ehc_print_number(printer, TYPE_POINTER, 1, 0);
+        ehc_print_number(printer, TYPE_POINTER, &(uint64_t){1});
         return;
     }
     LabelNames *known = printer->label_names;
@@ -101,9 +116,12 @@ void ehc_print_value(const Printer *printer, ValueId value)
         print(printer, ehc_opcode_spellings[found->opcode]);
     else if (found->opcode == OP_ADDRESS)
         ehc_print_address(printer, found->type, found->address);
-    else if (found->opcode != OP_AGGREGATE)
-        ehc_print_number(printer, found->type, ehc_integer_word(found, 0),
-                         ehc_integer_word(found, 1));
+    else if (found->opcode == OP_WIDE_INTEGER)
+        ehc_print_number(printer, found->type, found->words);
+    else if (found->opcode != OP_AGGREGATE) /* one word says all, however wide the type */
+        ehc_print_number(printer,
+                         is_integer_type(found->type) ? MIN(found->type, TYPE_I64) : found->type,
+                         &found->bits);
     else if (found->operand_count == 0)
         print(printer, "zeroinitializer");
     else

@@ -3,7 +3,6 @@
 
 typedef struct {
     const Printer *printer;
-    GlobalId id;
     const Variable *variable;
     uint32_t pointers_done;
 } Reader;
@@ -32,40 +31,42 @@ static void print_pointer(Reader *reader, TypeId type)
         return;
     }
     const TypeId word = word_type(printer->module);
-    const GlobalId base = pointer.kind == POINTER_DIFFERENCE
-                              ? reader->id
+    const GlobalId base = is_difference(&pointer)
+                              ? pointer.base
                               : ehc_find_global(printer->module, text_of(ehc_image_base_name));
-    print(printer, word == TYPE_I64 ? "trunc (i64 sub (i64 " : "sub (i32 ");
+    ehc_put_format(printer->out, "%ssub (i%u ", type == word ? "" : "trunc (i64 ", (unsigned)word);
     ehc_print_address(printer, word, target);
-    print(printer, word == TYPE_I64 ? ", i64 " : ", i32 ");
+    ehc_put_format(printer->out, ", i%u ", (unsigned)word);
     ehc_print_address(printer, word, (Address){base, 0});
-    print(printer, word == TYPE_I64 ? ") to i32)" : ")");
+    print(printer, type == word ? ")" : ") to i32)");
 }
 
-static void print_stored_number(const Reader *reader, Field place)
+/* Only the lanes of a vector can start inside a byte. */
+static void print_scalar(Reader *reader, TypeId type, uint64_t first_bit)
 {
-    const uint32_t width = bit_width(reader->printer->module, place.type);
-    uint8_t bytes[16] = {0};
-    if (reader->variable->bytes)
-        memcpy(bytes, reader->variable->bytes + place.offset, (width + 7) / 8);
-    const uint64_t low = (uint64_t)sign_extend(read_little_endian(bytes, 8), width);
-    const uint64_t high = width > 64
-                              ? (uint64_t)sign_extend(read_little_endian(bytes + 8, 8), width - 64)
-                              : 0 - (low >> 63);
-    ehc_print_number(reader->printer, place.type, low, high);
+    const uint32_t width = bit_width(reader->printer->module, type);
+    if (has_pointer_before(reader, (uint32_t)((first_bit + width) / 8))) {
+        print_pointer(reader, type);
+        return;
+    }
+    const uint8_t *bytes = reader->variable->bytes;
+    uint64_t words[TYPE_WIDEST_INTEGER / 64];
+    memset(words, 0, (width + 63) / 64 * sizeof *words);
+    for (uint64_t i = 0, bit = first_bit; bytes && i < width; i++, bit++)
+        words[i / 64] |= (uint64_t)(bytes[bit / 8] >> bit % 8 & 1) << i % 64;
+    ehc_print_number(reader->printer, type, words);
 }
 
 static void print_stored(Reader *reader, Field place)
 {
     const Printer *printer = reader->printer;
     const Type *type = type_at(printer->module, place.type);
-    if (type->shape == SHAPE_SCALAR && has_pointer_before(reader, place.offset + type->size)) {
-        print_pointer(reader, place.type);
-    } else if (type->shape == SHAPE_SCALAR) {
-        print_stored_number(reader, place);
+    const uint64_t first_bit = 8 * (uint64_t)place.offset;
+    if (type->shape == SHAPE_SCALAR) {
+        print_scalar(reader, place.type, first_bit);
     } else if (is_zero(reader, place.offset, type->size)) {
         print(printer, "zeroinitializer");
-    } else if (type->element == TYPE_I8) {
+    } else if (type->shape == SHAPE_ARRAY && type->element == TYPE_I8) {
         print(printer, "c");
         ehc_print_string(printer->out,
                          (Text){(const char *)reader->variable->bytes + place.offset, type->size});
@@ -76,7 +77,11 @@ static void print_stored(Reader *reader, Field place)
             print_separator(printer, i);
             ehc_print_type(printer, member.type);
             print(printer, " ");
-            print_stored(reader, (Field){member.type, place.offset + member.offset});
+            if (type->shape == SHAPE_VECTOR)
+                print_scalar(reader, member.type,
+                             first_bit + (uint64_t)i * bit_width(printer->module, member.type));
+            else
+                print_stored(reader, (Field){member.type, place.offset + member.offset});
         }
         ehc_print_closing(printer, type);
     }
@@ -84,6 +89,6 @@ static void print_stored(Reader *reader, Field place)
 
 void ehc_print_initialiser(const Printer *printer, GlobalId variable)
 {
-    Reader reader = {printer, variable, &global_at(printer->module, variable)->variable, 0};
+    Reader reader = {printer, &global_at(printer->module, variable)->variable, 0};
     print_stored(&reader, (Field){reader.variable->type, 0});
 }

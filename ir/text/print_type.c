@@ -1,16 +1,19 @@
 /* Writing types. */
 #include "ir/text/print.h"
 
+static const char *const brackets[][2] = {[SHAPE_VECTOR] = {"<", ">"},
+                                          [SHAPE_ARRAY] = {"[", "]"},
+                                          [SHAPE_STRUCT] = {"{ ", " }"},
+                                          [SHAPE_PACKED_STRUCT] = {"<{ ", " }>"}};
+
 void ehc_print_opening(const Printer *printer, const Type *type)
 {
-    print(printer, type->shape == SHAPE_PACKED_STRUCT ? "<" : "");
-    print(printer, type->shape == SHAPE_ARRAY ? "[" : "{ ");
+    print(printer, brackets[type->shape][0]);
 }
 
 void ehc_print_closing(const Printer *printer, const Type *type)
 {
-    print(printer, type->shape == SHAPE_ARRAY ? "]" : " }");
-    print(printer, type->shape == SHAPE_PACKED_STRUCT ? ">" : "");
+    print(printer, brackets[type->shape][1]);
 }
 
 void ehc_print_struct_body(const Printer *printer, const Type *type)
@@ -37,10 +40,11 @@ void ehc_print_type(const Printer *printer, TypeId type)
         print(printer, type == TYPE_VOID ? "void" : others[type - TYPE_FLOAT]);
     } else if (described->name != NO_NAME) {
         ehc_print_name(printer->out, "%", name_text(&printer->module->names, described->name));
-    } else if (described->shape == SHAPE_ARRAY) {
-        ehc_put_format(printer->out, "[%u x ", described->count);
+    } else if (described->element != TYPE_VOID) {
+        ehc_print_opening(printer, described);
+        ehc_put_format(printer->out, "%u x ", described->count);
         ehc_print_type(printer, described->element);
-        print(printer, "]");
+        ehc_print_closing(printer, described);
     } else {
         ehc_print_struct_body(printer, described);
     }

@@ -28,8 +28,6 @@ static const struct {
     const char *words;
     const char *reason;
 } refusals[] = {
-    {"extractelement insertelement shufflevector splat llvm.vector. llvm.masked.",
-     "ehc has no vectors; compile with -fno-vectorize -fno-slp-vectorize"},
     {"half bfloat x86_fp80 fp128 ppc_fp128",
      "the floating-point types are float and double; use one of those"},
     {"asm module callbr naked", "ehc has no assembler; move the assembly to a file of its own"},
@@ -38,7 +36,7 @@ static const struct {
     {"addrspace addrspacecast",
      "there is one address space; use plain pointers, without __ptr32, __ptr64 or a segment"},
     {"x86_64_sysvcc x86_regcallcc x86_intrcc intel_ocl_bicc preserve_mostcc preserve_allcc "
-     "preserve_nonecc swiftcc swifttailcc tailcc ghccc anyregcc cxx_fast_tlscc cc "
+     "preserve_nonecc swiftcc swifttailcc ghccc anyregcc cxx_fast_tlscc cc "
      "swiftself swifterror swiftasync",
      "use the convention __cdecl, __stdcall, __fastcall, __thiscall or __vectorcall"},
     {"strictfp llvm.experimental.constrained. llvm.get.rounding llvm.set.rounding llvm.flt.rounds",
@@ -111,11 +109,11 @@ static void enter_types(Vocabulary *vocabulary)
         (void)snprintf(name, sizeof name, "i%u", width);
         enter(vocabulary, text_of(name), MEANS_TYPE, width);
     }
-    enter(vocabulary, text_of("void"), MEANS_TYPE, TYPE_VOID);
-    enter(vocabulary, text_of("float"), MEANS_TYPE, TYPE_FLOAT);
-    enter(vocabulary, text_of("double"), MEANS_TYPE, TYPE_DOUBLE);
-    enter(vocabulary, text_of("ptr"), MEANS_TYPE, TYPE_POINTER);
-    enter(vocabulary, text_of("token"), MEANS_TYPE, TYPE_TOKEN);
+    enter(vocabulary, text_of("void"), MEANS_TYPE, place_of_type(TYPE_VOID));
+    enter(vocabulary, text_of("float"), MEANS_TYPE, place_of_type(TYPE_FLOAT));
+    enter(vocabulary, text_of("double"), MEANS_TYPE, place_of_type(TYPE_DOUBLE));
+    enter(vocabulary, text_of("ptr"), MEANS_TYPE, place_of_type(TYPE_POINTER));
+    enter(vocabulary, text_of("token"), MEANS_TYPE, place_of_type(TYPE_TOKEN));
 }
 
 Vocabulary *ehc_make_vocabulary(Arena *arena)
@@ -141,7 +139,6 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
 
     /* Other names for the same things. */
     enter(vocabulary, text_of("noduplicates"), MEANS_SELECTION, SELECT_NO_DUPLICATES);
-    enter(vocabulary, text_of("coldcc"), MEANS_CONVENTION, CONVENTION_FAST);
     enter(vocabulary, text_of("ptrtoaddr"), MEANS_OPCODE, OP_PTRTOINT);
     return vocabulary;
 }

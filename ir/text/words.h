@@ -16,7 +16,7 @@
     X(MUSTTAIL, "musttail") X(NONE, "none") X(NORETURN, "noreturn") X(NOTAIL, "notail") \
     X(NOUNWIND, "nounwind") X(NULL, "null") X(OPAQUE, "opaque") X(PERSONALITY, "personality") \
     X(POISON, "poison") X(RETURNS_TWICE, "returns_twice") X(SECTION, "section") \
-    X(SOURCE_FILENAME, "source_filename") X(SYNCSCOPE, "syncscope") X(TAIL, "tail") \
+    X(SOURCE_FILENAME, "source_filename") X(SPLAT, "splat") X(SYNCSCOPE, "syncscope") X(TAIL, "tail") \
     X(THREAD_LOCAL, "thread_local") \
     X(TARGET, "target") X(TO, "to") X(TRIPLE, "triple") X(TRUE, "true") X(TYPE, "type") \
     X(UNDEF, "undef") X(UNWIND, "unwind") X(VOID, "void") X(VOLATILE, "volatile") \

@@ -131,9 +131,12 @@ static void initialisers_hold_each_kind_of_pointer(Fixture *fixture)
         start(fixture, "@v = global [4 x i32] zeroinitializer\n@t = external global i8");
     const GlobalId target = global_named(fixture, "t");
     Variable *variable = &global_at(&fixture->module, global_named(fixture, "v"))->variable;
-    PUSH(&fixture->arena, &variable->pointers, (DataPointer){0, POINTER_ABSOLUTE, target, -2});
-    PUSH(&fixture->arena, &variable->pointers, (DataPointer){8, POINTER_IMAGE_RELATIVE, target, 3});
-    PUSH(&fixture->arena, &variable->pointers, (DataPointer){12, POINTER_DIFFERENCE, target, 1});
+    PUSH(&fixture->arena, &variable->pointers,
+         (DataPointer){0, POINTER_ABSOLUTE, target, -2, NO_GLOBAL});
+    PUSH(&fixture->arena, &variable->pointers,
+         (DataPointer){8, POINTER_IMAGE_RELATIVE, target, 3, NO_GLOBAL});
+    PUSH(&fixture->arena, &variable->pointers,
+         (DataPointer){12, POINTER_DIFFERENCE, target, 1, global_named(fixture, "v")});
     assert_contains(finish(fixture, emitter), "0:abs64(t-2) 8:rva(t+3) 12:rel(t+17)\n");
 }
 

@@ -72,9 +72,10 @@ static void equal_constants_have_one_form(Fixture *fixture)
     const ValueId byte = ehc_integer(function, TYPE_I8, 0x1FF);
     assert_true(ehc_same_value(function, byte, ehc_integer(function, TYPE_I8, -1)));
     assert_false(ehc_same_value(function, byte, ehc_integer(function, TYPE_I16, -1)));
-    const ValueId narrow = ehc_wide_integer(function, TYPE_I128, UINT64_MAX, UINT64_MAX);
+    const ValueId narrow =
+        ehc_wide_integer(function, TYPE_I128, (const uint64_t[]){UINT64_MAX, UINT64_MAX});
     assert_true(ehc_same_value(function, narrow, ehc_integer(function, TYPE_I128, -1)));
-    const ValueId wide = ehc_wide_integer(function, TYPE_I128, UINT64_MAX, 0);
+    const ValueId wide = ehc_wide_integer(function, TYPE_I128, (const uint64_t[]){UINT64_MAX, 0});
     assert_false(ehc_same_value(function, wide, narrow));
     assert_true(ehc_same_value(function, wide, ehc_copy_value(function, function, wide)));
     assert_int_equal(ehc_integer_word(value_at(function, wide), 1), 0);

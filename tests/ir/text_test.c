@@ -137,8 +137,9 @@ static void differences_become_relocations(Fixture *fixture)
     read_back(fixture);
     const Variable *variable = variable_named(module, "v");
     const GlobalId target = ehc_find_global(module, text_of("far"));
-    const DataPointer expected[] = {{0, POINTER_IMAGE_RELATIVE, target, 0},
-                                    {4, POINTER_DIFFERENCE, target, -4}};
+    const DataPointer expected[] = {
+        {0, POINTER_IMAGE_RELATIVE, target, 0, ehc_find_global(module, text_of("__ImageBase"))},
+        {4, POINTER_DIFFERENCE, target, -4, ehc_find_global(module, text_of("v"))}};
     assert_int_equal(variable->pointers.count, COUNT_OF(expected));
     assert_memory_equal(variable->pointers.items, expected, sizeof expected);
 }

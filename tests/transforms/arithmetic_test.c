@@ -146,7 +146,7 @@ static ValueId constant_of(Function *function, TypeId type, Number value)
     uint64_t words[2] = {0, 0};
     for (uint32_t i = 0; i < 128; i++)
         words[i / 64] |= (uint64_t)value.bit[i] << i % 64;
-    return ehc_wide_integer(function, type, words[0], words[1]);
+    return ehc_wide_integer(function, type, words);
 }
 
 static Number number_of(const Function *function, ValueId constant)

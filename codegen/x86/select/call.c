@@ -4,7 +4,7 @@
 
 #include "codegen/coff/names.h"
 
-enum { MAX_REGISTER_ARGUMENTS = 10 };
+enum { MAX_REGISTER_ARGUMENTS = 12 };
 
 /* A register to be loaded just before the call: with `operand`, or else with a part of `value`. */
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     Selector *selector;
     Placer placer;
     bool is_tail;
+    uint32_t lifted;        /* of a tail call: how far up the return address moves */
+    uint32_t copies_passed; /* likewise: how many of the incoming copies it has reused */
     ValueId argument_block; /* inalloca */
     RegisterArgument registers[MAX_REGISTER_ARGUMENTS];
     uint32_t register_count;
@@ -27,7 +29,7 @@ typedef struct {
 
 static Memory stack_place(const Call *call, Place place)
 {
-    return call->is_tail ? ehc_incoming(call->selector, place.offset)
+    return call->is_tail ? anchored(ANCHOR_INCOMING, 0, (int32_t)(call->lifted + place.offset))
                          : based(RSP, (int32_t)place.offset);
 }
 
@@ -41,8 +43,24 @@ static void pass_operand(Call *call, Place place, uint32_t size, Operand operand
 
 static void pass_pointer(Call *call, const Parameter *parameter, Register pointer)
 {
-    pass_operand(call, ehc_place_argument(&call->placer, parameter, TYPE_POINTER),
-                 call->selector->word, in_register(pointer));
+    pass_operand(call, ehc_place_argument(&call->placer, parameter, 0), call->selector->word,
+                 in_register(pointer));
+}
+
+/* A tail call's copy must outlast this frame, so it goes where one of our own arguments was. */
+static void pass_copy_of_vector(Call *call, Place place, Register vector)
+{
+    Selector *selector = call->selector;
+    if (call->is_tail && call->copies_passed == selector->incoming_copies.count)
+        FAIL_AT(selector->function, selector->current,
+                "on x64 a tail call cannot pass more vectors than its caller was given; pass "
+                "pointers instead");
+    const Register pointer =
+        call->is_tail
+            ? selector->incoming_copies.items[call->copies_passed++]
+            : ehc_address_register(selector, ehc_aligned_temporary(selector, XMM_SIZE, XMM_SIZE));
+    emit(selector, store_instruction(XMM_SIZE, based(pointer, 0), vector));
+    pass_operand(call, place, selector->word, in_register(pointer));
 }
 
 static void pass_part(Call *call, const Parameter *parameter, ValueId id, uint32_t part)
@@ -50,14 +68,16 @@ static void pass_part(Call *call, const Parameter *parameter, ValueId id, uint32
     Selector *selector = call->selector;
     const TypeId type = ehc_part(selector->module, parameter->type, part).type;
     const uint32_t size = operating_size(selector, type);
-    const Place place = ehc_place_argument(&call->placer, parameter, type);
+    const Place place = ehc_place_argument(&call->placer, parameter, part);
     if (place.twin != NO_REGISTER) {
         const Register bits = temporary(selector, size);
         operate(selector, X_FROM_XMM, size, bits, NO_REGISTER,
                 in_register(ehc_in_register(selector, id, part)));
         pass_operand(call, (Place){.reg = place.twin}, size, in_register(bits));
     }
-    if (place.reg != NO_REGISTER && bit_width(selector->module, type) >= 32)
+    if (place.is_indirect)
+        pass_copy_of_vector(call, place, ehc_in_register(selector, id, part));
+    else if (place.reg != NO_REGISTER && bit_width(selector->module, type) >= 32)
         call->registers[call->register_count++] =
             (RegisterArgument){place.reg, .value = id, .part = part};
     else
@@ -75,18 +95,26 @@ static Memory copy_to_temporary(Selector *selector, const Parameter *parameter, 
 }
 
 /* A tail call overwrites the very arguments that it may be copying from, so `copy` is then made
- * beforehand. On x64 the callee gets a pointer to the copy. */
-static void pass_by_value(Call *call, const Parameter *parameter, ValueId pointer, Memory copy)
+ * beforehand. On x64 the callee gets a pointer to the copy; for a tail call that must outlast this
+ * frame, so it moves on to where our own argument was. */
+static void pass_by_value(Call *call, uint32_t index, ValueId pointer, Memory copy)
 {
     Selector *selector = call->selector;
+    const Parameter *parameter = &call->placer.signature->parameters[index];
+    const uint32_t size = type_at(selector->module, parameter->pointee)->size;
+    if (selector->is_64_bit && call->is_tail) {
+        const Memory own =
+            based(ehc_in_register(selector, (ValueId)(FIRST_ARGUMENT + index), 0), 0);
+        ehc_copy_bytes(selector, own, copy, size);
+        copy = own;
+    }
     if (selector->is_64_bit) {
         pass_pointer(call, parameter, ehc_address_register(selector, copy));
         return;
     }
-    const Place place = ehc_place_argument(&call->placer, parameter, TYPE_POINTER);
+    const Place place = ehc_place_argument(&call->placer, parameter, 0);
     ehc_copy_bytes(selector, stack_place(call, place),
-                   call->is_tail ? copy : ehc_select_address(selector, pointer),
-                   type_at(selector->module, parameter->pointee)->size);
+                   call->is_tail ? copy : ehc_select_address(selector, pointer), size);
 }
 
 static Memory *copy_by_value_arguments(const Call *call, const ValueId *arguments)
@@ -98,9 +126,6 @@ static Memory *copy_by_value_arguments(const Call *call, const ValueId *argument
         if (signature->parameters[i].passing != PASS_BYVAL)
             continue;
         ehc_check_argument_alignment(selector, &signature->parameters[i]);
-        if (selector->is_64_bit && call->is_tail)
-            FAIL_AT(selector->function, selector->current,
-                    "on x64 a musttail call cannot pass byval");
         if (!copies)
             copies = NEW_ARRAY(selector->machine->arena, Memory, signature->count);
         if (selector->is_64_bit || call->is_tail)
@@ -113,8 +138,8 @@ static void pass_result_room(Call *call)
 {
     Selector *selector = call->selector;
     const Type *type = type_at(selector->module, call->placer.signature->result.type);
-    if (!call->is_tail)
-        call->result_room = ehc_aligned_temporary(selector, type->size, selector->word);
+    if (!call->is_tail) /* the callee may store to it with aligned vector moves */
+        call->result_room = ehc_aligned_temporary(selector, type->size, XMM_SIZE);
     pass_pointer(call, &ehc_hidden_result,
                  call->is_tail ? selector->result_pointer
                                : ehc_address_register(selector, call->result_room));
@@ -131,9 +156,9 @@ static void pass_arguments(Call *call, const ValueId *arguments)
     for (uint32_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         if (parameter->passing == PASS_BYVAL) {
-            pass_by_value(call, parameter, arguments[i], copies[i]);
+            pass_by_value(call, i, arguments[i], copies[i]);
         } else if (is_passed_in_place(selector->module, parameter)) {
-            if (ehc_place_argument(&call->placer, parameter, TYPE_POINTER).offset != 0)
+            if (ehc_place_argument(&call->placer, parameter, 0).offset != 0)
                 FAIL_AT(selector->function, selector->current,
                         "an inalloca argument must be the only one on the stack");
             call->argument_block = arguments[i];
@@ -177,10 +202,10 @@ static void receive_result(const Call *call, ValueId id)
         ehc_load_value(selector, first, type, call->result_room);
     for (uint32_t i = 0; i < call->result.count; i++) {
         const uint32_t size = register_size(selector->machine, nth(first, i));
-        if (call->result.registers[i] == NO_REGISTER)
+        if (call->result.parts[i].bank == BANK_X87)
             ehc_pop_x87(selector, nth(first, i), size);
         else if (is_used)
-            move(selector, size, nth(first, i), in_register(call->result.registers[i]));
+            move(selector, size, nth(first, i), in_register(ehc_result_place(&call->result, i)));
     }
 }
 
@@ -202,8 +227,9 @@ static void finish_call(Call *call, Operand target, const Value *written, ValueI
         move(selector, word, level, in_register(RSP));
         ehc_copy_part(selector, RSP, call->argument_block, 0);
     } else {
-        selector->piece->outgoing_size =
-            MAX(selector->piece->outgoing_size, (uint32_t)call->placer.stack_size);
+        const uint32_t size =
+            MAX((uint32_t)call->placer.stack_size, ehc_popped_bytes(&call->placer));
+        selector->piece->outgoing_size = MAX(selector->piece->outgoing_size, size);
     }
     const RegisterSet loaded = load_registers(call);
     ehc_enter_call_state(selector, written);
@@ -240,12 +266,15 @@ static void finish_tail_call(const Call *call, Operand target)
         move(selector, register_size(selector->machine, kept), first_register(rest),
              in_register(kept));
     loaded |= selector->forwarded;
+    if (selector->machine->frame.tail_call_room >= PAGE_SIZE)
+        FAIL_AT(selector->function, selector->current,
+                "a tail call may pass at most 4 KiB more than its caller was given");
     if (target.form == FORM_REGISTER) {
         const Register through = free_scratch(selector, loaded);
         move(selector, selector->word, through, target);
         target = in_register(through);
     }
-    emit(selector, (Instruction){.opcode = X_LEAVE});
+    emit(selector, (Instruction){.opcode = X_LEAVE, .immediate = (int32_t)call->lifted});
     operate(selector, X_TAIL_CALL, selector->word, NO_REGISTER, NO_REGISTER, target)->reads =
         loaded;
 }
@@ -268,8 +297,22 @@ static Call start_call(Selector *selector, const Signature *signature)
     call.placer = (Placer){.module = selector->module, .signature = signature};
     call.is_tail = false;
     call.argument_block = NO_VALUE;
-    call.register_count = 0;
+    call.register_count = call.lifted = call.copies_passed = 0;
     return call;
+}
+
+uint32_t ehc_popped_by_callee(const Selector *selector, const Value *call)
+{
+    const Signature *signature = signature_at(selector->module, call->signature);
+    Placer placer = {.module = selector->module, .signature = signature};
+    if (ehc_place_result(selector->module, signature).is_indirect)
+        ehc_place_argument(&placer, &ehc_hidden_result, 0);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const uint32_t count = ehc_checked_part_count(selector, signature->parameters[i].type);
+        for (uint32_t part = 0; part < count; part++)
+            ehc_place_argument(&placer, &signature->parameters[i], part);
+    }
+    return ehc_popped_bytes(&placer);
 }
 
 void ehc_select_call(Selector *selector, ValueId id)
@@ -282,6 +325,8 @@ void ehc_select_call(Selector *selector, ValueId id)
     }
     Call call = start_call(selector, signature_at(selector->module, value->signature));
     call.is_tail = value->flags & FLAG_MUST_TAIL;
+    if (call.is_tail)
+        call.lifted = selector->machine->frame.popped_bytes - ehc_popped_by_callee(selector, value);
     pass_arguments(&call, value->operands + CALL_ARGUMENTS);
     if (selector->machine->returns_twice)
         call.placer.stack_size =

@@ -1,7 +1,6 @@
-/* The conventions: two on x64, and six on x86. */
+/* The conventions: those of x64, and of x86. Where Microsoft's documents are silent, as on
+ * fastcc or on an i128, the rules are LLVM's, so that its code and ours can call each other. */
 #include "codegen/x86/select/convention.h"
-
-#include "codegen/x86/select/parts.h"
 
 const Parameter ehc_hidden_result = {.type = TYPE_POINTER, .passing = PASS_SRET};
 
@@ -18,12 +17,14 @@ static const struct {
     [CONVENTION_FASTCALL] = {{RCX, RDX}, true, true},
     [CONVENTION_THISCALL] = {{RCX}, false, true},
     [CONVENTION_VECTORCALL] = {{RCX, RDX}, true, true},
+    [CONVENTION_COLD] = {{RAX, RDX, RCX}, true, false},
+    [CONVENTION_TAIL] = {{RCX, RDX}, false, true},
 };
 
-enum { VECTOR_REGISTER_COUNT = 6 };
+enum { VECTOR_REGISTER_COUNT = 6, X86_XMM_REGISTER_COUNT = 3 };
 #define VECTOR_REGISTERS (ONLY(XMM0 + VECTOR_REGISTER_COUNT) - ONLY(XMM0))
 
-/* Under vectorcall, `inreg` marks a struct of up to four floats. */
+/* Under vectorcall, `inreg` marks a struct of up to four floats or vectors. */
 static bool is_homogeneous(const Module *module, const Parameter *parameter)
 {
     return parameter->in_register && type_at(module, parameter->type)->shape > SHAPE_ARRAY;
@@ -42,7 +43,7 @@ static RegisterSet registers_of_plain_floats(const Placer *placer)
         const uint32_t count = is_plain ? count_parts(module, parameter->type) : 1;
         for (uint32_t part = 0; part < count && next < VECTOR_REGISTER_COUNT; part++) {
             const bool is_float =
-                is_plain && is_float_type(ehc_part(module, parameter->type, part).type);
+                is_plain && is_xmm_type(ehc_part(module, parameter->type, part).type);
             taken |= is_float ? ONLY(XMM0 + next) : 0;
             next += is_float || counts_all;
         }
@@ -75,7 +76,8 @@ static Place place_on_x64(Placer *placer, TypeId type)
 {
     const uint32_t position = placer->registers_used++;
     Place place = {.offset = (uint32_t)placer->stack_size};
-    placer->stack_size += 8;
+    if (position >= COUNT_OF(x64_registers) || placer->signature->convention != CONVENTION_COLD)
+        placer->stack_size += 8;
     const bool is_passed_over =
         is_float_type(type) && placer->signature->convention == CONVENTION_VECTORCALL;
     if (position < COUNT_OF(x64_registers) && !is_passed_over) {
@@ -86,33 +88,77 @@ static Place place_on_x64(Placer *placer, TypeId type)
     return place;
 }
 
-static Place place_on_x86(Placer *placer, const Parameter *parameter, TypeId type)
+/* Vectors take the first xmm registers. So do floats, if a convention or `inreg` asks for it. */
+static Register place_in_x86_xmm(Placer *placer, const Parameter *parameter, TypeId type)
+{
+    const Signature *signature = placer->signature;
+    const uint32_t taken = count_registers(placer->floats_placed);
+    const bool is_asked = !is_float_type(type) || parameter->in_register || is_fast(signature);
+    if (!is_asked || signature->is_variadic || signature->avoids_xmm ||
+        taken >= X86_XMM_REGISTER_COUNT)
+        return NO_REGISTER;
+    placer->floats_placed |= ONLY(XMM0 + taken);
+    return (Register)(XMM0 + taken);
+}
+
+/* It takes no register, and starts at a multiple of 16 bytes. */
+static bool is_aligned_i128(const Placer *placer, const Parameter *parameter)
+{
+    return parameter->type == TYPE_I128 &&
+           x86_conventions[placer->signature->convention].registers[0] == RAX;
+}
+
+static Register place_in_x86_word(Placer *placer, const Parameter *parameter)
 {
     const Convention convention = placer->signature->convention;
     const Register next = x86_conventions[convention].registers[placer->registers_used];
-    const bool is_in_place = is_passed_in_place(placer->module, parameter);
-    const bool may_take_register = x86_conventions[convention].needs_inreg
-                                       ? parameter->in_register
-                                       : parameter->passing != PASS_SRET;
-    if (may_take_register && next != NO_REGISTER && !is_in_place && !is_float_type(type)) {
-        placer->registers_used++;
-        return (Place){.reg = next};
-    }
+    const bool is_asked =
+        x86_conventions[convention].needs_inreg
+            ? parameter->in_register && !(placer->signature->is_variadic &&
+                                          x86_conventions[convention].registers[0] == RAX)
+            : convention != CONVENTION_THISCALL || parameter->passing != PASS_SRET;
+    if (!is_asked || next == NO_REGISTER || is_passed_in_place(placer->module, parameter) ||
+        is_aligned_i128(placer, parameter))
+        return NO_REGISTER;
+    placer->registers_used++;
+    return next;
+}
+
+static Place place_on_x86(Placer *placer, const Parameter *parameter, Field part)
+{
+    const Register reg = is_xmm_type(part.type) ? place_in_x86_xmm(placer, parameter, part.type)
+                                                : place_in_x86_word(placer, parameter);
+    if (reg != NO_REGISTER)
+        return (Place){.reg = reg};
+    if ((is_aggregate_type(part.type) && !placer->signature->is_variadic) ||
+        (is_aligned_i128(placer, parameter) && part.offset == 0))
+        placer->stack_size = align_up(placer->stack_size, XMM_SIZE);
+    if (part.type == TYPE_DOUBLE && is_fast(placer->signature))
+        placer->stack_size = align_up(placer->stack_size, 8);
     const Place place = {.offset = (uint32_t)placer->stack_size};
-    placer->stack_size +=
-        align_up(type_at(placer->module, is_in_place ? parameter->pointee : type)->size, 4);
+    const TypeId type =
+        is_passed_in_place(placer->module, parameter) ? parameter->pointee : part.type;
+    placer->stack_size += align_up(type_at(placer->module, type)->size, 4);
     return place;
 }
 
-Place ehc_place_argument(Placer *placer, const Parameter *parameter, TypeId type)
+Place ehc_place_argument(Placer *placer, const Parameter *parameter, uint32_t index)
 {
-    if (placer->signature->convention == CONVENTION_VECTORCALL && is_float_type(type)) {
+    const Field part = ehc_part(placer->module, parameter->type, index);
+    const bool is_x64 = placer->module->target == TARGET_X64;
+    const bool is_vectorcall = placer->signature->convention == CONVENTION_VECTORCALL;
+    if (is_vectorcall && is_xmm_type(part.type)) {
         const Register reg = place_vector(placer, parameter);
         if (reg != NO_REGISTER)
             return (Place){.reg = reg};
     }
-    return placer->module->target == TARGET_X64 ? place_on_x64(placer, type)
-                                                : place_on_x86(placer, parameter, type);
+    if (is_aggregate_type(part.type) && (is_x64 || is_vectorcall)) {
+        Place pointer =
+            ehc_place_argument(placer, &(Parameter){.type = TYPE_POINTER, .in_register = 1}, 0);
+        pointer.is_indirect = true;
+        return pointer;
+    }
+    return is_x64 ? place_on_x64(placer, part.type) : place_on_x86(placer, parameter, part);
 }
 
 RegisterSet ehc_unplaced_registers(const Placer *placer)
@@ -127,32 +173,21 @@ RegisterSet ehc_unplaced_registers(const Placer *placer)
     return set;
 }
 
+/* Under tailcc an x64 callee pops an odd number of words, and at least its home space. */
 uint32_t ehc_popped_bytes(const Placer *placer)
 {
+    if (placer->module->target == TARGET_X64 && placer->signature->convention == CONVENTION_TAIL)
+        return (uint32_t)MAX(placer->stack_size, 8 * COUNT_OF(x64_registers)) | 8;
     const bool pops = placer->module->target == TARGET_X86 && !placer->signature->is_variadic &&
                       x86_conventions[placer->signature->convention].callee_pops;
     return pops ? (uint32_t)placer->stack_size : 0;
 }
 
-ResultPlaces ehc_place_result(const Module *module, const Signature *signature)
+Register ehc_result_place(const ResultPlaces *places, uint32_t part)
 {
-    static const Register integer_registers[] = {RAX, RDX, RCX};
-    const TypeId type = signature->result.type;
-    const bool is_vectorcall = signature->convention == CONVENTION_VECTORCALL;
-    const bool uses_x87 =
-        module->target == TARGET_X86 && signature->convention != CONVENTION_FAST && !is_vectorcall;
-    ResultPlaces places = {.count = count_parts(module, type)};
-    if (places.count > (is_vectorcall ? MAX_RESULT_PARTS : COUNT_OF(integer_registers)))
-        return (ResultPlaces){.is_indirect = true};
-    uint32_t integers = 0;
-    uint32_t floats = 0;
-    for (uint32_t i = 0; i < places.count; i++) {
-        if (is_float_type(ehc_part(module, type, i).type))
-            places.registers[i] = uses_x87 ? NO_REGISTER : (Register)(XMM0 + floats++);
-        else if (integers < COUNT_OF(integer_registers))
-            places.registers[i] = integer_registers[integers++];
-        else
-            return (ResultPlaces){.is_indirect = true};
-    }
-    return places;
+    static const Register general[] = {RAX, RDX, RCX};
+    const uint8_t number = places->parts[part].number;
+    if (places->parts[part].bank == BANK_X87)
+        return NO_REGISTER;
+    return places->parts[part].bank == BANK_XMM ? (Register)(XMM0 + number) : general[number];
 }

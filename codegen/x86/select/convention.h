@@ -2,6 +2,7 @@
 #ifndef EHC_CODEGEN_X86_SELECT_CONVENTION_H
 #define EHC_CODEGEN_X86_SELECT_CONVENTION_H
 
+#include "analysis/parts.h"
 #include "codegen/x86/target.h"
 
 /* A register, or else a place among the arguments on the stack. */
@@ -9,6 +10,7 @@ typedef struct {
     Register reg;
     Register twin; /* x64: a variadic callee looks for a float here too */
     uint32_t offset;
+    bool is_indirect; /* of a vector: what is there is a pointer to a copy */
 } Place;
 
 /* Hands out places to the parts of a signature's arguments, one after another. */
@@ -16,24 +18,18 @@ typedef struct {
     const Module *module;
     const Signature *signature;
     uint32_t registers_used;
-    RegisterSet floats_placed;    /* vectorcall */
+    RegisterSet floats_placed;    /* by vectorcall, and on x86 */
     const Parameter *homogeneous; /* vectorcall: the last struct of floats that was placed */
     uint64_t stack_size; /* so far; on x64 it counts the home space of register arguments */
 } Placer;
 
-enum { MAX_RESULT_PARTS = 4, LARGEST_ARGUMENT_AREA = 1 << 28 };
+enum { LARGEST_ARGUMENT_AREA = 1 << 28 };
 
 /* The hidden first argument, which points to room for a result that is too large for registers. */
 extern const Parameter ehc_hidden_result;
 
-typedef struct {
-    bool is_indirect; /* too large for registers: a hidden first argument points to room for it */
-    uint32_t count;
-    Register registers[MAX_RESULT_PARTS]; /* NO_REGISTER for the top of the x87 stack */
-} ResultPlaces;
-
-/* `type` is that of the part. On x86 a byval or inalloca argument is one part: its bytes. */
-Place ehc_place_argument(Placer *placer, const Parameter *parameter, TypeId type);
+/* Places one part. On x86 a byval or inalloca argument is one part: its bytes. */
+Place ehc_place_argument(Placer *placer, const Parameter *parameter, uint32_t index);
 
 /* The registers that could hold further arguments. */
 RegisterSet ehc_unplaced_registers(const Placer *placer);
@@ -41,7 +37,8 @@ RegisterSet ehc_unplaced_registers(const Placer *placer);
 /* How many bytes of the arguments placed the callee removes from the stack. */
 uint32_t ehc_popped_bytes(const Placer *placer);
 
-ResultPlaces ehc_place_result(const Module *module, const Signature *signature);
+/* NO_REGISTER for a part on the x87 stack. */
+Register ehc_result_place(const ResultPlaces *places, uint32_t part);
 
 /* Whether the argument's bytes are on the stack, rather than a pointer to them. */
 static inline bool is_passed_in_place(const Module *module, const Parameter *parameter)

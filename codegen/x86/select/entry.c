@@ -6,7 +6,8 @@ Memory ehc_incoming(const Selector *selector, uint32_t offset)
 {
     if (selector->incoming_base != NO_REGISTER)
         return based(selector->incoming_base, (int32_t)(2 * selector->word + offset));
-    return anchored(ANCHOR_INCOMING, 0, (int32_t)offset);
+    return anchored(ANCHOR_INCOMING, 0,
+                    (int32_t)(selector->machine->frame.tail_call_room + offset));
 }
 
 void ehc_check_argument_alignment(const Selector *selector, const Parameter *parameter)
@@ -25,16 +26,14 @@ static Placer place_arguments(Selector *selector, ArgumentVisitor *visit)
     const Signature *signature = signature_of(selector->function);
     Placer placer = {.module = module, .signature = signature};
     if (ehc_place_result(module, signature).is_indirect)
-        visit(selector, NO_VALUE, 0, ehc_place_argument(&placer, &ehc_hidden_result, TYPE_POINTER));
+        visit(selector, NO_VALUE, 0, ehc_place_argument(&placer, &ehc_hidden_result, 0));
     for (uint32_t i = 0; i < signature->count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         const ValueId argument = selector->current = (ValueId)(FIRST_ARGUMENT + i);
         const uint32_t count = ehc_checked_part_count(selector, parameter->type);
         ehc_check_argument_alignment(selector, parameter);
         for (uint32_t part = 0; part < count; part++)
-            visit(selector, argument, part,
-                  ehc_place_argument(&placer, parameter,
-                                     ehc_part(module, parameter->type, part).type));
+            visit(selector, argument, part, ehc_place_argument(&placer, parameter, part));
     }
     return placer;
 }
@@ -44,6 +43,9 @@ static void plan_argument(Selector *selector, ValueId argument, uint32_t part, P
     const Signature *signature = signature_of(selector->function);
     (void)part;
     selector->machine->frame.keeps_rax |= place.reg == RAX;
+    if (place.is_indirect)
+        PUSH(selector->machine->arena, &selector->incoming_copies,
+             temporary(selector, selector->word));
     if (argument == NO_VALUE)
         selector->result_pointer = temporary(selector, selector->word);
     else if (signature->parameters[argument - FIRST_ARGUMENT].passing == PASS_SRET)
@@ -54,10 +56,12 @@ void ehc_plan_arguments(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
     const Placer placer = place_arguments(selector, plan_argument);
-    if (placer.stack_size > LARGEST_ARGUMENT_AREA || ehc_popped_bytes(&placer) > UINT16_MAX)
+    if (placer.stack_size > LARGEST_ARGUMENT_AREA)
         FAIL_AT(selector->function, FIRST_ARGUMENT, "the arguments of this function are too large");
     selector->named_bytes = (uint32_t)placer.stack_size;
-    machine->frame.popped_bytes = ehc_popped_bytes(&placer);
+    /* So far the frame knows the most that any callee of a tail call pops. */
+    machine->frame.popped_bytes = MAX(machine->frame.popped_bytes, ehc_popped_bytes(&placer));
+    machine->frame.tail_call_room = machine->frame.popped_bytes - ehc_popped_bytes(&placer);
     if (machine->frame.forced_alignment != 0)
         selector->incoming_base = temporary(selector, selector->word);
     if (placer.signature->is_variadic && selector->makes_tail_calls)
@@ -75,17 +79,30 @@ static Register wanted_register(const Selector *selector, ValueId argument, uint
     return selector->facts[argument].reg ? nth(selector->facts[argument].reg, part) : NO_REGISTER;
 }
 
+static void receive_copy(Selector *selector, Register reg, Place place)
+{
+    const Register pointer = selector->incoming_copies.items[selector->copies_received++];
+    move(selector, selector->word, pointer,
+         place.reg ? in_register(place.reg) : in_memory(ehc_incoming(selector, place.offset)));
+    if (reg != NO_REGISTER)
+        move(selector, XMM_SIZE, reg, in_memory(based(pointer, 0)));
+}
+
 static void receive_from_register(Selector *selector, ValueId argument, uint32_t part, Place place)
 {
     const Register reg = wanted_register(selector, argument, part);
-    if (reg != NO_REGISTER && place.reg != NO_REGISTER)
+    if (place.reg != NO_REGISTER && place.is_indirect)
+        receive_copy(selector, reg, place);
+    else if (place.reg != NO_REGISTER && reg != NO_REGISTER)
         move(selector, register_size(selector->machine, reg), reg, in_register(place.reg));
 }
 
 static void receive_from_stack(Selector *selector, ValueId argument, uint32_t part, Place place)
 {
     const Register reg = wanted_register(selector, argument, part);
-    if (reg == NO_REGISTER || place.reg != NO_REGISTER)
+    if (place.reg == NO_REGISTER && place.is_indirect)
+        receive_copy(selector, reg, place);
+    if (reg == NO_REGISTER || place.reg != NO_REGISTER || place.is_indirect)
         return;
     const Parameter *parameter =
         argument ? &signature_of(selector->function)->parameters[argument - FIRST_ARGUMENT]
@@ -120,7 +137,7 @@ void ehc_receive_arguments(Selector *selector)
     while (placer.signature->is_variadic &&
            placer.stack_size < selector->machine->processor->home_space) {
         const Parameter any_word = {.type = TYPE_POINTER};
-        const Place place = ehc_place_argument(&placer, &any_word, TYPE_POINTER);
+        const Place place = ehc_place_argument(&placer, &any_word, 0);
         emit(selector, store_instruction(word, ehc_incoming(selector, place.offset), place.reg));
     }
     place_arguments(selector, receive_from_stack);
@@ -145,14 +162,15 @@ static RegisterSet pass_result(Selector *selector, ValueId value)
     if (places.is_indirect)
         ehc_store_value(selector, based(selector->result_pointer, 0), value);
     for (uint32_t i = places.count; i-- > 0;)
-        if (places.registers[i] == NO_REGISTER)
+        if (places.parts[i].bank == BANK_X87)
             ehc_push_x87(selector, ehc_in_register(selector, value, i));
     for (uint32_t i = 0; i < places.count; i++) {
+        const Register reg = ehc_result_place(&places, i);
         if (signature->result.type < TYPE_I32)
             move(selector, 4, RAX, ehc_passed_part(selector, &signature->result, value, i));
-        else if (places.registers[i] != NO_REGISTER)
-            ehc_copy_part(selector, places.registers[i], value, i);
-        loaded |= set_of(places.registers[i]);
+        else if (reg != NO_REGISTER)
+            ehc_copy_part(selector, reg, value, i);
+        loaded |= set_of(reg);
     }
     if (places.count == 0 && selector->result_pointer != NO_REGISTER) {
         move(selector, selector->word, RAX, in_register(selector->result_pointer));
@@ -169,9 +187,9 @@ void ehc_select_return(Selector *selector, const Value *ret)
     ehc_unlink_node(selector);
     const RegisterSet loaded =
         pass_result(selector, ret->operand_count ? ret->operands[0] : NO_VALUE);
-    emit(selector, (Instruction){.opcode = X_LEAVE});
+    const uint32_t popped = frame->forced_alignment ? 0 : frame->popped_bytes;
+    const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
+    emit(selector, (Instruction){.opcode = X_LEAVE, .immediate = (int32_t)lifted});
     emit(selector,
-         (Instruction){.opcode = X_RET,
-                       .immediate = frame->forced_alignment ? 0 : (int32_t)frame->popped_bytes,
-                       .reads = loaded});
+         (Instruction){.opcode = X_RET, .immediate = (int32_t)(popped - lifted), .reads = loaded});
 }

@@ -30,6 +30,8 @@ void ehc_plan_funclets(Selector *selector)
         ehc_plan_node(selector);
     else if (personality == PERSONALITY_CXX && !machine->short_forms)
         machine->frame.unwind_help = ehc_new_runtime_slot(machine, "UnwindHelp");
+    if (!selector->is_64_bit || selector->calls_tailcc)
+        ehc_plan_stack_levels(selector);
 }
 
 static void enter_state(Selector *selector, StateId state)
@@ -49,9 +51,10 @@ static void start_piece(Selector *selector)
         if (machine->frame.unwind_help != NO_SLOT)
             ehc_update(selector, X_MOV, 8, in_slot(machine->frame.unwind_help),
                        immediate(UNWIND_HELP_AT_REST));
+        ehc_note_stack_level(selector);
         ehc_link_node(selector);
-    } else if (has_node(selector)) {
-        if (piece->moves_stack)
+    } else {
+        if (has_node(selector) && piece->moves_stack)
             emit(selector, store_instruction(4, ehc_stack_at_entry(selector).memory, RSP));
         ehc_note_stack_level(selector);
     }

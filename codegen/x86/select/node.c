@@ -24,12 +24,17 @@ void ehc_plan_node(Selector *selector)
         (uint32_t)-(is_seh(personality_of(selector)) ? SEH_NODE_STACK : CXX_NODE_STACK);
     if (personality_of(selector) == PERSONALITY_SEH_HANDLER4)
         machine->frame.cookie = ehc_new_runtime_slot(machine, "EH cookie");
+}
+
+void ehc_plan_stack_levels(Selector *selector)
+{
+    MachineFunction *machine = selector->machine;
     selector->stack_slots = NEW_ARRAY(machine->arena, StackSlots, machine->pieces.count);
     FOR_EACH (const Piece, piece, &machine->pieces) {
         if (piece->has_continuations)
-            stack_slots_of(selector, piece)->current =
-                ehc_new_runtime_slot(machine, "ESP for continuations");
-        if (piece->moves_stack && piece->kind != PIECE_PARENT)
+            stack_slots_of(selector, piece)->current = ehc_new_runtime_slot(
+                machine, selector->is_64_bit ? "RSP for continuations" : "ESP for continuations");
+        if (piece->moves_stack && piece->kind != PIECE_PARENT && !selector->is_64_bit)
             stack_slots_of(selector, piece)->at_entry =
                 ehc_new_runtime_slot(machine, "ESP of a funclet");
     }
@@ -38,12 +43,12 @@ void ehc_plan_node(Selector *selector)
 /* Wine leaves the node's saved ESP as the last catch wrote it, so each piece also keeps its own. */
 void ehc_note_stack_level(Selector *selector)
 {
-    if (!has_node(selector))
+    if (!selector->stack_slots)
         return;
     const SlotId current = stack_slots_of(selector, selector->piece)->current;
     if (current != NO_SLOT)
-        emit(selector, store_instruction(4, in_slot(current), RSP));
-    if (current != NO_SLOT || selector->piece->kind == PIECE_PARENT)
+        emit(selector, store_instruction(selector->word, in_slot(current), RSP));
+    if (has_node(selector) && (current != NO_SLOT || selector->piece->kind == PIECE_PARENT))
         emit(selector, store_instruction(4, node_stack(selector), RSP));
 }
 
@@ -85,7 +90,6 @@ void ehc_link_node(Selector *selector)
     const Memory list = anchored(ANCHOR_THREAD, 0, 0);
     const Memory link = node_link(selector);
     const SymbolId handler = ehc_thunk_symbol(selector->emitter, selector->function);
-    ehc_note_stack_level(selector);
     ehc_update(selector, X_MOV, 4, based(RBP, NODE_STATE),
                immediate(node_state(selector->machine->model, NO_STATE)));
     if (is_seh(personality_of(selector)))
@@ -103,10 +107,12 @@ void ehc_unlink_node(Selector *selector)
 
 void ehc_resume_stack_level(Selector *selector)
 {
-    if (!has_node(selector))
+    if (!selector->stack_slots)
         return;
-    move(selector, 4, RSP, in_memory(in_slot(stack_slots_of(selector, selector->piece)->current)));
-    emit(selector, store_instruction(4, node_stack(selector), RSP));
+    move(selector, selector->word, RSP,
+         in_memory(in_slot(stack_slots_of(selector, selector->piece)->current)));
+    if (has_node(selector))
+        emit(selector, store_instruction(4, node_stack(selector), RSP));
 }
 
 /* x86 has no tables by address, so longjmp must be told how to unwind this frame, and how far:

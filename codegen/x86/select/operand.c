@@ -16,9 +16,9 @@ uint32_t ehc_checked_part_count(const Selector *selector, TypeId type)
 
 Register ehc_registers_for(Selector *selector, TypeId type)
 {
-    if (!is_aggregate_type(type) && !is_wide(selector, type))
+    if (!has_several_members(selector->module, type) && !is_wide(selector, type))
         return ehc_new_virtual(selector->machine, operating_size(selector, type),
-                               is_float_type(type));
+                               is_xmm_type(type));
     const uint32_t count = ehc_checked_part_count(selector, type);
     const Register first = (Register)selector->machine->virtuals.count;
     for (uint32_t i = 0; i < count; i++) {

@@ -31,7 +31,16 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
         selector->has_argument_blocks = true;
     else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
         piece->moves_stack = machine->frame.has_frame_pointer = true;
-    selector->makes_tail_calls |= (value->flags & FLAG_MUST_TAIL) != 0;
+    if (!is_call(value))
+        return;
+    if (value->flags & FLAG_MUST_TAIL) {
+        selector->makes_tail_calls = true;
+        machine->frame.popped_bytes =
+            MAX(machine->frame.popped_bytes, ehc_popped_by_callee(selector, value));
+    } else if (selector->is_64_bit &&
+               signature_at(selector->module, value->signature)->convention == CONVENTION_TAIL) {
+        selector->calls_tailcc = piece->moves_stack = machine->frame.has_frame_pointer = true;
+    }
     selector->recovers_locals |=
         ehc_called_intrinsic(selector->function, value) == INTRINSIC_LOCAL_RECOVER;
     if (returns_twice(selector->function, value))
@@ -50,6 +59,7 @@ static void gather_facts(Selector *selector)
             epoch += has_effect(selector, value);
             for (uint32_t i = 0; i < value->operand_count; i++)
                 selector->facts[value->operands[i]].use_count++;
+            selector->current = id;
             note_frame_needs(selector, value, piece);
         }
         if (block != selector->layout->order.items)

@@ -11,7 +11,6 @@
 
 #include "codegen/x86/machine.h"
 #include "codegen/x86/select/convention.h"
-#include "codegen/x86/select/parts.h"
 
 /* The right-hand side of an instruction. */
 typedef struct {
@@ -65,14 +64,17 @@ typedef struct {
     ValueFacts *facts;
     SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
     bool has_argument_blocks, makes_tail_calls;
+    bool calls_tailcc;    /* x64: the callee may leave its return address elsewhere than it was */
     bool recovers_locals; /* it works for another function, as a filter or an outlined cleanup */
     Map block_depths; /* inalloca block -> how far it starts below the top of its piece's blocks */
     VECTOR(PhiInput) phi_inputs;
-    Map inputs_by_edge;       /* source and target block -> first of its inputs, plus one */
-    BlockId *next_block;      /* in the layout */
-    StackSlots *stack_slots;  /* by piece */
-    Register result_pointer;  /* sret, or the hidden one */
-    Register incoming_base;   /* under an aligner: its frame pointer */
+    Map inputs_by_edge;               /* source and target block -> first of its inputs, plus one */
+    BlockId *next_block;              /* in the layout */
+    StackSlots *stack_slots;          /* by piece */
+    Register result_pointer;          /* sret, or the hidden one */
+    Register incoming_base;           /* under an aligner: its frame pointer */
+    VECTOR(Register) incoming_copies; /* pointers to vector arguments, for a tail call to reuse */
+    uint32_t copies_received;
     uint32_t named_bytes;     /* of the function's own arguments */
     RegisterSet forwarded;    /* what a variadic function hands on in a musttail call, */
     Register first_forwarded; /* and where it keeps them */
@@ -120,9 +122,11 @@ static inline uint32_t width_of(const Selector *selector, ValueId id)
     return bit_width(selector->module, value_of(selector, id)->type);
 }
 
-/* The size that the processor computes a scalar in. */
+/* The size that the processor computes a part in. */
 static inline uint32_t operating_size(const Selector *selector, TypeId type)
 {
+    if (is_aggregate_type(type))
+        return XMM_SIZE;
     return bit_width(selector->module, type) > 32 ? 8 : 4;
 }
 
@@ -306,6 +310,7 @@ void ehc_restore_stack(Selector *selector, ValueId level);
 
 /* call.c */
 void ehc_select_call(Selector *selector, ValueId id);
+uint32_t ehc_popped_by_callee(const Selector *selector, const Value *call);
 void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
                       const Register *words, uint32_t count);
 Instruction *ehc_emit_call_to(Selector *selector, Operand target);
@@ -339,8 +344,9 @@ void ehc_start_block(Selector *selector);
 void ehc_select_funclet_exit(Selector *selector, const Value *exit);
 void ehc_enter_call_state(Selector *selector, const Value *call);
 
-/* node.c. Those that emit code do nothing in a function without a node. */
+/* node.c. Those that emit code do nothing in a function that has no use for them. */
 void ehc_plan_node(Selector *selector);
+void ehc_plan_stack_levels(Selector *selector);
 void ehc_link_node(Selector *selector);
 void ehc_unlink_node(Selector *selector);
 void ehc_note_stack_level(Selector *selector);

@@ -23,7 +23,7 @@ static ehc_type copy_aggregate_type(const Copy *copy, const Type *type)
 
 static void copy_types(Copy *copy)
 {
-    copy->types = NEW_ARRAY(copy->arena, ehc_type, copy->from->types.count);
+    copy->types = NEW_ARRAY(copy->arena, ehc_type, type_limit(copy->from));
     copy->types[TYPE_VOID] = ehc_type_void();
     copy->types[TYPE_FLOAT] = ehc_type_float();
     copy->types[TYPE_DOUBLE] = ehc_type_double();
@@ -31,7 +31,7 @@ static void copy_types(Copy *copy)
     copy->types[TYPE_TOKEN] = ehc_type_token();
     for (uint32_t bits = TYPE_I1; bits <= TYPE_I128; bits++)
         copy->types[bits] = ehc_type_integer(bits);
-    for (TypeId id = TYPE_FIRST_AGGREGATE; id < copy->from->types.count; id++)
+    for (TypeId id = TYPE_FIRST_AGGREGATE; id < type_limit(copy->from); id++)
         copy->types[id] = copy_aggregate_type(copy, type_at(copy->from, id));
 }
 

@@ -1,0 +1,55 @@
+/* How a value is spread over registers: an aggregate, or an integer wider than a word, takes one
+ * register for each of its *parts*, lowest first. A vector, once split-vectors has run, is one. */
+#ifndef EHC_ANALYSIS_PARTS_H
+#define EHC_ANALYSIS_PARTS_H
+
+#include "ir/module.h"
+
+enum { MAX_PARTS = 1024 };
+
+/* Stops counting somewhere above MAX_PARTS. */
+uint32_t ehc_count_aggregate_parts(const Module *module, TypeId type);
+
+/* A part's type, which fits a register, and where it lies in the value's bytes. */
+Field ehc_part(const Module *module, TypeId type, uint32_t index);
+
+/* How many parts come before those of a member. This too stops counting above MAX_PARTS. */
+uint32_t ehc_parts_before(const Module *module, TypeId aggregate, uint32_t member);
+
+typedef enum { BANK_GENERAL, BANK_XMM, BANK_X87, BANK_COUNT } RegisterBank;
+
+enum { MAX_RESULT_PARTS = 9 };
+
+typedef struct {
+    bool is_indirect; /* too large for registers: a hidden first argument points to room for it */
+    uint32_t count;
+    struct {
+        uint8_t bank;   /* a RegisterBank */
+        uint8_t number; /* it takes the first, second or a later of that bank's registers */
+    } parts[MAX_RESULT_PARTS];
+} ResultPlaces;
+
+/* Where the parts of a result come back, by LLVM's rules. */
+ResultPlaces ehc_place_result(const Module *module, const Signature *signature);
+
+/* For the type of a part. */
+static inline bool is_xmm_type(TypeId type)
+{
+    return is_float_type(type) || is_aggregate_type(type);
+}
+
+static inline bool has_several_members(const Module *module, TypeId type)
+{
+    return is_aggregate_type(type) && !is_vector_type(module, type);
+}
+
+static inline uint32_t count_parts(const Module *module, TypeId type)
+{
+    if (has_several_members(module, type))
+        return ehc_count_aggregate_parts(module, type);
+    if (is_integer_type(type))
+        return ((uint32_t)type - 1) / (module->target == TARGET_X64 ? 64U : 32U) + 1;
+    return type != TYPE_VOID && type != TYPE_TOKEN;
+}
+
+#endif

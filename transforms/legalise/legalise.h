@@ -1,0 +1,15 @@
+/* The passes that cut values which no target has into pieces that every target has. */
+#ifndef EHC_TRANSFORMS_LEGALISE_LEGALISE_H
+#define EHC_TRANSFORMS_LEGALISE_LEGALISE_H
+
+#include "transforms/analyses.h"
+
+/* Afterwards a vector has 128 bits and lanes of whole bytes, and is only moved: loaded, stored,
+ * passed, returned, or kept in a phi or an aggregate. */
+bool ehc_split_vectors(Function *function, Analyses *analyses);
+
+/* Afterwards no integer is wider than the module's `widest_integer`. It first runs
+ * expand-intrinsics, which leaves only plain instructions on such integers. */
+bool ehc_split_integers(Function *function, Analyses *analyses);
+
+#endif
