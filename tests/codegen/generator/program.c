@@ -2,7 +2,6 @@
 #include "tests/codegen/generator/program.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 void emit(Program *program, const char *format, ...)
 {
@@ -41,7 +40,7 @@ Value fresh(Program *program, Type type, Bits bits)
 
 uint32_t begin_case(Program *program)
 {
-    emit(program, "define void @case%u() {\nentry:\n", program->cases);
+    emit(program, "define void @case%u() %s{\nentry:\n", program->cases, program->case_attributes);
     return program->cases++;
 }
 
@@ -90,6 +89,8 @@ void begin_program(Program *program)
 /* Given any argument, the program names each case as it starts, to show which one crashes. */
 void end_program(Program *program)
 {
+    for (size_t i = 0; i < program->ending.count; i++)
+        emit(program, "%s", program->ending.items[i]);
     emit(program, "@data = global [%u x i8] c\"", program->data_size);
     for (uint32_t i = 0; i < program->data_size; i++)
         emit(program, "\\%02X", program->data[i]);

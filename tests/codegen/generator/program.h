@@ -8,6 +8,7 @@
 #ifndef EHC_TESTS_CODEGEN_GENERATOR_PROGRAM_H
 #define EHC_TESTS_CODEGEN_GENERATOR_PROGRAM_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -53,13 +54,22 @@ typedef enum {
 } Placement;
 
 typedef struct {
+    const char **items;
+    size_t count, capacity;
+} Texts;
+
+typedef struct {
     Random random;
     FILE *file;
     bool is_x86;
+    bool is_host;   /* for lli, and not for Windows */
     bool is_silent; /* values are worked out, but nothing is written */
     uint32_t line, names, cases;
     uint8_t *data; /* of @data */
     uint32_t data_size;
+    Texts strings, ending;
+    const char *case_attributes;
+    struct Scope *scope; /* see shapes/terms.h */
 } Program;
 
 extern const Type integer_types[11];
@@ -101,6 +111,14 @@ void expect(Program *program, Value value);
 void begin_program(Program *program);
 void end_program(Program *program);
 
+/* texts.c */
+const char *text(Program *program, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *text_of_list(Program *program, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+void put_at_end(Program *program, const char *string); /* a global, while in a function */
+void put_at_end_once(Program *program, const char *string);
+void free_texts(Program *program);
+
 /* operands.c */
 Value constant(Type type, Bits bits);
 Value real_constant(Type type, double real);
@@ -133,5 +151,7 @@ void write_switches(Program *program);
 void write_graphs(Program *program);
 void write_calls(Program *program);
 void write_conventions(Program *program);
+void write_vectors(Program *program);
+void write_wide(Program *program);
 
 #endif

@@ -1,0 +1,150 @@
+/* Moving lanes about, and moving whole values through memory and through structs. */
+#include "tests/codegen/generator/shapes/terms.h"
+
+static Term any_index(Program *program, uint32_t limit)
+{
+    static const uint32_t widths[] = {8, 16, 32, 32, 64, 64};
+    const Term index = literal_below(program, integer_shape(ANY(program, widths)), limit);
+    return below(program, 2) ? index : hidden(program, index);
+}
+
+static Term insert(Program *program, Term vector, Term lane, Term index)
+{
+    return term(program, vector.shape, "insertelement %s, %s, %s", typed(program, vector),
+                typed(program, lane), typed(program, index));
+}
+
+static Term insert_at(Program *program, Term vector, uint32_t lane)
+{
+    const Term index = {integer_shape(32), text(program, "%u", lane)};
+    return insert(program, vector, operand(program, lane_of(vector.shape)), index);
+}
+
+void step_element(Program *program, Shape shape)
+{
+    const Term vector = operand(program, shape);
+    const Term from = any_index(program, shape.lanes);
+    keep(program, term(program, lane_of(shape), "extractelement %s, %s", typed(program, vector),
+                       typed(program, from)));
+    const Term to = any_index(program, shape.lanes);
+    keep(program, insert(program, vector, operand(program, lane_of(shape)), to));
+    if (shape.lanes > 8)
+        return;
+    Term built = {shape, "poison"};
+    for (uint32_t i = 0; i < shape.lanes; i++)
+        built = insert_at(program, built, i);
+    keep(program, built);
+}
+
+static Term shuffle(Program *program, Term left, Term right, Term mask)
+{
+    return term(program, with_lanes(left.shape, mask.shape.lanes), "shufflevector %s, %s, %s",
+                typed(program, left), typed(program, right), typed(program, mask));
+}
+
+/* One lane of the mask may be poison. That lane of the result is then filled in. */
+static Term any_shuffle(Program *program, Term left, Term right, uint32_t choices)
+{
+    const Shape masks = {INTEGER_LANE, 32, any_length(program, left.shape.width)};
+    const char *lanes[MOST_BITS];
+    for (uint32_t i = 0; i < masks.lanes; i++)
+        lanes[i] = text(program, "%u", below(program, choices));
+    const uint32_t hole = below(program, 3 * masks.lanes);
+    lanes[hole] = "poison";
+    const Term result = shuffle(program, left, right, vector_literal(program, masks, lanes));
+    return hole < masks.lanes ? insert_at(program, result, hole) : result;
+}
+
+void step_shuffle(Program *program, Shape shape)
+{
+    const Term nothing = {shape, "poison"};
+    const Term left = operand(program, shape);
+    keep(program, any_shuffle(program, left, operand(program, shape), 2 * shape.lanes));
+    keep(program, any_shuffle(program, left, nothing, shape.lanes));
+    const Term zeros = {integers_like(shape, 32), "zeroinitializer"};
+    keep(program, shuffle(program, insert_at(program, nothing, 0), nothing, zeros));
+}
+
+static Term any_offsets(Program *program, Shape shape)
+{
+    static const uint32_t widths[] = {8, 16, 32, 64};
+    const Term small = operand(program, integers_like(shape, 5));
+    return convert(program, "sext", small, integers_like(shape, ANY(program, widths)));
+}
+
+/* The base or any index may be a vector, and a scalar then stands for each lane. */
+void step_addresses(Program *program, Shape shape)
+{
+    const uint32_t vectors = 1 + below(program, 7);
+    const Term base = operand(program, vectors & 1 ? shape : lane_of(shape));
+    const Term outer = any_offsets(program, vectors & 2 ? shape : lane_of(shape));
+    const Term inner = any_offsets(program, vectors & 4 ? shape : lane_of(shape));
+    const Term field =
+        splat(program, integers_like(below(program, 2) ? shape : lane_of(shape), 32), "1");
+    const Term addresses =
+        keep(program, term(program, shape, "getelementptr {i8, [3 x <3 x i16>]}, %s, %s, %s, %s",
+                           typed(program, base), typed(program, outer), typed(program, field),
+                           typed(program, inner)));
+    const Shape words = integers_like(shape, program->is_x86 ? 32 : 64);
+    const char *types = text(program, "%s @llvm.ptrmask.%s.%s", spelling(program, shape),
+                             suffix(program, shape), suffix(program, words));
+    put_at_end_once(program, text(program, "declare %s(%s, %s)\n", types, spelling(program, shape),
+                                  spelling(program, words)));
+    keep(program, term(program, shape, "call %s(%s, %s)", types, typed(program, addresses),
+                       typed(program, splat(program, words, "-16"))));
+}
+
+/* A store writes the bytes that hold the value's bits, lane 0 lowest, and no others. */
+static void store_among_bytes(Program *program, Term value)
+{
+    const uint32_t size = bit_count(value.shape) / 8;
+    const Shape around = integer_shape(8 * (size + 2));
+    emit(program, "  store %s, ptr @field, align 1\n",
+         typed(program, splat(program, around, "-2")));
+    emit(program, "  store %s, ptr getelementptr (i8, ptr @field, i32 1), align 1\n",
+         typed(program, value));
+    show(program, term(program, around, "load volatile %s, ptr @field", spelling(program, around)));
+}
+
+void step_memory(Program *program, Shape shape)
+{
+    const char *type = spelling(program, shape);
+    const char *manner = below(program, 2) ? "volatile " : "";
+    const char *local = new_name(program);
+    emit(program, "  %s = alloca %s\n", local, type);
+    emit(program, "  store %s%s, ptr %s\n", manner, typed(program, operand(program, shape)), local);
+    const Term value =
+        keep(program, term(program, shape, "load %s%s, ptr %s", manner, type, local));
+    if (shape.kind != POINTER_LANE && bit_count(shape) % 8 == 0)
+        store_among_bytes(program, value);
+}
+
+/* { A, [2 x B], A }, as a value, as a constant and in memory. */
+void step_struct(Program *program, Shape shape)
+{
+    const Shape other = any_vector(program, (LaneKind)below(program, LANE_KINDS));
+    const Shape shapes[] = {shape, other, other, shape};
+    static const char *const paths[] = {"0", "1, 0", "1, 1", "2"};
+    const char *parts[COUNT(paths)];
+    for (uint32_t i = 0; i < COUNT(paths); i++)
+        parts[i] = typed(program, any_literal(program, shapes[i]));
+    const char *array = text(program, "[2 x %s]", spelling(program, other));
+    const char *outer = spelling(program, shape);
+    const char *type = text(program, "{%s, %s, %s}", outer, array, outer);
+    Term whole = {shape, text(program, "{%s, %s [%s, %s], %s}", parts[0], array, parts[1], parts[2],
+                              parts[3])};
+    const char *global = text(program, "@g%u", program->names++);
+    put_at_end(program, text(program, "%s = global %s %s\n", global, type, whole.name));
+    if (below(program, 2))
+        whole = term(program, shape, "load %s, ptr %s", type, global);
+    const uint32_t changed = below(program, COUNT(paths));
+    const Term part = operand(program, shapes[changed]);
+    whole = term(program, shape, "insertvalue %s %s, %s, %s", type, whole.name,
+                 typed(program, part), paths[changed]);
+    for (uint32_t i = 0; i < COUNT(paths); i++)
+        keep(program,
+             term(program, shapes[i], "extractvalue %s %s, %s", type, whole.name, paths[i]));
+    emit(program, "  store %s %s, ptr %s\n", type, whole.name, global);
+    keep(program, term(program, shape, "load %s, ptr getelementptr (%s, ptr %s, i32 0, i32 2)",
+                       outer, type, global));
+}
