@@ -34,6 +34,10 @@ static void settle_request(Session *session)
             default_output(&session->arena, request->input, default_extension(request));
     if (request->wants_listing && ehc_has_extension(request->output, ".exe"))
         ehc_fail(&session->context, NO_LOCATION, "-S writes text, so OUT cannot end in .exe");
+    if (request->wants_object &&
+        (request->wants_wasm || ehc_has_extension(request->output, ".exe")))
+        ehc_fail(&session->context, NO_LOCATION, "an object file was asked for, but %s",
+                 request->wants_wasm ? "--target=wasm32 makes a whole module" : "OUT ends in .exe");
     if (request->wants_wasm && (request->function || ehc_has_extension(request->output, ".exe")))
         ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 cannot be used with %s",
                  request->function ? "--function" : "an .exe output");
@@ -44,7 +48,9 @@ static void run(Session *session)
     const CompileOptions options = {.level = session->request.level,
                                     .tables = session->request.tables,
                                     .is_executable =
-                                        ehc_has_extension(session->request.output, ".exe")};
+                                        ehc_has_extension(session->request.output, ".exe"),
+                                    .has_function_sections = session->request.has_function_sections,
+                                    .has_data_sections = session->request.has_data_sections};
     Module *module = ehc_load_module(session);
     if (session->request.wants_wasm)
         ehc_compile_wasm(module, options.level,
@@ -66,7 +72,9 @@ const Command ehc_compile_command = {
                    "or name.asm with -S.\n"
                    "--target=wasm32 writes WebAssembly instead: name.wasm, or name.wat with -S.",
     .options = OPTION_BIT(OUTPUT) | OPTION_BIT(TARGET) | OPTION_BIT(LEVEL) | OPTION_BIT(TABLES) |
-               OPTION_BIT(FORM) | OPTION_BIT(LISTING) | OPTION_BIT(FUNCTION),
+               OPTION_BIT(FORM) | OPTION_BIT(LISTING) | OPTION_BIT(FUNCTION) |
+               OPTION_BIT(FUNCTION_SECTIONS) | OPTION_BIT(DATA_SECTIONS) | OPTION_BIT(OBJECT) |
+               OPTION_BIT(FILE_TYPE) | OPTION_BIT(TRIPLE),
     .settle_request = settle_request,
     .run = run,
 };

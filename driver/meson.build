@@ -8,6 +8,7 @@ interface_sources = files(
   'library/build_memory.c',
   'library/build_pads.c',
   'library/build_values.c',
+  'library/build_vectors.c',
   'library/building.c',
   'library/context.c',
   'library/entry.c',

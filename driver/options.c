@@ -1,5 +1,6 @@
 /* Reading the command line. A value is the next argument, or it follows a long option after `=`
- * and a one-letter option directly, as in -O2. */
+ * and a one-letter option directly, as in -O2. The long options with one dash are llc's, and may
+ * have two, as there. */
 #include "driver/options.h"
 
 #include <assert.h>
@@ -7,8 +8,9 @@
 const Option ehc_options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"-o", true, "-o OUT", "write to OUT; - is standard output"},
     [OPTION_TARGET] = {"--target", true, "--target=x64|x86",
-                       "the machine (default: the module's triple, else x64)"},
-    [OPTION_LEVEL] = {"-O", true, "-O0|-O2", "how hard to optimise (default: -O0)"},
+                       "the machine, or its triple (default: the module's, else x64)"},
+    [OPTION_LEVEL] = {"-O", true, "-O0|-O2",
+                      "how hard to optimise (default: -O0); -O1, -O3, -Os and -Oz mean -O2"},
     [OPTION_FORM] = {"--eh", true, "--eh=FORM",
                      "lower toy code to funclet (default), endpad or landingpad"},
     [OPTION_TABLES] = {"--tables", true, "--tables=fh3|fh4",
@@ -24,6 +26,13 @@ const Option ehc_options[OPTION_COUNT] = {
     [OPTION_JSON] = {"--json", false, "--json", "write JSON"},
     [OPTION_FUNCTION] = {"--function", true, "--function=NAME",
                          "show only functions with NAME in their name, and their funclets"},
+    [OPTION_FUNCTION_SECTIONS] = {"-function-sections", false, "-function-sections",
+                                  "give each function its own section, which the linker can drop"},
+    [OPTION_DATA_SECTIONS] = {"-data-sections", false, "-data-sections",
+                              "the same for each variable"},
+    [OPTION_OBJECT] = {"-c", false, "-c", "write an object file, which is the default"},
+    [OPTION_FILE_TYPE] = {"-filetype", true, "-filetype=obj", "the same as -c"},
+    [OPTION_TRIPLE] = {"-mtriple", true, "-mtriple=TRIPLE", "the same as --target"},
     [OPTION_HELP] = {"--help", false, "--help", "show this help"},
 };
 
@@ -42,17 +51,30 @@ static Target read_target(const Reader *reader, const char *value)
         return TARGET_X64;
     if (strcmp(value, "x86") == 0 || strcmp(value, "wasm32") == 0)
         return TARGET_X86;
-    REFUSE(reader, "unknown target '%s'; the targets are x64 and x86, and for compile wasm32",
-           value);
+    const Target target = ehc_target_of_triple(text_of(value));
+    if (target == TARGET_UNSPECIFIED)
+        REFUSE(reader,
+               "unknown target '%s'; the targets are x64 (x86_64-pc-windows-msvc) and x86 "
+               "(i686-pc-windows-msvc), and for compile wasm32",
+               value);
+    return target;
 }
 
+/* There is one way to optimise, and it makes code both faster and smaller. */
 static OptimisationLevel read_level(const Reader *reader, const char *value)
 {
-    if (strcmp(value, "0") == 0)
-        return LEVEL_O0;
-    if (strcmp(value, "2") == 0)
-        return LEVEL_O2;
-    REFUSE(reader, "unknown level '-O%s'; the levels are -O0 and -O2", value);
+    const char *level = value + (*value == '='); /* llc also takes -O=2 */
+    if (strlen(level) != 1 || !strchr("0123sz", *level))
+        REFUSE(reader, "unknown level '-O%s'; the levels are -O0 to -O3, -Os and -Oz", value);
+    return *level == '0' ? LEVEL_O0 : LEVEL_O2;
+}
+
+static void check_file_type(const Reader *reader, const char *value)
+{
+    if (strcmp(value, "obj") != 0)
+        REFUSE(reader,
+               "unknown file type '%s'; the only one is obj, and -S writes a listing to read",
+               value);
 }
 
 static ehc_form read_form(const Reader *reader, const char *value)
@@ -100,6 +122,7 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
         request->output = value;
         break;
     case OPTION_TARGET:
+    case OPTION_TRIPLE:
         request->target = read_target(reader, value);
         request->wants_wasm = strcmp(value, "wasm32") == 0;
         break;
@@ -134,6 +157,19 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
     case OPTION_FUNCTION:
         request->function = value;
         break;
+    case OPTION_FUNCTION_SECTIONS:
+        request->has_function_sections = true;
+        break;
+    case OPTION_DATA_SECTIONS:
+        request->has_data_sections = true;
+        break;
+    case OPTION_FILE_TYPE:
+        check_file_type(reader, value);
+        request->wants_object = true;
+        break;
+    case OPTION_OBJECT:
+        request->wants_object = true;
+        break;
     default:
         assert(option == OPTION_HELP);
         request->wants_help = true;
@@ -144,9 +180,11 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
 static const char *match_option(Reader *reader, OptionId id, const char *argument)
 {
     const Option *option = &ehc_options[id];
-    if (!text_starts_with(text_of(argument), option->spelling))
+    const bool is_long = strlen(option->spelling) > 2;
+    const bool has_spare_dash = is_long && option->spelling[1] != '-' && argument[1] == '-';
+    if (!text_starts_with(text_of(argument + has_spare_dash), option->spelling))
         return NULL;
-    const char *rest = argument + strlen(option->spelling);
+    const char *rest = argument + has_spare_dash + strlen(option->spelling);
     if (!option->takes_value)
         return *rest == '\0' ? rest : NULL;
     if (*rest == '\0' && id != OPTION_LEVEL) {
@@ -154,7 +192,7 @@ static const char *match_option(Reader *reader, OptionId id, const char *argumen
             REFUSE(reader, "%s needs a value, as in %s", argument, option->synopsis);
         return *reader->next++;
     }
-    if (option->spelling[1] != '-')
+    if (!is_long)
         return rest;
     return *rest == '=' ? rest + 1 : NULL;
 }

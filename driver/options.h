@@ -18,6 +18,11 @@ typedef enum {
     OPTION_LIST_PASSES,
     OPTION_JSON,
     OPTION_FUNCTION,
+    OPTION_FUNCTION_SECTIONS,
+    OPTION_DATA_SECTIONS,
+    OPTION_OBJECT,
+    OPTION_FILE_TYPE,
+    OPTION_TRIPLE,
     OPTION_HELP,
     OPTION_COUNT
 } OptionId;
@@ -51,6 +56,8 @@ typedef struct {
     ehc_form form; /* that toy code is lowered to */
     TableFormat tables;
     bool wants_listing;
+    bool wants_object; /* and so nothing that is linked */
+    bool has_function_sections, has_data_sections;
     bool wants_trace;
     bool has_passes;
     PassList passes;

@@ -71,8 +71,11 @@ EHC_API ehc_context *ehc_context_create(ehc_diagnostic_callback *callback, void 
 /* Frees a context. Destroy its modules first. */
 EHC_API void ehc_context_destroy(ehc_context *context);
 
-/* The default is a parsed module's triple, and otherwise x64. */
-typedef enum { EHC_TARGET_DEFAULT, EHC_TARGET_X64, EHC_TARGET_X86 } ehc_target;
+/* The default is a parsed module's triple, and otherwise x64. No module can be for the last. */
+typedef enum { EHC_TARGET_DEFAULT, EHC_TARGET_X64, EHC_TARGET_X86, EHC_TARGET_OTHER } ehc_target;
+
+/* The target that a triple such as "x86_64-pc-windows-msvc" names, or EHC_TARGET_OTHER. */
+EHC_API ehc_target ehc_triple_target(const char *triple);
 
 /* Makes an empty module. */
 EHC_API ehc_module *ehc_module_create(ehc_context *context, ehc_target target);
@@ -122,17 +125,21 @@ typedef enum { EHC_TABLES_FH3, EHC_TABLES_FH4 } ehc_tables;
 
 /* Zero is the default for every field. */
 typedef struct {
-    int level;          /* 0 or 2 */
+    int level;          /* 0, or 1 to 3, which all optimise as 2 does: for speed and for size */
     bool is_executable; /* a console program that starts at main, instead of an object */
     ehc_tables tables;
 } ehc_compile_options;
+
+/* Gives each function, or each variable, a section of its own in the object, so that the linker can
+ * drop those that nothing uses. */
+EHC_API void ehc_module_split_sections(ehc_module *module, bool of_functions, bool of_data);
 
 /* Makes a COFF object or an .exe. `options` may be null. This uses the module up: to change,
  * verify, print, interpret or compile it afterwards is an error. */
 EHC_API ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *options);
 
 /* Makes a WebAssembly module instead, from one for x86, whose layout of data wasm32 shares. The
- * level is 0 or 2. This too uses the module up. */
+ * level is 0 to 3. This too uses the module up. */
 EHC_API ehc_output ehc_module_compile_wasm(ehc_module *module, int level);
 
 typedef enum { EHC_STANDARD_OUTPUT, EHC_STANDARD_ERROR } ehc_stream;
@@ -160,7 +167,7 @@ EHC_API bool ehc_module_interpret(ehc_module *module, const ehc_interpret_option
 /* The result type of a function that returns nothing. */
 EHC_API ehc_type ehc_type_void(void);
 
-/* An integer of 1 to 128 bits. Operations have signs; types do not. */
+/* An integer of 1 to 65,536 bits. Operations have signs; types do not. */
 EHC_API ehc_type ehc_type_integer(uint32_t bits);
 
 /* IEEE binary32. */
@@ -177,6 +184,10 @@ EHC_API ehc_type ehc_type_token(void);
 
 /* The integer as wide as a pointer. */
 EHC_API ehc_type ehc_type_word(const ehc_module *module);
+
+/* 1 to 65,536 lanes of an integer, float or pointer type. An operation on vectors works on each
+ * lane, and a comparison gives a vector of i1. In memory, lanes are packed bit by bit. */
+EHC_API ehc_type ehc_type_vector(ehc_module *module, ehc_type lane, uint32_t count);
 
 /* `count` elements of one type. */
 EHC_API ehc_type ehc_type_array(ehc_module *module, ehc_type element, uint64_t count);
@@ -195,7 +206,7 @@ EHC_API ehc_type ehc_type_opaque(ehc_module *module, const char *name);
 /* A type's size in bytes, with its padding. */
 EHC_API uint32_t ehc_type_size(ehc_module *module, ehc_type type);
 
-/* Where a field or an element starts, in bytes. */
+/* Where a field, an element or a lane of whole bytes starts, in bytes. */
 EHC_API uint32_t ehc_type_offset(ehc_module *module, ehc_type aggregate, uint32_t member);
 
 /* ---- Signatures ---- */
@@ -206,7 +217,10 @@ typedef enum {
     EHC_FASTCALL,
     EHC_THISCALL,
     EHC_VECTORCALL,
-    EHC_FASTCC /* ehc's own choice, for a function that only this module calls */
+    EHC_FASTCC, /* LLVM's, which on x86 passes more in registers */
+    EHC_TAILCC, /* the same, but a call with `must_tail` may have other parameters than its caller
+                 */
+    EHC_COLDCC  /* for a function that is seldom called: on x64 it keeps its caller's registers */
 } ehc_convention;
 
 /* How a function is called: its result and its fixed parameters. */
@@ -290,7 +304,7 @@ EHC_API void ehc_variable_set_address(ehc_module *module, ehc_global variable, u
 typedef enum {
     EHC_ABSOLUTE,        /* in a pointer, or an integer as wide */
     EHC_FROM_IMAGE_BASE, /* in an i32 */
-    EHC_FROM_VARIABLE    /* in an i32: the distance from the start of the variable that holds it */
+    EHC_FROM_VARIABLE    /* in an i32 or a word: the distance from the variable that holds it */
 } ehc_reference_kind;
 
 /* An address, moved by `addend` bytes and measured in one of three ways. */
@@ -303,6 +317,10 @@ typedef struct {
 /* The general form of ehc_variable_set_address, with the same rule for offsets. */
 EHC_API void ehc_variable_set_reference(ehc_module *module, ehc_global variable, uint32_t offset,
                                         ehc_reference reference);
+
+/* Likewise stores `target + addend - base` in an i32 or a word. */
+EHC_API void ehc_variable_set_distance(ehc_module *module, ehc_global variable, uint32_t offset,
+                                       ehc_global target, int32_t addend, ehc_global base);
 
 /* An internal constant that holds the bytes and a zero. */
 EHC_API ehc_global ehc_string_add(ehc_module *module, const char *name, const char *bytes,
@@ -419,12 +437,17 @@ EHC_API ehc_type ehc_value_type(ehc_builder *builder, ehc_value value);
 /* One of the function's arguments, from 0. */
 EHC_API ehc_value ehc_function_argument(ehc_builder *builder, uint32_t index);
 
-/* An integer or a pointer, cut or sign-extended to the type's width. */
+/* An integer or a pointer, cut or sign-extended to the type's width. Given a vector type, this and
+ * the next four put the constant in every lane. */
 EHC_API ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value);
 
-/* An integer given by all of its 128 bits, cut to the type's width. */
+/* An integer given by 128 bits, cut or zero-extended to the type's width. */
 EHC_API ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low,
                                          uint64_t high);
+
+/* The same from any number of 64-bit words, the lowest first. */
+EHC_API ehc_value ehc_const_integer_words(ehc_builder *builder, ehc_type type,
+                                          const uint64_t *words, uint32_t count);
 
 /* A float or a double. */
 EHC_API ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value);
@@ -432,7 +455,7 @@ EHC_API ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double val
 /* The same, given by the bits that memory holds, which keeps the payload of a NaN. */
 EHC_API ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits);
 
-/* A struct or an array, with one constant for each member. */
+/* A struct, an array or a vector, with one constant for each member. */
 EHC_API ehc_value ehc_const_aggregate(ehc_builder *builder, ehc_type type, const ehc_value *members,
                                       uint32_t count);
 
@@ -496,7 +519,7 @@ EHC_API ehc_value ehc_build_icmp(ehc_builder *builder, ehc_relation relation, eh
 EHC_API ehc_value ehc_build_fcmp(ehc_builder *builder, unsigned outcomes, ehc_value left,
                                  ehc_value right);
 
-/* One of two values, chosen by an i1. */
+/* One of two values, chosen by an i1. A vector of i1 chooses lane by lane. */
 EHC_API ehc_value ehc_build_select(ehc_builder *builder, ehc_value condition, ehc_value if_true,
                                    ehc_value if_false);
 
@@ -506,6 +529,23 @@ EHC_API ehc_value ehc_build_extract(ehc_builder *builder, ehc_value aggregate, u
 /* A struct or array value with one member replaced. */
 EHC_API ehc_value ehc_build_insert(ehc_builder *builder, ehc_value aggregate, uint32_t member,
                                    ehc_value value);
+
+/* One lane of a vector. The index is any integer, and need not be constant. */
+EHC_API ehc_value ehc_build_extract_lane(ehc_builder *builder, ehc_value vector, ehc_value index);
+
+/* A vector with one lane replaced. */
+EHC_API ehc_value ehc_build_insert_lane(ehc_builder *builder, ehc_value vector, ehc_value index,
+                                        ehc_value value);
+
+enum { EHC_ANY_LANE = -1 };
+
+/* A vector of `count` lanes, picked from two vectors of one type. Those of `left` are numbered from
+ * 0, and those of `right` follow. EHC_ANY_LANE leaves a lane undefined. */
+EHC_API ehc_value ehc_build_shuffle(ehc_builder *builder, ehc_value left, ehc_value right,
+                                    const int32_t *lanes, uint32_t count);
+
+/* A vector with the value in each of `count` lanes. It is a constant if the value is. */
+EHC_API ehc_value ehc_build_splat(ehc_builder *builder, ehc_value value, uint32_t count);
 
 /* A phi needs one incoming value for each edge to its block. */
 EHC_API ehc_value ehc_build_phi(ehc_builder *builder, ehc_type type);
@@ -529,7 +569,8 @@ EHC_API ehc_value ehc_aligned(ehc_builder *builder, uint32_t bytes, ehc_value va
 /* Lets filters and other functions reach a local, and returns the index for llvm.localrecover. */
 EHC_API uint32_t ehc_escape_local(ehc_builder *builder, ehc_value local);
 
-/* A pointer moved by a number of bytes, which is of ehc_type_word. */
+/* A pointer moved by a number of bytes, which is of ehc_type_word. If either is a vector, so is
+ * the result. */
 EHC_API ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer, ehc_value bytes);
 
 /* Reads memory. */

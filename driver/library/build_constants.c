@@ -17,39 +17,77 @@ static bool is_integer_or_pointer(TypeId type)
     return is_integer_type(type) || type == TYPE_POINTER;
 }
 
+/* The type of a scalar constant: the one given, or else its lane. */
+static TypeId scalar_type(const ehc_builder *builder, ehc_type type, bool (*suits)(TypeId))
+{
+    const TypeId lane = lane_type(module_of(builder), ehc_check_type(module_of(builder), type));
+    return constant_type(builder, HANDLE(ehc_type, module_of(builder), lane), suits);
+}
+
+/* The type has been checked by then, in making the scalar. */
+static ValueId in_every_lane(const ehc_builder *builder, ehc_type type, ValueId scalar)
+{
+    return ehc_splat(builder->at.function, (TypeId)type.index, scalar);
+}
+
 ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
 {
-    RETURN_BUILT(builder, ehc_integer(builder->at.function,
-                                      constant_type(builder, type, is_integer_or_pointer), value));
+    RETURN_BUILT(
+        builder,
+        in_every_lane(builder, type,
+                      ehc_integer(builder->at.function,
+                                  scalar_type(builder, type, is_integer_or_pointer), value)));
+}
+
+static ValueId integer_of_words(const ehc_builder *builder, TypeId type, const uint64_t *words,
+                                uint32_t count)
+{
+    ehc_check_array(module_of(builder), words, count);
+    const uint32_t needed = count_integer_words(type);
+    uint64_t *all = NEW_ARRAY(scratch_of(builder->at.function), uint64_t, needed);
+    for (uint32_t i = 0; i < MIN(count, needed); i++)
+        all[i] = words[i];
+    return ehc_wide_integer(builder->at.function, type, all);
+}
+
+ehc_value ehc_const_integer_words(ehc_builder *builder, ehc_type type, const uint64_t *words,
+                                  uint32_t count)
+{
+    RETURN_BUILT(builder, in_every_lane(
+                              builder, type,
+                              integer_of_words(builder, scalar_type(builder, type, is_integer_type),
+                                               words, count)));
 }
 
 ehc_value ehc_const_wide_integer(ehc_builder *builder, ehc_type type, uint64_t low, uint64_t high)
 {
-    RETURN_BUILT(builder, ehc_wide_integer(builder->at.function,
-                                           constant_type(builder, type, is_integer_type),
-                                           (const uint64_t[]){low, high}));
+    RETURN_BUILT(
+        builder,
+        (ValueId)ehc_const_integer_words(builder, type, (const uint64_t[]){low, high}, 2).index);
 }
 
-static ValueId real(const ehc_builder *builder, TypeId type, uint64_t bits)
+static ValueId real(const ehc_builder *builder, ehc_type type, uint64_t bits)
 {
-    return ehc_float_bits(builder->at.function, type,
-                          zero_extend(bits, bit_width(module_of(builder), type)));
+    const TypeId lane = scalar_type(builder, type, is_float_type);
+    return in_every_lane(builder, type,
+                         ehc_float_bits(builder->at.function, lane,
+                                        zero_extend(bits, bit_width(module_of(builder), lane))));
 }
 
 ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits)
 {
-    RETURN_BUILT(builder, real(builder, constant_type(builder, type, is_float_type), bits));
+    RETURN_BUILT(builder, real(builder, type, bits));
 }
 
-static ValueId rounded(const ehc_builder *builder, TypeId type, double value)
+static ValueId rounded(const ehc_builder *builder, ehc_type type, double value)
 {
-    return real(builder, type,
-                type == TYPE_FLOAT ? bits_of_float((float)value) : bits_of_double(value));
+    const bool is_single = scalar_type(builder, type, is_float_type) == TYPE_FLOAT;
+    return real(builder, type, is_single ? bits_of_float((float)value) : bits_of_double(value));
 }
 
 ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value)
 {
-    RETURN_BUILT(builder, rounded(builder, constant_type(builder, type, is_float_type), value));
+    RETURN_BUILT(builder, rounded(builder, type, value));
 }
 
 static ValueId aggregate(const ehc_builder *builder, TypeId type, const ValueId *members,

@@ -130,7 +130,16 @@ void ehc_complete_phis(const ehc_builder *builder)
     }
 }
 
+static ValueId moved_pointer(ehc_builder *builder, ValueId pointer, ValueId bytes)
+{
+    const Builder *place = ehc_place(builder);
+    pointer = ehc_emit_broadcast(place, type_of(place->function, bytes), pointer);
+    bytes = ehc_emit_broadcast(place, type_of(place->function, pointer), bytes);
+    return ehc_emit_binary(place, OP_PTRADD, pointer, bytes);
+}
+
 ehc_value ehc_build_offset(ehc_builder *builder, ehc_value pointer, ehc_value bytes)
 {
-    RETURN_BUILT(builder, binary(builder, OP_PTRADD, pointer, bytes));
+    RETURN_BUILT(builder, moved_pointer(builder, ehc_check_value(builder, pointer),
+                                        ehc_check_value(builder, bytes)));
 }

@@ -63,18 +63,19 @@ void ehc_check_not_compiled(const Module *module)
         ehc_misuse(module, "the module has been compiled, which used it up");
 }
 
-TypeId ehc_check_type(const Module *module, ehc_type type)
+TypeId ehc_check_type(Module *module, ehc_type type)
 {
     if (type.index == BAD_WIDTH)
-        ehc_misuse(module, "an integer type has 1 to 128 bits");
+        ehc_misuse(module, "an integer type has 1 to %d bits", TYPE_WIDEST_INTEGER);
+    if (type.index > TYPE_I128 && type.index <= TYPE_WIDEST_INTEGER)
+        return ehc_integer_type(module, NO_LOCATION, type.index);
     if (type.index >= (uint32_t)type_limit(module) ||
-        (type.index > TYPE_I128 && type.index <= TYPE_WIDEST_INTEGER) ||
         (is_aggregate_type((TypeId)type.index) && type.owner != stamp_of(module)))
         ehc_misuse(module, "this is not a type of the module");
     return (TypeId)type.index;
 }
 
-TypeId ehc_check_sized_type(const Module *module, ehc_type type)
+TypeId ehc_check_sized_type(Module *module, ehc_type type)
 {
     const TypeId id = ehc_check_type(module, type);
     if (!ehc_is_sized(module, id))
@@ -82,7 +83,7 @@ TypeId ehc_check_sized_type(const Module *module, ehc_type type)
     return id;
 }
 
-const TypeId *ehc_check_types(const Module *module, const ehc_type *types, uint32_t count)
+const TypeId *ehc_check_types(Module *module, const ehc_type *types, uint32_t count)
 {
     ehc_check_array(module, types, count);
     TypeId *checked = NEW_UNSET(&module->context->scratch, TypeId, count);

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t stamp; /* the owner in its handles */
     bool is_broken;
     bool is_compiled;
+    bool has_function_sections, has_data_sections;
     Map named_types;
     ehc_builder *builders; /* of the functions built since it was last used whole */
     uint32_t open_entries; /* more than one while a public function calls another */
@@ -111,9 +112,9 @@ _Noreturn void ehc_misuse(const Module *module, const char *format, ...) PRINTF_
 void ehc_check_not_compiled(const Module *module);
 
 /* Each fails on a handle that is not the module's. */
-TypeId ehc_check_type(const Module *module, ehc_type type);
-TypeId ehc_check_sized_type(const Module *module, ehc_type type);
-const TypeId *ehc_check_types(const Module *module, const ehc_type *types, uint32_t count);
+TypeId ehc_check_type(Module *module, ehc_type type);
+TypeId ehc_check_sized_type(Module *module, ehc_type type);
+const TypeId *ehc_check_types(Module *module, const ehc_type *types, uint32_t count);
 SignatureId ehc_check_signature(const Module *module, ehc_signature signature);
 GlobalId ehc_check_global(const Module *module, ehc_global global, GlobalKind kind);
 GlobalId ehc_check_any_global(const Module *module, ehc_global global);

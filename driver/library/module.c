@@ -57,7 +57,17 @@ static Target internal_target(const Module *module, ehc_target target)
     static const Target targets[] = {[EHC_TARGET_DEFAULT] = TARGET_UNSPECIFIED,
                                      [EHC_TARGET_X64] = TARGET_X64,
                                      [EHC_TARGET_X86] = TARGET_X86};
+    if (target == EHC_TARGET_OTHER)
+        ehc_misuse(module, "ehc compiles for x86_64-pc-windows-msvc and i686-pc-windows-msvc only");
     return targets[ehc_check_choice(module, target, EHC_TARGET_X86, "target")];
+}
+
+ehc_target ehc_triple_target(const char *triple)
+{
+    const Target target = triple ? ehc_target_of_triple(text_of(triple)) : TARGET_UNSPECIFIED;
+    if (target == TARGET_UNSPECIFIED)
+        return EHC_TARGET_OTHER;
+    return target == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
 }
 
 ehc_module *ehc_module_create(ehc_context *context, ehc_target target)
@@ -183,19 +193,29 @@ ehc_output ehc_module_print(ehc_module *module)
 
 static OptimisationLevel internal_level(const Module *module, int level)
 {
-    if (level != 0 && level != 2)
-        ehc_misuse(module, "the level must be 0 or 2");
+    if (level < 0 || level > 3)
+        ehc_misuse(module, "the level must be from 0 to 3");
     return level ? LEVEL_O2 : LEVEL_O0;
 }
 
-static CompileOptions internal_options(const Module *module, const ehc_compile_options *options)
+void ehc_module_split_sections(ehc_module *module, bool of_functions, bool of_data)
 {
-    if (!options)
-        return (CompileOptions){.level = LEVEL_O0};
-    ehc_check_choice(module, options->tables, EHC_TABLES_FH4, "format of tables");
-    return (CompileOptions){.level = internal_level(module, options->level),
-                            .tables = options->tables == EHC_TABLES_FH4 ? TABLES_FH4 : TABLES_FH3,
-                            .is_executable = options->is_executable};
+    GUARDED (module) {
+        ehc_check_not_compiled(module);
+        library_module(module)->has_function_sections = of_functions;
+        library_module(module)->has_data_sections = of_data;
+    }
+}
+
+static CompileOptions internal_options(Module *module, const ehc_compile_options *given)
+{
+    const ehc_compile_options options = given ? *given : (ehc_compile_options){0};
+    ehc_check_choice(module, options.tables, EHC_TABLES_FH4, "format of tables");
+    return (CompileOptions){.level = internal_level(module, options.level),
+                            .tables = options.tables == EHC_TABLES_FH4 ? TABLES_FH4 : TABLES_FH3,
+                            .is_executable = options.is_executable,
+                            .has_function_sections = library_module(module)->has_function_sections,
+                            .has_data_sections = library_module(module)->has_data_sections};
 }
 
 static ehc_output compile(Module *module, const ehc_compile_options *options)

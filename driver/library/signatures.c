@@ -10,8 +10,10 @@ static Convention internal_convention(const Module *module, ehc_convention conve
                                              [EHC_FASTCALL] = CONVENTION_FASTCALL,
                                              [EHC_THISCALL] = CONVENTION_THISCALL,
                                              [EHC_VECTORCALL] = CONVENTION_VECTORCALL,
-                                             [EHC_FASTCC] = CONVENTION_FAST};
-    ehc_check_choice(module, convention, EHC_FASTCC, "calling convention");
+                                             [EHC_FASTCC] = CONVENTION_FAST,
+                                             [EHC_TAILCC] = CONVENTION_TAIL,
+                                             [EHC_COLDCC] = CONVENTION_COLD};
+    ehc_check_choice(module, convention, EHC_COLDCC, "calling convention");
     return module->target == TARGET_X64 && convention <= EHC_THISCALL ? CONVENTION_C
                                                                       : conventions[convention];
 }
@@ -20,7 +22,8 @@ static bool suits_register(const Module *module, Convention convention, TypeId t
 {
     return module->target == TARGET_X86 &&
            (convention == CONVENTION_FASTCALL || convention == CONVENTION_VECTORCALL) &&
-           !is_float_type(type) && type_at(module, type)->size <= pointer_size(module);
+           !is_float_type(type) && !is_vector_type(module, type) &&
+           type_at(module, type)->size <= pointer_size(module);
 }
 
 static SignatureId create(Module *module, Signature signature, const ehc_type *public_types)

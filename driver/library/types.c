@@ -8,7 +8,7 @@ ehc_type ehc_type_void(void)
 
 ehc_type ehc_type_integer(uint32_t bits)
 {
-    return (ehc_type){.index = bits >= TYPE_I1 && bits <= TYPE_I128 ? bits : BAD_WIDTH};
+    return (ehc_type){.index = bits >= TYPE_I1 && bits <= TYPE_WIDEST_INTEGER ? bits : BAD_WIDTH};
 }
 
 ehc_type ehc_type_float(void)
@@ -34,6 +34,14 @@ ehc_type ehc_type_token(void)
 ehc_type ehc_type_word(const ehc_module *module)
 {
     return (ehc_type){.index = module ? (uint32_t)word_type(module) : TYPE_VOID};
+}
+
+ehc_type ehc_type_vector(ehc_module *module, ehc_type lane, uint32_t count)
+{
+    volatile TypeId type = TYPE_VOID;
+    GUARDED (module)
+        type = ehc_vector_type(module, NO_LOCATION, ehc_check_type(module, lane), count);
+    return HANDLE(ehc_type, module, type);
 }
 
 ehc_type ehc_type_array(ehc_module *module, ehc_type element, uint64_t count)
@@ -98,6 +106,8 @@ uint32_t ehc_type_offset(ehc_module *module, ehc_type aggregate, uint32_t member
     volatile uint32_t offset = 0;
     GUARDED (module) {
         const TypeId type = ehc_check_type(module, aggregate);
+        if (is_vector_type(module, type) && bit_width(module, lane_type(module, type)) % 8 != 0)
+            ehc_misuse(module, "the lanes of this vector are not whole bytes");
         offset = ehc_member(module, type, ehc_check_member(module, type, member)).offset;
     }
     return offset;

@@ -91,9 +91,11 @@ static TypeId member_at(const Module *module, ehc_global variable, uint32_t offs
 static void set_pointer(Module *module, ehc_global variable, DataPointer pointer)
 {
     const TypeId type = member_at(module, variable, pointer.offset);
+    if (pointer.kind == POINTER_DIFFERENCE && type == TYPE_I64 && module->target == TARGET_X64)
+        pointer.kind = POINTER_WIDE_DIFFERENCE;
     const bool fits = pointer.kind == POINTER_ABSOLUTE
                           ? type == TYPE_POINTER || type == word_type(module)
-                          : type == TYPE_I32;
+                          : type == TYPE_I32 || pointer.kind == POINTER_WIDE_DIFFERENCE;
     if (!fits)
         ehc_misuse(module, "the member at offset %u cannot hold that kind of address",
                    pointer.offset);
@@ -143,6 +145,15 @@ void ehc_variable_set_reference(ehc_module *module, ehc_global variable, uint32_
 {
     GUARDED (module)
         set_reference(module, variable, offset, &reference);
+}
+
+void ehc_variable_set_distance(ehc_module *module, ehc_global variable, uint32_t offset,
+                               ehc_global target, int32_t addend, ehc_global base)
+{
+    GUARDED (module)
+        set_pointer(module, variable,
+                    (DataPointer){offset, POINTER_DIFFERENCE, ehc_check_any_global(module, target),
+                                  addend, ehc_check_any_global(module, base)});
 }
 
 static ehc_global add_string(Module *module, const char *name, const char *bytes, size_t length)

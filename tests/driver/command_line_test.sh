@@ -147,6 +147,41 @@ verifies_without_passes() {
     ehc 1 opt in.ll --passes= && has err 'in.ll:2:'
 }
 
+# gives_the_same 'OPTIONS' 'OTHER OPTIONS'...
+gives_the_same() {
+    rm -f first
+    for options; do
+        # shellcheck disable=SC2086 # the options are words
+        ehc 0 compile "$good" $options -o this.obj
+        [ -f first ] || cp this.obj first
+        cmp first this.obj || fail "$options differs from $1"
+    done
+}
+
+takes_the_options_of_llc() {
+    gives_the_same '' -c -filetype=obj '--filetype obj' -O=0 --target=x86_64-pc-windows-msvc19.33.0
+    mv first plain
+    gives_the_same -O2 -O1 -O3 -Os -Oz -O=3
+    ! cmp -s first plain || fail "-O2 changes nothing"
+    gives_the_same --target=x86 -mtriple=i686-pc-windows-msvc '--mtriple i386-pc-win32'
+    ! cmp -s first plain || fail "--target changes nothing"
+}
+
+# The number of sections is in the third byte of an object.
+sections_with() {
+    ehc 0 compile several.ll "$@" && od -An -tu1 -j2 -N1 several.obj | xargs
+}
+
+splits_sections() {
+    printf '@%s = global i32 1\n' a b c >several.ll
+    printf 'define void @%s() nounwind {\n  ret void\n}\n' f g h i j >>several.ll
+    both=$(sections_with -function-sections -data-sections)
+    [ "$(sections_with --function-sections --data-sections)" -eq "$both" ] &&
+        [ "$(sections_with -function-sections)" -ge $(($(sections_with) + 4)) ] &&
+        [ "$(sections_with -data-sections)" -lt "$(sections_with -function-sections)" ] &&
+        [ "$both" -ge $(($(sections_with -function-sections) + 2)) ]
+}
+
 check "--version" answers 'ehc 0.' --version
 check "--help" answers '  compile ' --help
 check "compile --help" answers '--target=x64|x86' compile -o unwritten --help
@@ -161,7 +196,15 @@ check "another command's option" refuses 2 "unknown option '--passes='" compile 
 check "missing value" refuses 2 '-o needs a value' compile "$good" -o
 check "unknown target" refuses 2 "unknown target 'arm'" compile "$good" --target=arm
 check "unknown form" refuses 2 "unknown form 'sjlj'" compile "$good" --eh=sjlj
-check "unknown level" refuses 2 "unknown level '-O3'" compile "$good" -O3
+check "unknown level" refuses 2 "unknown level '-O4'" compile "$good" -O4
+check "no level" refuses 2 "unknown level '-O'" compile "$good" -O
+check "another system" refuses 2 "unknown target 'x86_64-linux-gnu'" compile "$good" -mtriple=x86_64-linux-gnu
+check "MinGW" refuses 2 "unknown target 'i686-w64-windows-gnu'" run "$good" --target=i686-w64-windows-gnu
+check "assembly" refuses 2 "unknown file type 'asm'" compile "$good" -filetype=asm
+check "an object named .exe" refuses 2 'OUT ends in .exe' compile "$good" -c -o a.exe
+check "an object of WebAssembly" refuses 2 'a whole module' compile "$good" -filetype=obj --target=wasm32
+check "three dashes" refuses 2 "unknown option '---data-sections'" compile "$good" ---data-sections
+check "two dashes before a letter" refuses 2 "unknown option '--c'" compile "$good" --c
 check "a listing named .exe" refuses 2 'cannot end in .exe' compile "$good" -S -o a.exe
 check "unknown pass" refuses 2 "unknown pass 'magic'" opt "$good" --passes=mem2reg,magic
 
@@ -179,7 +222,7 @@ for name in writes_an_x64_object every_route_gives_the_same_bytes reads_a_file_o
     locates_an_error failed_write_keeps_the_old_output writes_through_a_link writes_into_a_pipe \
     appends_to_dev_stdout reports_a_closed_pipe leaves_another_runs_temporary_alone \
     keeps_the_old_permissions runs_the_passes_named shows_each_pass runs_each_listed_pass_alone \
-    verifies_without_passes; do
+    verifies_without_passes takes_the_options_of_llc splits_sections; do
     check "$name" "$name"
 done
 finish

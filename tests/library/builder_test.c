@@ -209,7 +209,7 @@ static void careless_arguments_are_named(Fixture *fixture)
     ehc_set_location(builder, 2);
     ehc_build_local(builder, ehc_type_integer(0));
     assert_int_equal(line, 3);
-    assert_refused("ehc_build_local: an integer type has 1 to 128 bits");
+    assert_refused("ehc_build_local: an integer type has 1 to 65536 bits");
     ehc_type_struct(module, NULL, (ehc_type[]){I32}, UINT32_MAX);
     assert_refused("ehc_type_struct: a count or a length is negative");
     ehc_string_add(module, "s", "", SIZE_MAX);
@@ -457,6 +457,132 @@ static void webassembly_is_what_the_command_writes(Fixture *fixture)
     assert_refused("has been compiled");
 }
 
+static ehc_value reduce_by_adding(ehc_value vector)
+{
+    const ehc_type type = ehc_value_type(builder, vector);
+    const ehc_global add =
+        ehc_function_declare(module, "llvm.vector.reduce.add.v3i32",
+                             ehc_signature_create(module, EHC_CDECL, I32, &type, 1, false), 0);
+    return ehc_build_call(builder, &(ehc_call){.function = add, .arguments = &vector, .count = 1});
+}
+
+static void vectors_compute(Fixture *fixture)
+{
+    (void)fixture;
+    for (ehc_target target = EHC_TARGET_X64; target <= EHC_TARGET_X86; target++) {
+        start(target);
+        const ehc_type four = ehc_type_vector(module, I32, 4);
+        const ehc_value counts =
+            ehc_const_aggregate(builder, four, (ehc_value[]){INT(1), INT(2), INT(3), INT(4)}, 4);
+        const ehc_value tens =
+            ehc_build_binary(builder, EHC_MUL, counts, ehc_const_integer(builder, four, 10));
+        const ehc_value twenty =
+            ehc_build_splat(builder, ehc_build_extract_lane(builder, tens, INT(1)), 4);
+        const ehc_value capped =
+            ehc_build_select(builder, ehc_build_icmp(builder, EHC_SLT, tens, twenty), tens, twenty);
+        const ehc_value halves = ehc_build_cast(
+            builder, EHC_FPTOSI,
+            ehc_const_real(builder, ehc_type_vector(module, ehc_type_float(), 4), 3.5), four);
+        const ehc_value picked =
+            ehc_build_shuffle(builder, capped, halves, (int32_t[]){3, EHC_ANY_LANE, 6}, 3);
+        ehc_build_return(
+            builder, reduce_by_adding(ehc_build_insert_lane(builder, picked, INT(1), INT(100))));
+        assert_int_equal(ehc_type_offset(module, four, 3), 12);
+        assert_runs_and_compiles(20 + 100 + 3);
+    }
+}
+
+static void a_vector_of_offsets_gives_pointers(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    const ehc_value text = ehc_const_address(builder, ehc_string_add(module, "text", "abcd", 4));
+    const ehc_value offsets =
+        ehc_build_splat(builder, ehc_const_integer(builder, ehc_type_word(module), 2), 5);
+    const ehc_value last =
+        ehc_build_extract_lane(builder, ehc_build_offset(builder, text, offsets), INT(4));
+    const ehc_value letter = ehc_build_load(builder, ehc_type_integer(8), last, false);
+    ehc_build_return(builder, ehc_build_cast(builder, EHC_ZEXT, letter, I32));
+    assert_runs_and_compiles('c');
+}
+
+/* (91 * 2^192 + 5) / 2^192, plus what lies above a constant that is zero-extended. */
+static void wide_integers_compute(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X86);
+    const ehc_type wide = ehc_type_integer(300);
+    const ehc_value dividend = ehc_const_integer_words(builder, wide, (uint64_t[]){5, 0, 0, 91}, 4);
+    const ehc_value divisor =
+        ehc_const_integer_words(builder, wide, (uint64_t[]){0, 0, 0, 1, 0, 7, 7}, 7);
+    const ehc_value above =
+        ehc_build_binary(builder, EHC_LSHR, ehc_const_wide_integer(builder, wide, 0, UINT64_MAX),
+                         ehc_const_integer(builder, wide, 126));
+    const ehc_value sum = ehc_build_binary(
+        builder, EHC_ADD, ehc_build_binary(builder, EHC_UDIV, dividend, divisor), above);
+    ehc_build_return(builder, ehc_build_cast(builder, EHC_TRUNC, sum, I32));
+    assert_int_equal(ehc_type_size(module, wide), 48);
+    assert_runs_and_compiles(91 + 3);
+}
+
+static void misuse_of_vectors_is_reported(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X64);
+    ehc_type_vector(module, I32, 0);
+    assert_refused("vectors have from 1");
+    ehc_type_vector(module, ehc_type_vector(module, I32, 2), 2);
+    assert_refused("a lane must be");
+    ehc_build_splat(builder, ehc_build_store(builder, INT(1), ehc_build_local(builder, I32), false),
+                    2);
+    assert_refused("a lane must be");
+    ehc_type_offset(module, ehc_type_vector(module, ehc_type_integer(3), 2), 1);
+    assert_refused("not whole bytes");
+    ehc_build_extract_lane(builder, INT(1), INT(0));
+    assert_refused("ehc_build_extract_lane: a vector is needed");
+    ehc_value pair = ehc_build_splat(builder, INT(1), 2);
+    ehc_build_shuffle(builder, pair, pair, (int32_t[]){0, 4}, 2);
+    assert_refused("have no lane 4");
+    pair = ehc_build_splat(builder, INT(1), 2);
+    ehc_build_shuffle(builder, pair, pair, NULL, 2);
+    assert_refused("is null");
+    ehc_const_real(builder, ehc_type_vector(module, I32, 2), 1);
+    assert_refused("cannot have that type");
+    ehc_const_integer_words(builder, ehc_type_integer(65537), NULL, 0);
+    assert_refused("1 to 65536 bits");
+    ehc_const_integer_words(builder, ehc_type_integer(200), NULL, 1);
+    assert_refused("is null");
+}
+
+static size_t size_of_object(int level, bool has_function_sections, bool has_data_sections)
+{
+    start(ehc_triple_target("i686-pc-windows-msvc"));
+    ehc_variable_add(module, "one", I32, 0);
+    ehc_variable_add(module, "other", I32, 0);
+    ehc_build_return(builder, ehc_build_binary(builder, EHC_ADD, INT(1), INT(2)));
+    builder = ehc_function_define(module, declare("unused", EHC_TAILCC));
+    ehc_build_return(builder, INT(1));
+    ehc_module_split_sections(module, has_function_sections, has_data_sections);
+    return ehc_module_compile(module, &(ehc_compile_options){.level = level}).size;
+}
+
+static void the_options_of_llc_are_there(Fixture *fixture)
+{
+    (void)fixture;
+    const size_t plain = size_of_object(2, false, false);
+    assert_int_equal(ehc_module_target(module), EHC_TARGET_X86);
+    assert_int_equal(size_of_object(1, false, false), plain);
+    assert_int_equal(size_of_object(3, false, false), plain);
+    assert_true(size_of_object(2, true, false) > plain);
+    assert_true(size_of_object(2, false, true) > plain);
+    assert_int_equal(size_of_object(4, false, false), 0);
+    assert_refused("from 0 to 3");
+    assert_int_equal(ehc_triple_target("x86_64-pc-windows-msvc19.33.0"), EHC_TARGET_X64);
+    assert_int_equal(ehc_triple_target(NULL), EHC_TARGET_OTHER);
+    assert_null(ehc_module_create(context, ehc_triple_target("x86_64-pc-linux-gnu")));
+    assert_contains(message, "x86_64-pc-windows-msvc and");
+}
+
 /* Ends the current block or adds to it, heedless of types and forms. */
 static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_block to,
                                 ehc_block unwind)
@@ -465,7 +591,7 @@ static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_bl
     const ehc_global function = ehc_global_find(module, "main");
     const ehc_catch clause = {.object = b};
     /* clang-format off */
-    switch (random_below(random, 29)) {
+    switch (random_below(random, 35)) {
     case 0: return ehc_build_binary(builder, (ehc_binary)random_below(random, 19), a, b);
     case 1: return ehc_build_cast(builder, (ehc_cast)random_below(random, 13), a, type);
     case 2: return ehc_build_load(builder, type, a, false);
@@ -494,6 +620,12 @@ static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_bl
     case 25: ehc_pad_set_arguments(builder, a, (ehc_value[]){b, b}, random_below(random, 3)); break;
     case 26: ehc_build_wide_switch(builder, a, to, &b, &unwind, 1); break;
     case 27: ehc_phi_add(builder, a, b, to); break;
+    case 28: return ehc_build_extract_lane(builder, a, b);
+    case 29: return ehc_build_insert_lane(builder, a, INT(1), b);
+    case 30: return ehc_build_shuffle(builder, a, b, (int32_t[]){3, -1}, random_below(random, 3));
+    case 31: return ehc_build_splat(builder, a, random_below(random, 3));
+    case 32: return ehc_build_offset(builder, a, b);
+    case 33: return ehc_build_icmp(builder, EHC_EQ, a, b);
     default: ehc_build_jump(builder, to);
     }
     /* clang-format on */
@@ -504,6 +636,10 @@ static void build_random_function(Random *random)
 {
     const ehc_block blocks[] = {ehc_block_add(builder, NULL), ehc_block_add(builder, NULL), {0}};
     ehc_value values[] = {NOTHING, INT(1), ehc_build_local(builder, I32), NOTHING};
+    if (random_below(random, 3) == 0)
+        values[1] = ehc_const_integer(
+            builder,
+            random_below(random, 3) ? ehc_type_vector(module, I32, 2) : ehc_type_integer(200), 1);
     ehc_set_personality(
         builder, ehc_personality_declare(module, (ehc_personality_kind)random_below(random, 2)));
     ehc_build_call(
@@ -556,6 +692,11 @@ int main(void)
                                        TEST(addresses_keep_their_place_in_a_variable),
                                        TEST(a_phi_takes_many_edges),
                                        TEST(webassembly_is_what_the_command_writes),
+                                       TEST(vectors_compute),
+                                       TEST(a_vector_of_offsets_gives_pointers),
+                                       TEST(wide_integers_compute),
+                                       TEST(misuse_of_vectors_is_reported),
+                                       TEST(the_options_of_llc_are_there),
                                        TEST(random_calls_give_an_object_or_one_error)};
     context = ehc_context_create(note_error, NULL);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

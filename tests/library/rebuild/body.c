@@ -30,7 +30,10 @@ static ehc_value copy_operand(const Copy *copy, const Function *function, ValueI
     case OP_INTEGER:
         return ehc_const_integer(body->builder, type, (int64_t)value->bits);
     case OP_WIDE_INTEGER:
-        return ehc_const_wide_integer(body->builder, type, value->words[0], value->words[1]);
+        if (value->type <= TYPE_I128)
+            return ehc_const_wide_integer(body->builder, type, value->words[0], value->words[1]);
+        return ehc_const_integer_words(body->builder, type, value->words,
+                                       count_integer_words(value->type));
     case OP_FLOAT:
         return ehc_const_real_bits(body->builder, type, value->bits);
     case OP_ADDRESS:
@@ -72,6 +75,10 @@ static ehc_value copy_arithmetic(const Instruction *old)
         return ehc_build_extract(builder, operands[0], old->value->field);
     case OP_INSERTVALUE:
         return ehc_build_insert(builder, operands[0], old->value->field, operands[1]);
+    case OP_EXTRACTELEMENT:
+        return ehc_build_extract_lane(builder, operands[0], operands[1]);
+    case OP_INSERTELEMENT:
+        return ehc_build_insert_lane(builder, operands[0], operands[2], operands[1]);
     case OP_PTRADD:
         return ehc_build_offset(builder, operands[0], operands[1]);
     default:
@@ -79,6 +86,21 @@ static ehc_value copy_arithmetic(const Instruction *old)
             return ehc_build_cast(builder, (ehc_cast)(opcode - OP_TRUNC), operands[0], old->type);
         return ehc_build_binary(builder, (ehc_binary)(opcode - OP_ADD), operands[0], operands[1]);
     }
+}
+
+static ehc_value copy_shuffle(const Instruction *old, const Function *function)
+{
+    const Value *indices = value_at(function, old->value->operands[2]);
+    const uint32_t count = lane_count(function->module, indices->type);
+    int32_t *lanes = NEW_UNSET(old->copy->arena, int32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Value *index =
+            indices->operand_count ? value_at(function, indices->operands[i]) : indices;
+        lanes[i] = index->opcode == OP_UNDEF     ? EHC_ANY_LANE
+                   : index->opcode == OP_INTEGER ? (int32_t)index->bits
+                                                 : 0;
+    }
+    return ehc_build_shuffle(old->builder, old->operands[0], old->operands[1], lanes, count);
 }
 
 static ehc_value copy_alloca(const Instruction *old)
@@ -183,6 +205,8 @@ static ehc_value copy_instruction(const Instruction *old, const Function *functi
 {
     const ehc_value *operands = old->operands;
     switch (old->value->opcode) {
+    case OP_SHUFFLEVECTOR:
+        return copy_shuffle(old, function);
     case OP_ALLOCA:
         return copy_alloca(old);
     case OP_LOAD:

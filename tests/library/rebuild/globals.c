@@ -9,6 +9,8 @@ static const char *name_or_null(const Copy *copy, Name name)
 static ehc_type copy_aggregate_type(const Copy *copy, const Type *type)
 {
     const char *name = name_or_null(copy, type->name);
+    if (type->shape == SHAPE_VECTOR)
+        return ehc_type_vector(copy->to, copy->types[type->element], type->count);
     if (type->shape == SHAPE_ARRAY)
         return ehc_type_array(copy->to, copy->types[type->element], type->count);
     if (type->shape == SHAPE_OPAQUE)
@@ -29,7 +31,7 @@ static void copy_types(Copy *copy)
     copy->types[TYPE_DOUBLE] = ehc_type_double();
     copy->types[TYPE_POINTER] = ehc_type_pointer();
     copy->types[TYPE_TOKEN] = ehc_type_token();
-    for (uint32_t bits = TYPE_I1; bits <= TYPE_I128; bits++)
+    for (uint32_t bits = TYPE_I1; bits <= TYPE_WIDEST_INTEGER; bits++)
         copy->types[bits] = ehc_type_integer(bits);
     for (TypeId id = TYPE_FIRST_AGGREGATE; id < type_limit(copy->from); id++)
         copy->types[id] = copy_aggregate_type(copy, type_at(copy->from, id));
@@ -51,7 +53,8 @@ ehc_signature copy_signature(const Copy *copy, SignatureId id)
     static const ehc_convention conventions[CONVENTION_COUNT] = {
         [CONVENTION_C] = EHC_CDECL,           [CONVENTION_FAST] = EHC_FASTCC,
         [CONVENTION_STDCALL] = EHC_STDCALL,   [CONVENTION_FASTCALL] = EHC_FASTCALL,
-        [CONVENTION_THISCALL] = EHC_THISCALL, [CONVENTION_VECTORCALL] = EHC_VECTORCALL};
+        [CONVENTION_THISCALL] = EHC_THISCALL, [CONVENTION_VECTORCALL] = EHC_VECTORCALL,
+        [CONVENTION_TAIL] = EHC_TAILCC,       [CONVENTION_COLD] = EHC_COLDCC};
     const Signature *old = signature_at(copy->from, id);
     ehc_type *types = NEW_UNSET(copy->arena, ehc_type, old->count);
     for (uint32_t i = 0; i < old->count; i++)
@@ -135,18 +138,27 @@ static void copy_comdat(const Copy *copy, GlobalId id)
     ehc_global_join_comdat(copy->to, copy->globals[id], key);
 }
 
+static void copy_pointer(const Copy *copy, ehc_global made, const DataPointer *pointer)
+{
+    const ehc_global target = copy->globals[pointer->target];
+    const ehc_global base = copy->globals[pointer->base];
+    const ehc_reference_kind kind = is_difference(pointer)              ? EHC_FROM_VARIABLE
+                                    : pointer->kind == POINTER_ABSOLUTE ? EHC_ABSOLUTE
+                                                                        : EHC_FROM_IMAGE_BASE;
+    if (is_difference(pointer) && base.index != made.index)
+        ehc_variable_set_distance(copy->to, made, pointer->offset, target, pointer->addend, base);
+    else
+        ehc_variable_set_reference(copy->to, made, pointer->offset,
+                                   (ehc_reference){target, pointer->addend, kind});
+}
+
 static void copy_contents(const Copy *copy, ehc_global made, const Variable *variable)
 {
-    static const ehc_reference_kind kinds[] = {[POINTER_ABSOLUTE] = EHC_ABSOLUTE,
-                                               [POINTER_IMAGE_RELATIVE] = EHC_FROM_IMAGE_BASE,
-                                               [POINTER_DIFFERENCE] = EHC_FROM_VARIABLE};
     if (variable->bytes)
         ehc_variable_set_bytes(copy->to, made, 0, variable->bytes,
                                type_at(copy->from, variable->type)->size);
     FOR_EACH (const DataPointer, pointer, &variable->pointers)
-        ehc_variable_set_reference(
-            copy->to, made, pointer->offset,
-            (ehc_reference){copy->globals[pointer->target], pointer->addend, kinds[pointer->kind]});
+        copy_pointer(copy, made, pointer);
 }
 
 void copy_module(Copy *copy)

@@ -36,8 +36,8 @@ static void straighten(Function *function)
 static void merge_conventions(const Module *module)
 {
     FOR_EACH (Signature, signature, &module->signatures)
-        if (module->target == TARGET_X64 && signature->convention != CONVENTION_FAST &&
-            signature->convention != CONVENTION_VECTORCALL)
+        if (module->target == TARGET_X64 && signature->convention >= CONVENTION_STDCALL &&
+            signature->convention <= CONVENTION_THISCALL)
             signature->convention = CONVENTION_C;
 }
 
