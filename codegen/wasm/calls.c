@@ -56,23 +56,52 @@ static WasmOperation unary_operation(Intrinsic intrinsic)
 static void push_block_pointer(Lowering *lowering, ValueId pointer, ValueId length)
 {
     const Value *constant = value_at(lowering->function, length);
-    ehc_wasm_push(lowering, pointer);
-    if (constant->opcode == OP_INTEGER && constant->bits != 0)
+    const bool is_known = constant->opcode == OP_INTEGER;
+    ehc_wasm_push_block(lowering, pointer, is_known ? constant->bits : UINT64_MAX);
+    if (is_known)
         return;
     put_i32(lowering, 0);
     ehc_wasm_push_word(lowering, length);
     put(lowering, W_SELECT, 0);
 }
 
-static void fill_or_copy(Lowering *lowering, const ValueId *arguments, Intrinsic intrinsic)
+static void fill_or_copy(Lowering *lowering, const ValueId *arguments, WasmOperation operation)
 {
     push_block_pointer(lowering, arguments[0], arguments[2]);
-    if (intrinsic == INTRINSIC_MEMSET)
+    if (operation == W_MEMORY_FILL)
         ehc_wasm_push_word(lowering, arguments[1]);
     else
         push_block_pointer(lowering, arguments[1], arguments[2]);
     ehc_wasm_push_word(lowering, arguments[2]);
-    put(lowering, intrinsic == INTRINSIC_MEMSET ? W_MEMORY_FILL : W_MEMORY_COPY, 0);
+    put(lowering, operation, 0);
+}
+
+/* The passes leave only that of i32. Its pair is the 64-bit product, with the high half made a
+ * flag. */
+static void multiply_with_overflow(Lowering *lowering, ValueId id, const ValueId *arguments)
+{
+    enum { HIGH_HALF = 4 };
+    ehc_wasm_push(lowering, id);
+    for (int i = 0; i < 2; i++) {
+        ehc_wasm_push(lowering, arguments[i]);
+        put_typed(lowering, WASM_I64, W_EXTEND_U, 0);
+    }
+    put_typed(lowering, WASM_I64, W_MUL, 0);
+    put_typed(lowering, WASM_I64, W_STORE, 0);
+    ehc_wasm_push(lowering, id);
+    ehc_wasm_push(lowering, id);
+    put_typed(lowering, WASM_I32, W_LOAD, HIGH_HALF);
+    put_with(lowering, WASM_I32, W_NE, 0);
+    put_typed(lowering, WASM_I32, W_STORE, HIGH_HALF);
+}
+
+/* Only a function with pads has a frame that its callee can find. The function that
+ * outline-cleanups makes of a cleanup is sure to have such a caller. */
+static void push_given_frame(Lowering *lowering, ValueId id)
+{
+    if (lowering->function->global < lowering->program->first_helper)
+        FAIL_AT(lowering->function, id, "@llvm.frameaddress cannot be compiled for wasm32");
+    ehc_wasm_push_outer_frame(lowering);
 }
 
 static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
@@ -81,8 +110,18 @@ static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
     switch (intrinsic) {
     case INTRINSIC_MEMCPY:
     case INTRINSIC_MEMMOVE:
+    case INTRINSIC_MEMCPY_INLINE:
+        fill_or_copy(lowering, arguments, W_MEMORY_COPY);
+        break;
     case INTRINSIC_MEMSET:
-        fill_or_copy(lowering, arguments, intrinsic);
+    case INTRINSIC_MEMSET_INLINE:
+        fill_or_copy(lowering, arguments, W_MEMORY_FILL);
+        break;
+    case INTRINSIC_UMUL_OVERFLOW:
+        multiply_with_overflow(lowering, id, arguments);
+        break;
+    case INTRINSIC_FRAME_ADDRESS:
+        push_given_frame(lowering, id);
         break;
     case INTRINSIC_STACK_SAVE:
         put(lowering, W_GLOBAL_GET, STACK_POINTER);
@@ -138,7 +177,7 @@ static void push_argument(Lowering *lowering, ValueId call, ValueId argument, Pa
         const uint32_t copy =
             ehc_wasm_reserve(lowering, call, type->size, MAX(type->alignment, parameter.alignment));
         ehc_wasm_push_slot(lowering, copy);
-        ehc_wasm_push(lowering, argument);
+        ehc_wasm_push_block(lowering, argument, type->size);
         put_i32(lowering, type->size);
         put(lowering, W_MEMORY_COPY, 0);
         ehc_wasm_push_slot(lowering, copy);
@@ -150,6 +189,8 @@ static void push_argument(Lowering *lowering, ValueId call, ValueId argument, Pa
 static void push_arguments(Lowering *lowering, ValueId id, const Signature *signature)
 {
     const ValueId *arguments = value_at(lowering->function, id)->operands + CALL_ARGUMENTS;
+    if (has_slot(lowering->function, id))
+        ehc_wasm_push(lowering, id);
     for (uint32_t i = 0; i < signature->fixed_count; i++)
         push_argument(lowering, id, arguments[i], signature->parameters[i]);
     if (!signature->is_variadic)
@@ -208,7 +249,7 @@ void ehc_wasm_call(Lowering *lowering, ValueId id)
         lower_call(lowering, id);
     else if (!is_hint_intrinsic(intrinsic))
         lower_intrinsic(lowering, id, intrinsic);
-    if (call->type != TYPE_VOID) {
+    if (call->type != TYPE_VOID && !has_slot(lowering->function, id)) {
         ehc_wasm_narrow(lowering, call->type);
         put(lowering, W_LOCAL_SET, lowering->places[id]);
     }

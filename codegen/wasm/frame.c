@@ -69,6 +69,7 @@ void ehc_wasm_plan_frame(Lowering *lowering)
                 plan_restoring(lowering, *block);
         }
     }
+    ehc_wasm_place_aggregates(lowering);
     if (!lowering->has_frame)
         return;
     lowering->stack_at_entry = add_local(&lowering->flow, WASM_I32);

@@ -22,8 +22,8 @@ typedef struct {
 
 static bool needs_local(const Function *function, const Value *value)
 {
-    return value->type != TYPE_VOID && !opcode_has((Opcode)value->opcode, IS_PAD) &&
-           !ehc_is_static_alloca(function, value);
+    return value->type != TYPE_VOID && !is_aggregate_type(value->type) &&
+           !opcode_has((Opcode)value->opcode, IS_PAD) && !ehc_is_static_alloca(function, value);
 }
 
 static void cover(Lifetime *lifetime, const Cfg *cfg, BlockId block)
@@ -100,6 +100,8 @@ void ehc_wasm_give_locals(Lowering *lowering)
 {
     const Function *function = lowering->function;
     Flow *flow = &lowering->flow;
+    if (is_aggregate_type(signature_of(function)->result.type))
+        add_local(flow, WASM_I32); /* RESULT_ADDRESS */
     for (ValueId id = FIRST_ARGUMENT; id < FIRST_ARGUMENT + function->argument_count; id++)
         lowering->places[id] = add_local(flow, local_type(lowering, id));
     if (signature_of(function)->is_variadic)

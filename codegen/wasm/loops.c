@@ -10,8 +10,10 @@
  *   b:     ...; br a              a:     ...; way = 1; br head
  *                                 b:     ...; way = 0; br head
  *
- * No branch can go to a landing, so one that is an entry is first copied for each node that unwinds
- * to it. The copies branch to the pad's code, which becomes the entry instead. */
+ * No branch can go to a landing, so one that is an entry is first copied, for the exceptions from
+ * outside the loop. The copy of a catch branches to the pad's code, which becomes the entry
+ * instead. A cleanup must stay inside its `catch_all`, which alone holds the exception, so its code
+ * is copied too, and its exceptions go on to a copy of the next landing. */
 #include "codegen/wasm/flow.h"
 
 #include "support/bits.h"
@@ -38,6 +40,7 @@ typedef struct {
     uint32_t tried;
     uint32_t number, lowest;
     uint32_t component; /* an index; 0 until it is known */
+    NodeId copy;        /* outside its loop */
     uint32_t entry;     /* its index among the entries, plus one; 0 if it is none */
 } Visit;
 
@@ -145,30 +148,66 @@ static bool is_entry(const Search *search, NodeId id)
     return id != NO_NODE && stays_in_region(search, id) && visit_of(search, id)->entry != 0;
 }
 
-/* A copy does not enclose the pad's code, so that code needs the record to throw it again. */
+/* Copies stand outside every loop of the region, and have no Visit yet. */
+static bool enters_loop(const Search *search, NodeId from, NodeId target)
+{
+    return target != NO_NODE && stays_in_region(search, target) &&
+           component_of(search, target)->is_cycle &&
+           (from >= search->visits.count ||
+            component_of(search, from) != component_of(search, target));
+}
+
+static NodeId copy_of(Search *search, NodeId id)
+{
+    Flow *flow = search->flow;
+    if (visit_of(search, id)->copy == NO_NODE) {
+        Node copy = *node_at(flow, id);
+        copy.code.items = DUPLICATE(flow->arena, copy.code.items, copy.code.count);
+        copy.code.capacity = copy.code.count;
+        visit_of(search, id)->copy = (NodeId)PUSH(flow->arena, &flow->nodes, copy);
+        PUSH(flow->arena, &search->region.nodes, visit_of(search, id)->copy);
+    }
+    return visit_of(search, id)->copy;
+}
+
+static bool is_cleanup(const Flow *flow, NodeId landing)
+{
+    return landing != NO_NODE && node_at(flow, landing)->takes_all;
+}
+
+/* Makes the copy of a cleanup, or of a part of one, refer to the copies of the other parts. Any
+ * part that is outside the loop never throws the exception again, and so can be shared. */
+static void join_copied_cleanup(Search *search, NodeId id)
+{
+    Flow *flow = search->flow;
+    const NodeId handler = node_at(flow, id)->handler;
+    if (is_cleanup(flow, handler) && visit_of(search, handler)->copy != NO_NODE)
+        node_at(flow, id)->handler = visit_of(search, handler)->copy;
+    const WasmCode code = node_at(flow, id)->code;
+    FOR_EACH (WasmInstruction, instruction, &code) {
+        const NodeId target = (NodeId)instruction->operand;
+        if ((is_branch(instruction->operation) || instruction->operation == W_RETHROW) &&
+            enters_loop(search, id, target))
+            instruction->operand = (uint64_t)copy_of(search, target);
+    }
+}
+
+/* Each copy joins the end of the region's list, and gets its turn. */
 static bool copy_entry_landings(Search *search)
 {
     Flow *flow = search->flow;
-    NodeList nodes = {0};
-    bool has_copied = false;
-    FOR_EACH (const NodeId, id, &search->region.nodes) {
-        if (node_at(flow, *id)->kind == NODE_LANDING && is_entry(search, *id))
-            continue;
-        PUSH(flow->arena, &nodes, *id);
-        for (NodeId from = *id; is_entry(search, node_at(flow, from)->unwind);) {
-            Node copy = *node_at(flow, node_at(flow, from)->unwind);
-            copy.takes_all = false;
-            copy.code.items = DUPLICATE(flow->arena, copy.code.items, copy.code.count);
-            copy.code.capacity = copy.code.count;
-            const NodeId added = (NodeId)PUSH(flow->arena, &flow->nodes, copy);
-            PUSH(flow->arena, &nodes, added);
-            node_at(flow, from)->unwind = added;
-            from = added;
-            has_copied = true;
+    const uint32_t originals = search->region.nodes.count;
+    for (uint32_t i = 0; i < search->region.nodes.count; i++) {
+        const NodeId id = search->region.nodes.items[i];
+        const Node node = *node_at(flow, id);
+        if (enters_loop(search, id, node.unwind)) {
+            const NodeId copy = copy_of(search, node.unwind);
+            node_at(flow, id)->unwind = copy;
         }
+        if (i >= originals && (node.kind == NODE_CODE || node.takes_all))
+            join_copied_cleanup(search, id);
     }
-    search->region.nodes = nodes;
-    return has_copied;
+    return search->region.nodes.count > originals;
 }
 
 static NodeId add_dispatch(Flow *flow, Component *component, NodeId handler)
@@ -228,10 +267,10 @@ static void redirect_branches(Search *search, NodeId id)
 
 static void find_loops_in_region(Search *search)
 {
-    do {
+    do
         find_components(search);
-        find_entries(search);
-    } while (copy_entry_landings(search));
+    while (copy_entry_landings(search));
+    find_entries(search);
     FOR_EACH (Component, component, &search->components)
         if (component->entries.count > 0)
             add_loop(search, component);

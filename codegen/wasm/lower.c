@@ -21,8 +21,14 @@ static void copy_to_phis(Lowering *lowering, BlockId target)
     ValueList phis = {0};
     FOR_EACH_PHI (id, function, target) {
         const uint64_t edge = pair_key((uint32_t)id, (uint32_t)lowering->block);
-        ehc_wasm_push(lowering, (ValueId)ehc_map_get(&lowering->phi_inputs, edge));
-        PUSH(lowering->flow.arena, &phis, id);
+        const ValueId input = (ValueId)ehc_map_get(&lowering->phi_inputs, edge);
+        if (has_slot(function, id)) {
+            ehc_wasm_push_phi_input(lowering, id);
+            ehc_wasm_store_aggregate(lowering, input);
+        } else {
+            ehc_wasm_push(lowering, input);
+            PUSH(lowering->flow.arena, &phis, id);
+        }
     }
     while (phis.count > 0)
         put(lowering, W_LOCAL_SET, lowering->places[POP(&phis)]);
@@ -96,11 +102,16 @@ static void lower_switch(Lowering *lowering, const Value *choice)
 /* The caller may be the host, which knows nothing of narrow integers. */
 static void lower_return(Lowering *lowering, const Value *ret)
 {
+    const Parameter result = signature_of(lowering->function)->result;
     ehc_wasm_leave_frame(lowering);
-    if (signature_of(lowering->function)->result.passing == PASS_SIGNEXT)
+    if (is_aggregate_type(result.type)) {
+        put(lowering, W_LOCAL_GET, RESULT_ADDRESS);
+        ehc_wasm_store_aggregate(lowering, ret->operands[0]);
+    } else if (result.passing == PASS_SIGNEXT) {
         ehc_wasm_push_signed(lowering, ret->operands[0]);
-    else if (ret->operand_count > 0)
+    } else if (ret->operand_count > 0) {
         ehc_wasm_push(lowering, ret->operands[0]);
+    }
     put(lowering, W_RETURN, 0);
 }
 
@@ -148,6 +159,8 @@ static void lower_instruction(Lowering *lowering, ValueId id)
         lower_terminator(lowering, id);
     } else if (value->opcode == OP_CALL) {
         ehc_wasm_call(lowering, id);
+    } else if (is_aggregate_type(value->type)) {
+        ehc_wasm_compute_aggregate(lowering, id);
     } else if (value->opcode != OP_PHI && !ehc_is_static_alloca(lowering->function, value)) {
         ehc_wasm_compute(lowering, id);
         if (value->type != TYPE_VOID)

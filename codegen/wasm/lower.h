@@ -1,7 +1,7 @@
 /* From a prepared IR function to a graph of WebAssembly code: what the parts of that share.
  *
  * Values live in locals. An integer narrower than its local is kept zero-extended.
- * Locals have no address, so allocas live in a frame on the shadow stack. */
+ * Locals have no address, so allocas and aggregates live in a frame on the shadow stack. */
 #ifndef EHC_CODEGEN_WASM_LOWER_H
 #define EHC_CODEGEN_WASM_LOWER_H
 
@@ -34,18 +34,20 @@ typedef struct {
     Flow flow;
     LoweredBlock *blocks;
     Fate *fates;      /* by state, plus one */
-    Fate in_cleanup;  /* that of an exception thrown while a cleanup runs */
-    uint32_t *places; /* by value: its local, or for a static alloca its place in the frame */
+    uint32_t barrier; /* the list of handlers while a cleanup runs: it ends the program */
+    uint32_t *places; /* by value: its local, or where it is in the frame or the data */
     Map phi_inputs;   /* a phi and a block that leads to it -> the value that it takes */
     bool has_frame;
     uint32_t frame, stack_at_entry; /* locals */
     uint32_t record; /* the local that receives an exception; no landing runs before it is read */
     VECTOR(uint32_t) stack_levels; /* by depth; catches of one depth never run at once */
-    uint32_t cleanup_level;        /* nor do cleanups, which hold no pads */
+    uint32_t cleanup_level;        /* nor do cleanups, which hold no catches */
     uint32_t frame_size, frame_alignment;
     BlockId block; /* the one being lowered */
     NodeId node;   /* the one being filled */
 } Lowering;
+
+enum { RESULT_ADDRESS = 0 }; /* the first local of a function that returns an aggregate */
 
 Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours);
 
@@ -53,11 +55,24 @@ Flow ehc_wasm_lower(WasmProgram *program, const Cfg *cfg, const Colours *colours
 void ehc_wasm_give_locals(Lowering *lowering);
 
 /* values.c */
+uint64_t ehc_wasm_constant_bits(Lowering *lowering, ValueId id); /* of a scalar */
 void ehc_wasm_push(Lowering *lowering, ValueId id);
 void ehc_wasm_push_signed(Lowering *lowering, ValueId id);
 void ehc_wasm_push_word(Lowering *lowering, ValueId id); /* an integer or a pointer, as an i32 */
 void ehc_wasm_narrow(Lowering *lowering, TypeId type);   /* clears the bits above its width */
 void ehc_wasm_compute(Lowering *lowering, ValueId id); /* leaves its value, if any, on the stack */
+
+/* memory.c. The address may be an aggregate value, and `offset` that of a member. */
+void ehc_wasm_load(Lowering *lowering, ValueId id, ValueId address, uint32_t offset);
+void ehc_wasm_store(Lowering *lowering, ValueId stored, ValueId address, uint32_t offset);
+void ehc_wasm_push_block(Lowering *lowering, ValueId address, uint64_t size); /* to copy or fill */
+
+/* aggregates.c */
+void ehc_wasm_place_aggregates(Lowering *lowering);
+void ehc_wasm_push_aggregate(Lowering *lowering, ValueId id);
+void ehc_wasm_push_phi_input(Lowering *lowering, ValueId phi);   /* the address that edges fill */
+void ehc_wasm_store_aggregate(Lowering *lowering, ValueId id);   /* at the address on the stack */
+void ehc_wasm_compute_aggregate(Lowering *lowering, ValueId id); /* into its slot */
 
 /* frame.c */
 void ehc_wasm_plan_frame(Lowering *lowering);
@@ -79,6 +94,7 @@ enum { FRAME_HEADER_SIZE = 8 };
 void ehc_wasm_plan_pads(Lowering *lowering);
 void ehc_wasm_link_frame(Lowering *lowering);
 void ehc_wasm_unlink_frame(Lowering *lowering);
+void ehc_wasm_push_outer_frame(Lowering *lowering); /* that of the nearest caller with pads */
 void ehc_wasm_expect_throw(Lowering *lowering, const Value *thrower);
 void ehc_wasm_lower_pad(Lowering *lowering, ValueId id); /* or an instruction that leaves one */
 
@@ -111,6 +127,19 @@ static inline WasmType local_type(const Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
     return ehc_wasm_type(lowering->module, value->type, value->location);
+}
+
+/* Whether a value is an aggregate that this function computes. */
+static inline bool has_slot(const Function *function, ValueId id)
+{
+    return is_aggregate_type(type_of(function, id)) && value_at(function, id)->block != NO_BLOCK;
+}
+
+/* For an extractvalue or insertvalue. */
+static inline uint32_t member_offset(const Lowering *lowering, const Value *access)
+{
+    const TypeId aggregate = type_of(lowering->function, access->operands[0]);
+    return ehc_member(lowering->module, aggregate, access->field).offset;
 }
 
 static inline LoweredBlock *funclet_of(const Lowering *lowering, BlockId block)

@@ -11,6 +11,8 @@
  *                                                    head
  *                                                      body
  *                                                  done */
+#include <assert.h>
+
 #include "codegen/wasm/flow.h"
 
 typedef struct {
@@ -97,7 +99,7 @@ static void settle_rethrow(Flow *flow, const Place *places, NodeId id)
         scope = places[node_at(flow, scope)->parent].scope;
     if (scope == landing)
         return;
-    node_at(flow, landing)->takes_all = false;
+    assert(!node_at(flow, landing)->takes_all); /* loops.c keeps a cleanup in one piece */
     code->count--;
     append(flow->arena, code, W_LOCAL_GET, node_at(flow, landing)->record);
     append(flow->arena, code, W_THROW, EXCEPTION_TAG);

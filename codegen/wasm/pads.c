@@ -100,19 +100,19 @@ void ehc_wasm_plan_pads(Lowering *lowering)
 {
     if (!has_landings(lowering))
         return;
+    lowering->program->has_pads = true;
     lowering->record = add_local(&lowering->flow, WASM_I32);
     lowering->cleanup_level = add_local(&lowering->flow, WASM_I32);
     FOR_EACH (const BlockId, block, &lowering->cfg->order)
         plan_block(lowering, *block);
     find_fates(lowering);
     const uint32_t edge[ENTRY_WORDS] = {[ENTRY_ADJECTIVES] = EDGE_OF_CLEANUP};
-    lowering->in_cleanup.handlers = add_entry(lowering, edge);
+    lowering->barrier = add_entry(lowering, edge);
 }
 
 static void push_chain(Lowering *lowering)
 {
-    const WasmSymbol chain = ehc_wasm_runtime_symbol(lowering->program, "ehc.frames");
-    put_i32(lowering, ehc_wasm_address(lowering->program, chain.module, (Address){chain.id, 0}));
+    put_i32(lowering, ehc_wasm_chain_address(lowering->program));
 }
 
 static void set_handlers(Lowering *lowering, uint32_t handlers)
@@ -142,6 +142,15 @@ void ehc_wasm_unlink_frame(Lowering *lowering)
     put_typed(lowering, WASM_I32, W_STORE, 0);
 }
 
+void ehc_wasm_push_outer_frame(Lowering *lowering)
+{
+    if (has_landings(lowering))
+        ehc_wasm_push_slot(lowering, FRAME_PREVIOUS);
+    else
+        push_chain(lowering);
+    put_typed(lowering, WASM_I32, W_LOAD, 0);
+}
+
 /* All the exceptions of a node go to one place, so a second place takes a new node. */
 static void unwind_to(Lowering *lowering, NodeId landing)
 {
@@ -161,7 +170,8 @@ static bool is_nounwind_call(const Function *function, const Value *value)
     return value->opcode == OP_CALL && (ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND);
 }
 
-/* No exception comes out of a nounwind call, but one thrown inside it is searched for here too. */
+/* No exception comes out of a nounwind call, but one thrown inside it is searched for here too.
+ * Only an exception from the host, which nothing searches for, gets out of a running cleanup. */
 void ehc_wasm_expect_throw(Lowering *lowering, const Value *thrower)
 {
     const Function *function = lowering->function;
@@ -170,12 +180,11 @@ void ehc_wasm_expect_throw(Lowering *lowering, const Value *thrower)
     const BlockStates states = lowering->model.of_block[lowering->block];
     const ValueId pad = ehc_pad_of(function, lowering->colours->of_block[lowering->block]);
     const Fate fate =
-        opcode_of(function, pad) == OP_CLEANUPPAD
-            ? lowering->in_cleanup
-            : lowering->fates[(thrower->opcode == OP_INVOKE ? states.invoke : states.body) + 1];
+        lowering->fates[(thrower->opcode == OP_INVOKE ? states.invoke : states.body) + 1];
     if (!is_nounwind_call(function, thrower))
         unwind_to(lowering, fate.landing);
-    set_handlers(lowering, fate.handlers);
+    set_handlers(lowering,
+                 opcode_of(function, pad) == OP_CLEANUPPAD ? lowering->barrier : fate.handlers);
 }
 
 static void call_runtime(Lowering *lowering, const char *name)

@@ -22,6 +22,7 @@ WasmProgram ehc_wasm_start_program(Arena *arena, Module *module, Module *runtime
                            .module = module,
                            .runtime = runtime,
                            .data_end = SHADOW_STACK_SIZE,
+                           .first_helper = (GlobalId)module->globals.count,
                            .signature_names.arena = arena,
                            .places.arena = arena,
                            .escapes.arena = arena};
@@ -36,24 +37,29 @@ WasmType ehc_wasm_type(const Module *module, TypeId type, Location location)
 {
     if (type == TYPE_VOID)
         return WASM_VOID;
-    if (type <= TYPE_I32 || type == TYPE_POINTER)
+    if (type <= TYPE_I32 || type == TYPE_POINTER || is_aggregate_type(type))
         return WASM_I32;
     if (type <= TYPE_I64)
         return WASM_I64;
     if (is_float_type(type))
         return type == TYPE_FLOAT ? WASM_F32 : WASM_F64;
     ehc_fail(module->context, location, "%s cannot be compiled for wasm32",
-             is_integer_type(type) ? "an integer of more than 64 bits"
-                                   : "a struct, array or token as a value");
+             is_integer_type(type) ? "an integer of more than 64 bits" : "a token as a value");
 }
 
-/* A variadic function gets the address of its further arguments as one more parameter. */
+/* The address for an aggregate result is one more parameter at the start, and that of a variadic
+ * function's further arguments is one more at the end. */
 uint32_t ehc_wasm_signature(WasmProgram *program, const Module *module, const Signature *signature,
                             Location location)
 {
-    if (signature->fixed_count >= MAX_WASM_PARAMETERS)
+    const bool returns_aggregate = is_aggregate_type(signature->result.type);
+    if (signature->fixed_count + returns_aggregate >= MAX_WASM_PARAMETERS)
         ehc_fail(module->context, location, "a wasm32 function has at most 999 parameters");
     WasmSignature lowered = {.result = ehc_wasm_type(module, signature->result.type, location)};
+    if (returns_aggregate) {
+        lowered.result = WASM_VOID;
+        PUSH(program->arena, &lowered.parameters, WASM_I32);
+    }
     for (uint32_t i = 0; i < signature->fixed_count; i++) {
         if (signature->parameters[i].passing == PASS_INALLOCA)
             ehc_fail(module->context, location, "inalloca cannot be compiled for wasm32");
@@ -198,6 +204,12 @@ uint32_t ehc_wasm_address(WasmProgram *program, Module *module, Address address)
         *place_of(program, symbol) = place;
     }
     return *place_of(program, symbol) + (uint32_t)address.offset;
+}
+
+uint32_t ehc_wasm_chain_address(WasmProgram *program)
+{
+    const WasmSymbol chain = ehc_wasm_runtime_symbol(program, "ehc.frames");
+    return ehc_wasm_address(program, chain.module, (Address){chain.id, 0});
 }
 
 void ehc_wasm_fill_variables(WasmProgram *program)

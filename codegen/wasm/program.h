@@ -31,6 +31,7 @@ typedef struct {
     Text name;
     uint32_t signature;
     bool is_import, is_export;
+    bool is_wrapper;     /* exported in place of the routine whose name it has */
     uint32_t address;    /* 0 unless it is taken */
     uint32_t index;      /* among the functions, where imports come first */
     WasmTypeList locals; /* without the parameters */
@@ -59,8 +60,11 @@ typedef struct {
     VECTOR(Segment) segments;
     VECTOR(Unfilled) unfilled;
     uint32_t data_end;
-    Map places;  /* a symbol -> its routine or its address */
-    Map escapes; /* a function and the index of an escaped local -> a word of data */
+    uint32_t zeros, zeros_size; /* data that serves every constant aggregate of zeros */
+    GlobalId first_helper;      /* the globals from this one on were added by passes */
+    bool has_pads;              /* whether any function does */
+    Map places;                 /* a symbol -> its routine or its address */
+    Map escapes;                /* a function and the index of an escaped local -> a word of data */
 } WasmProgram;
 
 /* Fails on what a module may hold for Windows, but has no meaning in WebAssembly. */
@@ -68,7 +72,7 @@ void ehc_wasm_check_module(const Module *module);
 
 WasmProgram ehc_wasm_start_program(Arena *arena, Module *module, Module *runtime);
 
-/* These fail, at `location`, on what WebAssembly cannot hold. */
+/* These fail, at `location`, on what WebAssembly cannot hold. An aggregate goes by its address. */
 WasmType ehc_wasm_type(const Module *module, TypeId type, Location location);
 uint32_t ehc_wasm_signature(WasmProgram *program, const Module *module, const Signature *signature,
                             Location location);
@@ -77,12 +81,16 @@ WasmSymbol ehc_wasm_runtime_symbol(const WasmProgram *program, const char *name)
 RoutineId ehc_wasm_routine(WasmProgram *program, WasmSymbol symbol);
 uint32_t ehc_wasm_address(WasmProgram *program, Module *module, Address address);
 
+/* Where the runtime keeps the innermost frame of a function with pads. */
+uint32_t ehc_wasm_chain_address(WasmProgram *program);
+
 /* Returns the address. `bytes` is null for zeros. */
 uint32_t ehc_wasm_add_data(WasmProgram *program, const uint8_t *bytes, uint32_t size,
                            uint32_t alignment);
 
 /* Fills in the addresses in the variables placed so far, which may mention more routines. */
 void ehc_wasm_fill_variables(WasmProgram *program);
+void ehc_wasm_wrap_exports(WasmProgram *program); /* exports.c; once all routines are known */
 void ehc_wasm_number_routines(WasmProgram *program);
 
 void ehc_wasm_write_binary(const WasmProgram *program, Buffer *out);

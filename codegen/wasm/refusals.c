@@ -28,6 +28,11 @@ static bool is_throw_info(const Module *module, GlobalId id)
     return is_catchable(module, pointee(module, catchables, FIRST_CATCHABLE_AT));
 }
 
+static bool is_word(TypeId type)
+{
+    return type == TYPE_POINTER || (is_integer_type(type) && type <= TYPE_I32);
+}
+
 /* The runtime calls it through the table, where another signature would trap. */
 static void check_callback(const Module *module, GlobalId id, TypeId result, uint32_t count,
                            const char *demand)
@@ -37,10 +42,10 @@ static void check_callback(const Module *module, GlobalId id, TypeId result, uin
         return;
     const Signature *signature = signature_at(module, global->function.signature);
     bool fits = signature->count == count && !signature->is_variadic &&
-                ehc_wasm_type(module, signature->result.type, global->location) ==
-                    ehc_wasm_type(module, result, NO_LOCATION);
+                (result == TYPE_VOID ? signature->result.type == TYPE_VOID
+                                     : is_word(signature->result.type));
     for (uint32_t i = 0; i < signature->count; i++)
-        fits &= ehc_wasm_type(module, signature->parameters[i].type, global->location) == WASM_I32;
+        fits &= is_word(signature->parameters[i].type);
     if (!fits)
         ehc_fail(module->context, global->location, "@%s %s on wasm32", global_name(module, id),
                  demand);

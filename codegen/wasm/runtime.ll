@@ -418,7 +418,8 @@ done:
 ; ---- Catching ----
 
 ; Unwinding has come to a pad that `depth` catches of its function enclose. Every catch that runs
-; further in has been left, and ends now.
+; further in has been left, and ends now. An export's wrapper calls this too, and its frame may be null,
+; which is outside all others.
 define void @ehc.land(ptr %frame, i32 %depth) {
 entry:
   %barrier = alloca %Frame
@@ -436,7 +437,8 @@ open:
   %its_frame = load ptr, ptr %its_frame.at
   %its_depth.at = getelementptr %Record, ptr %record, i32 0, i32 4
   %its_depth = load i32, ptr %its_depth.at
-  %is_in_callee = icmp ult ptr %its_frame, %frame
+  %just_below = getelementptr i8, ptr %frame, i32 -1
+  %is_in_callee = icmp ule ptr %its_frame, %just_below
   %is_here = icmp eq ptr %its_frame, %frame
   %is_deeper = icmp ugt i32 %its_depth, %depth
   %is_deeper_here = and i1 %is_here, %is_deeper

@@ -35,6 +35,8 @@ static void put_identifier(const WasmProgram *program, Buffer *out, RoutineId id
     if (routine->symbol.module == program->runtime &&
         ehc_find_global(program->module, routine->name) != NO_GLOBAL)
         ehc_put_string(out, "%runtime");
+    if (routine->is_wrapper)
+        ehc_put_string(out, "%export");
 }
 
 static void put_type_list(Buffer *out, const char *keyword, WasmTypeList types)

@@ -1,4 +1,4 @@
-/* Lowering the instructions that compute, load and store. */
+/* Lowering the instructions that compute. */
 #include "codegen/wasm/lower.h"
 
 static uint32_t spare_bits(TypeId type)
@@ -15,18 +15,25 @@ void ehc_wasm_narrow(Lowering *lowering, TypeId type)
                  zero_extend(UINT64_MAX, (uint32_t)type));
 }
 
+uint64_t ehc_wasm_constant_bits(Lowering *lowering, ValueId id)
+{
+    const Value *value = value_at(lowering->function, id);
+    (void)local_type(lowering, id); /* refuses what no local could hold */
+    if (value->opcode == OP_ADDRESS)
+        return ehc_wasm_address(lowering->program, lowering->module, value->address);
+    if (value->opcode == OP_UNDEF)
+        return 0;
+    return zero_extend(value->bits, bit_width(lowering->module, value->type));
+}
+
 void ehc_wasm_push(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
     const WasmType type = local_type(lowering, id);
-    if (value->opcode == OP_INTEGER || value->opcode == OP_FLOAT)
-        put_typed(lowering, type, W_CONST,
-                  zero_extend(value->bits, bit_width(lowering->module, value->type)));
-    else if (value->opcode == OP_ADDRESS)
-        put_typed(lowering, type, W_CONST,
-                  ehc_wasm_address(lowering->program, lowering->module, value->address));
-    else if (value->opcode == OP_UNDEF)
-        put_typed(lowering, type, W_CONST, 0);
+    if (is_aggregate_type(value->type))
+        ehc_wasm_push_aggregate(lowering, id);
+    else if (is_constant(lowering->function, id))
+        put_typed(lowering, type, W_CONST, ehc_wasm_constant_bits(lowering, id));
     else if (ehc_is_static_alloca(lowering->function, value))
         ehc_wasm_push_slot(lowering, lowering->places[id]);
     else
@@ -129,46 +136,6 @@ static void cast(Lowering *lowering, ValueId id)
     ehc_wasm_narrow(lowering, value->type);
 }
 
-static bool is_moved_whole(WasmType type, uint32_t size)
-{
-    return size == (type == WASM_I32 || type == WASM_F32 ? 4 : 8);
-}
-
-/* An integer of an odd size is moved in pieces of two bytes and one. */
-static void load(Lowering *lowering, ValueId id)
-{
-    const Value *value = value_at(lowering->function, id);
-    const WasmType type = local_type(lowering, id);
-    const uint32_t size = stored_size(lowering->module, value->type);
-    const bool is_whole = is_moved_whole(type, size);
-    for (uint32_t done = 0; done < size; done += is_whole ? size : 2) {
-        const WasmOperation piece = size - done > 1 ? W_LOAD16 : W_LOAD8;
-        ehc_wasm_push(lowering, value->operands[0]);
-        put_typed(lowering, type, is_whole ? W_LOAD : piece, done);
-        if (done > 0) {
-            put_with(lowering, type, W_SHL, UINT64_C(8) * done);
-            put_typed(lowering, type, W_OR, 0);
-        }
-    }
-    if (bit_width(lowering->module, value->type) != 8 * size)
-        ehc_wasm_narrow(lowering, value->type);
-}
-
-static void store(Lowering *lowering, ValueId stored, ValueId address)
-{
-    const WasmType type = local_type(lowering, stored);
-    const uint32_t size = stored_size(lowering->module, type_of(lowering->function, stored));
-    const bool is_whole = is_moved_whole(type, size);
-    for (uint32_t done = 0; done < size; done += is_whole ? size : 2) {
-        const WasmOperation piece = size - done > 1 ? W_STORE16 : W_STORE8;
-        ehc_wasm_push(lowering, address);
-        ehc_wasm_push(lowering, stored);
-        if (done > 0)
-            put_with(lowering, type, W_SHR_U, UINT64_C(8) * done);
-        put_typed(lowering, type, is_whole ? W_STORE : piece, done);
-    }
-}
-
 static void compute_other(Lowering *lowering, ValueId id)
 {
     const Value *value = value_at(lowering->function, id);
@@ -195,10 +162,13 @@ static void compute_other(Lowering *lowering, ValueId id)
         ehc_wasm_allocate(lowering, id);
         break;
     case OP_LOAD:
-        load(lowering, id);
+        ehc_wasm_load(lowering, id, value->operands[0], 0);
+        break;
+    case OP_EXTRACTVALUE:
+        ehc_wasm_load(lowering, id, value->operands[0], member_offset(lowering, value));
         break;
     case OP_STORE:
-        store(lowering, value->operands[0], value->operands[1]);
+        ehc_wasm_store(lowering, value->operands[0], value->operands[1], 0);
         break;
     default:
         FAIL_AT(lowering->function, id, "%s cannot be compiled for wasm32",

@@ -79,6 +79,7 @@ static void compile_program(void *argument)
             compile_routine(&program, id);
         ehc_wasm_fill_variables(&program);
     }
+    ehc_wasm_wrap_exports(&program);
     ehc_wasm_number_routines(&program);
     if (job->format == WASM_TEXT)
         ehc_wasm_write_text(&program, job->out);

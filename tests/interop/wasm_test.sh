@@ -72,9 +72,8 @@ passes_on_strangers() {
         under_foreign_host "$1" -O2 | diff -u interpreted -
 }
 
-# For a subject with cleanups that enter irreducible loops, which an error from the host passes by.
 unwinds_alike() {
-    runs_alike "$1" thrown int && runs_alike "$1" thrown stranger
+    runs_alike "$1" thrown int && passes_on_strangers "$1"
 }
 
 graphs_unwind_alike() {
@@ -88,6 +87,14 @@ check_graphs() {
 catch_all_declines() {
     under_foreign_host "$inputs/catch-all.ll" -O0 >seen &&
         printf '%s\n' 1 100 escaped 1 returned 'status 0' | diff -u - seen
+}
+
+is_reentered() {
+    take "$inputs/reentered.ll" || return
+    for level in -O0 -O2; do
+        compile "$input" $level -o module.wasm &&
+            timeout 20 node "$inputs/reentering-host.mjs" module.wasm || return
+    done
 }
 
 delegates() {
@@ -143,8 +150,7 @@ check_program() {
     "$inputs"/programs/*) check "$name" runs_alike "$1" ;;
     "$inputs"/endings/*) check "$name" ends_alike "$1" ;;
     "$inputs"/unwinding/*)
-        check "$name, throwing an int" runs_alike "$1" thrown int
-        check "$name, throwing what it does not catch" passes_on_strangers "$1"
+        check "$name" unwinds_alike "$1"
         [ "${name%%-*}" != mismatch ] || check "$name delegates" delegates "$1"
         ;;
     *)
@@ -160,7 +166,7 @@ check_program() {
 in_parallel check_program "$(ls "$root"/examples/*.toy "$inputs"/programs/* "$inputs"/endings/* "$inputs"/unwinding/*)"
 seed=${EHC_SEED:-1}
 in_parallel check_graphs "$(seq "$seed" $((seed + ${EHC_SEED_COUNT:-2} - 1)))"
-check "a cleanup enters a loop" unwinds_alike "$inputs/cleanup-enters-loop.ll"
+check "an error from the host gives its frames back" is_reentered
 check "catch (...) declines an error from the host" catch_all_declines
 check "a plain try needs no delegate" needs_no_delegate
 check "IR for x64 is refused" is_refused "$root/examples/try-catch.ll" 'needs IR for i686'

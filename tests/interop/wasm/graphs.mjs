@@ -21,10 +21,17 @@ function putCall(callee, token, pad) {
   lines.push(pad ? `invoke ${call} to label %${next} ${unwind(pad)}\n${next}:` : `call ${call}`);
 }
 
+// Some cleanups hold a loop, and a way to a dead end that is never taken.
 function putCleanup(name, parent, next) {
-  lines.push(`${name}:`, `%${name}.pad = cleanuppad within ${parent} []`);
-  putCall('say', `%${name}.pad`, null);
-  lines.push(`cleanupret from %${name}.pad ${unwind(next)}`);
+  const token = `%${name}.pad`, [loop, end, dead] = labels(3);
+  lines.push(`${name}:`, `${token} = cleanuppad within ${parent} []`, `br label %${loop}`, `${loop}:`);
+  putCall('say', token, null);
+  if (below(2)) {
+    lines.push(`%${loop}.way = call i32 @choose(i32 2) ${bundle(token)}`);
+    lines.push(`switch i32 %${loop}.way, label %${end} [ i32 1, label %${loop} i32 3, label %${dead} ]`);
+    lines.push(`${dead}:`, 'unreachable', `${end}:`);
+  }
+  lines.push(`cleanupret from ${token} ${unwind(next)}`);
 }
 
 // Returns its token.
