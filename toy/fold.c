@@ -17,17 +17,24 @@ static bool become_double(Expression *expression, double value)
     return true;
 }
 
+/* Rounds toward zero, and then into the type's range. What is not a number gives 0. */
+static uint64_t nearest_integer(double value, TypeKind type)
+{
+    const uint64_t limit = UINT64_C(1) << (type == TYPE_LONG ? 63 : 31);
+    if (value >= (double)limit)
+        return limit - 1;
+    if (value > -(double)limit)
+        return (uint64_t)(int64_t)value;
+    return value < 0 ? 0 - limit : 0;
+}
+
 static bool fold_conversion(Expression *expression)
 {
     const Expression *from = expression->left;
     const TypeKind to = expression->type->kind;
-    if (from->kind == EXPRESSION_DOUBLE) {
-        const double limit = to == TYPE_LONG ? 0x1p63 : 0x1p31;
-        if (to == TYPE_BOOL)
-            return become_integer(expression, from->real != 0);
-        return from->real >= -limit && from->real < limit &&
-               become_integer(expression, (uint64_t)(int64_t)from->real);
-    }
+    if (from->kind == EXPRESSION_DOUBLE)
+        return become_integer(expression,
+                              to == TYPE_BOOL ? from->real != 0 : nearest_integer(from->real, to));
     if (to == TYPE_DOUBLE)
         return become_double(expression, (double)from->integer);
     return become_integer(expression,

@@ -23,7 +23,7 @@ build_kernels() (
 
 # shellcheck disable=SC2031 # it runs inside that subshell
 compile_kernel() {
-    kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" O2) && cp "$kernel_ir" "$1.ll" &&
+    kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" scalar) && cp "$kernel_ir" "$1.ll" &&
         emit_object "$1.ll" "$backend" "$target" O2 "$1.$backend.obj" || echo "$backend cannot compile $1"
 }
 

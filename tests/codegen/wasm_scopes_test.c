@@ -134,34 +134,38 @@ static void only_the_last_scopes_have_a_result(Fixture *fixture)
     assert_code(fixture, finished(&flow, WASM_I32), "try A catch_all end loop* D br:0 end");
 }
 
-static Flow cleanup(Fixture *fixture, uint32_t thrower_goes_to)
+static void a_handler_holds_its_own_code_alone(Fixture *fixture)
 {
     Flow flow = graph(fixture, "cacccc");
-    call_then_go(&flow, A, B, thrower_goes_to);
+    call_then_go(&flow, A, B, F);
     put(&flow, B, W_BR, C);
     put(&flow, C, W_BR_IF, E);
     put(&flow, C, W_BR, D);
     put(&flow, D, W_RETHROW, B);
     node_at(&flow, (NodeId)C)->handler = node_at(&flow, (NodeId)D)->handler = (NodeId)B;
     put(&flow, F, W_RETURN, 0);
-    return flow;
-}
-
-static void a_handler_holds_its_own_code_alone(Fixture *fixture)
-{
-    Flow flow = cleanup(fixture, F);
     call_then_go(&flow, E, 0, F);
     assert_code(fixture, finished(&flow, WASM_VOID),
                 "block block try A br:2 catch_all br_if:1 rethrow:0 end end E end return");
 }
 
-static void a_landing_that_heads_a_loop_is_copied(Fixture *fixture)
+/* B is the cleanup and C its code, D the catch that follows, and E its code. F throws again. */
+static void a_cleanup_that_heads_a_loop_is_copied_whole(Fixture *fixture)
 {
-    Flow flow = cleanup(fixture, 0);
-    call_then_go(&flow, E, B, 0);
+    Flow flow = graph(fixture, "caclcc");
+    call_then_go(&flow, A, B, 0);
+    put(&flow, B, W_BR, C);
+    put(&flow, C, W_CALL, C);
+    put(&flow, C, W_RETHROW, B);
+    node_at(&flow, (NodeId)C)->handler = (NodeId)B;
+    node_at(&flow, (NodeId)C)->may_throw = true;
+    node_at(&flow, (NodeId)B)->unwind = node_at(&flow, (NodeId)C)->unwind = (NodeId)D;
+    put(&flow, D, W_BR, E);
+    put(&flow, E, W_BR, F);
+    call_then_go(&flow, F, B, 0);
     assert_code(fixture, finished(&flow, WASM_VOID),
-                "block try A return catch end loop eqz br_if:1 "
-                "try E return catch br:1 end end end local.get throw");
+                "try try A return catch_all C rethrow:0 end catch end "
+                "loop try try F return catch_all C rethrow:0 end catch br:1 end end");
 }
 
 int main(void)
@@ -174,7 +178,7 @@ int main(void)
         TEST(a_catch_in_the_wrong_try_delegates),
         TEST(only_the_last_scopes_have_a_result),
         TEST(a_handler_holds_its_own_code_alone),
-        TEST(a_landing_that_heads_a_loop_is_copied),
+        TEST(a_cleanup_that_heads_a_loop_is_copied_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

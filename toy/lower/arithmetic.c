@@ -88,8 +88,6 @@ ehc_value ehc_toy_operate(const Body *body, Operator operation, ehc_value left, 
 
 static ehc_cast cast_between(TypeKind from, TypeKind to)
 {
-    if (from == TYPE_DOUBLE)
-        return EHC_FPTOSI;
     if (to == TYPE_DOUBLE)
         return from == TYPE_BOOL ? EHC_UITOFP : EHC_SITOFP;
     if (from == TYPE_BOOL)
@@ -102,6 +100,10 @@ ehc_value ehc_toy_convert_value(const Body *body, ehc_value value, const Type *f
     ehc_builder *builder = body->builder;
     if (from == to)
         return value;
+    if (to->kind != TYPE_BOOL && from->kind == TYPE_DOUBLE) /* fptosi has no result out of range */
+        return ehc_toy_intrinsic(
+            body, to->kind == TYPE_INT ? "llvm.fptosi.sat.i32.f64" : "llvm.fptosi.sat.i64.f64",
+            ehc_toy_value_type(body->lowering, to), &value, 1);
     if (to->kind != TYPE_BOOL)
         return ehc_build_cast(builder, cast_between(from->kind, to->kind), value,
                               ehc_toy_value_type(body->lowering, to));

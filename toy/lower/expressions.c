@@ -1,7 +1,7 @@
 /* Expressions: the addresses of places, the values of scalars, and the filling of objects. */
 #include <assert.h>
 
-#include "toy/lower/lowering.h"
+#include "toy/lower/scopes.h"
 
 static ehc_value resize_bool(const Body *body, const Type *type, ehc_cast cast, ehc_value value,
                              uint32_t bits)
@@ -69,6 +69,47 @@ static uint32_t item_count(const Type *type)
     return type->kind == TYPE_ARRAY ? type->length : type->fields.count + (type->base ? 1 : 0);
 }
 
+static bool may_unwind(const Lowering *lowering, const Expression *expression)
+{
+    if (!expression)
+        return false;
+    const ExpressionKind kind = expression->kind;
+    if (kind == EXPRESSION_CALL && !never_unwinds(lowering, expression->function))
+        return true;
+    if (catches_faults(lowering) &&
+        (kind == EXPRESSION_DEREFERENCE || kind == EXPRESSION_INDEX || kind == EXPRESSION_BINARY))
+        return true;
+    for (uint32_t i = 0; i < expression->items.count; i++)
+        if (may_unwind(lowering, expression->items.items[i]))
+            return true;
+    return may_unwind(lowering, expression->condition) || may_unwind(lowering, expression->left) ||
+           may_unwind(lowering, expression->right);
+}
+
+/* Until the whole object exists, an exception destroys each member that is already made. */
+static void initialise_members(Body *body, const Type *type, const ExpressionList *items,
+                               ehc_value address)
+{
+    if (items->count < item_count(type))
+        clear(body, type, address);
+    uint32_t risky_count = type->needs_destruction ? items->count : 0;
+    while (risky_count > 0 && !may_unwind(body->lowering, items->items[risky_count - 1]))
+        risky_count--;
+    const Scope *outer = body->scope;
+    for (uint32_t i = 0; i < items->count; i++) {
+        const Expression *item = items->items[i];
+        const ehc_value member =
+            ehc_toy_offset(body, address, ehc_toy_item_offset(body->lowering, type, i));
+        ehc_toy_initialise(body, item->type, item, member);
+        if (i + 1 < risky_count && item->type->needs_destruction)
+            ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_PART,
+                                              .object_type = item->type,
+                                              .object = member,
+                                              .pad.name = "cleanup.member"});
+    }
+    ehc_toy_close_scopes(body, outer);
+}
+
 void ehc_toy_initialise(Body *body, const Type *type, const Expression *initialiser,
                         ehc_value address)
 {
@@ -79,14 +120,7 @@ void ehc_toy_initialise(Body *body, const Type *type, const Expression *initiali
     } else if (is_place(initialiser)) {
         ehc_toy_copy(body, type, ehc_toy_address(body, initialiser), address);
     } else {
-        if (initialiser->items.count < item_count(type))
-            clear(body, type, address);
-        for (uint32_t i = 0; i < initialiser->items.count; i++) {
-            const Expression *item = initialiser->items.items[i];
-            ehc_toy_initialise(
-                body, item->type, item,
-                ehc_toy_offset(body, address, ehc_toy_item_offset(body->lowering, type, i)));
-        }
+        initialise_members(body, type, &initialiser->items, address);
     }
 }
 

@@ -79,7 +79,10 @@ void ehc_toy_enter_object_scope(Body *body, const Variable *variable)
         return;
     const char *name =
         ehc_toy_join(body->lowering, "cleanup.", body->variables[variable->index].name);
-    ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_OBJECT, .object = variable, .pad.name = name});
+    ehc_toy_enter_scope(body, (Scope){.kind = SCOPE_OBJECT,
+                                      .object_type = variable->type,
+                                      .object = body->variables[variable->index].address,
+                                      .pad.name = name});
 }
 
 ehc_global ehc_toy_terminate_function(const Lowering *lowering)
@@ -98,8 +101,8 @@ static void terminate(const Body *body)
 
 void ehc_toy_run_cleanup(Body *body, const Scope *scope, bool is_abnormal)
 {
-    if (scope->kind == SCOPE_OBJECT)
-        ehc_toy_destroy(body, scope->object->type, body->variables[scope->object->index].address);
+    if (scope->kind == SCOPE_OBJECT || scope->kind == SCOPE_PART)
+        ehc_toy_destroy(body, scope->object_type, scope->object);
     else if (scope->kind == SCOPE_FINALLY)
         ehc_toy_call_finally(body, scope->finally, is_abnormal);
     else

@@ -15,6 +15,7 @@ typedef enum {
     /* These have pads. */
     SCOPE_TRY,      /* with catches, or with an __except */
     SCOPE_OBJECT,   /* the life of a local that needs destruction */
+    SCOPE_PART,     /* the rest of an initialiser, after a member that needs destruction */
     SCOPE_FINALLY,  /* a __try with a __finally */
     SCOPE_NOEXCEPT, /* a function that terminates the program rather than throw */
 } ScopeKind;
@@ -30,7 +31,8 @@ struct Scope {
     Label *targets[JUMP_KINDS]; /* of a SCOPE_TARGET; null for jumps that pass through */
     Label exits[JUMP_KINDS];    /* of the others: where a jump starts to leave them */
 
-    const Variable *object;
+    const Type *object_type; /* of a SCOPE_OBJECT or SCOPE_PART */
+    ehc_value object;        /* its address */
     ehc_global finally;
     const ehc_catch *clauses; /* of a SCOPE_TRY */
     uint32_t clause_count;
