@@ -32,14 +32,8 @@ static bool lives_elsewhere(const Global *global)
 
 static bool is_plain_zeros(const Module *module, const Global *global)
 {
-    if (global->kind != GLOBAL_VARIABLE || global->variable.is_constant ||
-        global->variable.pointers.count > 0 || global->comdat != NO_COMDAT)
-        return false;
-    const uint8_t *bytes = global->variable.bytes;
-    for (uint32_t i = 0; bytes && i < type_at(module, global->variable.type)->size; i++)
-        if (bytes[i] != 0)
-            return false;
-    return true;
+    return global->kind == GLOBAL_VARIABLE && !global->variable.is_constant &&
+           global->comdat == NO_COMDAT && ehc_is_all_zeros(module, &global->variable);
 }
 
 static const char *linkage_fault(const Module *module, const Global *global)

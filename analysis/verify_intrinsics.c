@@ -1,5 +1,6 @@
 /* The rules for intrinsics: the shapes in intrinsics.h, and what some ask of their arguments. */
 #include "analysis/verifier_parts.h"
+#include "ir/assembly.h"
 
 /* What the types in one signature must agree on. */
 typedef struct {
@@ -192,6 +193,16 @@ static const char *exception_code_fault(const Function *function, const Value *c
     return ehc_personality(function) == PERSONALITY_CXX ? "needs an SEH personality" : NULL;
 }
 
+static const char *assembly_fault(const Function *function, const Value *call, Intrinsic intrinsic)
+{
+    const Assembly *assembly = ehc_assembly_of(function->module->target, intrinsic);
+    if (!assembly)
+        return "does not exist on this target";
+    return call->signature == ehc_assembly_signature(function->module, assembly)
+               ? NULL
+               : "takes a word for each register that it reads, and gives one for each it writes";
+}
+
 static const char *argument_fault(const Function *function, const Value *call, Intrinsic intrinsic,
                                   EscapeCount *escapes)
 {
@@ -225,8 +236,11 @@ static const char *argument_fault(const Function *function, const Value *call, I
                                                                     : "must follow a landingpad";
     case INTRINSIC_EXCEPTION_CODE:
         return exception_code_fault(function, call);
+    case INTRINSIC_STAMP_AND_CORE:
+        return is_pair_of(function->module, call->type, TYPE_I64, TYPE_I32) ? NULL
+                                                                            : "gives { i64, i32 }";
     default:
-        return NULL;
+        return is_assembly_intrinsic(intrinsic) ? assembly_fault(function, call, intrinsic) : NULL;
     }
 }
 

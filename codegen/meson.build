@@ -90,6 +90,8 @@ library_sources += files(
   'x86/select/node.c',
   'x86/select/operand.c',
   'x86/select/phis.c',
+  'x86/select/processor.c',
+  'x86/select/protector.c',
   'x86/select/select.c',
   'x86/select/slots.c',
   'x86/select/stack.c',

@@ -1,6 +1,7 @@
 /* What is done to a whole module before any function of it is compiled. */
 #include "analysis/verifier.h"
 #include "codegen/listing.h"
+#include "ir/attributes.h"
 #include "transforms/landing/landing.h"
 
 static bool outline_landing_pads(Module *module, CompileOptions options)
@@ -48,6 +49,7 @@ static void settle_landing_pads(Module *module, CompileOptions options)
 
 void ehc_prepare_module(Module *module, CompileOptions options)
 {
+    ehc_refuse_attributes(module);
     if (options.level == LEVEL_O2)
         ehc_optimise(module, ehc_step_recorder(options.listing));
     settle_landing_pads(module, options);

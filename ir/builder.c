@@ -232,13 +232,21 @@ ValueId ehc_emit_store(const Builder *builder, ValueId value, ValueId pointer)
     return align_for(builder->function, id, type_of(builder->function, value));
 }
 
+/* An atomic operation is aligned to its size, whatever the layout says of its type. */
+static ValueId align_to_size(Function *function, ValueId id, ValueId value)
+{
+    const uint32_t size = stored_size(function->module, type_of(function, value));
+    value_at(function, id)->alignment_log2 = (uint8_t)lowest_bit(MAX(size, 1));
+    return id;
+}
+
 ValueId ehc_emit_atomic_update(const Builder *builder, AtomicOperation operation, ValueId pointer,
                                ValueId value)
 {
     const ValueId id =
         emit_pair(builder, OP_ATOMICRMW, type_of(builder->function, value), pointer, value);
     value_at(builder->function, id)->variant = (uint8_t)operation;
-    return id;
+    return align_to_size(builder->function, id, value);
 }
 
 ValueId ehc_emit_compare_exchange(const Builder *builder, ValueId pointer, ValueId expected,
@@ -247,8 +255,9 @@ ValueId ehc_emit_compare_exchange(const Builder *builder, ValueId pointer, Value
     const TypeId fields[] = {type_of(builder->function, expected), TYPE_I1};
     const TypeId outcome = ehc_struct_type(builder->function->module, builder->location,
                                            SHAPE_STRUCT, NO_NAME, fields, 2);
-    return ehc_emit(builder, OP_CMPXCHG, outcome, (ValueId[]){pointer, expected, wanted}, 3, NULL,
-                    0);
+    const ValueId id =
+        ehc_emit(builder, OP_CMPXCHG, outcome, (ValueId[]){pointer, expected, wanted}, 3, NULL, 0);
+    return align_to_size(builder->function, id, expected);
 }
 
 ValueId ehc_emit_fence(const Builder *builder, Ordering ordering)

@@ -41,6 +41,14 @@ void ehc_notice_outlining(Function *function)
             function->form = EH_ACTIONS;
 }
 
+bool ehc_is_underaligned(const Function *function, const Value *access)
+{
+    const ValueId moved =
+        access->operands[access->opcode == OP_STORE ? 0 : access->operand_count - 1];
+    const TypeId type = access->opcode == OP_LOAD ? access->type : type_of(function, moved);
+    return alignment_of(access) < stored_size(function->module, type);
+}
+
 bool ehc_has_pads(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)

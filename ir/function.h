@@ -19,14 +19,15 @@ typedef enum {
     FLAG_VOLATILE = 1 << 3,
     FLAG_MUST_TAIL = 1 << 4,
     FLAG_INALLOCA = 1 << 5,
-    FLAG_CLEANUP = 1 << 6, /* a landingpad that is entered whether or not a clause matches */
+    FLAG_CLEANUP = 1 << 6,   /* a landingpad that is entered whether or not a clause matches */
+    FLAG_UNGUARDED = 1 << 7, /* a call that /guard:cf does not check */
 } ValueFlag;
 
 typedef struct {
     uint8_t opcode;  /* an Opcode */
     uint8_t variant; /* a predicate or an ordering */
     uint8_t flags;
-    uint8_t alignment_log2; /* of an alloca, load or store */
+    uint8_t alignment_log2; /* of an alloca, or an access to memory */
     TypeId type;
     BlockId block; /* NO_BLOCK for constants, arguments and removed instructions */
     ValueId previous, next;
@@ -94,6 +95,9 @@ Function *ehc_define_function(Module *module, GlobalId global);
 /* Outlined landing pads have no instruction of their own. This changes the form of a new function
  * to EH_ACTIONS if it branches on llvm.eh.actions. */
 void ehc_notice_outlining(Function *function);
+
+/* Whether an atomic access promises less alignment than its size. */
+bool ehc_is_underaligned(const Function *function, const Value *access);
 
 Personality ehc_personality(const Function *function);
 bool ehc_has_pads(const Function *function);

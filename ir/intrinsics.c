@@ -18,6 +18,8 @@ Intrinsic ehc_find_intrinsic(Text name)
         return NOT_INTRINSIC;
     if (text_is(name, "llvm.x86.seh.recoverfp")) /* its name in 2015 */
         return INTRINSIC_RECOVER_FRAME;
+    if (ehc_is_listed("llvm.memcpy.inline* llvm.memset.inline*", name)) /* only codegen cares */
+        return name.bytes[strlen("llvm.mem")] == 'c' ? INTRINSIC_MEMCPY : INTRINSIC_MEMSET;
     const Text stem = {name.bytes + prefix, name.length - prefix};
     for (Intrinsic intrinsic = NOT_INTRINSIC + 1; intrinsic < INTRINSIC_COUNT; intrinsic++) {
         const char *known = ehc_intrinsics[intrinsic].name;

@@ -169,8 +169,31 @@ typedef enum {
     X(TIME_STAMP,      "x86.rdtsc",          "l",      HAS_EFFECT) \
     X(CYCLE_COUNTER,   "readcyclecounter",   "l",      HAS_EFFECT) \
     X(CLEAR_CACHE,     "clear_cache",        "vpp",    IS_HINT) \
-    X(MEMCPY_INLINE,   "memcpy.inline",      "vppn*",  HAS_EFFECT) \
-    X(MEMSET_INLINE,   "memset.inline",      "vpcn*",  HAS_EFFECT)
+    X(STAMP_AND_CORE,  "x86.rdtscp",         "?",      HAS_EFFECT) \
+    X(XGETBV,          "x86.xgetbv",         "lw",     HAS_EFFECT) \
+    X(STORE_MXCSR,     "x86.sse.stmxcsr",    "vp",     HAS_EFFECT) \
+    X(LOAD_MXCSR,      "x86.sse.ldmxcsr",    "vp",     HAS_EFFECT) \
+    X(ADD_CARRY,       "x86.addcarry",       "?cII",   IS_PURE) \
+    X(SUB_BORROW,      "x86.subborrow",      "?cII",   IS_PURE) \
+    X(CRC32,           "x86.sse42.crc32",    "IIn",    IS_PURE) \
+    X(SIGN_MASK,       "x86.sse2.pmovmskb",  "wVc",    IS_PURE) \
+    X(ROUND_LANE_32,   "x86.sse2.cvtsd2si",  "wVF",    IS_PURE) \
+    X(ROUND_LANE_64,   "x86.sse2.cvtsd2si64", "lVF",   IS_PURE) \
+    /* ehc's own, for known assembly. assembly.h has their shapes. */ \
+    X(CPUID,           "asm.cpuid",          "?*",     HAS_EFFECT) \
+    X(FAST_FAIL,       "asm.fastfail",       "?*",     HAS_EFFECT) \
+    X(ASSERTION,       "asm.int2c",          "?*",     HAS_EFFECT) \
+    X(NOP,             "asm.nop",            "?*",     HAS_EFFECT) \
+    X(HALT,            "asm.hlt",            "?*",     HAS_EFFECT) \
+    X(COPY_8,          "asm.movsb",          "?*",     HAS_EFFECT) \
+    X(COPY_16,         "asm.movsw",          "?*",     HAS_EFFECT) \
+    X(COPY_32,         "asm.movsd",          "?*",     HAS_EFFECT) \
+    X(COPY_64,         "asm.movsq",          "?*",     HAS_EFFECT) \
+    X(FILL_8,          "asm.stosb",          "?*",     HAS_EFFECT) \
+    X(FILL_16,         "asm.stosw",          "?*",     HAS_EFFECT) \
+    X(FILL_32,         "asm.stosd",          "?*",     HAS_EFFECT) \
+    X(FILL_64,         "asm.stosq",          "?*",     HAS_EFFECT) \
+    X(THREAD_BLOCK,    "asm.thread.block",   "?*",     HAS_EFFECT)
 
 #define AS_INTRINSIC(id, name, shape, kind) INTRINSIC_##id,
 typedef enum { NOT_INTRINSIC, EHC_INTRINSICS(AS_INTRINSIC) INTRINSIC_COUNT } Intrinsic;
@@ -189,6 +212,11 @@ enum { X86_POINTERS_BELOW_FRAME = 20 };
 
 /* The intrinsic that a full name such as "llvm.memcpy.p0.p0.i64" stands for, if any. */
 Intrinsic ehc_find_intrinsic(Text name);
+
+static inline bool is_assembly_intrinsic(Intrinsic intrinsic)
+{
+    return intrinsic >= INTRINSIC_CPUID;
+}
 
 static inline bool is_hint_intrinsic(Intrinsic intrinsic)
 {

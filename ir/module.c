@@ -160,6 +160,14 @@ bool ehc_add_callback(Module *module, Global *broker, Callback callback)
     return true;
 }
 
+bool ehc_is_all_zeros(const Module *module, const Variable *variable)
+{
+    for (uint32_t i = 0; variable->bytes && i < type_at(module, variable->type)->size; i++)
+        if (variable->bytes[i] != 0)
+            return false;
+    return variable->pointers.count == 0;
+}
+
 bool ehc_is_defined_here(const Global *global)
 {
     if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY)

@@ -7,6 +7,7 @@
 #include "support/map.h"
 
 typedef struct ehc_function Function;
+typedef struct Attribute Attribute; /* see attributes.h */
 
 /* Indices are enums so that the compiler objects when one kind is used for another. */
 typedef enum { NO_GLOBAL, GLOBAL_LIMIT = INT32_MAX } GlobalId;
@@ -116,6 +117,7 @@ typedef struct {
     ComdatId comdat;
     Name section;
     uint32_t alignment; /* 0 if not given */
+    const Attribute *attributes;
     union {
         Variable variable;
         struct {
@@ -157,12 +159,14 @@ struct ehc_module {
     Target target;
     bool catches_faults; /* the "eh-asynch" flag: any instruction may raise an exception */
     uint32_t flags[MODULE_FLAG_COUNT];
+    const Attribute *refused_flags;
     TypeId widest_integer; /* that the target computes with; split-integers sees to wider ones */
     NameTable names;
     Alignments alignments;
     VECTOR(Type) types;     /* see place_of_type */
     const Type *wide_types; /* a layout for each 32 bits of width; null until one is needed */
     bool has_vectors;
+    bool has_other_features; /* than SSE2, in some function's attributes */
     VECTOR(Signature) signatures;
     VECTOR(Global) globals;
     VECTOR(Comdat) comdats;
@@ -200,6 +204,8 @@ GlobalId ehc_declare_function(Module *module, Text name, SignatureId signature);
 
 /* Appends a callback to a function's list, unless its callee has one there. */
 bool ehc_add_callback(Module *module, Global *broker, Callback callback);
+
+bool ehc_is_all_zeros(const Module *module, const Variable *variable);
 
 /* Whether this module holds the global's contents and must emit them. */
 bool ehc_is_defined_here(const Global *global);

@@ -13,14 +13,6 @@ const char *const ehc_passing_spellings[] = {"", "zeroext", "signext", "sret", "
 enum { HEADER_WORDS = 9, SIGNATURE_TAG = 0x100 };
 enum { MAX_VECTOR_SIZE = 1 << 20 };
 
-static uint32_t next_power_of_two(uint32_t least)
-{
-    uint32_t power = 1;
-    while (power < least)
-        power *= 2;
-    return power;
-}
-
 static Type lay_out_scalar(const Module *module, TypeId type)
 {
     const Alignments alignments = module->alignments;

@@ -22,6 +22,14 @@ static inline bool is_power_of_two(uint64_t value)
     return value != 0 && (value & (value - 1)) == 0;
 }
 
+static inline uint32_t next_power_of_two(uint32_t least)
+{
+    uint32_t power = 1;
+    while (power < least)
+        power *= 2;
+    return power;
+}
+
 /* The position of the lowest set bit, which must exist. Multiplying that bit by a de Bruijn
  * sequence leaves a different pattern in the top six bits for each position. */
 static inline uint32_t lowest_bit(uint64_t value)

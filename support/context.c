@@ -59,6 +59,15 @@ Diagnostic ehc_locate(const Source *source, Location location)
     return found;
 }
 
+void ehc_report_error(Context *context, Location location, const char *message)
+{
+    Diagnostic diagnostic = ehc_locate(context->source, location);
+    diagnostic.message = message;
+    context->last_error = location;
+    if (context->report)
+        context->report(context->user, &diagnostic);
+}
+
 void ehc_fail(Context *context, Location location, const char *format, ...)
 {
     char message[1024];
@@ -66,11 +75,7 @@ void ehc_fail(Context *context, Location location, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-
-    Diagnostic diagnostic = ehc_locate(context->source, location);
-    diagnostic.message = message;
-    if (context->report)
-        context->report(context->user, &diagnostic);
+    ehc_report_error(context, location, message);
     ehc_abandon(context);
 }
 

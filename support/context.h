@@ -36,6 +36,7 @@ struct ehc_context {
     void *user;
     void *(*allocate)(size_t size); /* malloc, unless a test wants it to fail */
     jmp_buf *recovery;
+    Location last_error;
     bool has_run_out; /* of memory, at any time */
 };
 
@@ -48,6 +49,9 @@ bool ehc_attempt(Context *context, void (*work)(void *argument), void *argument)
 _Noreturn void ehc_fail(Context *context, Location location, const char *format, ...)
     PRINTF_LIKE(3, 4);
 _Noreturn void ehc_fail_out_of_memory(Context *context);
+
+/* Reports one of several errors, and goes on. ehc_abandon follows the last. */
+void ehc_report_error(Context *context, Location location, const char *message);
 
 /* Ends the current attempt for an error that an inner one has already reported. */
 _Noreturn void ehc_abandon(Context *context);

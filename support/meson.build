@@ -7,5 +7,6 @@ library_sources += files(
   'names.c',
   'phrase.c',
   'sort.c',
+  'text.c',
   'vector.c',
 )

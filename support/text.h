@@ -49,6 +49,19 @@ static inline bool ends_line(const char *byte)
     return byte[0] == '\n' || (byte[0] == '\r' && byte[1] != '\n');
 }
 
+/* Takes from a list its first item, and the separator after it. */
+static inline Text take_field(Text *list, char separator)
+{
+    const char *end = list->length > 0 ? memchr(list->bytes, separator, list->length) : NULL;
+    const Text item = {list->bytes, end ? (size_t)(end - list->bytes) : list->length};
+    const size_t taken = item.length + (end != NULL);
+    *list = (Text){list->bytes + taken, list->length - taken};
+    return item;
+}
+
+/* The patterns are parted by spaces. In one, ? is any character, and a final * any ending. */
+bool ehc_is_listed(const char *patterns, Text word);
+
 static inline bool is_digit(char character)
 {
     return character >= '0' && character <= '9';

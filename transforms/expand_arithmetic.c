@@ -6,6 +6,7 @@
  *   %r = call @llvm.abs(%x)      %n = sub 0, %x
  *                                %c = icmp slt %x, 0
  *                                %r = select %c, %n, %x */
+#include "analysis/queries.h"
 #include "transforms/expansion.h"
 
 typedef struct {
@@ -122,9 +123,7 @@ static Checked multiply_natively(const Expansion *call, const ValueId pair[2])
 static Checked multiply_unsigned(const Expansion *call, ValueId left, ValueId right)
 {
     const TypeId type = type_in(call, left);
-    TypeId wide = TYPE_I32;
-    while (wide < type)
-        wide = (TypeId)(2 * wide);
+    const TypeId wide = (TypeId)next_power_of_two(MAX(type, TYPE_I32));
     ValueId pair[2];
     pair[0] = resize(call, wide, left);
     pair[1] = resize(call, wide, right);
@@ -169,6 +168,22 @@ static ValueId report(const Expansion *call, Checked result)
     return ehc_result_pair(call, result.value, result.overflows);
 }
 
+/* Gives { i8 carry, the result }. In twice the width, a carry or borrow shows in the upper half. */
+static ValueId add_with_carry(const Expansion *call, Opcode opcode)
+{
+    const ValueId *given = call->arguments;
+    const TypeId type = type_in(call, given[1]);
+    if (type > TYPE_I64 || !is_pair_of(call->builder.function->module, call->type, TYPE_I8, type))
+        return NO_VALUE;
+    const TypeId wide = (TypeId)(2 * type);
+    const ValueId carry = resize(call, wide, test_zero(call, ICMP_NE, given[0]));
+    ValueId sum = resize(call, wide, given[1]);
+    sum = apply(call, opcode, sum, resize(call, wide, given[2]));
+    sum = apply(call, opcode, sum, carry);
+    const ValueId carry_out = resize(call, TYPE_I8, has_bits_from(call, sum, type));
+    return ehc_result_pair(call, carry_out, resize(call, type, sum));
+}
+
 ValueId ehc_expand_arithmetic(const Expansion *call)
 {
     switch (call->intrinsic) {
@@ -208,6 +223,10 @@ ValueId ehc_expand_arithmetic(const Expansion *call)
         return report(call, add_signed(call, OP_SUB));
     case INTRINSIC_UMUL_OVERFLOW:
         return report(call, multiply_unsigned(call, call->arguments[0], call->arguments[1]));
+    case INTRINSIC_ADD_CARRY:
+        return add_with_carry(call, OP_ADD);
+    case INTRINSIC_SUB_BORROW:
+        return add_with_carry(call, OP_SUB);
     case INTRINSIC_SMUL_OVERFLOW:
         return report(call, multiply_signed(call));
     default:

@@ -5,11 +5,19 @@
  *                                         loop: %old = phi [%first, ...], [%seen, %loop]
  *                                               %new = or i32 %old, 4
  *                                               %seen, %stored = cmpxchg ptr %p, %old, %new
- *                                               br %stored, %after, %loop */
+ *                                               br %stored, %after, %loop
+ *
+ * An access that may straddle its natural boundary is left to the library, which takes a lock. */
 #include "transforms/expansion.h"
+
+enum { SEQ_CST_IN_C = 5 };
 
 bool ehc_is_native_atomic(const Function *function, const Value *value)
 {
+    if (ehc_is_underaligned(function, value))
+        return false;
+    if (value->opcode == OP_CMPXCHG)
+        return true;
     if (value->opcode != OP_ATOMICRMW)
         return type_of(function, value->operands[0]) != TYPE_I128 && value->type != TYPE_I128;
     return (value->variant == ATOMIC_XCHG || value->variant == ATOMIC_ADD ||
@@ -66,11 +74,67 @@ static ValueId new_value(const Expansion *call, AtomicOperation operation, Value
     return operation == ATOMIC_UDEC_WRAP ? decrement_wrapping(call, old, given) : given;
 }
 
+static ValueId in_new_slot(const Expansion *call, TypeId type, ValueId value)
+{
+    const ValueId slot = ehc_add_slot(call->builder.function, type, NO_NAME);
+    if (value != NO_VALUE)
+        ehc_emit_store(&call->builder, value, slot);
+    return slot;
+}
+
+/* Each routine takes the size, the address, pointers to one or two values, and an order for each.
+ */
+static ValueId call_library(const Expansion *call, const char *name, TypeId result, ValueId pointer,
+                            const ValueId *slots, uint32_t count)
+{
+    const Module *module = call->builder.function->module;
+    const TypeId type = value_at(call->builder.function, slots[0])->allocated;
+    ValueId arguments[MAX_HELPER_ARGUMENTS] = {
+        number(call, word_type(module), stored_size(module, type)), pointer};
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[2 + i] = slots[i];
+        arguments[2 + count + i] = number(call, TYPE_I32, SEQ_CST_IN_C);
+    }
+    return ehc_call_helper(call, name, result, arguments, 2 + 2 * count);
+}
+
+static ValueId compare_exchange(const Expansion *call, bool is_underaligned, ValueId pointer,
+                                ValueId expected, ValueId wanted)
+{
+    if (!is_underaligned)
+        return ehc_emit_compare_exchange(&call->builder, pointer, expected, wanted);
+    const TypeId type = type_in(call, expected);
+    ValueId slots[2];
+    slots[0] = in_new_slot(call, type, expected);
+    slots[1] = in_new_slot(call, type, wanted);
+    const ValueId is_stored =
+        call_library(call, "__atomic_compare_exchange", TYPE_I1, pointer, slots, 2);
+    Expansion outcome = *call;
+    outcome.type = ehc_struct_type(call->builder.function->module, NO_LOCATION, SHAPE_STRUCT,
+                                   NO_NAME, (TypeId[]){type, TYPE_I1}, 2);
+    return ehc_result_pair(&outcome, ehc_emit_load(&call->builder, type, slots[0]), is_stored);
+}
+
+static ValueId access_through_library(const Expansion *call, const Value *access)
+{
+    const bool loads = access->opcode == OP_LOAD;
+    const ValueId slot =
+        loads ? in_new_slot(call, access->type, NO_VALUE)
+              : in_new_slot(call, type_in(call, access->operands[0]), access->operands[0]);
+    call_library(call, loads ? "__atomic_load" : "__atomic_store", TYPE_VOID,
+                 access->operands[access->operand_count - 1], &slot, 1);
+    return loads ? ehc_emit_load(&call->builder, access->type, slot) : NO_VALUE;
+}
+
 /* The first load is only a guess, so it does not matter if it is torn. */
 static ValueId update(Expansion *call, AtomicOperation operation, ValueId pointer, ValueId given)
 {
+    const Function *function = call->builder.function;
+    const bool is_underaligned =
+        ehc_is_underaligned(function, value_at(function, call->builder.before));
     call->type = type_in(call, given);
-    const TypeId bits = (TypeId)bit_width(call->builder.function->module, call->type);
+    const TypeId bits =
+        is_float_type(call->type) ? (TypeId)bit_width(function->module, call->type) : call->type;
     const ValueId first = ehc_emit_load(&call->builder, bits, pointer);
     const ExpansionLoop loop = ehc_open_loop(call);
     const Expansion *inside = &loop.inside;
@@ -78,7 +142,7 @@ static ValueId update(Expansion *call, AtomicOperation operation, ValueId pointe
     const ValueId old = convert(inside, OP_BITCAST, call->type, guess);
     const ValueId wanted =
         convert(inside, OP_BITCAST, bits, new_value(inside, operation, old, given));
-    const ValueId outcome = ehc_emit_compare_exchange(&inside->builder, pointer, guess, wanted);
+    const ValueId outcome = compare_exchange(inside, is_underaligned, pointer, guess, wanted);
     ehc_advance(&loop, guess, ehc_emit_extract(&inside->builder, outcome, 0));
     ehc_close_loop(&loop, ehc_emit_extract(&inside->builder, outcome, 1));
     return old;
@@ -90,6 +154,11 @@ ValueId ehc_expand_atomic(Expansion *call)
     const Value value = *value_at(call->builder.function, call->builder.before);
     if (value.opcode == OP_ATOMICRMW)
         return update(call, (AtomicOperation)value.variant, value.operands[0], value.operands[1]);
+    if (value.opcode == OP_CMPXCHG)
+        return compare_exchange(call, true, value.operands[0], value.operands[1],
+                                value.operands[2]);
+    if (ehc_is_underaligned(call->builder.function, &value))
+        return access_through_library(call, &value);
     if (value.opcode == OP_STORE)
         return update(call, ATOMIC_XCHG, value.operands[1], value.operands[0]);
     const ValueId zero = number(call, value.type, 0);

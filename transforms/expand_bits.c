@@ -115,12 +115,30 @@ static ValueId funnel_shift(const Expansion *call)
     return apply(call, OP_OR, apply(call, is_left ? OP_SHL : OP_LSHR, kept, count), shifted_in);
 }
 
+/* CRC-32C, a bit at a time. The processors that have only SSE2 lack the instruction. */
+static ValueId update_checksum(const Expansion *call)
+{
+    const TypeId data = type_in(call, call->arguments[1]);
+    if (data > TYPE_I64 || call->type < MAX(data, TYPE_I32))
+        return NO_VALUE;
+    ValueId rest = apply_number(call, OP_AND, call->arguments[0], UINT32_MAX);
+    rest = apply(call, OP_XOR, rest, resize(call, call->type, call->arguments[1]));
+    for (uint32_t i = 0; i < data; i++) {
+        const ValueId mask = convert(call, OP_SEXT, call->type, resize(call, TYPE_I1, rest));
+        const ValueId divisor = apply_number(call, OP_AND, mask, 0x82F63B78);
+        rest = apply(call, OP_XOR, apply_number(call, OP_LSHR, rest, 1), divisor);
+    }
+    return rest;
+}
+
 ValueId ehc_expand_bits(const Expansion *call)
 {
     switch (call->intrinsic) {
     case INTRINSIC_CTLZ:
     case INTRINSIC_CTTZ:
         return count_zeros(call);
+    case INTRINSIC_CRC32:
+        return update_checksum(call);
     case INTRINSIC_CTPOP:
         return count_ones(call);
     case INTRINSIC_BSWAP:

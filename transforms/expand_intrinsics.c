@@ -41,8 +41,6 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
     case INTRINSIC_FABS:
         return true;
     case INTRINSIC_LOAD_RELATIVE:
-    case INTRINSIC_MEMCPY_INLINE:
-    case INTRINSIC_MEMSET_INLINE:
         return false;
     default:
         return ehc_intrinsics[intrinsic].kind != INTRINSIC_IS_PURE;
@@ -51,7 +49,7 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
 
 static bool needs_retries(const Function *function, const Value *value)
 {
-    const bool is_atomic = value->opcode == OP_ATOMICRMW ||
+    const bool is_atomic = value->opcode == OP_ATOMICRMW || value->opcode == OP_CMPXCHG ||
                            (is_load_or_store(value) && value->variant != ORDER_NOT_ATOMIC);
     return is_atomic && value->block != NO_BLOCK && !ehc_is_native_atomic(function, value);
 }
@@ -89,16 +87,6 @@ static ValueId load_relative(const Expansion *call)
     return convert(call, OP_INTTOPTR, TYPE_POINTER, apply(call, OP_ADD, table, distance));
 }
 
-static ValueId call_plain_form(const Expansion *call, Intrinsic plain)
-{
-    const ValueId *given = call->arguments;
-    const ValueId last = given[call->argument_count - 1];
-    const bool has_flag = call->argument_count > 3 && type_in(call, last) == TYPE_I1;
-    const ValueId arguments[] = {given[0], given[1], given[2],
-                                 has_flag ? last : number(call, TYPE_I1, 0)};
-    return ehc_call_intrinsic(call, plain, TYPE_VOID, arguments, 4);
-}
-
 /* Most of these speak to an optimiser, and get the answer that promises nothing. */
 static ValueId expand_other(const Expansion *call)
 {
@@ -126,10 +114,6 @@ static ValueId expand_other(const Expansion *call)
         return load_relative(call);
     case INTRINSIC_PTRMASK:
         return mask_pointer(call);
-    case INTRINSIC_MEMCPY_INLINE:
-        return call_plain_form(call, INTRINSIC_MEMCPY);
-    case INTRINSIC_MEMSET_INLINE:
-        return call_plain_form(call, INTRINSIC_MEMSET);
     default:
         return NO_VALUE;
     }
@@ -181,7 +165,7 @@ static void expand_atomics(Function *function, ValueList atomics, ValueId *repla
 static bool is_plain(const Value *value)
 {
     return !is_call(value) && value->opcode != OP_FREM && value->opcode != OP_ATOMICRMW &&
-           value->variant == 0;
+           value->opcode != OP_CMPXCHG && value->variant == 0;
 }
 
 /* An edge out of a cleanup may be all that says where the cleanup unwinds to. */

@@ -5,7 +5,7 @@
 #include "ir/builder.h"
 #include "support/floats.h"
 
-enum { MAX_HELPER_ARGUMENTS = 4 };
+enum { MAX_HELPER_ARGUMENTS = 6 };
 
 /* One call that is being replaced. New code goes before it. */
 typedef struct {

@@ -38,6 +38,7 @@ library_sources += files(
   'landing/promote_pad_values.c',
   'landing/replace_pads.c',
   'landing/split_pair_slots.c',
+  'legalise/features.c',
   'legalise/split.c',
   'legalise/split_calls.c',
   'legalise/split_integers.c',

@@ -1,6 +1,8 @@
 /* Making helper functions, and the intrinsics that tie them to their parent's frame. */
 #include "transforms/parent_frame.h"
 
+#include "ir/attributes.h"
+
 #include "support/phrase.h"
 #include "analysis/queries.h"
 
@@ -81,6 +83,7 @@ Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId resu
     global->comdat = global_at(module, parent->global)->comdat;
     global->function.signature =
         ehc_plain_signature(module, result, parameters, module->target == TARGET_X64 ? 2 : 0);
+    global_at(module, id)->attributes = ehc_inherited_attributes(module, parent->global);
     return ehc_define_function(module, id);
 }
 

@@ -43,7 +43,7 @@ typedef struct {
 } UnwindStep;
 
 /* Eight pushes, an allocation, a frame register and ten xmm saves. */
-enum { MAX_UNWIND_STEPS = 20 };
+enum { MAX_UNWIND_STEPS = 36 };
 
 typedef struct {
     UnwindStep steps[MAX_UNWIND_STEPS]; /* in the order they run */

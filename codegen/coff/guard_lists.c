@@ -33,6 +33,10 @@ static void note_address_taken(Emitter *emitter, GlobalId id)
 
 static void note_addresses_in_code(Emitter *emitter, const Function *function)
 {
+    const SymbolId thunk = ehc_global_record(emitter, function->global)->thunk;
+    if (thunk != NO_SYMBOL)
+        add_to_list(&emitter->object, thunk, LIST_CALL_TARGETS);
+    note_address_taken(emitter, function->personality);
     for (ValueId id = NO_VALUE; id < function->values.count; id++) {
         const Value *user = value_at(function, id);
         const Intrinsic intrinsic = ehc_called_intrinsic(function, user);

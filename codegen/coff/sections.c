@@ -28,17 +28,6 @@ Section *ehc_dependent_section(Emitter *emitter, Text name, const Section *owner
     return section;
 }
 
-static bool is_all_zero(const Module *module, const Variable *variable)
-{
-    if (variable->pointers.count > 0)
-        return false;
-    const uint32_t size = variable->bytes ? type_at(module, variable->type)->size : 0;
-    for (uint32_t i = 0; i < size; i++)
-        if (variable->bytes[i] != 0)
-            return false;
-    return true;
-}
-
 /* See distances.c. */
 static bool may_be_finished_at_start(const Variable *variable)
 {
@@ -61,8 +50,8 @@ static SectionKind section_kind(const Module *module, const Global *global)
         return SECTION_WRITABLE;
     if (global->variable.is_constant)
         return SECTION_READ_ONLY;
-    return !global->section && is_all_zero(module, &global->variable) ? SECTION_ZEROED
-                                                                      : SECTION_WRITABLE;
+    return !global->section && ehc_is_all_zeros(module, &global->variable) ? SECTION_ZEROED
+                                                                           : SECTION_WRITABLE;
 }
 
 static Text section_name(const Emitter *emitter, GlobalId id, SectionKind kind)

@@ -110,11 +110,9 @@ static void lower_intrinsic(Lowering *lowering, ValueId id, Intrinsic intrinsic)
     switch (intrinsic) {
     case INTRINSIC_MEMCPY:
     case INTRINSIC_MEMMOVE:
-    case INTRINSIC_MEMCPY_INLINE:
         fill_or_copy(lowering, arguments, W_MEMORY_COPY);
         break;
     case INTRINSIC_MEMSET:
-    case INTRINSIC_MEMSET_INLINE:
         fill_or_copy(lowering, arguments, W_MEMORY_FILL);
         break;
     case INTRINSIC_UMUL_OVERFLOW:

@@ -1,5 +1,6 @@
 /* What is refused in a module as a whole, before any of it is compiled. */
 #include "codegen/wasm/program.h"
+#include "ir/attributes.h"
 #include "xdata/thrown.h"
 
 /* The global whose address a variable holds at an offset near its start, or NO_GLOBAL. */
@@ -90,6 +91,10 @@ static void check_function(const Module *module, GlobalId id)
     if (global->function.body && is_seh(ehc_personality(global->function.body)))
         ehc_fail(module->context, global->location,
                  "SEH cannot be compiled for wasm32; @%s uses it", global_name(module, id));
+    for (const Attribute *each = global->attributes; each; each = each->next)
+        if (is_bare_attribute(each->kind))
+            ehc_fail(module->context, each->location,
+                     "wasm32 has neither a stack protector nor alignstack; compile without it");
     if (global->function.attributes & ATTRIBUTE_RETURNS_TWICE)
         ehc_fail(module->context, global->location, "setjmp cannot be compiled for wasm32");
 }

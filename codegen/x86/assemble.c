@@ -17,6 +17,11 @@ typedef struct {
 } StateMark;
 
 typedef struct {
+    Mark place;
+    bool is_continuation;
+} TargetMark;
+
+typedef struct {
     Mark begin, end;
 } Bounds;
 
@@ -27,6 +32,7 @@ typedef struct {
     Draft draft;
     VECTOR(Fixup) fixups;
     VECTOR(StateMark) states;
+    VECTOR(TargetMark) targets;
     VECTOR(Bounds) extents; /* of the compiled pieces */
     const Piece *piece;
     bool follows_call;
@@ -44,6 +50,14 @@ static inline void list(Assembler *assembler, const Instruction *instruction)
          (Assembled){.instruction = *instruction, .kind = assembler->listed_kind});
 }
 
+static void note_target(Assembler *assembler, bool is_continuation)
+{
+    const uint32_t *flags = assembler->machine->function->module->flags;
+    if (flags[is_continuation ? MODULE_GUARDS_CONTINUATIONS : MODULE_GUARDS_CALLS])
+        PUSH(assembler->arena, &assembler->targets,
+             (TargetMark){here(&assembler->draft), is_continuation});
+}
+
 static void put_instruction(Assembler *assembler, const Instruction *instruction)
 {
     Buffer *raw = &assembler->draft.raw;
@@ -54,6 +68,8 @@ static void put_instruction(Assembler *assembler, const Instruction *instruction
     ehc_encode(&encoder, instruction);
     raw->count = (uint32_t)(encoder.next - raw->items);
     assembler->follows_call = instruction->opcode == X_CALL;
+    if (assembler->follows_call && instruction->variant)
+        note_target(assembler, false);
     if (!encoder.field)
         return;
     if (encoder.is_relative) /* relocations count from the field's end, the processor from later */
@@ -143,6 +159,8 @@ static void place_label(Assembler *assembler, const Instruction *instruction)
         ehc_draft_padding(&assembler->draft);
     }
     assembler->draft.labels[label] = here(&assembler->draft);
+    if (machine->labels.items[label].is_continuation)
+        note_target(assembler, true);
     list(assembler, instruction);
 }
 
@@ -254,6 +272,9 @@ static void report_offsets(const Assembler *assembler, CompiledFunction *compile
             compiled->states.count--;
         PUSH(assembler->arena, &compiled->states, change);
     }
+    FOR_EACH (const TargetMark, mark, &assembler->targets)
+        PUSH(assembler->arena, &compiled->targets,
+             (InnerTarget){offset_of(&assembler->draft, mark->place), mark->is_continuation});
     uint32_t *block_offsets =
         NEW_UNSET(assembler->arena, uint32_t, compiled->function->blocks.count);
     for (BlockId block = NO_BLOCK; block < compiled->function->blocks.count; block++)

@@ -16,7 +16,10 @@ static RegisterSet registers_to_save(const MachineFunction *machine, const Piece
         saved |= ONLY(FUNCLET_FRAME_POINTER);
     if (piece->has_continuations && !processor->is_64_bit) /* x86 unwinding restores no register */
         saved |= ONLY(RBX) | ONLY(RSI) | ONLY(RDI);
-    return saved & processor->usable & ~processor->clobbered;
+    if (piece->kind != PIECE_PARENT)
+        return saved & processor->usable & ~processor->clobbered;
+    return (saved | ONLY(RAX) | ONLY(R10) | ONLY(R11)) &
+           machine->frame.kept; /* a probe writes these */
 }
 
 uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece)
@@ -25,10 +28,11 @@ uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece)
            (piece->kind == PIECE_PARENT ? machine->frame.node_size : 0);
 }
 
-static uint64_t place_slots(MachineFunction *machine, uint64_t depth, bool small_ones)
+static uint64_t place_slots(MachineFunction *machine, uint64_t depth, SlotRank rank,
+                            bool small_ones)
 {
     FOR_EACH (Slot, slot, &machine->slots) {
-        if (slot->size > 0 && (slot->size <= SMALL_SLOT) == small_ones) {
+        if (slot->size > 0 && slot->rank == rank && (slot->size <= SMALL_SLOT) == small_ones) {
             depth = align_up(depth + slot->size, slot->alignment);
             slot->depth = (uint32_t)depth;
         }
@@ -40,7 +44,13 @@ static uint64_t place_slots(MachineFunction *machine, uint64_t depth, bool small
 static uint64_t place_all_slots(MachineFunction *machine, uint64_t depth)
 {
     const bool small_first = !machine->processor->is_64_bit && machine->frame.has_frame_pointer;
-    return place_slots(machine, place_slots(machine, depth, small_first), !small_first);
+    SlotRank highest = RANK_PLAIN;
+    FOR_EACH (const Slot, slot, &machine->slots)
+        highest = MAX(highest, slot->rank);
+    for (SlotRank rank = highest; rank > RANK_PLAIN; rank--)
+        depth = place_slots(machine, place_slots(machine, depth, rank, false), rank, true);
+    depth = place_slots(machine, depth, RANK_PLAIN, small_first);
+    return place_slots(machine, depth, RANK_PLAIN, !small_first);
 }
 
 static void lay_out_piece(MachineFunction *machine, Piece *piece)
@@ -49,7 +59,10 @@ static void lay_out_piece(MachineFunction *machine, Piece *piece)
     const uint32_t pushed = ehc_pushed_depth(machine, piece);
     uint64_t depth = piece->kind == PIECE_PARENT ? place_all_slots(machine, pushed) : pushed;
     depth += (uint64_t)saved_xmm_size(piece) + piece->blocks_size + outgoing_end(machine, piece);
-    if (depth > pushed)
+    if (piece->kind == PIECE_PARENT &&
+        machine->frame.call_alignment > machine->processor->stack_alignment)
+        depth = align_up(depth, machine->frame.call_alignment);
+    else if (depth > pushed)
         depth = align_up(depth, machine->processor->stack_alignment);
     if (depth > LARGEST_FRAME) {
         const Module *module = machine->function->module;

@@ -112,7 +112,7 @@ typedef enum {
     X(POP,       "pop",       IN_CODE,  0x58,   0, 0) \
     X(PUSH_FROM, "push",      SOURCE,   0xFF,   6, 0)          /* these two take memory */ \
     X(POP_TO,    "pop",       SOURCE,   0x8F,   0, 0) \
-    X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor */ \
+    X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor; .variant: to setjmp */ \
     X(JUMP_TO,   "jmp",       TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
     X(TAIL_CALL, "jmp",       TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \
     X(RET,       "ret",       RETURN,   0xC3,   0, IS_BARRIER) /* pops `immediate` bytes */ \
@@ -122,6 +122,22 @@ typedef enum {
     X(UD2,       "ud2",       PLAIN,    0x0F0B, 0, 0) \
     X(PAUSE,     "pause",     PLAIN,    0xF390, 0, 0) \
     X(RDTSC,     "rdtsc",     PLAIN,    0x0F31, 0, 0) \
+    X(RDTSCP,    "rdtscp",    PLAIN,    0x0F01F9, 0, 0) \
+    X(XGETBV,    "xgetbv",    PLAIN,    0x0F01D0, 0, 0) \
+    X(CPUID,     "cpuid",     PLAIN,    0x0FA2, 0, 0) \
+    X(STMXCSR,   "stmxcsr",   SOURCE,   0x0FAE, 3, 0) \
+    X(LDMXCSR,   "ldmxcsr",   SOURCE,   0x0FAE, 2, 0) \
+    X(INT_29,    "int 41",    PLAIN,    0xCD29, 0, 0)          /* __fastfail */ \
+    X(INT_2C,    "int 44",    PLAIN,    0xCD2C, 0, 0)          /* a failed assertion */ \
+    X(HLT,       "hlt",       PLAIN,    0xF4,   0, 0) \
+    X(MOVSB,     "rep movsb", PLAIN,    0xF3A4, 0, 0)          /* RCX times, from RSI to RDI */ \
+    X(MOVSW,     "rep movsw", PLAIN,    0xF366A5, 0, 0) \
+    X(MOVSD,     "rep movsd", PLAIN,    0xF3A5, 0, 0) \
+    X(MOVSQ,     "rep movsq", PLAIN,    0xF348A5, 0, 0) \
+    X(STOSB,     "rep stosb", PLAIN,    0xF3AA, 0, 0)          /* RCX times, from RAX to RDI */ \
+    X(STOSW,     "rep stosw", PLAIN,    0xF366AB, 0, 0) \
+    X(STOSD,     "rep stosd", PLAIN,    0xF3AB, 0, 0) \
+    X(STOSQ,     "rep stosq", PLAIN,    0xF348AB, 0, 0) \
     X(LFENCE,    "lfence",    PLAIN,    0x0FAEE8, 0, 0) \
     X(MFENCE,    "mfence",    PLAIN,    0x0FAEF0, 0, 0)
 

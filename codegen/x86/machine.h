@@ -12,6 +12,7 @@
 #include "codegen/coff/emitter.h"
 #include "codegen/listing.h"
 #include "codegen/x86/instruction.h"
+#include "ir/attributes.h"
 
 typedef VECTOR(Instruction) Code;
 
@@ -30,12 +31,17 @@ typedef struct {
     uint32_t frequency; /* a guess at how often the code after it runs */
     Label inner_loop; /* the header of the loop that it is a warm part of, if that holds no other */
     bool is_pinned;   /* something other than a jump refers to it */
+    bool is_continuation;
 } LabelInfo;
+
+/* In a frame with a /GS cookie, a slot of higher rank lies nearer to the return address. */
+typedef enum { RANK_PLAIN, RANK_HANDED_OUT, RANK_BUFFER, RANK_COOKIE } SlotRank;
 
 typedef struct {
     uint32_t size, alignment;
-    uint32_t depth;      /* how far below the incoming arguments it starts; set with the frame */
-    ValueId local;       /* the alloca or argument that it is, if any */
+    uint32_t depth; /* how far below the incoming arguments it starts; set with the frame */
+    ValueId local;  /* the alloca or argument that it is, if any */
+    SlotRank rank;
     const char *purpose; /* for listings: why the exception runtime needs it, if it does */
 } Slot;
 
@@ -107,9 +113,12 @@ typedef struct {
     bool has_frame_pointer;
     uint32_t node_size; /* x86: of the registration node, if there is one */
 
-    /* If not 0, a catch object needs more alignment than the stack has. The runtime builds it at a
-     * fixed offset in the frame, so a small outer piece aligns the whole frame. */
+    /* If not 0, a small outer piece aligns the whole frame: an attribute asks for that, or a catch
+     * object, which the runtime builds at a fixed offset, needs more alignment than the stack has.
+     */
     uint32_t forced_alignment;
+    uint32_t call_alignment; /* of the stack pointer at the calls that the parent makes */
+    RegisterSet kept;        /* what the function must hand back as it found it */
 
     uint32_t popped_bytes; /* of arguments, on return */
 
@@ -200,6 +209,22 @@ static inline uint8_t register_size(const MachineFunction *machine, Register reg
 {
     return machine->virtuals.items[reg].size;
 }
+
+static inline const Attribute *attribute_of(const MachineFunction *machine, AttributeKind kind)
+{
+    const Function *function = machine->function;
+    return ehc_find_attribute(global_at(function->module, function->global)->attributes, kind);
+}
+
+static inline bool has_attribute(const MachineFunction *machine, AttributeKind kind)
+{
+    return attribute_of(machine, kind) != NULL;
+}
+
+/* Empty if the function has no such attribute. */
+const char *ehc_attribute_text(const MachineFunction *machine, AttributeKind kind);
+uint32_t ehc_attribute_number(const MachineFunction *machine, AttributeKind kind,
+                              uint32_t if_absent);
 
 static inline bool has_own_frame_pointer(const MachineFunction *machine, const Piece *piece)
 {

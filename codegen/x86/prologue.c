@@ -90,7 +90,8 @@ static void push_and_allocate(const MachineFunction *machine, const Piece *piece
         push(out, first_register(rest));
     if (piece->allocation == 0)
         return;
-    if (piece->allocation >= PAGE_SIZE)
+    if (piece->allocation >= ehc_attribute_number(machine, KEPT_PROBE_SIZE, PAGE_SIZE) &&
+        !has_attribute(machine, KEPT_NO_PROBE))
         probe_and_allocate(machine, piece, out);
     else
         adjust_stack(out, X_SUB, processor->word, piece->allocation);
@@ -108,6 +109,14 @@ static void set_frame_register(Sequence *out, Register reg, uint32_t offset)
     describe(out, UNWIND_SET_FRAME, reg, offset);
 }
 
+/* A hot patch overwrites the first two bytes with a jump, so they must be one instruction. */
+static void leave_room_for_patch(const MachineFunction *machine, Sequence *out)
+{
+    if (has_attribute(machine, KEPT_HOT_PATCH))
+        add(out, machine->processor->is_64_bit ? (Instruction){.opcode = X_NOP, .size = 2}
+                                               : copy_instruction(4, RDI, RDI));
+}
+
 /* An x64 funclet is given its parent's establisher frame in RDX. A catch leaves it in its own home
  * space, where the runtime looks for it. An x86 funclet starts with the right EBP. */
 void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Sequence *out)
@@ -115,12 +124,13 @@ void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Seque
     start(out);
     if (machine->processor->is_64_bit && piece->kind == PIECE_CATCH)
         add(out, store_instruction(8, based(RSP, 16), RDX));
+    if (piece->kind == PIECE_PARENT && machine->frame.forced_alignment == 0)
+        leave_room_for_patch(machine, out);
     if (piece->kind == PIECE_PARENT)
         lower_return_address(out, machine->processor->word, machine->frame.tail_call_room);
     push_and_allocate(machine, piece, out);
-    if (!machine->processor->is_64_bit)
-        return;
-    if (piece->kind == PIECE_PARENT && machine->frame.has_frame_pointer)
+    const bool is_64_bit = machine->processor->is_64_bit;
+    if (is_64_bit && piece->kind == PIECE_PARENT && machine->frame.has_frame_pointer)
         set_frame_register(out, RBP, pointer_offset(machine));
     if (has_own_frame_pointer(machine, piece))
         set_frame_register(out, FUNCLET_FRAME_POINTER, 0);
@@ -130,7 +140,7 @@ void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Seque
         add(out, store_instruction(XMM_SIZE, based(RSP, (int32_t)offset), first_register(rest)));
         describe(out, UNWIND_SAVE_XMM, first_register(rest), offset);
     }
-    if (piece->kind != PIECE_PARENT)
+    if (is_64_bit && piece->kind != PIECE_PARENT)
         add(out, load_instruction(X_LEA, 8, RBP, based(RDX, (int32_t)pointer_offset(machine))));
 }
 
@@ -159,7 +169,7 @@ void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, uint3
         add(out, load_instruction(X_LEA, word, RSP, displaced(bottom, piece->allocation)));
     else if (piece->allocation > 0)
         adjust_stack(out, X_ADD, word, piece->allocation);
-    for (Register reg = R15; piece->saved & ~ONLY(RBP) && reg >= RBX; reg--)
+    for (Register reg = R15; piece->saved & ~ONLY(RBP) && reg >= RAX; reg--)
         if (piece->saved & ONLY(reg) && reg != RBP)
             pop(out, reg);
     if (piece->kind == PIECE_PARENT && machine->frame.node_size > 0)
@@ -174,6 +184,7 @@ void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out)
 {
     const Processor *processor = machine->processor;
     start(out);
+    leave_room_for_patch(machine, out);
     push(out, RBP);
     add(out, copy_instruction(processor->word, RBP, RSP));
     describe(out, UNWIND_SET_FRAME, RBP, 0);

@@ -111,9 +111,9 @@ static uint32_t size_on_the_left(const Speller *speller, const Instruction *step
 static uint32_t size_on_the_right(const Speller *speller, const Instruction *step)
 {
     static const uint8_t implied[MACHINE_OPCODE_COUNT] = {
-        [X_ZERO] = 4,    [X_FAND] = 16, [X_FXOR] = 16,  [X_FLD32] = 4,
-        [X_FSTP32] = 4,  [X_FLD64] = 8, [X_FSTP64] = 8, [X_FILD64] = 8,
-        [X_FISTP64] = 8, [X_FLDCW] = 2, [X_FNSTCW] = 2};
+        [X_ZERO] = 4,   [X_FAND] = 16,   [X_FXOR] = 16,  [X_FLD32] = 4,   [X_FSTP32] = 4,
+        [X_FLD64] = 8,  [X_FSTP64] = 8,  [X_FILD64] = 8, [X_FISTP64] = 8, [X_FLDCW] = 2,
+        [X_FNSTCW] = 2, [X_STMXCSR] = 4, [X_LDMXCSR] = 4};
     if (step->opcode == X_CMPXCHG_PAIR)
         return 2U * step->size;
     if (step->opcode == X_LEA || implied[step->opcode] != 0)

@@ -1,6 +1,8 @@
 /* Cutting IR text into tokens. The zero bytes after the source end every scan. */
 #include "ir/text/lexer.h"
 
+#include "ir/text/refusals.h"
+
 enum { MOST_PLAIN_DIGITS = 18, LONGEST_QUOTED_TOKEN = 60 };
 
 /* clang-format off */
@@ -181,6 +183,14 @@ void ehc_skip_brackets(Lexer *lexer)
     } while (depth > 0);
 }
 
+void ehc_skip_value(Lexer *lexer)
+{
+    if (at(lexer, '('))
+        ehc_skip_brackets(lexer);
+    else
+        ehc_next_token(lexer);
+}
+
 Text ehc_token_string(const Lexer *lexer, Arena *arena)
 {
     const Text raw = lexer->token.text;
@@ -206,9 +216,10 @@ void ehc_expected(const Lexer *lexer, const char *what)
     const char *start = lexer->token.start;
     const size_t length = (size_t)(MIN(lexer->cursor, end_of_line(lexer, start)) - start);
     const Text found = {start, MIN(length, (size_t)LONGEST_QUOTED_TOKEN)};
-    const char *refusal = at(lexer, TOKEN_WORD) ? ehc_refusal_of(found) : NULL;
+    const char *refusal =
+        at(lexer, TOKEN_WORD) ? ehc_word_refusal(&lexer->context->scratch, found) : NULL;
     if (refusal)
-        FAIL_HERE(lexer, "'%.*s' is not supported: %s", TEXT_ARGUMENTS(found), refusal);
+        FAIL_HERE(lexer, "%s", refusal);
     if (at(lexer, TOKEN_END))
         FAIL_HERE(lexer, "expected %s, but the file ends here", what);
     if (at(lexer, TOKEN_WORD) && lexer->token.word->length == 0)

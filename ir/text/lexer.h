@@ -49,6 +49,9 @@ void ehc_skip_line(Lexer *lexer);
 /* If a bracket of any kind opens here, moves past the one that closes it. */
 void ehc_skip_brackets(Lexer *lexer);
 
+/* Moves past one token, or past brackets if they open here. */
+void ehc_skip_value(Lexer *lexer);
+
 /* The current token's text with its escapes undone, in `arena` if there are any. */
 Text ehc_token_string(const Lexer *lexer, Arena *arena);
 

@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "ir/text/lexer.h"
+#include "ir/text/refusals.h"
 
 /* A local's name or number, as one small integer. Only parse_locals.c looks inside. */
 typedef uint32_t LocalKey;
@@ -33,12 +34,24 @@ typedef struct {
     uint32_t handler_count;
 } Dispatch;
 
-/* A use of `#group`. Groups are defined at the end of the file. */
 typedef struct {
-    GlobalId function;
-    ValueId call; /* NO_VALUE if the attributes are the function's own */
+    uint8_t bits; /* FunctionAttribute */
+    const Attribute *kept;
+} AttributeGroup;
+
+#define NO_GROUP UINT32_MAX
+
+/* A use of `#group`, which is defined at the end of the file, or attributes written in place. */
+typedef struct {
+    GlobalId global;
+    ValueId call; /* NO_VALUE if the attributes are the global's own */
     uint32_t group;
-} GroupUse;
+    AttributeGroup in_place;
+} AttributeUse;
+
+typedef struct {
+    Text code, constraints;
+} InlineAssembly;
 
 typedef struct {
     GlobalId function;
@@ -64,8 +77,12 @@ typedef struct {
     VECTOR(TypeId) type_stack;    /* the fields of the structs being read */
     VECTOR(Parameter) parameters; /* those of the signatures being read */
     Map undeclared_comdats;       /* ComdatId -> where it was first used */
-    Map groups;                   /* number -> attributes */
-    VECTOR(GroupUse) group_uses;
+    Location last_type;           /* where the type just read starts, unless it is one word */
+    bool is_in_segment;           /* that type is a pointer into the thread's own segment */
+    Name assembly_section;        /* that `module asm` has chosen */
+    VECTOR(AttributeGroup) groups;
+    Map group_numbers; /* number -> index in `groups` plus one */
+    VECTOR(AttributeUse) attribute_uses;
     Map labels; /* function and LocalKey -> GlobalId */
     VECTOR(BlockKeys) block_keys;
     Map metadata; /* number -> location of the tuple */
@@ -98,6 +115,10 @@ TypeId ehc_parse_type(Parser *parser);
 TypeId ehc_parse_sized_type(Parser *parser);
 void ehc_parse_type_definition(Parser *parser);
 void ehc_enter_nesting(Parser *parser);
+TypeId ehc_pointee_of_last_type(Parser *parser); /* of a typed pointer, such as `i8*` */
+
+/* Whether this `addrspace(N)` is that of the thread's own block: gs on x64, and fs on x86. */
+bool ehc_at_thread_segment(const Lexer *lexer, Target target);
 
 /* Also takes a function type: it then returns the result type, pushes the parameters, and sets
  * `signature->fixed_count`, `signature->is_variadic` and `*is_function`. */
@@ -136,12 +157,11 @@ void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter);
 Convention ehc_parse_convention(Parser *parser);
 uint32_t ehc_parse_alignment(Parser *parser);
 void ehc_parse_attribute_group(Parser *parser);
-void ehc_apply_attribute_groups(Parser *parser);
+void ehc_apply_attributes(Parser *parser); /* apply_attributes.c */
 bool ehc_skip_harmless_attribute(Parser *parser);
 
-/* Reads one function attribute or `#group`, if there is one, for a function or a call in it. */
-bool ehc_accept_function_attribute(Parser *parser, GlobalId function, ValueId call,
-                                   uint8_t *attributes);
+/* Reads attributes or a `#group`, if there are any, for a global or for a call in it. */
+bool ehc_accept_attributes(Parser *parser, GlobalId global, ValueId call);
 
 /* parse_metadata.c */
 void ehc_parse_metadata_definition(Parser *parser);
@@ -173,15 +193,27 @@ ValueId ehc_parse_fence(Parser *parser);
 ValueId ehc_parse_atomic_update(Parser *parser);
 ValueId ehc_parse_compare_exchange(Parser *parser);
 
-/* parse_assembly.c. The first reads what stands for the callee, and returns the constraints. The
- * second takes the operands that have been pushed as for a call, and returns its result, if any. */
-Text ehc_parse_empty_assembly(Parser *parser, Opcode opcode);
-ValueId ehc_pass_through_assembly(Parser *parser, Text list, TypeId type);
+/* parse_assembly.c. The first reads what stands for the callee. The second takes the operands that
+ * have been pushed as for a call, and returns its result, if any. */
+InlineAssembly ehc_parse_assembly(Parser *parser, Opcode opcode);
+ValueId ehc_finish_assembly(Parser *parser, InlineAssembly assembly, SignatureId signature);
+bool ehc_is_known_assembly(Target target, Text code);
+
+/* parse_directives.c */
+void ehc_parse_module_assembly(Parser *parser);
+bool ehc_is_known_directive(Text line);
+
+/* parse_layout.c: the lexer is at the string of a `target datalayout`. */
+void ehc_obey_layout(Module *module, const Lexer *lexer);
+
+/* survey.c: for a module that the parser has just failed on. */
+void ehc_report_other_refusals(Module *module, Arena *arena);
 
 /* parse_instruction.c, parse_call.c */
 void ehc_parse_blocks(Parser *parser);
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);
 BlockId ehc_parse_label(Parser *parser);
+ValueId ehc_parse_accessed_pointer(Parser *parser); /* of a load, a store or an atomic operation */
 void ehc_push_label_list(Parser *parser);
 
 /* Makes an instruction from the operands and targets that have been pushed. */

@@ -36,8 +36,11 @@ static ValueId parse_further_operand(Parser *parser)
 
 static ValueId finish_with_alignment(Parser *parser, ValueId id)
 {
-    if (ehc_accept_comma(parser))
-        ehc_parse_alignment(parser);
+    if (ehc_accept_comma(parser)) {
+        const uint8_t given = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
+        Value *operation = value_at(&parser->draft, id);
+        operation->alignment_log2 = MIN(operation->alignment_log2, given);
+    }
     return id;
 }
 
@@ -47,7 +50,7 @@ ValueId ehc_parse_atomic_update(Parser *parser)
     accept_word(lexer, WORD_VOLATILE);
     const AtomicOperation operation =
         (AtomicOperation)expect_meaning(lexer, MEANS_ATOMIC_OPERATION, "an operation such as xchg");
-    const ValueId pointer = ehc_parse_typed_value(parser);
+    const ValueId pointer = ehc_parse_accessed_pointer(parser);
     const ValueId value = parse_further_operand(parser);
     ehc_parse_ordering(lexer);
     return finish_with_alignment(
@@ -60,7 +63,7 @@ ValueId ehc_parse_compare_exchange(Parser *parser)
     if (meaning_of(lexer, MEANS_LINKAGE) == LINKAGE_WEAK)
         ehc_next_token(lexer);
     accept_word(lexer, WORD_VOLATILE);
-    const ValueId pointer = ehc_parse_typed_value(parser);
+    const ValueId pointer = ehc_parse_accessed_pointer(parser);
     const ValueId expected = parse_further_operand(parser);
     const ValueId wanted = parse_further_operand(parser);
     ehc_parse_ordering(lexer);

@@ -1,5 +1,6 @@
-/* Reading attributes. Those that cannot change behaviour are skipped; a word that is not known to
- * be harmless ends the list, and so is refused by name. */
+/* Reading attributes. Those that cannot change behaviour are skipped. A word that ehc does not know
+ * ends the list, and so is refused by name; for those in quotes, see ir/attributes.h. */
+#include "ir/attributes.h"
 #include "ir/text/parse.h"
 
 uint32_t ehc_parse_alignment(Parser *parser)
@@ -20,10 +21,8 @@ bool ehc_skip_harmless_attribute(Parser *parser)
     if (!means(lexer, MEANS_HARMLESS) && !at(lexer, TOKEN_STRING))
         return false;
     ehc_next_token(lexer);
-    if (accept(lexer, '='))
-        ehc_next_token(lexer);
-    else if (at(lexer, '('))
-        ehc_skip_brackets(lexer);
+    if (accept(lexer, '=') || at(lexer, '('))
+        ehc_skip_value(lexer);
     return true;
 }
 
@@ -37,7 +36,10 @@ static void parse_passing(Parser *parser, Parameter *parameter)
     if (parameter->passing == PASS_SRET && !at(lexer, '(')) {
         parameter->pointee = TYPE_I8; /* the old spelling; no convention depends on the type */
     } else if (parameter->passing != PASS_ZEROEXT && parameter->passing != PASS_SIGNEXT) {
-        expect(lexer, '(');
+        if (!accept(lexer, '(')) { /* the old spelling again */
+            parameter->pointee = ehc_pointee_of_last_type(parser);
+            return;
+        }
         parameter->pointee = ehc_parse_sized_type(parser);
         expect(lexer, ')');
     }
@@ -71,29 +73,82 @@ Convention ehc_parse_convention(Parser *parser)
     return (Convention)expect_meaning(&parser->lexer, MEANS_CONVENTION, "a convention");
 }
 
-static bool accept_named_attribute(Parser *parser, uint8_t *attributes)
+/* word, word=N, word(N), "key" or "key"="value" */
+static void parse_kept_attribute(Parser *parser, AttributeGroup *group)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = token_location(lexer);
+    const Text key = ehc_token_string(lexer, parser->arena);
+    Text value = text_of("");
+    ehc_next_token(lexer);
+    const bool is_bracketed = accept(lexer, '(');
+    if (is_bracketed || accept(lexer, '=')) {
+        value = ehc_token_string(lexer, parser->arena);
+        if (!accept(lexer, TOKEN_INTEGER))
+            expect(lexer, TOKEN_STRING);
+    }
+    if (is_bracketed)
+        expect(lexer, ')');
+    group->kept = ehc_add_attribute(parser->module, group->kept,
+                                    ehc_classify_attribute(parser->module->target, key, value), key,
+                                    value, location);
+}
+
+static bool accept_attribute(Parser *parser, AttributeGroup *group)
 {
     Lexer *lexer = &parser->lexer;
     if (accept_word(lexer, WORD_NOUNWIND))
-        *attributes |= ATTRIBUTE_NOUNWIND;
+        group->bits |= ATTRIBUTE_NOUNWIND;
     else if (accept_word(lexer, WORD_NORETURN))
-        *attributes |= ATTRIBUTE_NORETURN;
+        group->bits |= ATTRIBUTE_NORETURN;
     else if (accept_word(lexer, WORD_RETURNS_TWICE))
-        *attributes |= ATTRIBUTE_RETURNS_TWICE;
+        group->bits |= ATTRIBUTE_RETURNS_TWICE;
+    else if (means(lexer, MEANS_KEPT) || at(lexer, TOKEN_STRING))
+        parse_kept_attribute(parser, group);
     else
         return ehc_skip_harmless_attribute(parser);
     return true;
 }
 
-bool ehc_accept_function_attribute(Parser *parser, GlobalId function, ValueId call,
-                                   uint8_t *attributes)
+/* Nearly every function names its processor and features, and they seldom matter. */
+static const Attribute *digest_features(Module *module, const Attribute *list)
+{
+    const FeatureLevel level = ehc_feature_level(module, list);
+    const Attribute *digested = NULL;
+    module->has_other_features |= level != HAS_SSE2;
+    for (const Attribute *each = list; each; each = each->next)
+        if (each->kind != KEPT_FEATURES && each->kind != KEPT_PROCESSOR)
+            digested = ehc_add_attribute(module, digested, each->kind,
+                                         name_text(&module->names, each->key),
+                                         name_text(&module->names, each->value), each->location);
+    return level == HAS_SSE2
+               ? digested
+               : ehc_add_attribute(module, digested, KEPT_FEATURES, text_of("target-features"),
+                                   text_of(ehc_feature_level_spellings[level]), list->location);
+}
+
+/* Says whether there was any. */
+static bool accept_attribute_list(Parser *parser, AttributeGroup *group)
+{
+    bool found = false;
+    while (accept_attribute(parser, group))
+        found = true;
+    if (group->kept)
+        group->kept = digest_features(parser->module, group->kept);
+    return found;
+}
+
+bool ehc_accept_attributes(Parser *parser, GlobalId global, ValueId call)
 {
     Lexer *lexer = &parser->lexer;
-    if (!at(lexer, TOKEN_HASH) || !lexer->token.is_number)
-        return accept_named_attribute(parser, attributes);
-    PUSH(parser->arena, &parser->group_uses,
-         (GroupUse){function, call, (uint32_t)lexer->token.number});
-    ehc_next_token(lexer);
+    AttributeUse use = {global, call, .group = NO_GROUP};
+    if (at(lexer, TOKEN_HASH) && lexer->token.is_number) {
+        use.group = (uint32_t)lexer->token.number;
+        ehc_next_token(lexer);
+    } else if (!accept_attribute_list(parser, &use.in_place)) {
+        return false;
+    }
+    PUSH(parser->arena, &parser->attribute_uses, use);
     return true;
 }
 
@@ -101,26 +156,15 @@ void ehc_parse_attribute_group(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const uint32_t number = (uint32_t)lexer->token.number;
-    uint8_t attributes = 0;
+    AttributeGroup group = {0};
     if (!lexer->token.is_number || !accept(lexer, TOKEN_HASH))
         ehc_expected(lexer, "a group such as #0");
     expect(lexer, '=');
     expect(lexer, '{');
-    while (!accept(lexer, '}'))
-        if (!accept_named_attribute(parser, &attributes))
-            ehc_expected(lexer, "an attribute");
-    *ehc_map_slot(&parser->groups, number) = attributes;
-}
-
-/* As in LLVM, a group that is never defined is empty. */
-void ehc_apply_attribute_groups(Parser *parser)
-{
-    FOR_EACH (const GroupUse, use, &parser->group_uses) {
-        const uint8_t attributes = (uint8_t)ehc_map_get(&parser->groups, use->group);
-        Global *global = global_at(parser->module, use->function);
-        if (use->call == NO_VALUE)
-            global->function.attributes |= attributes;
-        else if (attributes != 0)
-            value_at(global->function.body, use->call)->flags |= attributes;
-    }
+    accept_attribute_list(parser, &group);
+    if (at(lexer, TOKEN_WORD))
+        FAIL_HERE(lexer, "%s", ehc_unknown_attribute_refusal(parser->arena, lexer->token.text));
+    if (!accept(lexer, '}'))
+        ehc_expected(lexer, "an attribute");
+    *ehc_map_slot(&parser->group_numbers, number) = 1 + PUSH(parser->arena, &parser->groups, group);
 }

@@ -6,7 +6,7 @@ typedef struct {
     Opcode opcode;
     bool may_forward; /* a musttail call may hand on its caller's variadic arguments, as `...` */
     Signature signature;
-    Text constraints; /* if the callee is inline assembly */
+    InlineAssembly assembly; /* if that is the callee */
 } CallHead;
 
 bool ehc_is_annotation(Text name)
@@ -51,10 +51,7 @@ static ValueId parse_bundles(Parser *parser, bool are_hints)
         const Text name = lexer->token.text;
         const bool is_funclet = at(lexer, TOKEN_STRING) && text_is(name, "funclet");
         if (at(lexer, TOKEN_STRING) && !is_funclet && !are_hints)
-            FAIL_HERE(
-                lexer,
-                "the bundle \"%.*s\" is not supported: compile without the option that adds it",
-                TEXT_ARGUMENTS(name));
+            FAIL_HERE(lexer, "%s", ehc_bundle_refusal(parser->arena, name));
         expect(lexer, TOKEN_STRING);
         if (is_funclet) {
             expect(lexer, '(');
@@ -95,8 +92,8 @@ static SignatureId parse_callee_and_arguments(Parser *parser, CallHead *head)
         signature->is_variadic = written.is_variadic;
     }
     if (at_word(&parser->lexer, WORD_ASM))
-        head->constraints = ehc_parse_empty_assembly(parser, head->opcode);
-    push_operand(parser, head->constraints.bytes ? NO_VALUE : parse_callee(parser));
+        head->assembly = ehc_parse_assembly(parser, head->opcode);
+    push_operand(parser, head->assembly.code.bytes ? NO_VALUE : parse_callee(parser));
     push_operand(parser, NO_VALUE); /* the funclet, which comes later in the text */
     parse_arguments(parser, head, first);
     if (!has_function_type)
@@ -119,13 +116,12 @@ static bool at_annotation(const Lexer *lexer)
     return ehc_is_annotation(ahead.token.text);
 }
 
-static ValueId finish_assembly(Parser *parser, Text constraints, TypeId type)
+/* Its attributes and its bundle say nothing that ehc does not know. */
+static ValueId finish_assembly(Parser *parser, InlineAssembly assembly, SignatureId signature)
 {
-    const ValueId fence = ehc_emit_fence(&parser->builder, ORDER_ACQ_REL);
-    const ValueId result = ehc_pass_through_assembly(parser, constraints, type);
-    uint8_t unused = 0;
-    while (ehc_accept_function_attribute(parser, parser->draft.global, fence, &unused))
-        continue;
+    const ValueId result = ehc_finish_assembly(parser, assembly, signature);
+    while (ehc_accept_attributes(parser, NO_GLOBAL, NO_VALUE))
+        parser->attribute_uses.count--;
     if (at(&parser->lexer, '['))
         parse_bundles(parser, false);
     return result;
@@ -162,13 +158,13 @@ ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags)
         return NO_VALUE;
     }
     const SignatureId signature = parse_callee_and_arguments(parser, &head);
-    if (head.constraints.bytes)
-        return finish_assembly(parser, head.constraints, head.signature.result.type);
+    if (head.assembly.code.bytes)
+        return finish_assembly(parser, head.assembly, signature);
     const ValueId id =
         ehc_emit(&parser->builder, opcode, head.signature.result.type, parser->operands.items,
                  parser->operands.count, NULL, opcode == OP_INVOKE ? 2 : 0);
     parser->operands.count = 0;
-    while (ehc_accept_function_attribute(parser, draft->global, id, &flags))
+    while (ehc_accept_attributes(parser, draft->global, id))
         continue;
     value_at(draft, id)->signature = signature;
     value_at(draft, id)->flags = flags;

@@ -150,8 +150,8 @@ void ehc_parse_variable_or_alias(Parser *parser)
     while (ehc_accept_comma(parser))
         if (!accept_placement(parser, id))
             ehc_expected(lexer, "section, comdat or align");
-    if (at(lexer, TOKEN_HASH))
-        ehc_next_token(lexer);
+    if (at(lexer, TOKEN_HASH) || at(lexer, TOKEN_STRING))
+        ehc_accept_attributes(parser, id, NO_VALUE);
 }
 
 static SignatureId parse_parameters(Parser *parser, Signature *signature, ArgumentNames *names)
@@ -192,13 +192,11 @@ static GlobalId parse_function_suffix(Parser *parser, GlobalId id, bool has_body
     Lexer *lexer = &parser->lexer;
     GlobalId personality = NO_GLOBAL;
     for (;;) {
-        uint8_t *attributes = &global_at(parser->module, id)->function.attributes;
         if (has_body && accept_word(lexer, WORD_PERSONALITY))
             personality = ehc_parse_address(parser, ehc_parse_type(parser)).global;
         else if (has_body && at(lexer, TOKEN_METADATA))
             note_broker(parser, id, ehc_parse_function_attachments(parser));
-        else if (!accept_placement(parser, id) &&
-                 !ehc_accept_function_attribute(parser, id, NO_VALUE, attributes))
+        else if (!accept_placement(parser, id) && !ehc_accept_attributes(parser, id, NO_VALUE))
             return personality;
     }
 }
@@ -248,13 +246,10 @@ static void parse_body(Parser *parser, GlobalId id, GlobalId personality,
 Intrinsic ehc_identify_intrinsic(const Parser *parser, GlobalId id)
 {
     const Text name = text_of(global_name(parser->module, id));
-    const Intrinsic intrinsic = ehc_find_intrinsic(name);
-    if (intrinsic != NOT_INTRINSIC || !text_starts_with(name, "llvm."))
-        return intrinsic;
-    const char *refusal = ehc_refusal_of(name);
-    ehc_fail(parser->lexer.context, global_at(parser->module, id)->location,
-             "the intrinsic @%s is not supported: %s", name.bytes,
-             refusal ? refusal : "avoid the builtin or option that makes it");
+    const char *refusal = ehc_intrinsic_refusal(parser->arena, name);
+    if (refusal)
+        ehc_fail(parser->lexer.context, global_at(parser->module, id)->location, "%s", refusal);
+    return ehc_find_intrinsic(name);
 }
 
 void ehc_parse_function(Parser *parser, bool has_body)

@@ -1,4 +1,5 @@
 /* Reading blocks and their instructions. */
+#include "ir/assembly.h"
 #include "ir/printer.h"
 #include "ir/text/parse.h"
 
@@ -79,6 +80,22 @@ static ValueId parse_insert(Parser *parser)
     return insert_along_path(parser, aggregate, value);
 }
 
+/* A pointer into the thread's own segment is a distance from the start of that block. */
+ValueId ehc_parse_accessed_pointer(Parser *parser)
+{
+    const Builder *builder = &parser->builder;
+    const TypeId type = ehc_parse_type(parser);
+    const bool is_in_segment = parser->is_in_segment;
+    const ValueId pointer = ehc_parse_value(parser, type);
+    if (!is_in_segment)
+        return pointer;
+    const ValueId distance =
+        ehc_emit_unary(builder, OP_PTRTOINT, word_type(parser->module), pointer);
+    const ValueId block = ehc_emit_assembly(builder, INTRINSIC_THREAD_BLOCK, NULL);
+    return ehc_emit_unary(builder, OP_INTTOPTR, TYPE_POINTER,
+                          ehc_emit_binary(builder, OP_ADD, block, distance));
+}
+
 /* Most lines are loads, stores and allocas, and half their tokens are `, ptr` and `, align 8`.
  * These two take them from the text as clang spaces it, without the lexer. */
 static bool accept_usual_alignment(Lexer *lexer, uint32_t *alignment)
@@ -99,7 +116,7 @@ static ValueId parse_pointer_after_comma(Parser *parser)
     const bool is_usual = at(lexer, ',') && memcmp(lexer->cursor, " ptr %", strlen(" ptr %")) == 0;
     lexer->cursor += is_usual ? strlen(" ptr") : 0;
     expect(lexer, ',');
-    return is_usual ? ehc_parse_value(parser, TYPE_POINTER) : ehc_parse_typed_value(parser);
+    return is_usual ? ehc_parse_value(parser, TYPE_POINTER) : ehc_parse_accessed_pointer(parser);
 }
 
 static ValueId parse_alloca(Parser *parser)

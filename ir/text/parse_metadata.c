@@ -1,4 +1,5 @@
 /* Metadata is skipped, but for the module flags, the linker options and callbacks. */
+#include "ir/attributes.h"
 #include "ir/text/parse.h"
 
 /* Skips `!0`, `!{...}`, `!"text"` or `!DIThing(...)`. */
@@ -116,18 +117,21 @@ static void read_module_flag(Parser *parser, Lexer *lexer)
     expect_meaning(lexer, MEANS_TYPE, "i32");
     expect_number(lexer);
     expect(lexer, ',');
+    const Location location = (Location)(token_location(lexer) + 1);
     const Text name = parse_metadata_string(parser, lexer);
     expect(lexer, ',');
-    if (!means(lexer, MEANS_TYPE))
-        return;
-    ehc_next_token(lexer);
-    const bool is_set = !lexer->token.is_number || lexer->token.number != 0;
+    ehc_next_token(lexer); /* the type of a number, or the ! of anything else */
+    Module *module = parser->module;
+    const Text value = lexer->token.text;
+    const uint32_t number = lexer->token.is_number ? (uint32_t)lexer->token.number : 1;
     if (text_is(name, "eh-asynch"))
-        parser->module->catches_faults = is_set;
-    else if (is_set && (text_is(name, "cfguard") || text_is(name, "ehcontguard") ||
-                        text_is(name, "NumRegisterParameters")))
-        FAIL_HERE(lexer, "the module flag \"%.*s\" is not supported: %s", TEXT_ARGUMENTS(name),
-                  ehc_refusal_of(name));
+        module->catches_faults = number != 0;
+    for (ModuleFlag flag = 0; flag < MODULE_FLAG_COUNT; flag++)
+        if (text_is(name, ehc_module_flag_spellings[flag]))
+            module->flags[flag] = number;
+    module->refused_flags =
+        ehc_add_attribute(module, module->refused_flags, ehc_classify_module_flag(name, value),
+                          name, value, location);
 }
 
 static void read_linker_option(Parser *parser, Lexer *lexer)

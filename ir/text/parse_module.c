@@ -5,6 +5,7 @@
 typedef struct {
     Parser parser;
     Target requested;
+    Lexer layout; /* at the string of a `target datalayout` that has yet to be obeyed */
 } Job;
 
 static void parse_triple(Job *job)
@@ -26,12 +27,20 @@ static void parse_triple(Job *job)
         FAIL_HERE(lexer, "the triple must come once, before all definitions");
 }
 
-/* The data layout is implied by the triple. */
+/* The layout usually comes before the triple, but means nothing without it. */
+static void obey_layout(Job *job)
+{
+    if (job->layout.token.text.length > 0)
+        ehc_obey_layout(job->parser.module, &job->layout);
+    job->layout = (Lexer){0};
+}
+
 static bool accept_heading(Job *job)
 {
     Lexer *lexer = &job->parser.lexer;
     bool is_triple = false;
-    if (accept_word(lexer, WORD_TARGET)) {
+    const bool is_target = accept_word(lexer, WORD_TARGET);
+    if (is_target) {
         is_triple = accept_word(lexer, WORD_TRIPLE);
         if (!is_triple)
             expect_word(lexer, WORD_DATALAYOUT);
@@ -41,6 +50,8 @@ static bool accept_heading(Job *job)
     expect(lexer, '=');
     if (is_triple && at(lexer, TOKEN_STRING))
         parse_triple(job);
+    else if (is_target)
+        job->layout = *lexer;
     expect(lexer, TOKEN_STRING);
     return true;
 }
@@ -62,6 +73,8 @@ static void parse_definition(Parser *parser)
         ehc_parse_metadata_definition(parser);
     else if (accept_word(lexer, WORD_ATTRIBUTES))
         ehc_parse_attribute_group(parser);
+    else if (accept_word(lexer, WORD_MODULE))
+        ehc_parse_module_assembly(parser);
     else if (at(lexer, '^')) /* a summary for link-time optimisation */
         ehc_skip_line(lexer);
     else
@@ -103,11 +116,11 @@ static void parse_all(void *argument)
         continue;
     if (module->target == TARGET_UNSPECIFIED)
         ehc_set_target(module, job->requested == TARGET_UNSPECIFIED ? TARGET_X64 : job->requested);
-    while (!at(&parser->lexer, TOKEN_END))
+    for (obey_layout(job); !at(&parser->lexer, TOKEN_END); obey_layout(job))
         if (!accept_heading(job))
             parse_definition(parser);
     check_all_declared(parser);
-    ehc_apply_attribute_groups(parser);
+    ehc_apply_attributes(parser);
     ehc_resolve_labels(parser);
     ehc_apply_metadata(parser);
     find_outlined_functions(module);
@@ -126,11 +139,13 @@ void ehc_parse_module(Module *module, Source source, Target target)
                           .arena = &arena,
                           .named_type_numbers = empty,
                           .undeclared_comdats = empty,
-                          .groups = empty,
+                          .group_numbers = empty,
                           .labels = empty,
                           .metadata = empty,
                           .draft.module = module}};
     const bool finished = ehc_attempt(context, parse_all, &job);
+    if (!finished && module->target != TARGET_UNSPECIFIED && !context->has_run_out)
+        ehc_report_other_refusals(module, &arena);
     ehc_arena_free(&arena);
     if (!finished)
         ehc_abandon(context);

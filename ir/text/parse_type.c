@@ -115,8 +115,9 @@ static TypeId parse_definition_body(Parser *parser, Name name, uint32_t number)
     return type;
 }
 
-/* A type that is met inside its own definition is void for now: only a pointer can follow. */
-static TypeId parse_named_type(Parser *parser)
+/* A type that is met inside its own definition is void for now: only a pointer can follow. Nor is
+ * it read just to be pointed to, unless `is_needed`. */
+static TypeId parse_named_type(Parser *parser, bool is_needed)
 {
     Lexer *lexer = &parser->lexer;
     const Location location = token_location(lexer);
@@ -127,7 +128,7 @@ static TypeId parse_named_type(Parser *parser)
         ehc_fail(lexer->context, location, "expected a type, but %%%s is not defined as one",
                  name_text(&parser->module->names, name).bytes);
     const NamedType named = parser->named_types.items[number - 1];
-    if (named.is_being_read || at(lexer, '*'))
+    if (named.is_being_read || (!is_needed && (at(lexer, '*') || at_word(lexer, WORD_ADDRSPACE))))
         return named.type;
 
     const Lexer saved = *lexer;
@@ -154,7 +155,7 @@ static TypeId parse_base_type(Parser *parser)
     if (means(lexer, MEANS_TYPE))
         return type_in_place(expect_meaning(lexer, MEANS_TYPE, "a type"));
     if (at(lexer, TOKEN_LOCAL))
-        return parse_named_type(parser);
+        return parse_named_type(parser, false);
     if (accept(lexer, '['))
         return parse_sequence(parser, location, SHAPE_ARRAY);
     if (at(lexer, '{') || at(lexer, '<'))
@@ -181,15 +182,47 @@ static void parse_parameter_types(Parser *parser, Signature *signature)
     expect(lexer, ')');
 }
 
+TypeId ehc_pointee_of_last_type(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Lexer saved = *lexer;
+    TypeId pointee = TYPE_VOID;
+    if (parser->last_type != NO_LOCATION) {
+        lexer->cursor = lexer->begin + parser->last_type - 1;
+        ehc_next_token(lexer);
+        pointee = at(lexer, TOKEN_LOCAL) ? parse_named_type(parser, true) : parse_base_type(parser);
+        if (!at(lexer, '*') || *lexer->cursor == '*')
+            pointee = at(lexer, '*') || at(lexer, '(') ? TYPE_POINTER : TYPE_VOID;
+    }
+    *lexer = saved;
+    if (!ehc_is_sized(parser->module, pointee))
+        ehc_expected(lexer, "the type of the argument, in brackets");
+    return pointee;
+}
+
+bool ehc_at_thread_segment(const Lexer *lexer, Target target)
+{
+    return strncmp(lexer->cursor, target == TARGET_X64 ? "(256)" : "(257)", strlen("(256)")) == 0;
+}
+
 TypeId ehc_parse_type_or_function(Parser *parser, Signature *signature, bool *is_function)
 {
     Lexer *lexer = &parser->lexer;
     const uint32_t parameter_count = parser->parameters.count;
+    const Location start = token_location(lexer);
     ehc_enter_nesting(parser);
     TypeId type = parse_base_type(parser);
     *is_function = false;
-    for (;;) {
-        if (accept(lexer, '*')) {
+    for (bool is_in_segment = false;;) {
+        if (at_word(lexer, WORD_ADDRSPACE) &&
+            ehc_at_thread_segment(lexer, parser->module->target)) {
+            ehc_next_token(lexer);
+            ehc_skip_brackets(lexer);
+            accept(lexer, '*');
+            type = TYPE_POINTER;
+            is_in_segment = true;
+        } else if (accept(lexer, '*')) {
+            is_in_segment = false;
             type = TYPE_POINTER;
             *is_function = false;
             parser->parameters.count = parameter_count;
@@ -198,6 +231,8 @@ TypeId ehc_parse_type_or_function(Parser *parser, Signature *signature, bool *is
             *is_function = true;
         } else {
             parser->nesting--;
+            parser->last_type = start;
+            parser->is_in_segment = is_in_segment;
             return type;
         }
     }
@@ -210,6 +245,8 @@ TypeId ehc_parse_type(Parser *parser)
     const char *after = lexer->cursor;
     if (scalar != NOT_MEANT && (*after == ',' || (*after == ' ' && after[1] == '%'))) {
         ehc_next_token(lexer); /* by far the commonest case */
+        parser->last_type = NO_LOCATION;
+        parser->is_in_segment = false;
         return type_in_place(scalar);
     }
     const Location location = token_location(lexer);

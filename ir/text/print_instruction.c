@@ -4,6 +4,7 @@
  *   $l  the next target, as a label  $u  where it unwinds         $f  the field
  *   $b  the next target, bare        $_  skips an operand
  *   $O  the remaining operands       $L  the remaining targets, but for an unwind label */
+#include "ir/assembly.h"
 #include "ir/text/print.h"
 
 static const char *const templates[OPCODE_COUNT] = {
@@ -167,7 +168,12 @@ static void print_call(Cursor *cursor)
         ehc_print_parameter_types(printer, signature);
         print(printer, " ");
     }
-    expand(cursor, "$v(");
+    const Assembly *assembly =
+        ehc_assembly_of(printer->module->target, ehc_called_intrinsic(printer->function, call));
+    if (assembly)
+        ehc_put_format(printer->out, "asm sideeffect \"%s\", \"%s\"", assembly->text,
+                       ehc_assembly_constraints(scratch_of(printer->function), assembly));
+    expand(cursor, assembly ? "$_(" : "$v(");
     for (uint32_t i = 0; i < signature->count; i++) {
         print_separator(printer, i);
         ehc_print_parameter(printer, &signature->parameters[i]);
@@ -178,6 +184,7 @@ static void print_call(Cursor *cursor)
         print(printer, signature->count > 0 ? ", ..." : "...");
     print(printer, ")");
     ehc_print_attributes(printer, call->flags);
+    print(printer, call->flags & FLAG_UNGUARDED ? " \"guard_nocf\"" : "");
     if (call->operands[CALL_FUNCLET] != NO_VALUE)
         expand(cursor, " [ \"funclet\"($o) ]");
     if (call->opcode == OP_INVOKE)
@@ -267,6 +274,8 @@ void ehc_print_instruction(const Printer *printer, ValueId id)
     if (value->opcode == OP_ATOMICRMW)
         print_word(printer, ehc_atomic_operation_spellings[value->variant]);
     print_operands(&(Cursor){.printer = printer, .value = value});
-    if (value->opcode == OP_ALLOCA || value->opcode == OP_LOAD || value->opcode == OP_STORE)
+    const bool is_update = value->opcode == OP_ATOMICRMW || value->opcode == OP_CMPXCHG;
+    if (value->opcode == OP_ALLOCA || value->opcode == OP_LOAD || value->opcode == OP_STORE ||
+        (is_update && ehc_is_underaligned(printer->function, value)))
         ehc_put_format(printer->out, ", align %u", alignment_of(value));
 }

@@ -1,4 +1,5 @@
 /* Writing a module: its triple, types, COMDATs, variables, aliases, functions and metadata. */
+#include "ir/attributes.h"
 #include "ir/text/print.h"
 
 static Text text_of_name(const Printer *printer, Name name)
@@ -34,6 +35,28 @@ static void print_placement(const Printer *printer, const Global *global, const 
         ehc_put_format(printer->out, "%salign %u", separator, global->alignment);
 }
 
+/* The oldest link is the last of the list, and is printed first. */
+static void print_kept_attributes(const Printer *printer, const Attribute *list)
+{
+    VECTOR(const Attribute *) links = {0};
+    for (; list; list = list->next)
+        PUSH(&printer->module->context->scratch, &links, list);
+    while (links.count > 0) {
+        const Attribute *attribute = POP(&links);
+        const Text key = text_of_name(printer, attribute->key);
+        const Text value = text_of_name(printer, attribute->value);
+        print(printer, " ");
+        if (is_bare_attribute(attribute->kind)) {
+            ehc_put_format(printer->out, value.length ? "%s(%s)" : "%s", key.bytes, value.bytes);
+            continue;
+        }
+        ehc_print_string(printer->out, key);
+        print(printer, value.length ? "=" : "");
+        if (value.length)
+            ehc_print_string(printer->out, value);
+    }
+}
+
 static void print_variable(const Printer *printer, GlobalId id)
 {
     const Global *global = global_at(printer->module, id);
@@ -44,6 +67,7 @@ static void print_variable(const Printer *printer, GlobalId id)
         ehc_print_initialiser(printer, id);
     }
     print_placement(printer, global, ", ");
+    print_kept_attributes(printer, global->attributes);
 }
 
 static void print_alias(const Printer *printer, const Global *global)
@@ -112,6 +136,7 @@ static void print_header(const Printer *printer, GlobalId id, const LocalName *a
         print(printer, signature->count > 0 ? ", ..." : "...");
     print(printer, ")");
     ehc_print_attributes(printer, global->function.attributes);
+    print_kept_attributes(printer, global->attributes);
     print_placement(printer, global, " ");
 }
 
@@ -179,12 +204,45 @@ static void print_types_and_comdats(const Printer *printer)
     }
 }
 
+/* They take the even numbers, and the linker's options take !1. */
+static void print_module_flags(const Printer *printer)
+{
+    const Module *module = printer->module;
+    Buffer nodes = {.arena = &module->context->scratch};
+    uint32_t count = 0;
+    if (module->catches_faults)
+        ehc_put_format(&nodes, "!%u = !{i32 2, !\"eh-asynch\", i32 1}\n", 2 * count++);
+    for (ModuleFlag flag = 0; flag < MODULE_FLAG_COUNT; flag++)
+        if (module->flags[flag])
+            ehc_put_format(&nodes, "!%u = !{i32 2, !\"%s\", i32 %u}\n", 2 * count++,
+                           ehc_module_flag_spellings[flag], module->flags[flag]);
+    for (const Attribute *flag = module->refused_flags; flag; flag = flag->next) {
+        ehc_put_format(&nodes, "!%u = !{i32 2, !", 2 * count++);
+        ehc_print_string(&nodes, text_of_name(printer, flag->key));
+        ehc_put_string(&nodes, ", !");
+        ehc_print_string(&nodes, text_of_name(printer, flag->value));
+        ehc_put_string(&nodes, "}\n");
+    }
+    for (uint32_t i = 0; i < count; i++)
+        ehc_put_format(printer->out, "%s!%u%s", i == 0 ? "!llvm.module.flags = !{" : ", ", 2 * i,
+                       i + 1 == count ? "}\n" : "");
+    print(printer, ehc_buffer_string(&nodes));
+}
+
+static void print_layout(const Printer *printer)
+{
+    const Alignments alignments = printer->module->alignments;
+    if (memcmp(&alignments, &USUAL_ALIGNMENTS, sizeof alignments) != 0)
+        ehc_put_format(printer->out, "target datalayout = \"e-%s-i64:%d-i128:%d-f64:%d\"\n",
+                       printer->module->target == TARGET_X64 ? "m:w" : "m:x-p:32:32",
+                       8 * alignments.of_i64, 8 * alignments.of_i128, 8 * alignments.of_double);
+}
+
 static void print_metadata(const Printer *printer)
 {
     const Module *module = printer->module;
     start_paragraph(printer);
-    if (module->catches_faults)
-        print(printer, "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"eh-asynch\", i32 1}\n");
+    print_module_flags(printer);
     if (module->linker_options.count == 0)
         return;
     print(printer, "!llvm.linker.options = !{!1}\n!1 = !{");
@@ -200,7 +258,8 @@ static void print_functions(const Printer *printer, const GlobalList *globals)
     bool follows_declaration = false;
     FOR_EACH (const GlobalId, id, globals) {
         const Function *body = global_body(printer->module, *id);
-        if (global_at(printer->module, *id)->kind != GLOBAL_FUNCTION)
+        const Global *global = global_at(printer->module, *id);
+        if (global->kind != GLOBAL_FUNCTION || is_assembly_intrinsic(global->function.intrinsic))
             continue;
         if (body || !follows_declaration)
             start_paragraph(printer);
@@ -241,6 +300,7 @@ void ehc_print_module(Buffer *out, const Module *module)
     const ArenaMark mark = ehc_arena_mark(scratch);
     const Printer printer = start_printer(out, module);
     const GlobalList globals = ehc_globals_in_source_order(module, scratch);
+    print_layout(&printer);
     ehc_put_format(out, "target triple = \"%s\"\n\n", ehc_triple_of(module->target));
     print_types_and_comdats(&printer);
     start_paragraph(&printer);

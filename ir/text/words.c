@@ -11,71 +11,18 @@ static const char promises[] =
     "reassoc samesign";
 
 static const char harmless_attributes[] =
-    "alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures "
+    "allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures "
     "cold convergent dead_on_return dead_on_unwind default dereferenceable dereferenceable_or_null "
     "disable_sanitizer_instrumentation dso_local dso_preemptable elementtype "
     "externally_initialized hidden hot "
     "immarg inaccessiblemem_or_argmemonly inaccessiblememonly initializes inlinehint "
     "local_unnamed_addr memory minsize mustprogress noalias nobuiltin nocallback nocapture "
     "nocf_check nocreateundeforpoison noduplicate noext nofpclass nofree noimplicitfloat noinline "
-    "nomerge nonlazybind nonnull noprofile norecurse noredzone nosanitize_bounds "
+    "nodivergencesource nomerge nonlazybind nonnull noprofile norecurse noredzone "
+    "nosanitize_bounds "
     "nosanitize_coverage nosync noundef null_pointer_is_valid optdebug optforfuzzing optnone "
     "optsize protected range readnone readonly returned skipprofile speculatable unnamed_addr "
     "uwtable vscale_range willreturn writable writeonly";
-
-/* A word that ends in a point stands for all names that begin with it. */
-static const struct {
-    const char *words;
-    const char *reason;
-} refusals[] = {
-    {"half bfloat x86_fp80 fp128 ppc_fp128",
-     "the floating-point types are float and double; use one of those"},
-    {"asm module callbr naked", "ehc has no assembler; move the assembly to a file of its own"},
-    {"ssp sspstrong sspreq", "ehc adds no stack protector; compile with -fno-stack-protector"},
-    {"va_arg", "read variadic arguments through the pointer that llvm.va_start stores"},
-    {"addrspace addrspacecast",
-     "there is one address space; use plain pointers, without __ptr32, __ptr64 or a segment"},
-    {"x86_64_sysvcc x86_regcallcc x86_intrcc intel_ocl_bicc preserve_mostcc preserve_allcc "
-     "preserve_nonecc swiftcc swifttailcc ghccc anyregcc cxx_fast_tlscc cc "
-     "swiftself swifterror swiftasync",
-     "use the convention __cdecl, __stdcall, __fastcall, __thiscall or __vectorcall"},
-    {"strictfp llvm.experimental.constrained. llvm.get.rounding llvm.set.rounding llvm.flt.rounds",
-     "ehc assumes the default floating-point environment; compile without -ffp-model=strict, "
-     "-frounding-math and FENV_ACCESS, and ask fegetround for the mode"},
-    {"sanitize_address sanitize_hwaddress sanitize_memory sanitize_thread sanitize_memtag "
-     "no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit safestack llvm.asan.",
-     "ehc has no sanitizers; compile without -fsanitize"},
-    {"llvm.type.test llvm.public.type.test llvm.type.checked.load",
-     "it needs the whole program; compile without -fwhole-program-vtables and -fsanitize=cfi"},
-    {"llvm.eh.sjlj.", "use the C library's setjmp and longjmp"},
-    {"llvm.x86.", "write the operation in plain C, or compile its function with another compiler"},
-    {"cfguard ehcontguard", "ehc writes no guard tables; compile without /guard and -mguard"},
-    {"NumRegisterParameters", "compile without -mregparm"},
-};
-
-/* Takes the next word from a list of words parted by spaces. */
-static Text take_word(const char **list)
-{
-    const Text word = {*list, strcspn(*list, " ")};
-    *list += word.length + (word.bytes[word.length] == ' ');
-    return word;
-}
-
-static bool stands_for(Text listed, Text word)
-{
-    if (listed.bytes[listed.length - 1] == '.')
-        word.length = MIN(word.length, listed.length);
-    return text_equals(listed, word);
-}
-
-const char *ehc_refusal_of(Text word)
-{
-    for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        for (const char *list = refusals[i].words; *list;)
-            if (stands_for(take_word(&list), word))
-                return refusals[i].reason;
-    return NULL;
-}
 
 static void enter(Vocabulary *vocabulary, Text text, Meaning meaning, uint32_t value)
 {
@@ -98,8 +45,8 @@ static void enter_table(Vocabulary *vocabulary, Meaning meaning, const char *con
 
 static void enter_list(Vocabulary *vocabulary, Meaning meaning, const char *list)
 {
-    while (*list)
-        enter(vocabulary, take_word(&list), meaning, 0);
+    for (Text rest = text_of(list); rest.length > 0;)
+        enter(vocabulary, take_field(&rest, ' '), meaning, 0);
 }
 
 static void enter_types(Vocabulary *vocabulary)
@@ -136,6 +83,7 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
     enter_table(vocabulary, MEANS_PASSING, ehc_passing_spellings, PASSING_COUNT);
     enter_list(vocabulary, MEANS_PROMISE, promises);
     enter_list(vocabulary, MEANS_HARMLESS, harmless_attributes);
+    enter_list(vocabulary, MEANS_KEPT, "ssp sspstrong sspreq alignstack");
 
     /* Other names for the same things. */
     enter(vocabulary, text_of("noduplicates"), MEANS_SELECTION, SELECT_NO_DUPLICATES);

@@ -13,6 +13,7 @@
     X(DATALAYOUT, "datalayout") X(DECLARE, "declare") X(DEFINE, "define") \
     X(DISTINCT, "distinct") X(DLLEXPORT, "dllexport") X(DLLIMPORT, "dllimport") \
     X(FALSE, "false") X(FROM, "from") X(GLOBAL, "global") X(INREG, "inreg") X(LABEL, "label") \
+    X(MODULE, "module") \
     X(MUSTTAIL, "musttail") X(NONE, "none") X(NORETURN, "noreturn") X(NOTAIL, "notail") \
     X(NOUNWIND, "nounwind") X(NULL, "null") X(OPAQUE, "opaque") X(PERSONALITY, "personality") \
     X(POISON, "poison") X(RETURNS_TWICE, "returns_twice") X(SECTION, "section") \
@@ -41,6 +42,7 @@ typedef enum {
     MEANS_PASSING,
     MEANS_PROMISE,  /* a flag such as `nsw`, which only helps optimisers */
     MEANS_HARMLESS, /* an attribute that cannot change what a program does */
+    MEANS_KEPT,     /* one of those in attributes.h */
     MEANING_COUNT
 } Meaning;
 
@@ -60,9 +62,6 @@ typedef struct {
 Vocabulary *ehc_make_vocabulary(Arena *arena);
 
 extern const char *const ehc_keyword_spellings[KEYWORD_COUNT];
-
-/* Why ehc refuses a word of LLVM's, and what to do about it; null for any other word. */
-const char *ehc_refusal_of(Text word);
 
 /* The first `count` of eight bytes, with the others zero, in the host's byte order. */
 static inline uint64_t leading_bytes(const char *bytes, size_t count)

@@ -55,9 +55,10 @@ static void judge_error(void *user, const Diagnostic *diagnostic)
 {
     Trial *trial = user;
     const char *message = diagnostic->message;
-    if (++trial->error_count > 1 || message[0] == '\0' ||
-        text_starts_with(text_of(message), "internal error"))
-        blame(trial, "a refusal must be one clear message", message);
+    const bool is_extra = ++trial->error_count > 1 && !strstr(message, " is not supported: ");
+    if (is_extra || message[0] == '\0' || text_starts_with(text_of(message), "internal error"))
+        blame(trial, "a refusal must be one clear message, or a list of what is not supported",
+              message);
     else if (trial->duty && !strstr(message, "out of memory"))
         blame(trial, trial->duty, message);
 }

@@ -13,7 +13,8 @@ reads_back() {
         is_sound bytes.obj &&
         llvm-objdump-22 -d -z -M intel --no-show-raw-insn --no-leading-addr --no-print-imm-hex \
             bytes.obj >listing &&
-        tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' | sed '/^lock$/{N;s/\n/ /;}' |
+        tr -s '\t ' ' ' <listing | sed -n 's/ [#<].*//; s/^ //p' |
+        sed '/^lock$/{N;s/\n/ /;}; s/^\(rep [a-z]*\) .*/\1/' |
         diff expected -
 }
 

@@ -4,6 +4,9 @@
 
 #include "transforms/analyses.h"
 
+/* Notes in the signatures of a function and its calls what "target-features" does to them. */
+void ehc_follow_features(Function *function);
+
 /* Afterwards a vector has 128 bits and lanes of whole bytes, and is only moved: loaded, stored,
  * passed, returned, or kept in a phi or an aggregate. */
 bool ehc_split_vectors(Function *function, Analyses *analyses);

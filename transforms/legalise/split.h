@@ -28,7 +28,7 @@ typedef struct {
 
     /* What a type that is cut travels as, to and from a function: an array or a vector with room
      * for each piece, or an array of such vectors. */
-    TypeId (*passed_as)(Module *module, TypeId type);
+    TypeId (*passed_as)(Module *module, TypeId type, bool avoids_xmm);
 
     /* The pieces of an instruction's result. It may change the instruction in place instead. */
     Pieces (*compute)(Splitter *splitter, const Value *instruction);

@@ -33,11 +33,8 @@ TypeId ehc_passed_type(Splitter *splitter, TypeId type)
 {
     if (ehc_count_pieces(splitter, type) == 0)
         return type;
-    const Cut cut = cut_of(splitter, type);
-    if (cut.count > 0)
-        return splitter->avoids_xmm
-                   ? ehc_array_type(splitter->module, NO_LOCATION, cut.type, cut.count)
-                   : splitter->rules->passed_as(splitter->module, type);
+    if (cut_of(splitter, type).count > 0)
+        return splitter->rules->passed_as(splitter->module, type, splitter->avoids_xmm);
     const uint64_t key = pair_key(splitter->avoids_xmm, type);
     if (ehc_map_get(&splitter->passed_types, key) == TYPE_VOID) {
         const TypeId passed = passed_aggregate(splitter, type);

@@ -32,8 +32,9 @@ static Cut cut_into_words(const Module *module, TypeId type)
     return is_too_wide(module, type) ? words_in(module, type) : (Cut){0};
 }
 
-static TypeId integer_passed_as(Module *module, TypeId type)
+static TypeId integer_passed_as(Module *module, TypeId type, bool avoids_xmm)
 {
+    (void)avoids_xmm;
     return ehc_array_type(module, NO_LOCATION, word_type(module), words_in(module, type).count);
 }
 

@@ -14,16 +14,26 @@ static Cut cut_into_lanes(const Module *module, TypeId type)
     return (Cut){lane_count(module, type), lane_type(module, type), lane_type(module, type)};
 }
 
+/* A lane of several words is rounded up to a power of two, though a plain integer is not. */
+static TypeId as_scalars(Module *module, TypeId lane, uint32_t count)
+{
+    if (is_integer_type(lane) && lane > word_type(module))
+        lane = ehc_integer_type(module, NO_LOCATION, next_power_of_two(lane));
+    return ehc_array_type(module, NO_LOCATION, lane, count);
+}
+
 /* The rule is LLVM's for SSE2, so that its code and ours can call each other:
  *
  *   <2 x float>, <3 x float>   one register, with lanes to spare
  *   <4 x i1>, <4 x i24>        one register, with wider lanes
  *   <8 x float>                two registers
  *   <1 x i64>, <3 x i8>, <3 x double>, <32 x i1>, <2 x i128>      each lane as a scalar */
-static TypeId vector_passed_as(Module *module, TypeId type)
+static TypeId vector_passed_as(Module *module, TypeId type, bool avoids_xmm)
 {
     const TypeId lane = lane_type(module, type);
     const uint32_t count = lane_count(module, type);
+    if (avoids_xmm)
+        return as_scalars(module, lane, count);
     const uint32_t width = bit_width(module, lane);
     const uint32_t total = count * width;
     const bool has_usual_lanes = is_power_of_two(width) && width >= TYPE_I8 && width <= TYPE_I64;
@@ -37,7 +47,7 @@ static TypeId vector_passed_as(Module *module, TypeId type)
     }
     if (halves_evenly && total < REGISTER_BITS && REGISTER_BITS / count >= TYPE_I8)
         return ehc_vector_type(module, NO_LOCATION, (TypeId)(REGISTER_BITS / count), count);
-    return ehc_array_type(module, NO_LOCATION, lane, count);
+    return as_scalars(module, lane, count);
 }
 
 /* Whether a variable index names a lane. A narrow index cannot name them all. */
@@ -197,6 +207,27 @@ static ValueId count_zero_lanes(const Expansion *at, Pieces lanes)
     return count;
 }
 
+static Pieces gather_signs(const Splitter *splitter, Pieces lanes)
+{
+    const Pieces signs = ehc_new_pieces(splitter, lanes.count);
+    for (uint32_t i = 0; i < lanes.count; i++)
+        signs.items[i] = test_zero(&splitter->at, ICMP_SLT, lanes.items[i]);
+    return ehc_regroup_bits(splitter, signs, splitter->at.type, 1);
+}
+
+/* cvtsd2si gives the least integer for whatever does not fit. */
+static ValueId round_lane(const Expansion *at, ValueId lane)
+{
+    const ValueId given = convert(at, OP_FPEXT, TYPE_DOUBLE, lane);
+    const ValueId rounded = ehc_call_intrinsic(at, INTRINSIC_RINT, TYPE_DOUBLE, &given, 1);
+    const ValueId size = ehc_call_intrinsic(at, INTRINSIC_FABS, TYPE_DOUBLE, &rounded, 1);
+    const ValueId fits = ehc_emit_fcmp(&at->builder, FCMP_OLT, size,
+                                       real(at, at->type == TYPE_I32 ? 0x1p31 : 0x1p63));
+    const ValueId whole = convert(at, OP_FPTOSI, at->type, rounded);
+    return choose(at, fits, whole,
+                  number(at, at->type, at->type == TYPE_I32 ? INT32_MIN : INT64_MIN));
+}
+
 static Pieces compute_intrinsic(Splitter *splitter)
 {
     const Expansion *at = &splitter->at;
@@ -205,6 +236,10 @@ static Pieces compute_intrinsic(Splitter *splitter)
     if (at->intrinsic == INTRINSIC_CTTZ_LANES)
         return ehc_one_piece(splitter,
                              count_zero_lanes(at, ehc_pieces_of(splitter, at->arguments[0])));
+    if (at->intrinsic == INTRINSIC_SIGN_MASK)
+        return gather_signs(splitter, ehc_pieces_of(splitter, at->arguments[0]));
+    if (at->intrinsic == INTRINSIC_ROUND_LANE_32 || at->intrinsic == INTRINSIC_ROUND_LANE_64)
+        return ehc_one_piece(splitter, round_lane(at, whole_of(splitter, at->arguments[0])));
     return call_for_each_lane(splitter);
 }
 
@@ -233,5 +268,6 @@ static Pieces compute_lanes(Splitter *splitter, const Value *instruction)
 bool ehc_split_vectors(Function *function, Analyses *analyses)
 {
     static const SplitRules rules = {cut_into_lanes, vector_passed_as, compute_lanes};
+    ehc_follow_features(function);
     return function->module->has_vectors && ehc_split_values(function, analyses, &rules);
 }

@@ -39,8 +39,8 @@ static void rename_registers(const Allocator *allocator)
             instruction->opcode == X_RESUME ||
             (is_copy(instruction) && instruction->result == instruction->right))
             instruction->opcode = X_DELETED;
-        else
-            piece->written |= set_of(instruction->result);
+        else if (instruction->opcode != X_BEGIN)
+            piece->written |= set_of(instruction->result) | instruction->writes;
     }
 }
 

@@ -2,6 +2,7 @@
  * stack pointer does not move between calls. */
 #include "codegen/x86/select/selector.h"
 
+#include "analysis/queries.h"
 #include "codegen/coff/names.h"
 
 enum { MAX_REGISTER_ARGUMENTS = 12 };
@@ -216,6 +217,14 @@ Instruction *ehc_emit_call_to(Selector *selector, Operand target)
     return operate(selector, X_CALL, selector->word, NO_REGISTER, NO_REGISTER, target);
 }
 
+void ehc_call_with_rcx(Selector *selector, Operand target, Register argument)
+{
+    move(selector, selector->word, RCX, in_register(argument));
+    Instruction *call = ehc_emit_call_to(selector, target);
+    call->reads = ONLY(RCX);
+    call->writes = selector->machine->processor->clobbered;
+}
+
 /* For inalloca the stack pointer is moved up to the block, which lies just above the usual area. */
 static void finish_call(Call *call, Operand target, const Value *written, ValueId result)
 {
@@ -234,6 +243,7 @@ static void finish_call(Call *call, Operand target, const Value *written, ValueI
     const RegisterSet loaded = load_registers(call);
     ehc_enter_call_state(selector, written);
     Instruction *instruction = ehc_emit_call_to(selector, target);
+    instruction->variant = written && returns_twice(selector->function, written);
     instruction->reads = loaded;
     instruction->writes = selector->machine->processor->clobbered;
     if (level)
@@ -258,7 +268,11 @@ static void finish_tail_call(const Call *call, Operand target)
     Selector *selector = call->selector;
     if (selector->machine->frame.forced_alignment != 0)
         FAIL_AT(selector->function, selector->current,
-                "a function with an over-aligned catch object cannot make a musttail call");
+                "a function that realigns its stack, for a catch object or by an attribute, cannot "
+                "make a musttail call");
+    if (selector->machine->frame.kept & selector->machine->processor->clobbered)
+        FAIL_AT(selector->function, selector->current,
+                "a function that keeps all registers cannot make a musttail call");
     ehc_unlink_node(selector);
     RegisterSet loaded = load_registers(call);
     Register kept = selector->first_forwarded;
@@ -279,15 +293,40 @@ static void finish_tail_call(const Call *call, Operand target)
         loaded;
 }
 
-static Operand call_target(Selector *selector, ValueId callee)
+Operand ehc_call_target(Selector *selector, GlobalId global)
 {
-    const GlobalId global = ehc_global_of(selector->function, callee);
-    if (global == NO_GLOBAL || ehc_is_thread_local(selector->module, global))
-        return in_register(ehc_in_register(selector, callee, 0));
     const SymbolId pointer = ehc_pointer_symbol(selector->emitter, global);
     if (pointer != NO_SYMBOL)
         return in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0));
     return directly(ehc_global_memory(selector, (Address){global, 0}));
+}
+
+static bool is_direct(const Selector *selector, ValueId callee)
+{
+    const GlobalId global = ehc_global_of(selector->function, callee);
+    return global != NO_GLOBAL && !ehc_is_thread_local(selector->module, global);
+}
+
+/* /guard:cf. The loader points two variables at routines that end the process unless a target is
+ * listed. x86 calls the one first, with the target in ECX. x64 calls the other in the target's
+ * stead, with the target in RAX. */
+static bool is_guarded(const Selector *selector, const Value *call)
+{
+    return selector->module->flags[MODULE_GUARDS_CALLS] >= GUARD_WITH_CHECKS &&
+           !(call->flags & FLAG_UNGUARDED) && !is_direct(selector, call->operands[CALL_CALLEE]);
+}
+
+static Operand choose_target(Call *call, const Value *written)
+{
+    Selector *selector = call->selector;
+    const ValueId callee = written->operands[CALL_CALLEE];
+    if (is_direct(selector, callee))
+        return ehc_call_target(selector, ehc_global_of(selector->function, callee));
+    const Operand pointer = in_register(ehc_in_register(selector, callee, 0));
+    if (!selector->is_64_bit || !is_guarded(selector, written))
+        return pointer;
+    pass_operand(call, (Place){.reg = RAX}, selector->word, pointer);
+    return in_memory(ehc_runtime_memory(selector, "__guard_dispatch_icall_fptr"));
 }
 
 static Call start_call(Selector *selector, const Signature *signature)
@@ -325,13 +364,19 @@ void ehc_select_call(Selector *selector, ValueId id)
     }
     Call call = start_call(selector, signature_at(selector->module, value->signature));
     call.is_tail = value->flags & FLAG_MUST_TAIL;
-    if (call.is_tail)
+    if (call.is_tail) {
         call.lifted = selector->machine->frame.popped_bytes - ehc_popped_by_callee(selector, value);
+        ehc_check_cookie(selector);
+    }
+    if (!selector->is_64_bit && is_guarded(selector, value))
+        ehc_call_with_rcx(selector,
+                          in_memory(ehc_runtime_memory(selector, "__guard_check_icall_fptr")),
+                          ehc_in_register(selector, value->operands[CALL_CALLEE], 0));
     pass_arguments(&call, value->operands + CALL_ARGUMENTS);
     if (selector->machine->returns_twice)
         call.placer.stack_size =
             MAX(call.placer.stack_size, ehc_pass_longjmp_data(selector, value));
-    const Operand target = call_target(selector, value->operands[CALL_CALLEE]);
+    const Operand target = choose_target(&call, value);
     if (call.is_tail)
         finish_tail_call(&call, target);
     else

@@ -5,7 +5,7 @@ Label ehc_local_label(Selector *selector)
 {
     const LabelInfo block = selector->machine->labels.items[selector->block];
     return (Label)PUSH(selector->machine->arena, &selector->machine->labels,
-                       (LabelInfo){block.frequency, block.inner_loop, false});
+                       (LabelInfo){block.frequency, .inner_loop = block.inner_loop});
 }
 
 void ehc_mark(Selector *selector, MachineOpcode opcode, Label label)

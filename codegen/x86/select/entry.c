@@ -52,10 +52,30 @@ static void plan_argument(Selector *selector, ValueId argument, uint32_t part, P
         selector->result_pointer = ehc_result_register(selector, argument);
 }
 
+static RegisterSet registers_of_result(const Selector *selector)
+{
+    const ResultPlaces places =
+        ehc_place_result(selector->module, signature_of(selector->function));
+    RegisterSet set = places.count == 0 && selector->result_pointer ? ONLY(RAX) : 0;
+    for (uint32_t i = 0; i < places.count; i++)
+        set |= set_of(ehc_result_place(&places, i));
+    return set;
+}
+
+static RegisterSet registers_to_keep(const Selector *selector)
+{
+    const Processor *processor = selector->machine->processor;
+    const bool keeps_all =
+        has_attribute(selector->machine, KEPT_KEEPS_REGISTERS) ||
+        (selector->is_64_bit && signature_of(selector->function)->convention == CONVENTION_COLD);
+    return processor->usable & ~(keeps_all ? registers_of_result(selector) : processor->clobbered);
+}
+
 void ehc_plan_arguments(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
     const Placer placer = place_arguments(selector, plan_argument);
+    machine->frame.kept = registers_to_keep(selector);
     if (placer.stack_size > LARGEST_ARGUMENT_AREA)
         FAIL_AT(selector->function, FIRST_ARGUMENT, "the arguments of this function are too large");
     selector->named_bytes = (uint32_t)placer.stack_size;
@@ -154,11 +174,10 @@ Operand ehc_passed_part(Selector *selector, const Parameter *parameter, ValueId 
     return ehc_register_or_immediate(selector, id, part);
 }
 
-static RegisterSet pass_result(Selector *selector, ValueId value)
+static void pass_result(Selector *selector, ValueId value)
 {
     const Signature *signature = signature_of(selector->function);
     const ResultPlaces places = ehc_place_result(selector->module, signature);
-    RegisterSet loaded = 0;
     if (places.is_indirect)
         ehc_store_value(selector, based(selector->result_pointer, 0), value);
     for (uint32_t i = places.count; i-- > 0;)
@@ -170,13 +189,22 @@ static RegisterSet pass_result(Selector *selector, ValueId value)
             move(selector, 4, RAX, ehc_passed_part(selector, &signature->result, value, i));
         else if (reg != NO_REGISTER)
             ehc_copy_part(selector, reg, value, i);
-        loaded |= set_of(reg);
     }
-    if (places.count == 0 && selector->result_pointer != NO_REGISTER) {
+    if (places.count == 0 && selector->result_pointer != NO_REGISTER)
         move(selector, selector->word, RAX, in_register(selector->result_pointer));
-        loaded = ONLY(RAX);
-    }
-    return loaded;
+}
+
+/* "zero-call-used-regs" may ask for fewer: only those that were used, or that can hold arguments.
+ */
+static RegisterSet zero_registers(Selector *selector, RegisterSet spared)
+{
+    const char *which = ehc_attribute_text(selector->machine, KEPT_ZEROES_REGISTERS);
+    RegisterSet zeroed = *which ? selector->machine->processor->clobbered & ~spared : 0;
+    if (strstr(which, "gpr"))
+        zeroed &= GENERAL_REGISTERS;
+    for (RegisterSet rest = zeroed; rest; rest &= rest - 1)
+        emit(selector, (Instruction){.opcode = X_ZERO, .result = first_register(rest)});
+    return zeroed;
 }
 
 void ehc_select_return(Selector *selector, const Value *ret)
@@ -184,9 +212,11 @@ void ehc_select_return(Selector *selector, const Value *ret)
     const Frame *frame = &selector->machine->frame;
     if (value_of(selector, ret->previous)->flags & FLAG_MUST_TAIL)
         return;
+    ehc_check_cookie(selector);
     ehc_unlink_node(selector);
-    const RegisterSet loaded =
-        pass_result(selector, ret->operand_count ? ret->operands[0] : NO_VALUE);
+    pass_result(selector, ret->operand_count ? ret->operands[0] : NO_VALUE);
+    RegisterSet loaded = registers_of_result(selector);
+    loaded |= zero_registers(selector, loaded);
     const uint32_t popped = frame->forced_alignment ? 0 : frame->popped_bytes;
     const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
     emit(selector, (Instruction){.opcode = X_LEAVE, .immediate = (int32_t)lifted});

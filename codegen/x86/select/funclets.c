@@ -51,6 +51,7 @@ static void start_piece(Selector *selector)
         if (machine->frame.unwind_help != NO_SLOT)
             ehc_update(selector, X_MOV, 8, in_slot(machine->frame.unwind_help),
                        immediate(UNWIND_HELP_AT_REST));
+        ehc_store_cookie(selector);
         ehc_note_stack_level(selector);
         ehc_link_node(selector);
     } else {
@@ -68,6 +69,7 @@ void ehc_start_block(Selector *selector)
     const bool is_resumption = selector->piece->has_continuations && is_resumed(selector, block);
     selector->machine->labels.items[block].is_pinned =
         is_entry || is_resumption || described->label;
+    selector->machine->labels.items[block].is_continuation = is_resumption;
     ehc_mark(selector, X_LABEL, (Label)block);
     if (is_entry)
         start_piece(selector);

@@ -182,7 +182,7 @@ bool ehc_select_update(Selector *selector, const Value *store)
     const uint32_t size = (uint32_t)value->type / 8;
     if ((opcode != OP_ADD && opcode != OP_SUB && opcode != OP_AND && opcode != OP_OR &&
          opcode != OP_XOR) ||
-        !is_power_of_two(size) || size > selector->word ||
+        !is_power_of_two(value->type) || size == 0 || size > selector->word ||
         !ehc_is_local_single_use(selector, store->operands[0], opcode))
         return false;
     const bool swaps = !loads_from(selector, value->operands[0], pointer, size);

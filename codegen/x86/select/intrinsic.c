@@ -11,8 +11,15 @@ static void select_block_operation(Selector *selector, const Value *call, Intrin
     for (uint32_t i = 0; i < COUNT_OF(words); i++)
         words[i] =
             ehc_extended(selector, call->operands[CALL_ARGUMENTS + i], ZERO_EXTEND, selector->word);
-    ehc_call_routine(selector, ehc_intrinsics[intrinsic].name, CONVENTION_C, NO_VALUE, words,
-                     COUNT_OF(words));
+    const GlobalId callee = ehc_global_of(selector->function, call->operands[CALL_CALLEE]);
+    if (!strstr(global_name(selector->module, callee), ".inline"))
+        ehc_call_routine(selector, ehc_intrinsics[intrinsic].name, CONVENTION_C, NO_VALUE, words,
+                         COUNT_OF(words));
+    else if (intrinsic == INTRINSIC_MEMSET) /* these two may be the library's own code */
+        ehc_run_assembly(selector, INTRINSIC_FILL_8, (Register[]){words[0], words[2], words[1]},
+                         NO_REGISTER);
+    else
+        ehc_run_assembly(selector, INTRINSIC_COPY_8, words, NO_REGISTER);
 }
 
 static void select_frame_address(Selector *selector, ValueId id, Register result)
@@ -21,11 +28,7 @@ static void select_frame_address(Selector *selector, ValueId id, Register result
     if (levels->opcode != OP_INTEGER || levels->bits > (selector->is_64_bit ? 0 : 255))
         FAIL_AT(selector->function, id, "on this target the frames of callers cannot be found");
     selector->machine->frame.has_frame_pointer = true;
-    if (selector->is_64_bit && selector->piece->kind != PIECE_PARENT)
-        move(selector, 8, result,
-             selector->piece->moves_stack ? ehc_stack_at_entry(selector) : in_register(RSP));
-    else
-        load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
+    load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
     /* The piece that aligns the stack has a frame of its own, which is no caller's. */
     const bool passes_aligner = levels->bits > 0 && selector->machine->frame.forced_alignment != 0;
     for (uint64_t i = 0; i < levels->bits + passes_aligner; i++)
@@ -123,18 +126,6 @@ static void select_checked_product(Selector *selector, const ValueId *arguments,
     ehc_set_if(selector, IF_OVERFLOW, nth(result, 1));
 }
 
-static void read_time_stamp(Selector *selector, Register result)
-{
-    const Register low = selector->is_64_bit ? temporary(selector, 8) : result;
-    const Register high = selector->is_64_bit ? temporary(selector, 8) : nth(result, 1);
-    emit(selector, (Instruction){.opcode = X_RDTSC, .writes = ONLY(RAX) | ONLY(RDX)});
-    move(selector, selector->word, low, in_register(RAX));
-    move(selector, selector->word, high, in_register(RDX));
-    if (selector->is_64_bit)
-        operate(selector, X_OR, 8, result, low,
-                in_register(ehc_compute(selector, X_SHL, 8, high, immediate(32))));
-}
-
 static void select_rotation(Selector *selector, const Value *call, Register result,
                             MachineOpcode opcode)
 {
@@ -208,10 +199,6 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
     case INTRINSIC_RECOVER_FRAME: /* frames are laid out so that the runtime passes just that */
         ehc_copy_part(selector, result, arguments[1], 0);
         break;
-    case INTRINSIC_TIME_STAMP:
-    case INTRINSIC_CYCLE_COUNTER:
-        read_time_stamp(selector, result);
-        break;
     default:
         select_computation(selector, id, intrinsic, result);
     }
@@ -229,13 +216,6 @@ static void select_va_copy(Selector *selector, const ValueId *lists)
     const Memory to = ehc_select_address(selector, lists[0]);
     ehc_copy_bytes(selector, to, ehc_select_address(selector, lists[1]), selector->word);
 }
-
-/* The one instruction that an intrinsic is, or X_DELETED. */
-static const MachineOpcode single_instructions[INTRINSIC_COUNT] = {
-    [INTRINSIC_TRAP] = X_UD2,           [INTRINSIC_CHECK_TRAP] = X_UD2,
-    [INTRINSIC_DEBUG_TRAP] = X_INT3,    [INTRINSIC_FULL_FENCE] = X_MFENCE,
-    [INTRINSIC_STORE_FENCE] = X_MFENCE, [INTRINSIC_LOAD_FENCE] = X_LFENCE,
-    [INTRINSIC_PAUSE] = X_PAUSE};
 
 void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
 {
@@ -265,9 +245,7 @@ void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic)
     case INTRINSIC_SEH_SCOPE_END:
         break;
     default:
-        if (single_instructions[intrinsic] != X_DELETED)
-            emit(selector, (Instruction){.opcode = (uint8_t)single_instructions[intrinsic]});
-        else if (selector->facts[id].reg != NO_REGISTER)
+        if (!ehc_select_processor_intrinsic(selector, id, intrinsic) && selector->facts[id].reg)
             select_with_result(selector, id, intrinsic);
     }
 }

@@ -47,10 +47,11 @@ static void store_part(Selector *selector, Memory memory, ValueId id, uint32_t i
     const int64_t float_bits = sign_extend(value->bits, 8 * size);
     if (value->opcode == OP_FLOAT && size <= selector->word && fits_signed(float_bits, 32)) {
         ehc_update(selector, X_MOV, size, memory, immediate(float_bits));
-    } else if (type == TYPE_I1) { /* in memory it is 0 or 1 */
-        store_integer(
-            selector, memory, size,
-            ehc_compute(selector, X_AND, 4, ehc_in_register(selector, id, index), immediate(1)));
+    } else if (is_integer_type(type) && type % 8 != 0) { /* in memory its spare bits are zeros */
+        const uint32_t whole = operating_size(selector, type);
+        const Register bits = ehc_in_register(selector, id, index);
+        const Operand mask = ehc_constant_operand(selector, whole, zero_extend(UINT64_MAX, type));
+        store_integer(selector, memory, size, ehc_compute(selector, X_AND, whole, bits, mask));
     } else if (is_power_of_two(size)) {
         ehc_update(selector, X_MOV, size, memory, ehc_register_or_immediate(selector, id, index));
     } else {

@@ -33,6 +33,7 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
         piece->moves_stack = machine->frame.has_frame_pointer = true;
     if (!is_call(value))
         return;
+    selector->makes_calls |= ehc_called_intrinsic(selector->function, value) == NOT_INTRINSIC;
     if (value->flags & FLAG_MUST_TAIL) {
         selector->makes_tail_calls = true;
         machine->frame.popped_bytes =
@@ -45,6 +46,24 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
         ehc_called_intrinsic(selector->function, value) == INTRINSIC_LOCAL_RECOVER;
     if (returns_twice(selector->function, value))
         machine->returns_twice = machine->frame.has_frame_pointer = true;
+}
+
+static void obey_attributes(Selector *selector)
+{
+    MachineFunction *machine = selector->machine;
+    Frame *frame = &machine->frame;
+    const uint32_t usual = machine->processor->stack_alignment;
+    const uint32_t asked = ehc_attribute_number(machine, KEPT_STACK_ALIGNMENT, 0);
+    frame->has_frame_pointer |=
+        has_attribute(machine, KEPT_FRAME_POINTER) &&
+        (selector->makes_calls ||
+         strcmp(ehc_attribute_text(machine, KEPT_FRAME_POINTER), "non-leaf") != 0);
+    frame->call_alignment = MAX(asked, usual);
+    if ((asked > 0 || has_attribute(machine, KEPT_STACK_REALIGNMENT)) &&
+        frame->call_alignment > selector->word) {
+        frame->forced_alignment = frame->call_alignment;
+        frame->has_frame_pointer = true;
+    }
 }
 
 static void gather_facts(Selector *selector)
@@ -234,7 +253,9 @@ void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Lay
     RESERVE(arena, &selected.spans, function->values.count + function->blocks.count);
 
     gather_facts(&selector);
+    obey_attributes(&selector);
     ehc_assign_slots(&selector);
+    ehc_plan_protector(&selector);
     ehc_plan_funclets(&selector);
     ehc_plan_phis(&selector);
     ehc_plan_arguments(&selector);

@@ -63,7 +63,7 @@ typedef struct {
 
     ValueFacts *facts;
     SlotId *padded_slots; /* by value: those of the allocas whose address is rounded up */
-    bool has_argument_blocks, makes_tail_calls;
+    bool has_argument_blocks, makes_calls, makes_tail_calls;
     bool calls_tailcc;    /* x64: the callee may leave its return address elsewhere than it was */
     bool recovers_locals; /* it works for another function, as a filter or an outlined cleanup */
     Map block_depths; /* inalloca block -> how far it starts below the top of its piece's blocks */
@@ -78,7 +78,9 @@ typedef struct {
     uint32_t named_bytes;     /* of the function's own arguments */
     RegisterSet forwarded;    /* what a variadic function hands on in a musttail call, */
     Register first_forwarded; /* and where it keeps them */
-    SlotId transfer;          /* eight bytes, for moves between kinds of register */
+    SlotId guard_slot;        /* of the /GS cookie, if the frame has one */
+    GlobalId cookie_check;
+    SlotId transfer; /* eight bytes, for moves between kinds of register */
 
     Code code; /* in the order selected */
     BlockId block;
@@ -314,6 +316,13 @@ uint32_t ehc_popped_by_callee(const Selector *selector, const Value *call);
 void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
                       const Register *words, uint32_t count);
 Instruction *ehc_emit_call_to(Selector *selector, Operand target);
+Operand ehc_call_target(Selector *selector, GlobalId function);
+void ehc_call_with_rcx(Selector *selector, Operand target, Register argument);
+
+/* protector.c. The last two do nothing in a frame without a cookie. */
+void ehc_plan_protector(Selector *selector);
+void ehc_store_cookie(Selector *selector);
+void ehc_check_cookie(Selector *selector);
 
 /* entry.c */
 void ehc_check_argument_alignment(const Selector *selector, const Parameter *parameter);
@@ -356,5 +365,10 @@ uint32_t ehc_pass_longjmp_data(Selector *selector, const Value *call);
 
 /* intrinsic.c */
 void ehc_select_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic);
+
+/* processor.c. The first says whether the intrinsic was one of its own. */
+bool ehc_select_processor_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic);
+void ehc_run_assembly(Selector *selector, Intrinsic intrinsic, const Register *inputs,
+                      Register result);
 
 #endif

@@ -6,7 +6,7 @@ static Register dynamic_size(Selector *selector, const Value *alloca, uint32_t s
 {
     const uint32_t word = selector->word;
     const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
-    const uint32_t granule = selector->machine->processor->stack_alignment;
+    const uint32_t granule = selector->machine->frame.call_alignment;
     Register total = ehc_extended(selector, alloca->operands[0], ZERO_EXTEND, word);
     if (unit != 1)
         total = ehc_compute(selector, X_IMUL, word, total, immediate(unit));
@@ -18,6 +18,10 @@ static Register dynamic_size(Selector *selector, const Value *alloca, uint32_t s
 static void grow_stack(Selector *selector, Register size)
 {
     const Processor *processor = selector->machine->processor;
+    if (has_attribute(selector->machine, KEPT_NO_PROBE)) {
+        operate(selector, X_SUB, selector->word, RSP, RSP, in_register(size));
+        return;
+    }
     move(selector, selector->word, RAX, in_register(size));
     Instruction *probe =
         ehc_emit_call_to(selector, directly(ehc_runtime_memory(selector, processor->stack_probe)));

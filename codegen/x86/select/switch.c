@@ -90,7 +90,7 @@ static void emit_table(const Switch *choice, const Case *cases, uint32_t count)
 static void emit_search(const Switch *choice, const Case *cases, uint32_t count)
 {
     Selector *selector = choice->selector;
-    if (count >= FEWEST_TABLE_CASES &&
+    if (count >= FEWEST_TABLE_CASES && !has_attribute(selector->machine, KEPT_NO_JUMP_TABLES) &&
         cases[count - 1].value - cases[0].value < (uint64_t)SPARSEST_TABLE * count) {
         emit_table(choice, cases, count);
     } else if (count > MOST_COMPARED_CASES) {

@@ -19,7 +19,8 @@ static Register nth_register(const Listing *listing, OperandKind kind, uint32_t 
 /* Leaves out what the processor does not have, and what the allocator promises not to ask for. */
 static bool is_possible(const Listing *listing, const Instruction *it)
 {
-    if (is_extension(it) && it->variant >= it->size)
+    if ((is_extension(it) && it->variant >= it->size) ||
+        (!listing->is_64_bit && (it->opcode == X_MOVSQ || it->opcode == X_STOSQ)))
         return false;
     const bool has_byte_right = it->size == 1 || (is_extension(it) && it->variant == 1);
     if (!listing->is_64_bit && ((it->size == 1 && (it->result > RBX || it->left > RBX)) ||

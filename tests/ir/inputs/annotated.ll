@@ -1,6 +1,6 @@
 ; What clang writes besides the program: flags, attributes, metadata and debug records.
 source_filename = "a.cpp"
-target datalayout = "e-m:w-p270:32:32-i64:64-n8:16:32:64-S128"
+target datalayout = "e-m:w-p270:32:32-i64:64-i128:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-windows-msvc19.33.0"
 
 @g = dso_local local_unnamed_addr global i32 1, align 4, !dbg !3

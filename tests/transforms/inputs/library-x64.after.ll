@@ -28,7 +28,7 @@ entry:
   %25 = ptrtoint ptr %p to i64
   %26 = and i64 %25, -16
   %27 = inttoptr i64 %26 to ptr
-  call void @llvm.memset.p0.i32(ptr %27, i8 0, i32 16, i1 true) nounwind
+  call void @llvm.memset.inline.p0.i32(ptr %27, i8 0, i32 16, i1 true)
   %result = select i1 false, i32 -1, i32 %24
   ret i32 %result
 }

@@ -30,7 +30,7 @@ entry:
   %27 = ptrtoint ptr %p to i32
   %28 = and i32 %27, -16
   %29 = inttoptr i32 %28 to ptr
-  call void @llvm.memset.p0.i32(ptr %29, i8 0, i32 16, i1 true) nounwind
+  call void @llvm.memset.inline.p0.i32(ptr %29, i8 0, i32 16, i1 true)
   %result = select i1 false, i32 -1, i32 %26
   ret i32 %result
 }

@@ -1,0 +1,132 @@
+/* /GS, the stack protector. A *cookie* lies between the arrays of a frame and its saved registers,
+ * so that whatever overruns an array towards the return address passes through it first.
+ *
+ *   on entry          [cookie] = __security_cookie ^ &cookie
+ *   on each way out   __security_check_cookie([cookie] ^ &cookie)
+ *
+ * The check ends the process unless it is given __security_cookie again. */
+#include "codegen/x86/select/selector.h"
+
+enum { USUAL_BUFFER_SIZE = 8 };
+
+/* Plain `ssp` counts only arrays of characters that have at least `least` bytes. */
+typedef struct {
+    const Module *module;
+    bool is_strong;
+    uint32_t least;
+    Map answers; /* struct -> 1 for no, 2 for yes */
+} BufferTest;
+
+static bool holds_buffer(BufferTest *test, TypeId id)
+{
+    const Type *type = type_at(test->module, id);
+    if (type->shape == SHAPE_ARRAY)
+        return test->is_strong || (type->element == TYPE_I8 && type->size >= test->least) ||
+               holds_buffer(test, type->element);
+    if (type->fields && ehc_map_get(&test->answers, id) == 0) {
+        bool holds = false;
+        for (uint32_t i = 0; i < type->count && !holds; i++)
+            holds = holds_buffer(test, type->fields[i].type);
+        *ehc_map_slot(&test->answers, id) = 1U + holds;
+    }
+    return type->fields && ehc_map_get(&test->answers, id) == 2;
+}
+
+static bool is_buffer(BufferTest *test, const Function *function, const Value *alloca)
+{
+    if (is_integer_equal(function, alloca->operands[0], 1))
+        return holds_buffer(test, alloca->allocated);
+    return test->is_strong || opcode_of(function, alloca->operands[0]) != OP_INTEGER ||
+           ehc_alloca_size(function, alloca) >= test->least;
+}
+
+/* The alloca that a pointer is a constant distance into, or the pointer itself. */
+static ValueId strip_fields(const Function *function, ValueId pointer)
+{
+    enum { DEEPEST_FIELD = 16 };
+    for (int i = 0; i < DEEPEST_FIELD && opcode_of(function, pointer) == OP_PTRADD; i++)
+        pointer = value_at(function, pointer)->operands[0];
+    return pointer;
+}
+
+/* Through such a local's address, other code could write anywhere near it. */
+static const bool *find_addresses_handed_out(const Selector *selector)
+{
+    const Function *function = selector->function;
+    bool *is_handed_out = NEW_ARRAY(selector->machine->arena, bool, function->values.count);
+    FOR_EACH (const Value, user, &function->values) {
+        const bool is_field =
+            user->opcode == OP_PTRADD && opcode_of(function, user->operands[1]) == OP_INTEGER;
+        if (user->block == NO_BLOCK || user->opcode == OP_LOAD || is_field ||
+            is_hint_intrinsic(ehc_called_intrinsic(function, user)))
+            continue;
+        for (uint32_t i = 0; i < (user->opcode == OP_STORE ? 1 : user->operand_count); i++)
+            is_handed_out[strip_fields(function, user->operands[i])] = true;
+    }
+    return is_handed_out;
+}
+
+/* Gives each local's slot its place in line, and says whether any local calls for a cookie. */
+static bool rank_locals(Selector *selector, BufferTest *test)
+{
+    const Function *function = selector->function;
+    const bool *is_handed_out = test->is_strong ? find_addresses_handed_out(selector) : NULL;
+    SlotRank *ranks = NEW_ARRAY(selector->machine->arena, SlotRank, function->values.count);
+    bool is_needed = false;
+    for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
+        const Value *value = value_at(function, id);
+        if (value->opcode != OP_ALLOCA || value->block == NO_BLOCK ||
+            selector->facts[id].use_count == 0)
+            continue;
+        if (is_buffer(test, function, value))
+            ranks[id] = RANK_BUFFER;
+        else if (is_handed_out && is_handed_out[id])
+            ranks[id] = RANK_HANDED_OUT;
+        is_needed |= ranks[id] != RANK_PLAIN;
+    }
+    FOR_EACH (Slot, slot, &selector->machine->slots)
+        slot->rank = ranks[slot->local];
+    return is_needed;
+}
+
+void ehc_plan_protector(Selector *selector)
+{
+    MachineFunction *machine = selector->machine;
+    Module *module = machine->backend->module;
+    const bool is_required = has_attribute(machine, KEPT_SSP_REQUIRED);
+    BufferTest test = {module, is_required || has_attribute(machine, KEPT_SSP_STRONG),
+                       ehc_attribute_number(machine, KEPT_SSP_BUFFER_SIZE, USUAL_BUFFER_SIZE),
+                       .answers.arena = machine->arena};
+    if (!(test.is_strong || has_attribute(machine, KEPT_SSP)) ||
+        !(rank_locals(selector, &test) || is_required))
+        return;
+    selector->guard_slot = ehc_new_runtime_slot(machine, "/GS cookie");
+    machine->slots.items[selector->guard_slot].rank = RANK_COOKIE;
+    const Parameter word = {.type = word_type(module), .in_register = 1};
+    const Signature check = {
+        .convention = CONVENTION_FASTCALL, .fixed_count = 1, .count = 1, .parameters = &word};
+    selector->cookie_check = ehc_declare_function(module, text_of("__security_check_cookie"),
+                                                  ehc_intern_signature(module, &check));
+}
+
+static Register mixed_with_address(Selector *selector, Memory value)
+{
+    const Register address = ehc_address_register(selector, in_slot(selector->guard_slot));
+    return ehc_compute(selector, X_XOR, selector->word, address, in_memory(value));
+}
+
+void ehc_store_cookie(Selector *selector)
+{
+    if (selector->guard_slot == NO_SLOT)
+        return;
+    const Register cookie =
+        mixed_with_address(selector, ehc_runtime_memory(selector, "__security_cookie"));
+    emit(selector, store_instruction(selector->word, in_slot(selector->guard_slot), cookie));
+}
+
+void ehc_check_cookie(Selector *selector)
+{
+    if (selector->guard_slot != NO_SLOT)
+        ehc_call_with_rcx(selector, ehc_call_target(selector, selector->cookie_check),
+                          mixed_with_address(selector, in_slot(selector->guard_slot)));
+}
