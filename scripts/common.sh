@@ -9,6 +9,8 @@ full_needs="$test_needs clang-14=clang-14 clang-22=clang-22 llc-22=llvm-22 lld-l
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
     chromium=chromium node=nodejs eslint=eslint csmith=csmith csmith.h=libcsmith-dev
     git=git x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64-win32
+    x86_64-w64-mingw32-g++=g++-mingw-w64-x86-64-win32 ldc2=ldc
+    /usr/include/stb=libstb-dev /usr/include/nlohmann=nlohmann-json3-dev /usr/include/wine=libwine-dev
     wine=wine wine64=wine64 wine32=wine32:i386"
 
 have() {
@@ -20,6 +22,7 @@ have() {
     libfuzzer) ls "$(clang-22 -print-resource-dir)"/lib/*/libclang_rt.fuzzer* ;;
     wine64) have_wine_part wine64 ;;
     wine32) have_wine_part wine32:i386 ;;
+    /*) [ -e "$1" ] ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }

@@ -47,14 +47,6 @@ snippets_with() {
     done
 }
 
-targets_of() {
-    case $(grep '^target triple' "$1") in
-    '') echo x64 x86 ;;
-    *x86_64*) echo x64 ;;
-    *) echo x86 ;;
-    esac
-}
-
 # in_every_way FUNCTION PROGRAM [OPTION]: checks `FUNCTION PROGRAM TARGET OPTION...` for each target
 # and level.
 in_every_way() {

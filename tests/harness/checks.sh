@@ -33,6 +33,15 @@ compile_checked() {
     is_sound "$2"
 }
 
+# targets_of PROGRAM: both, unless its triple names one, or its file does, as in NAME.x64.c.
+targets_of() {
+    case ${1##*/}:$(grep '^target triple' "$1") in
+    *.x64.*:* | *:*x86_64*) echo x64 ;;
+    *.x86.*:* | *:?*) echo x86 ;;
+    *) echo x64 x86 ;;
+    esac
+}
+
 # record_failure NAME LOG
 record_failure() {
     echo failed >>"$work/verdicts"

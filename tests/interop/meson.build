@@ -7,6 +7,7 @@ foreach name : [
   'big_objects',
   'cases',
   'csmith',
+  'd',
   'dump',
   'examples',
   'executable',

@@ -46,7 +46,7 @@ flags_in() {
 
 # clang_for TARGET O0|O2|scalar SOURCE OPTION...: scalar is -O2 without the vectorisers.
 clang_for() (
-    triple=$(triple_of "$1") optimisation="-$2 -fno-vectorize -fno-slp-vectorize"
+    triple=$(triple_of "$1") optimisation=-$2
     [ "$2" != scalar ] || optimisation='-O2 -fno-vectorize -fno-slp-vectorize'
     shift 2
     # shellcheck disable=SC2046,SC2086 # the flags are words
@@ -131,9 +131,14 @@ link_program() {
     link_image "$@" /subsystem:console /entry:mainCRTStartup
 }
 
+# Its licence allows running these DLLs, and no more: never commit, disassemble or dump them.
+use_microsoft_runtime() {
+    use_conda microsoft --platform win-64 vc14_runtime
+}
+
 # A cold start costs seconds, so the server stays for a minute after the last program.
 start_wine() {
-    [ "${EHC_RUNTIME-}" != microsoft ] || use_conda microsoft --platform win-64 vc14_runtime
+    [ "${EHC_RUNTIME-}" != microsoft ] || use_microsoft_runtime
     mkdir -p "$WINEPREFIX"
     if wineserver -p60; then
         wine cmd /c exit
@@ -166,7 +171,6 @@ loader_for() (
 )
 
 # run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
-# Microsoft's DLLs may only be run: never commit, disassemble or dump them.
 run_in_wine() (
     if [ "${EHC_RUNTIME-}" = microsoft ]; then
         ln -sf "$conda"/microsoft/vcruntime140.dll "$conda"/microsoft/vcruntime140_1.dll "${1%/*}"
@@ -198,14 +202,19 @@ run_program() (
     exit $status
 )
 
+# prints_and_ends EXPECTED_OUTPUT EXPECTED_STATUS: runs program.exe, in the current directory.
+prints_and_ends() (
+    ending=0
+    run_program ./program.exe >output || ending=$?
+    [ $ending -eq "$2" ] || echo "exit status $ending instead of $2"
+    diff -u "$1" output && [ $ending -eq "$2" ]
+)
+
 # links_and_prints TARGET EXPECTED_OUTPUT EXPECTED_STATUS OBJECT...: works in the current directory.
 links_and_prints() (
-    machine=$1 expected_output=$2 expected_status=$3 status=0
+    machine=$1 expected_output=$2 expected_status=$3
     shift 3
-    link_program "$machine" program.exe "$@" || exit
-    run_program ./program.exe >output || status=$?
-    [ $status -eq "$expected_status" ] || echo "exit status $status instead of $expected_status"
-    diff -u "$expected_output" output && [ $status -eq "$expected_status" ]
+    link_program "$machine" program.exe "$@" && prints_and_ends "$expected_output" "$expected_status"
 )
 
 # runs_as IR ehc|fh4|mixed|llc TARGET O0|O2 EXPECTED_OUTPUT [EXPECTED_STATUS]: works in the current directory.

@@ -4,6 +4,10 @@
 # Whoever sources this sets $runs (words TARGET/VARIANT), $batch and $keep, and defines two functions
 # that work in the current directory: `prepare FIRST COUNT` and `agrees TARGET VARIANT`.
 
+# Debian's clang does not take SSE2 for granted on x86, and without it would make no vectors there.
+# shellcheck disable=SC2034 # for the runners
+with_vectors=-msse2
+
 words() {
     echo "${1#*=}" | tr , ' '
 }

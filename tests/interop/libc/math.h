@@ -46,3 +46,7 @@ double remainder(double x, double y);
 float fabsf(float x);
 double ldexp(double x, int exponent);
 float ldexpf(float x, int exponent);
+double fma(double x, double y, double z);
+float fmaf(float x, float y, float z);
+double frexp(double x, int *exponent);
+double modf(double x, double *whole);

@@ -10,3 +10,4 @@ void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, 
 void *realloc(void *memory, size_t size);
 double strtod(const char *string, char **end);
 unsigned long strtoul(const char *string, char **end, int base);
+unsigned long long strtoull(const char *string, char **end, int base);
