@@ -2,6 +2,7 @@ subdir('explain/page')
 
 # What stands behind ehc.h, and so joins the library.
 interface_sources = files(
+  'library/attributes.c',
   'library/build_constants.c',
   'library/build_control.c',
   'library/build_frame.c',

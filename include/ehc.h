@@ -2,7 +2,8 @@
  *
  * Make a context, then parse a module or build one; verify it, run passes on it, print it,
  * interpret it or compile it. The library never prints and never exits. A function that fails
- * reports one diagnostic through the context's callback and returns false, null or a zero handle.
+ * reports why through the context's callback and returns false, null or a zero handle. That is one
+ * diagnostic, or one for each distinct construct if IR text has several that ehc refuses.
  *
  * After a failure the module is broken, and every later call on it does nothing. So a front end can
  * build a whole module without checking, and test only the result of ehc_module_verify.
@@ -97,6 +98,17 @@ EHC_API void ehc_module_set_source(ehc_module *module, const char *path, const c
 /* Lets handlers see hardware faults as well as throws, as MSVC's /EHa does. The front end then
  * marks where scopes begin and end, by invoking llvm.seh.try.begin and its kin. */
 EHC_API void ehc_module_catch_faults(ehc_module *module);
+
+/* Sets a module flag, by its name in IR text: "cfguard" (1 for the tables of /guard:cf, 2 for its
+ * checks too), "ehcontguard", "ms-kernel" or "eh-asynch". One that cannot change the code is
+ * dropped, and any other is an error. */
+EHC_API void ehc_module_set_flag(ehc_module *module, const char *name, uint32_t value);
+
+/* Aligns three types as another front end's data layout does, in bytes: at least 4, and at most the
+ * type's size, which is the default. Wider integers follow i128. Call it before any other type is
+ * used or any global is added. */
+EHC_API void ehc_module_set_alignments(ehc_module *module, uint32_t of_i64, uint32_t of_i128,
+                                       uint32_t of_double);
 
 /* Passes an option to the linker through the object, such as "/DEFAULTLIB:user32.lib". */
 EHC_API void ehc_module_add_linker_option(ehc_module *module, const char *option);
@@ -272,13 +284,21 @@ typedef enum {
     EHC_RETURNS_TWICE = 1 << 6, /* a function like setjmp */
     EHC_THREAD_LOCAL = 1 << 7,  /* a variable of which each thread has its own */
     EHC_DLL_IMPORT = 1 << 8,    /* reached through the import table */
-    EHC_DLL_EXPORT = 1 << 9     /* listed in the export table */
+    EHC_DLL_EXPORT = 1 << 9,    /* listed in the export table */
+    EHC_UNGUARDED = 1 << 10     /* a call through a pointer that "cfguard" does not check */
 } ehc_global_flag;
 
 /* Declares a function, or finds the one of that name, whose flags stay as they are. EHC_INTERNAL
  * always makes a new one. An intrinsic is declared by its name. */
 EHC_API ehc_global ehc_function_declare(ehc_module *module, const char *name,
                                         ehc_signature signature, unsigned flags);
+
+/* Gives a function an attribute that changes its code, in place of an earlier one of that name:
+ * "ssp", "sspstrong", "sspreq", "alignstack", or one that IR text writes in quotes, such as
+ * "frame-pointer". `value` is null if it has none. A quoted one that cannot change the code is
+ * dropped. Any other attribute is an error. */
+EHC_API void ehc_function_set_attribute(ehc_module *module, ehc_global function, const char *name,
+                                        const char *value);
 
 enum { EHC_UNKNOWN_ARGUMENT = -1 };
 
@@ -562,8 +582,8 @@ EHC_API ehc_value ehc_build_alloca(ehc_builder *builder, ehc_type type, ehc_valu
 /* Room on top of the stack for the arguments of an x86 call that takes EHC_INALLOCA. */
 EHC_API ehc_value ehc_build_inalloca(ehc_builder *builder, ehc_type type);
 
-/* Gives a local, an alloca, a load or a store another alignment than its type's: a power of two,
- * up to 8192. Returns the value. */
+/* Gives a local, an alloca or an access to memory another alignment than its type's: a power of
+ * two, up to 8192. Returns the value. */
 EHC_API ehc_value ehc_aligned(ehc_builder *builder, uint32_t bytes, ehc_value value);
 
 /* Lets filters and other functions reach a local, and returns the index for llvm.localrecover. */
@@ -618,7 +638,7 @@ typedef struct {
     uint32_t count;
     ehc_block normal, unwind; /* with these it is an invoke, which ends the block */
     bool must_tail;           /* it replaces the caller's frame; a return must follow */
-    unsigned flags; /* EHC_NOUNWIND, EHC_NORETURN or EHC_RETURNS_TWICE, for this call alone */
+    unsigned flags;           /* EHC_NOUNWIND, EHC_NORETURN, EHC_RETURNS_TWICE or EHC_UNGUARDED */
 } ehc_call;
 
 /* A call or an invoke. Gives the callee's result. */

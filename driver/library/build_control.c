@@ -56,9 +56,10 @@ static Signature signature_of_call(const ehc_builder *builder, const ehc_call *c
 
 static uint8_t flags_of_call(const ehc_builder *builder, const ehc_call *call)
 {
-    if (call->flags & ~(unsigned)(EHC_NOUNWIND | EHC_NORETURN | EHC_RETURNS_TWICE))
+    if (call->flags & ~(unsigned)(EHC_NOUNWIND | EHC_NORETURN | EHC_RETURNS_TWICE | EHC_UNGUARDED))
         ehc_misuse(module_of(builder), "these flags do not suit a call");
-    return (uint8_t)(ehc_attributes_in(call->flags) | (call->must_tail ? FLAG_MUST_TAIL : 0));
+    return (uint8_t)(ehc_attributes_in(call->flags) | (call->must_tail ? FLAG_MUST_TAIL : 0) |
+                     (call->flags & EHC_UNGUARDED ? FLAG_UNGUARDED : 0));
 }
 
 static void make_invoke(const ehc_builder *builder, ValueId id, const ehc_call *call)

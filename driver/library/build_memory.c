@@ -39,8 +39,9 @@ static bool is_access(const Value *value)
 static ValueId set_alignment(const ehc_builder *builder, ValueId id, uint32_t bytes)
 {
     Value *value = value_at(builder->at.function, id);
-    if (!is_access(value) && value->opcode != OP_ALLOCA)
-        ehc_misuse(module_of(builder), "only an alloca, a load or a store has an alignment");
+    const bool is_update = value->opcode == OP_ATOMICRMW || value->opcode == OP_CMPXCHG;
+    if (!is_access(value) && !is_update && value->opcode != OP_ALLOCA)
+        ehc_misuse(module_of(builder), "only an alloca or an access to memory has an alignment");
     value->alignment_log2 =
         (uint8_t)lowest_bit(ehc_check_alignment_bytes(module_of(builder), bytes));
     return id;

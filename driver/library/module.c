@@ -128,14 +128,6 @@ void ehc_module_set_source(ehc_module *module, const char *path, const char *tex
         module->source = copy_source(module, path, text, length);
 }
 
-void ehc_module_catch_faults(ehc_module *module)
-{
-    GUARDED (module) {
-        ehc_check_not_compiled(module);
-        module->catches_faults = true;
-    }
-}
-
 void ehc_module_report(ehc_module *module, size_t offset, const char *message)
 {
     GUARDED (module)

@@ -583,6 +583,87 @@ static void the_options_of_llc_are_there(Fixture *fixture)
     assert_contains(message, "x86_64-pc-windows-msvc and");
 }
 
+static bool object_has(ehc_output object, const char *name)
+{
+    for (size_t at = 0; at + strlen(name) <= object.size; at++)
+        if (memcmp(object.bytes + at, name, strlen(name)) == 0)
+            return true;
+    return false;
+}
+
+/* The object of a function that has an array, and calls through a pointer. */
+static ehc_output compile_guarded(const char *attribute, uint32_t guard, unsigned call_flags)
+{
+    start(EHC_TARGET_X64);
+    ehc_module_set_flag(module, "cfguard", guard);
+    ehc_function_set_attribute(module, ehc_global_find(module, "main"), attribute, NULL);
+    const ehc_value array = ehc_build_local(builder, ehc_type_array(module, I32, 9));
+    const ehc_value callee = ehc_build_load(builder, ehc_type_pointer(), array, true);
+    ehc_build_return(builder,
+                     ehc_build_call(builder, &(ehc_call){.pointer = callee,
+                                                         .signature = taking_integer(true),
+                                                         .arguments = (ehc_value[]){INT(1), array},
+                                                         .count = 2,
+                                                         .flags = call_flags}));
+    const ehc_output object = ehc_module_compile(module, NULL);
+    assert_string_equal(message, "");
+    return object;
+}
+
+static void attributes_and_flags_change_the_code(Fixture *fixture)
+{
+    (void)fixture;
+    assert_true(object_has(compile_guarded("sspstrong", 0, 0), "__security_cookie"));
+    assert_false(object_has(compile_guarded("no-trapping-math", 0, 0), "__security_cookie"));
+    assert_true(object_has(compile_guarded("ssp", 2, 0), "__guard_dispatch_icall_fptr"));
+    assert_false(
+        object_has(compile_guarded("ssp", 2, EHC_UNGUARDED), "__guard_dispatch_icall_fptr"));
+}
+
+static void a_later_attribute_replaces_an_earlier_one(Fixture *fixture)
+{
+    (void)fixture;
+    start(EHC_TARGET_X86);
+    const ehc_global function = ehc_global_find(module, "main");
+    ehc_function_set_attribute(module, function, "frame-pointer", "all");
+    ehc_function_set_attribute(module, function, "alignstack", "16");
+    ehc_function_set_attribute(module, function, "alignstack", "64");
+    ehc_function_set_attribute(module, function, "frame-pointer", "none");
+    ehc_build_return(builder, INT(4));
+    assert_contains((const char *)ehc_module_print(module).bytes, "@main() alignstack(64) {");
+    assert_runs_and_compiles(4);
+}
+
+static void misuse_of_attributes_is_reported(Fixture *fixture)
+{
+    (void)fixture;
+    static const char *const mistakes[][3] = {
+        {"split-stack", NULL, "\"split-stack\" is not supported"},
+        {"alignstack", "3", "\"alignstack\"=\"3\" is not supported"},
+        {"ssp", "1", "ssp has no value"},
+        {"trap-func-name", "die", "only for IR text"},
+        {NULL, NULL, "a name is needed"},
+    };
+    start(EHC_TARGET_X64);
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        ehc_function_set_attribute(module, ehc_global_find(module, "main"), mistakes[i][0],
+                                   mistakes[i][1]);
+        assert_refused(mistakes[i][2]);
+    }
+    ehc_function_set_attribute(module, ehc_variable_add(module, "v", I32, 0), "ssp", NULL);
+    assert_refused("expected a function");
+    ehc_module_set_flag(module, "cf-protection-branch", 1);
+    assert_refused("ehc_module_set_flag: the module flag");
+    ehc_variable_add(module, "v", I32, EHC_UNGUARDED);
+    assert_refused("flags");
+    ehc_module_set_alignments(module, 8, 8, 8);
+    assert_refused("before all types and globals");
+    ehc_module_destroy(module);
+    module = ehc_module_create(context, EHC_TARGET_X64);
+    ehc_module_set_alignments(module, 16, 16, 8);
+    assert_refused("8 bytes cannot be aligned to 16");
+}
+
 /* Ends the current block or adds to it, heedless of types and forms. */
 static ehc_value build_anything(Random *random, ehc_value a, ehc_value b, ehc_block to,
                                 ehc_block unwind)
@@ -697,6 +778,9 @@ int main(void)
                                        TEST(wide_integers_compute),
                                        TEST(misuse_of_vectors_is_reported),
                                        TEST(the_options_of_llc_are_there),
+                                       TEST(attributes_and_flags_change_the_code),
+                                       TEST(a_later_attribute_replaces_an_earlier_one),
+                                       TEST(misuse_of_attributes_is_reported),
                                        TEST(random_calls_give_an_object_or_one_error)};
     context = ehc_context_create(note_error, NULL);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

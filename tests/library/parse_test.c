@@ -42,11 +42,39 @@ static void mistakes_are_named(Fixture *fixture)
                     "a.ll:1:2: this file's UTF-16 is damaged");
 }
 
+static void every_refusal_is_passed_on(Fixture *fixture)
+{
+    const char *errors = PARSED(fixture, "declare half @f()\n"
+                                         "declare fp128 @g(half)\n"
+                                         "declare <vscale x 2 x i8> @h()\n");
+    assert_contains(errors, "a.ll:1:9: ");
+    assert_contains(errors, "a.ll:2:9: ");
+    assert_contains(errors, "a.ll:3:");
+    assert_null(strstr(errors, "a.ll:2:18: "));
+}
+
+static void every_refused_attribute_is_passed_on(Fixture *fixture)
+{
+    static const char text[] =
+        "define void @f() \"split-stack\" \"fentry-call\"=\"true\" {\n  ret void\n}\n";
+    Buffer errors = {.arena = &fixture->context.scratch};
+    ehc_context *context = ehc_context_create(keep_error, &errors);
+    ehc_module *module = ehc_module_parse(context, EHC_TARGET_X64, "a.ll", text, sizeof text - 1);
+    assert_true(ehc_module_verify(module));
+    assert_null(ehc_module_compile(module, NULL).bytes);
+    assert_contains(ehc_buffer_string(&errors), "a.ll:1:18: the attribute \"split-stack\"");
+    assert_contains(ehc_buffer_string(&errors), "a.ll:1:32: the attribute \"fentry-call\"");
+    ehc_module_destroy(module);
+    ehc_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(encodings_give_the_same_module),
         TEST(mistakes_are_named),
+        TEST(every_refusal_is_passed_on),
+        TEST(every_refused_attribute_is_passed_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

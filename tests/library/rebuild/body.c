@@ -125,19 +125,32 @@ static ehc_value copy_access(const Instruction *old)
     return ehc_aligned(builder, 1U << old->value->alignment_log2, access);
 }
 
+static ehc_value copy_update(const Instruction *old)
+{
+    const ehc_value *operands = old->operands;
+    const ehc_value update =
+        old->value->opcode == OP_CMPXCHG
+            ? ehc_build_compare_exchange(old->builder, operands[0], operands[1], operands[2])
+            : ehc_build_atomic_update(old->builder, (ehc_atomic_operation)old->value->variant,
+                                      operands[0], operands[1]);
+    return ehc_aligned(old->builder, 1U << old->value->alignment_log2, update);
+}
+
 static ehc_value copy_call(const Instruction *old)
 {
     const bool is_invoke = old->value->opcode == OP_INVOKE;
     ehc_set_funclet(old->builder, old->operands[CALL_FUNCLET]);
-    return ehc_build_call(old->builder,
-                          &(ehc_call){.pointer = old->operands[CALL_CALLEE],
-                                      .signature = copy_signature(old->copy, old->value->signature),
-                                      .arguments = old->operands + CALL_ARGUMENTS,
-                                      .count = old->value->operand_count - CALL_ARGUMENTS,
-                                      .normal = old->targets[0],
-                                      .unwind = old->targets[is_invoke],
-                                      .must_tail = old->value->flags & FLAG_MUST_TAIL,
-                                      .flags = copy_attributes(old->value->flags)});
+    return ehc_build_call(
+        old->builder,
+        &(ehc_call){.pointer = old->operands[CALL_CALLEE],
+                    .signature = copy_signature(old->copy, old->value->signature),
+                    .arguments = old->operands + CALL_ARGUMENTS,
+                    .count = old->value->operand_count - CALL_ARGUMENTS,
+                    .normal = old->targets[0],
+                    .unwind = old->targets[is_invoke],
+                    .must_tail = old->value->flags & FLAG_MUST_TAIL,
+                    .flags = copy_attributes(old->value->flags) |
+                             (old->value->flags & FLAG_UNGUARDED ? EHC_UNGUARDED : 0U)});
 }
 
 static ehc_value start_pad(const Instruction *old, EhForm form)
@@ -203,7 +216,6 @@ static void copy_terminator(const Instruction *old)
 
 static ehc_value copy_instruction(const Instruction *old, const Function *function)
 {
-    const ehc_value *operands = old->operands;
     switch (old->value->opcode) {
     case OP_SHUFFLEVECTOR:
         return copy_shuffle(old, function);
@@ -213,10 +225,8 @@ static ehc_value copy_instruction(const Instruction *old, const Function *functi
     case OP_STORE:
         return copy_access(old);
     case OP_ATOMICRMW:
-        return ehc_build_atomic_update(old->builder, (ehc_atomic_operation)old->value->variant,
-                                       operands[0], operands[1]);
     case OP_CMPXCHG:
-        return ehc_build_compare_exchange(old->builder, operands[0], operands[1], operands[2]);
+        return copy_update(old);
     case OP_FENCE:
         ehc_build_fence(old->builder, (ehc_ordering)old->value->variant);
         return (ehc_value){0};

@@ -1,4 +1,5 @@
 /* Copying all but the bodies of functions. */
+#include "ir/attributes.h"
 #include "tests/library/rebuild/rebuild.h"
 
 static const char *name_or_null(const Copy *copy, Name name)
@@ -82,11 +83,22 @@ static unsigned storage_flags(const Global *global)
     return flags[global->dll_storage];
 }
 
+/* The last of the list is the oldest. */
+static void copy_kept_attributes(const Copy *copy, ehc_global function, const Attribute *list)
+{
+    if (!list)
+        return;
+    copy_kept_attributes(copy, function, list->next);
+    ehc_function_set_attribute(copy->to, function, name_or_null(copy, list->key),
+                               name_or_null(copy, list->value));
+}
+
 static ehc_global declare_function(const Copy *copy, const char *name, const Global *global)
 {
     const ehc_global made =
         ehc_function_declare(copy->to, name, copy_signature(copy, global->function.signature),
                              storage_flags(global) | copy_attributes(global->function.attributes));
+    copy_kept_attributes(copy, made, global->attributes);
     for (const Callback *each = global->function.callbacks; each; each = each->next) {
         int32_t *arguments = NEW_UNSET(copy->arena, int32_t, each->count);
         for (uint32_t i = 0; i < each->count; i++)
@@ -164,6 +176,8 @@ static void copy_contents(const Copy *copy, ehc_global made, const Variable *var
 void copy_module(Copy *copy)
 {
     const Module *from = copy->from;
+    ehc_module_set_alignments(copy->to, from->alignments.of_i64, from->alignments.of_i128,
+                              from->alignments.of_double);
     copy_types(copy);
     copy->globals = NEW_ARRAY(copy->arena, ehc_global, from->globals.count);
     copy->bodies = NEW_ARRAY(copy->arena, Body, from->globals.count);
@@ -187,6 +201,8 @@ void copy_module(Copy *copy)
     }
     FOR_EACH (const Name, option, &from->linker_options)
         ehc_module_add_linker_option(copy->to, name_or_null(copy, *option));
+    for (ModuleFlag flag = 0; flag < MODULE_FLAG_COUNT; flag++)
+        ehc_module_set_flag(copy->to, ehc_module_flag_spellings[flag], from->flags[flag]);
     if (from->catches_faults)
         ehc_module_catch_faults(copy->to);
 }
