@@ -1,6 +1,7 @@
 #!/bin/sh
 # Each program in tests/cases prints its .out file and exits with 0 under Wine, on
-# both targets, at both of clang's levels and both of ehc's. C++ runs with FH4 tables too.
+# both targets, at both of clang's levels and both of ehc's. C++ runs with FH4 tables too, and
+# each program also as clang-cl compiles it.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -27,6 +28,8 @@ check_case() {
             check_levels "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out"
             check_fh4 "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out" "$front"
         done
+        check "${1##*/}, clang-cl, $target" \
+            runs_as "$(cached_ir "$1" "$target" cl)" "${EHC_BACKEND:-ehc}" "$target" O2 "${1%.*}.out"
     done
 }
 
