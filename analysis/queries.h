@@ -46,6 +46,15 @@ static inline TypeId accessed_type(const Function *function, const Value *access
     return access->opcode == OP_LOAD ? access->type : type_of(function, access->operands[0]);
 }
 
+/* What a pointer was made from by a few additions, or the pointer itself. */
+static inline ValueId strip_offsets(const Function *function, ValueId pointer)
+{
+    enum { MOST_ADDITIONS = 16 };
+    for (int i = 0; i < MOST_ADDITIONS && opcode_of(function, pointer) == OP_PTRADD; i++)
+        pointer = value_at(function, pointer)->operands[0];
+    return pointer;
+}
+
 static inline bool calls_intrinsic(const Function *function, ValueId id, Intrinsic intrinsic)
 {
     return ehc_called_intrinsic(function, value_at(function, id)) == intrinsic;

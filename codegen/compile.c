@@ -50,6 +50,8 @@ static CompiledFunction generate_code(MachineFunction *machine, const Cfg *cfg,
     if (machine->backend->is_optimising)
         ehc_sink_steps(machine);
     ehc_allocate_registers(machine);
+    if (machine->backend->is_optimising)
+        ehc_share_local_slots(machine);
     ehc_tidy_jumps(machine);
     if (machine->backend->is_optimising)
         ehc_drop_needless_tests(machine);

@@ -179,13 +179,29 @@ bool ehc_is_defined_here(const Global *global)
     return global->kind != GLOBAL_UNDEFINED;
 }
 
+static Address moved(Address address, int64_t distance)
+{
+    return (Address){address.global, (int32_t)(uint32_t)(address.offset + distance)};
+}
+
+/* The next step along a chain of aliases: straight to its end, once that is known. */
+static Address step_from(const Module *module, Address alias)
+{
+    const Global *global = global_at(module, alias.global);
+    return moved(global->alias.end.global ? global->alias.end : global->alias.target, alias.offset);
+}
+
 Address ehc_resolve_alias(const Module *module, Address address)
 {
-    while (global_at(module, address.global)->kind == GLOBAL_ALIAS) {
-        const Address target = global_at(module, address.global)->alias.target;
-        address = (Address){target.global, (int32_t)((int64_t)address.offset + target.offset)};
+    Address end = address;
+    while (global_at(module, end.global)->kind == GLOBAL_ALIAS)
+        end = step_from(module, end);
+    while (address.global != end.global) {
+        const Address next = step_from(module, address);
+        global_at(module, address.global)->alias.end = moved(end, -(int64_t)address.offset);
+        address = next;
     }
-    return address;
+    return end;
 }
 
 GlobalList ehc_globals_in_source_order(const Module *module, Arena *arena)

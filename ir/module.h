@@ -130,6 +130,7 @@ typedef struct {
         } function;
         struct {
             Address target;
+            Address end; /* of the chain that it starts, once ehc_resolve_alias has followed that */
             SignatureId signature; /* if it stands for a function */
             TypeId type;           /* if it does not */
         } alias;

@@ -32,7 +32,8 @@ static uint64_t place_slots(MachineFunction *machine, uint64_t depth, SlotRank r
                             bool small_ones)
 {
     FOR_EACH (Slot, slot, &machine->slots) {
-        if (slot->size > 0 && slot->rank == rank && (slot->size <= SMALL_SLOT) == small_ones) {
+        if (slot->size > 0 && !slot->host && slot->rank == rank &&
+            (slot->size <= SMALL_SLOT) == small_ones) {
             depth = align_up(depth + slot->size, slot->alignment);
             slot->depth = (uint32_t)depth;
         }
@@ -50,7 +51,11 @@ static uint64_t place_all_slots(MachineFunction *machine, uint64_t depth)
     for (SlotRank rank = highest; rank > RANK_PLAIN; rank--)
         depth = place_slots(machine, place_slots(machine, depth, rank, false), rank, true);
     depth = place_slots(machine, depth, RANK_PLAIN, small_first);
-    return place_slots(machine, depth, RANK_PLAIN, !small_first);
+    depth = place_slots(machine, depth, RANK_PLAIN, !small_first);
+    FOR_EACH (Slot, slot, &machine->slots)
+        if (slot->host != NO_SLOT)
+            slot->depth = machine->slots.items[slot->host].depth;
+    return depth;
 }
 
 static void lay_out_piece(MachineFunction *machine, Piece *piece)

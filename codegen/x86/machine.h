@@ -41,7 +41,9 @@ typedef struct {
     uint32_t size, alignment;
     uint32_t depth; /* how far below the incoming arguments it starts; set with the frame */
     ValueId local;  /* the alloca or argument that it is, if any */
+    SlotId host;    /* a slot at least as large, whose place it shares; see slots/sharing.h */
     SlotRank rank;
+    bool is_spill;
     const char *purpose; /* for listings: why the exception runtime needs it, if it does */
 } Slot;
 
@@ -199,6 +201,8 @@ void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Lay
 void ehc_store_states(MachineFunction *machine);        /* state_stores.c, for x86 */
 void ehc_sink_steps(MachineFunction *machine);          /* peephole.c, at -O2 */
 void ehc_allocate_registers(MachineFunction *machine);  /* allocate/ */
+void ehc_share_local_slots(MachineFunction *machine);   /* slots/, at -O2 */
+void ehc_share_spill_slots(MachineFunction *machine);   /* slots/ */
 void ehc_tidy_jumps(MachineFunction *machine);          /* jumps.c */
 void ehc_drop_needless_tests(MachineFunction *machine); /* peephole.c, at -O2 */
 

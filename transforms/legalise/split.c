@@ -111,6 +111,16 @@ Pieces ehc_pieces_of(Splitter *splitter, ValueId value)
     return splitter->pieces[value];
 }
 
+/* A chain of insertions hands one list along, so that its cost is not the square of its length. */
+Pieces ehc_pieces_to_change(Splitter *splitter, ValueId value)
+{
+    Pieces pieces = ehc_pieces_of(splitter, value);
+    const Opcode opcode = opcode_of(splitter->function, value);
+    if (splitter->use_counts[value] > 1 || (opcode != OP_INSERTVALUE && opcode != OP_INSERTELEMENT))
+        pieces.items = DUPLICATE(scratch_of(splitter->function), pieces.items, pieces.count);
+    return pieces;
+}
+
 /* Between an integer and a float or pointer of the same width, either way. */
 static ValueId reinterpret(const Expansion *at, ValueId value, TypeId type)
 {
@@ -187,9 +197,9 @@ static Pieces split_member_access(Splitter *splitter, const Value *access)
     if (access->opcode == OP_EXTRACTVALUE)
         return (Pieces){whole.items + first, pieces_in(splitter, access->type)};
     const Pieces member = ehc_pieces_of(splitter, access->operands[1]);
-    ValueId *items = DUPLICATE(scratch_of(splitter->function), whole.items, whole.count);
-    memcpy(items + first, member.items, member.count * sizeof *items);
-    return (Pieces){items, whole.count};
+    const Pieces changed = ehc_pieces_to_change(splitter, access->operands[0]);
+    memcpy(changed.items + first, member.items, member.count * sizeof(ValueId));
+    return changed;
 }
 
 static Pieces split_access(Splitter *splitter, const Value *access)
@@ -305,6 +315,9 @@ static ValueList list_work(Splitter *splitter, const Cfg *cfg)
         FOR_EACH_INSTRUCTION (id, splitter->function, *block)
             if (touches_split_type(splitter, id))
                 PUSH(scratch_of(splitter->function), &work, id);
+    FOR_EACH (const ValueId, id, &work)
+        for (uint32_t i = 0; i < value_at(splitter->function, *id)->operand_count; i++)
+            splitter->use_counts[value_at(splitter->function, *id)->operands[i]]++;
     return work;
 }
 
@@ -324,6 +337,7 @@ bool ehc_split_values(Function *function, Analyses *analyses, const SplitRules *
         types[id] = type_of(function, id);
     if (!needs_work(&splitter))
         return lost_blocks;
+    splitter.use_counts = NEW_ARRAY(scratch, uint32_t, count);
     const ValueList work = list_work(&splitter, ehc_cfg_of(analyses));
     splitter.pieces = NEW_ARRAY(scratch, Pieces, count);
     ValueId *replacements = NEW_ARRAY(scratch, ValueId, count);

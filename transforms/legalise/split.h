@@ -38,14 +38,15 @@ struct Splitter {
     Function *function;
     Module *module;
     const SplitRules *rules;
-    Expansion at;        /* new code goes before the instruction in hand */
-    TypeId *types;       /* by value, as at the start: an argument or a call gets another */
-    Pieces *pieces;      /* by value, of those that were there at the start */
-    Signature signature; /* the function's, as at the start */
-    Map piece_counts;    /* aggregate type -> its count, plus one */
-    Map passed_types;    /* aggregate type -> what it travels as */
-    bool avoids_xmm;     /* the signature in hand does, so a vector travels as an array */
-    ValueId slot;        /* through which lanes go into and out of a whole vector */
+    Expansion at;         /* new code goes before the instruction in hand */
+    TypeId *types;        /* by value, as at the start: an argument or a call gets another */
+    uint32_t *use_counts; /* likewise */
+    Pieces *pieces;       /* by value, of those that were there at the start */
+    Signature signature;  /* the function's, as at the start */
+    Map piece_counts;     /* aggregate type -> its count, plus one */
+    Map passed_types;     /* aggregate type -> what it travels as */
+    bool avoids_xmm;      /* the signature in hand does, so a vector travels as an array */
+    ValueId slot;         /* through which lanes go into and out of a whole vector */
 };
 
 /* split.c */
@@ -53,6 +54,10 @@ bool ehc_split_values(Function *function, Analyses *analyses, const SplitRules *
 Pieces ehc_pieces_of(Splitter *splitter, ValueId value);
 Pieces ehc_new_pieces(const Splitter *splitter, uint32_t count);
 Pieces ehc_one_piece(const Splitter *splitter, ValueId value);
+
+/* The pieces of the first operand of an insertvalue or insertelement, in a list that it may change.
+ */
+Pieces ehc_pieces_to_change(Splitter *splitter, ValueId value);
 
 /* 0 if the type stays whole. */
 uint32_t ehc_count_pieces(Splitter *splitter, TypeId type);

@@ -75,17 +75,14 @@ static ValueId extract_lane(const Splitter *splitter, Pieces lanes, ValueId inde
     return chosen;
 }
 
-static Pieces insert_lane(const Splitter *splitter, Pieces old, ValueId value, ValueId index)
+static Pieces insert_lane(const Splitter *splitter, Pieces lanes, ValueId value, ValueId index)
 {
     const Expansion *at = &splitter->at;
-    const uint64_t known = constant_lane(splitter, index);
-    const Pieces lanes = ehc_new_pieces(splitter, old.count);
-    for (uint32_t i = 0; i < lanes.count; i++) {
-        if (known < lanes.count)
-            lanes.items[i] = i == known ? value : old.items[i];
-        else
-            lanes.items[i] = choose(at, names_lane(at, index, i), value, old.items[i]);
-    }
+    if (constant_lane(splitter, index) < lanes.count)
+        lanes.items[constant_lane(splitter, index)] = value;
+    else
+        for (uint32_t i = 0; i < lanes.count; i++)
+            lanes.items[i] = choose(at, names_lane(at, index, i), value, lanes.items[i]);
     return lanes;
 }
 
@@ -255,7 +252,8 @@ static Pieces compute_lanes(Splitter *splitter, const Value *instruction)
     case OP_EXTRACTELEMENT:
         return ehc_one_piece(splitter, extract_lane(splitter, first, last));
     case OP_INSERTELEMENT:
-        return insert_lane(splitter, first, whole_of(splitter, operands[1]), last);
+        return insert_lane(splitter, ehc_pieces_to_change(splitter, operands[0]),
+                           whole_of(splitter, operands[1]), last);
     case OP_SHUFFLEVECTOR:
         return shuffle(splitter, operands);
     case OP_BITCAST:

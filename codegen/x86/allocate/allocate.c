@@ -84,6 +84,7 @@ void ehc_allocate_registers(MachineFunction *machine)
         if (allocator.spill_count > 0)
             ehc_spill(&allocator);
     }
+    ehc_share_spill_slots(machine);
     rename_registers(&allocator);
     if (is_optimising)
         ehc_hoist_edge_copies(&allocator);

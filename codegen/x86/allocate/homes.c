@@ -13,9 +13,11 @@
 SlotId ehc_home_of(MachineFunction *machine, Register reg)
 {
     Virtual *described = &machine->virtuals.items[reg];
-    if (described->home == NO_SLOT)
+    if (described->home == NO_SLOT) {
         described->home = ehc_new_slot(machine, described->size,
                                        MIN(described->size, machine->processor->stack_alignment));
+        machine->slots.items[described->home].is_spill = true;
+    }
     return described->home;
 }
 

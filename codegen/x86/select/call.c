@@ -329,9 +329,26 @@ static Operand choose_target(Call *call, const Value *written)
     return in_memory(ehc_runtime_memory(selector, "__guard_dispatch_icall_fptr"));
 }
 
+/* On x64, longjmp unwinds up to the frame that setjmp was given. Front ends pass llvm.frameaddress,
+ * which is the parent's; from a funclet that would unwind the funclet too. */
+static void pass_frame_of_funclet(Call *call, const Value *written)
+{
+    Selector *selector = call->selector;
+    const GlobalId callee = ehc_global_of(selector->function, written->operands[CALL_CALLEE]);
+    if (selector->piece->kind == PIECE_PARENT || written->operand_count != CALL_ARGUMENTS + 2 ||
+        callee == NO_GLOBAL || !strstr(global_name(selector->module, callee), "_setjmp") ||
+        is_constant(selector->function, written->operands[CALL_ARGUMENTS + 1]))
+        return;
+    const Register frame = temporary(selector, 8);
+    move(selector, 8, frame,
+         selector->piece->moves_stack ? ehc_stack_at_entry(selector) : in_register(RSP));
+    pass_operand(call, (Place){.reg = RDX}, 8, in_register(frame));
+}
+
 static Call start_call(Selector *selector, const Signature *signature)
 {
     Call call; /* not cleared, since it is large and calls are many */
+    selector->call_slots_taken = 0;
     call.selector = selector;
     call.placer = (Placer){.module = selector->module, .signature = signature};
     call.is_tail = false;
@@ -373,7 +390,9 @@ void ehc_select_call(Selector *selector, ValueId id)
                           in_memory(ehc_runtime_memory(selector, "__guard_check_icall_fptr")),
                           ehc_in_register(selector, value->operands[CALL_CALLEE], 0));
     pass_arguments(&call, value->operands + CALL_ARGUMENTS);
-    if (selector->machine->returns_twice)
+    if (selector->is_64_bit && returns_twice(selector->function, value))
+        pass_frame_of_funclet(&call, value);
+    else if (selector->machine->returns_twice)
         call.placer.stack_size =
             MAX(call.placer.stack_size, ehc_pass_longjmp_data(selector, value));
     const Operand target = choose_target(&call, value);

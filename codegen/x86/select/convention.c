@@ -108,10 +108,20 @@ static bool is_aligned_i128(const Placer *placer, const Parameter *parameter)
            x86_conventions[placer->signature->convention].registers[0] == RAX;
 }
 
-static Register place_in_x86_word(Placer *placer, const Parameter *parameter)
+/* fastcall and vectorcall have a third register, for a byte or a half word only. */
+static Register next_x86_register(const Placer *placer, TypeId type)
 {
     const Convention convention = placer->signature->convention;
-    const Register next = x86_conventions[convention].registers[placer->registers_used];
+    if ((convention == CONVENTION_FASTCALL || convention == CONVENTION_VECTORCALL) &&
+        placer->registers_used == 2 && type_at(placer->module, type)->size <= 2)
+        return RAX;
+    return x86_conventions[convention].registers[placer->registers_used];
+}
+
+static Register place_in_x86_word(Placer *placer, const Parameter *parameter, TypeId type)
+{
+    const Convention convention = placer->signature->convention;
+    const Register next = next_x86_register(placer, type);
     const bool is_asked =
         x86_conventions[convention].needs_inreg
             ? parameter->in_register && !(placer->signature->is_variadic &&
@@ -127,7 +137,7 @@ static Register place_in_x86_word(Placer *placer, const Parameter *parameter)
 static Place place_on_x86(Placer *placer, const Parameter *parameter, Field part)
 {
     const Register reg = is_xmm_type(part.type) ? place_in_x86_xmm(placer, parameter, part.type)
-                                                : place_in_x86_word(placer, parameter);
+                                                : place_in_x86_word(placer, parameter, part.type);
     if (reg != NO_REGISTER)
         return (Place){.reg = reg};
     if ((is_aggregate_type(part.type) && !placer->signature->is_variadic) ||

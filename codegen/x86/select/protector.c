@@ -7,6 +7,8 @@
  * The check ends the process unless it is given __security_cookie again. */
 #include "codegen/x86/select/selector.h"
 
+#include "analysis/queries.h"
+
 enum { USUAL_BUFFER_SIZE = 8 };
 
 /* Plain `ssp` counts only arrays of characters that have at least `least` bytes. */
@@ -40,15 +42,6 @@ static bool is_buffer(BufferTest *test, const Function *function, const Value *a
            ehc_alloca_size(function, alloca) >= test->least;
 }
 
-/* The alloca that a pointer is a constant distance into, or the pointer itself. */
-static ValueId strip_fields(const Function *function, ValueId pointer)
-{
-    enum { DEEPEST_FIELD = 16 };
-    for (int i = 0; i < DEEPEST_FIELD && opcode_of(function, pointer) == OP_PTRADD; i++)
-        pointer = value_at(function, pointer)->operands[0];
-    return pointer;
-}
-
 /* Through such a local's address, other code could write anywhere near it. */
 static const bool *find_addresses_handed_out(const Selector *selector)
 {
@@ -61,7 +54,7 @@ static const bool *find_addresses_handed_out(const Selector *selector)
             is_hint_intrinsic(ehc_called_intrinsic(function, user)))
             continue;
         for (uint32_t i = 0; i < (user->opcode == OP_STORE ? 1 : user->operand_count); i++)
-            is_handed_out[strip_fields(function, user->operands[i])] = true;
+            is_handed_out[strip_offsets(function, user->operands[i])] = true;
     }
     return is_handed_out;
 }

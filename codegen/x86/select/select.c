@@ -86,30 +86,45 @@ static void gather_facts(Selector *selector)
     }
 }
 
-/* extractvalue, insertvalue and freeze only move parts about. */
+/* extractvalue and freeze only move parts about. */
 static void select_parts(Selector *selector, ValueId id)
 {
     const Module *module = selector->module;
     const Value *value = value_of(selector, id);
-    const ValueId whole = value->operands[0];
+    const TypeId whole = value_of(selector, value->operands[0])->type;
     const Register result = ehc_result_register(selector, id);
-    ehc_checked_part_count(selector, value_of(selector, whole)->type); /* it may be a constant */
+    ehc_checked_part_count(selector, whole); /* it may be a constant */
     const uint32_t first =
-        value->opcode == OP_FREEZE
-            ? 0
-            : ehc_parts_before(module, value_of(selector, whole)->type, value->field);
-    const uint32_t inserted =
-        value->opcode == OP_INSERTVALUE
-            ? count_parts(module, value_of(selector, value->operands[1])->type)
-            : 0;
+        value->opcode == OP_FREEZE ? 0 : ehc_parts_before(module, whole, value->field);
     const uint32_t count = count_parts(module, value->type);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i - first < inserted)
-            ehc_copy_part(selector, nth(result, i), value->operands[1], i - first);
-        else
-            ehc_copy_part(selector, nth(result, i), whole,
-                          value->opcode == OP_EXTRACTVALUE ? first + i : i);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        ehc_copy_part(selector, nth(result, i), value->operands[0], first + i);
+}
+
+/* A chain of insertvalues is selected as one, from its end, so that each part is copied once. */
+static void select_insertions(Selector *selector, ValueId id)
+{
+    const Module *module = selector->module;
+    const TypeId type = value_of(selector, id)->type;
+    const Register result = ehc_result_register(selector, id);
+    const uint32_t count = count_parts(module, type);
+    bool *is_set = NEW_ARRAY(selector->machine->arena, bool, count);
+    do {
+        const Value *link = value_of(selector, id);
+        const uint32_t first = ehc_parts_before(module, type, link->field);
+        const uint32_t inserted = count_parts(module, value_of(selector, link->operands[1])->type);
+        for (uint32_t i = 0; i < inserted && !is_set[first + i]; i++) {
+            ehc_copy_part(selector, nth(result, first + i), link->operands[1], i);
+            is_set[first + i] = true;
+        }
+        id = link->operands[0];
+    } while (value_of(selector, id)->opcode == OP_INSERTVALUE &&
+             selector->facts[id].use_count == 1 &&
+             selector->layout->piece[value_of(selector, id)->block] ==
+                 selector->layout->piece[selector->block]);
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_set[i])
+            ehc_copy_part(selector, nth(result, i), id, i);
 }
 
 static void select_terminator(Selector *selector, ValueId id)
@@ -167,7 +182,7 @@ static void (*const selectors[OPCODE_COUNT])(Selector *, ValueId) = {
     [OP_BITCAST] = ehc_select_bitcast,
     [OP_ICMP] = ehc_select_comparison, [OP_FCMP] = ehc_select_comparison,
     [OP_SELECT] = ehc_select_choice, [OP_PHI] = ehc_select_phi,
-    [OP_FREEZE] = select_parts, [OP_EXTRACTVALUE] = select_parts, [OP_INSERTVALUE] = select_parts,
+    [OP_FREEZE] = select_parts, [OP_EXTRACTVALUE] = select_parts, [OP_INSERTVALUE] = select_insertions,
     [OP_ALLOCA] = ehc_select_alloca, [OP_PTRADD] = select_pointer_sum,
     [OP_ATOMICRMW] = ehc_select_atomic_update, [OP_CMPXCHG] = ehc_select_compare_exchange,
     [OP_FENCE] = ehc_select_fence,

@@ -75,10 +75,12 @@ typedef struct {
     Register incoming_base;           /* under an aligner: its frame pointer */
     VECTOR(Register) incoming_copies; /* pointers to vector arguments, for a tail call to reuse */
     uint32_t copies_received;
-    uint32_t named_bytes;     /* of the function's own arguments */
-    RegisterSet forwarded;    /* what a variadic function hands on in a musttail call, */
-    Register first_forwarded; /* and where it keeps them */
-    SlotId guard_slot;        /* of the /GS cookie, if the frame has one */
+    uint32_t named_bytes;      /* of the function's own arguments */
+    RegisterSet forwarded;     /* what a variadic function hands on in a musttail call, */
+    Register first_forwarded;  /* and where it keeps them */
+    VECTOR(SlotId) call_slots; /* for copies of arguments, and room for results */
+    uint32_t call_slots_taken; /* by the call in hand */
+    SlotId guard_slot;         /* of the /GS cookie, if the frame has one */
     GlobalId cookie_check;
     SlotId transfer; /* eight bytes, for moves between kinds of register */
 
@@ -304,7 +306,8 @@ bool ehc_is_argument_block(const Selector *selector, const Value *alloca);
 void ehc_assign_slots(Selector *selector);
 SlotId *ehc_padded_slot_of(Selector *selector, ValueId id);
 void ehc_round_up(Selector *selector, Register result, Memory address, uint32_t alignment);
-Memory ehc_aligned_temporary(Selector *selector, uint32_t size, uint32_t alignment);
+Memory ehc_aligned_temporary(Selector *selector, uint32_t size,
+                             uint32_t alignment); /* for one call */
 
 /* stack.c */
 void ehc_select_alloca(Selector *selector, ValueId id);

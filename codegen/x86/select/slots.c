@@ -20,9 +20,25 @@ static SlotId padded_slot(const Selector *selector, uint32_t size, uint32_t alig
     return ehc_new_slot(selector->machine, size + alignment - given, given);
 }
 
+/* What a call needs is done with when it returns, so the next call takes the same slots again. */
+static SlotId next_call_slot(Selector *selector, uint32_t size, uint32_t alignment)
+{
+    MachineFunction *machine = selector->machine;
+    const SlotId wanted = padded_slot(selector, size, alignment);
+    if (selector->call_slots_taken == selector->call_slots.count) {
+        PUSH(machine->arena, &selector->call_slots, wanted);
+    } else {
+        const Slot needed = POP(&machine->slots);
+        Slot *slot = &machine->slots.items[selector->call_slots.items[selector->call_slots_taken]];
+        slot->size = MAX(slot->size, needed.size);
+        slot->alignment = MAX(slot->alignment, needed.alignment);
+    }
+    return selector->call_slots.items[selector->call_slots_taken++];
+}
+
 Memory ehc_aligned_temporary(Selector *selector, uint32_t size, uint32_t alignment)
 {
-    const Memory slot = in_slot(padded_slot(selector, size, alignment));
+    const Memory slot = in_slot(next_call_slot(selector, size, alignment));
     if (alignment <= selector->machine->processor->stack_alignment)
         return slot;
     const Register aligned = temporary(selector, selector->word);
