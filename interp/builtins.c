@@ -1,26 +1,16 @@
 /* The external functions that move control, and so cannot be part of the library. */
 #include "interp/exceptions.h"
 
-enum { CXX_MAGIC = 0x19930520 };
-
 /* What setjmp keeps in a jmp_buf, by offset. */
 enum { JUMP_SERIAL = 0, JUMP_ACTIVATION = 8, JUMP_CALL = 12 };
 
 static void throw_object(Machine *machine, const Value *call)
 {
     const uint64_t object = ehc_argument(machine, call, 0), info = ehc_argument(machine, call, 1);
-    if (info == 0) {
+    if (info == 0)
         ehc_rethrow(machine);
-        return;
-    }
-    const Exception exception = {
-        .code = CODE_CXX,
-        .flags = FLAG_NONCONTINUABLE,
-        .parameter_count = machine->module->target == TARGET_X64 ? 4 : 3,
-        .parameters = {CXX_MAGIC, object, info, image_base(&machine->memory)},
-        .object = object,
-        .throw_info = info};
-    ehc_raise(machine, &exception);
+    else
+        ehc_throw(machine, object, info);
 }
 
 static void raise_exception(Machine *machine, const Value *call)
@@ -89,6 +79,13 @@ static void add_exit_handler(Machine *machine, const Value *call)
     ehc_complete_call(machine, 0);
 }
 
+static void add_thread_destructor(Machine *machine, const Value *call)
+{
+    const uint64_t destructor = ehc_argument(machine, call, 0);
+    PUSH(&machine->memory.arena, &machine->thread_destructors, destructor);
+    ehc_complete_call(machine, 0);
+}
+
 Builtin *ehc_find_builtin(Text name)
 {
     static const struct {
@@ -106,6 +103,11 @@ Builtin *ehc_find_builtin(Text name)
         {"_setjmpex", set_jump},
         {"longjmp", long_jump},
         {"atexit", add_exit_handler},
+        {"__tlregdtor", add_thread_destructor},
+        {"??2@YAPEAX_K@Z", ehc_allocate_or_throw}, /* new and new[] on x64, then on x86 */
+        {"??_U@YAPEAX_K@Z", ehc_allocate_or_throw},
+        {"??2@YAPAXI@Z", ehc_allocate_or_throw},
+        {"??_U@YAPAXI@Z", ehc_allocate_or_throw},
     };
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (text_is(name, builtins[i].name))

@@ -8,8 +8,8 @@
 #include "interp/exceptions.h"
 
 /* A frame's address points into a small region. Below it, x86 filters find their argument. At it
- * lies the number of its activation, and then FRAME_EXCEPTION_CODE. */
-enum { LINKAGE_BELOW = 24, LINKAGE_SIZE = LINKAGE_BELOW + 8 };
+ * lies the number of its activation, and then FRAME_EXCEPTION_CODE and FRAME_RETURN_ADDRESS. */
+enum { LINKAGE_BELOW = 24, LINKAGE_SIZE = LINKAGE_BELOW + FRAME_RETURN_ADDRESS + 8 };
 
 Activation *ehc_push_activation(Machine *machine, ActivationKind kind)
 {
@@ -51,6 +51,13 @@ static uint64_t copy_to_stack(Machine *machine, const uint8_t *bytes, uint32_t s
     return address;
 }
 
+/* On x64, va_arg expects the address of a vector. */
+static bool goes_by_address(const Module *module, const Signature *signature, uint32_t index)
+{
+    return module->target == TARGET_X64 && index >= signature->fixed_count &&
+           is_vector_type(module, signature->parameters[index].type);
+}
+
 static void lay_out_arguments(Machine *machine, const Frame *frame, const Value *call)
 {
     const Module *module = machine->module;
@@ -61,6 +68,12 @@ static void lay_out_arguments(Machine *machine, const Frame *frame, const Value 
         const Parameter *parameter = &signature->parameters[i];
         const uint64_t *words = words_of(frame, call->operands[CALL_ARGUMENTS + i]);
         const uint32_t offset = slots->count;
+        if (goes_by_address(module, signature, i)) {
+            ehc_put_integer(slots,
+                            frame->words_address + sizeof *words * (size_t)(words - frame->words),
+                            pointer_size(module));
+            continue;
+        }
         ehc_put_repeated(slots, 0, slot_size(module, parameter));
         if (parameter->passing == PASS_BYVAL) {
             const uint32_t size = type_at(module, parameter->pointee)->size;
@@ -116,6 +129,7 @@ static void enter_function(Machine *machine, Code *code, uint64_t caller_address
     callee->at = block_at(code->function, ENTRY_BLOCK)->first;
     callee->frame = (Frame){.code = code,
                             .words = (void *)ehc_writable(memory, values, size),
+                            .words_address = values,
                             .address = ehc_stack_allocate(memory, LINKAGE_SIZE, 1) + LINKAGE_BELOW,
                             .caller_address = caller_address};
     ehc_store(memory, callee->frame.address, (uint64_t)top_id(machine), 4);

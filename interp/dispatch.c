@@ -41,7 +41,8 @@ static Action action_for(Machine *machine, const Dispatch *dispatch)
     return ehc_action_at(machine, activation, dispatch->cursor.position);
 }
 
-/* The catch object is made before any cleanup runs. */
+/* The catch object is made before any cleanup runs. An __except block has none, so Microsoft's
+ * runtime destroys the thrown object at that same point, unless a running catch still holds it. */
 static void choose_handler(Machine *machine, Dispatch *dispatch)
 {
     ehc_trace_move(machine, MOVE_CHOOSE, &dispatch->handler);
@@ -49,7 +50,12 @@ static void choose_handler(Machine *machine, Dispatch *dispatch)
     dispatch->phase = PHASE_UNWIND;
     dispatch->cursor = ehc_cursor_at(machine, top_of(machine)->outer);
     dispatch->forbids_exceptions = true;
-    ehc_make_catch_object(machine, dispatch->exception, &dispatch->handler);
+    const bool is_catch = is_cxx(activation_at(machine, dispatch->target));
+    dispatch->exception->has_been_caught |= is_catch;
+    if (is_catch)
+        ehc_make_catch_object(machine, dispatch->exception, &dispatch->handler);
+    else
+        ehc_release_exception(machine, dispatch->exception);
 }
 
 static void start_filter(Machine *machine, Dispatch *dispatch, uint64_t frame_address)
@@ -256,7 +262,6 @@ void ehc_end_cleanup(Machine *machine, Position next)
     ehc_pop_above(machine, top_id(machine) - 1);
 }
 
-/* An __except block that takes a C++ exception does not destroy its object. */
 void ehc_end_catch(Machine *machine, Continuation continuation)
 {
     assert(top_of(machine)->kind == ACTIVATION_CATCH);
@@ -268,6 +273,4 @@ void ehc_end_catch(Machine *machine, Continuation continuation)
     top_of(machine)->outer = dispatch->target; /* for what the destructor may throw */
     if (owns_object)
         ehc_release_exception(machine, dispatch->exception);
-    else
-        dispatch->exception->holders--;
 }

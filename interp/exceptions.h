@@ -30,6 +30,7 @@ typedef struct {
     uint64_t parameters[MAX_EXCEPTION_PARAMETERS];
     uint64_t object, throw_info; /* of a C++ exception; otherwise 0 */
     uint32_t holders;            /* throws of it whose catch has not ended */
+    bool has_been_caught;        /* by a C++ catch */
 } Exception;
 
 typedef enum {
@@ -102,6 +103,7 @@ struct Dispatch {
 Dispatch *ehc_raise(Machine *machine, const Exception *exception);
 void ehc_raise_fault(Machine *machine, uint32_t code);
 void ehc_raise_access_violation(Machine *machine, uint64_t address, Access access);
+void ehc_throw(Machine *machine, uint64_t object, uint64_t info);
 void ehc_rethrow(Machine *machine);
 const char *ehc_meaning_of_code(uint32_t code); /* " (trap)", or nothing */
 _Noreturn void ehc_fail_unhandled(Machine *machine, const Exception *exception, const char *fate);

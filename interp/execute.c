@@ -60,13 +60,22 @@ static BlockId switch_target(const Frame *frame, const Value *value)
     return targets_of(value)[0];
 }
 
+/* The labels that an indirectbr lists are noted when it first runs, under the key of no label. */
 static BlockId indirect_target(Machine *machine, const Frame *frame, const Value *value)
 {
+    Map *targets = &frame->code->indirect_targets;
+    if (ehc_map_get(targets, pair_key(value->block, NO_GLOBAL)) == NO_BLOCK) {
+        for (uint32_t i = 0; i < value->target_count; i++) {
+            const GlobalId listed = block_at(frame->code->function, targets_of(value)[i])->label;
+            *ehc_map_slot(targets, pair_key(value->block, listed)) = targets_of(value)[i];
+        }
+        *ehc_map_slot(targets, pair_key(value->block, NO_GLOBAL)) = value->block;
+    }
     const uint64_t address = *words_of(frame, value->operands[0]);
     const GlobalId label = ehc_global_at_address(machine, address);
-    for (uint32_t i = 0; label != NO_GLOBAL && i < value->target_count; i++)
-        if (block_at(frame->code->function, targets_of(value)[i])->label == label)
-            return targets_of(value)[i];
+    const BlockId target = (BlockId)ehc_map_get(targets, pair_key(value->block, label));
+    if (label != NO_GLOBAL && target != NO_BLOCK)
+        return target;
     FAIL(machine, "0x%" PRIX64 " is not the address of a block that this indirectbr lists",
          address);
 }

@@ -12,6 +12,13 @@ static uint64_t address_of(const Machine *machine, Address address)
                        8 * pointer_size(machine->module));
 }
 
+static uint64_t add_epoch(Memory *memory)
+{
+    const uint64_t address = ehc_add_to_image(memory, 4, 4)->address;
+    ehc_store(memory, address, STATIC_IS_MADE, 4);
+    return address;
+}
+
 /* What has no contents gets an empty region, so that its address still leads back to it. */
 static uint64_t place_global(Machine *machine, GlobalId id)
 {
@@ -23,6 +30,8 @@ static uint64_t place_global(Machine *machine, GlobalId id)
         return 0;
     if (is_variable && !has_contents && strcmp(global_name(module, id), "__ImageBase") == 0)
         return image_base(&machine->memory);
+    if (is_variable && !has_contents && strcmp(global_name(module, id), "_Init_thread_epoch") == 0)
+        return add_epoch(&machine->memory);
     const uint32_t size = has_contents ? type_at(module, global->variable.type)->size : 0;
     machine->memory.location = global->location;
     Region *region = ehc_add_to_image(&machine->memory, size, global->alignment);
@@ -132,7 +141,8 @@ Code *ehc_prepare_code(Machine *machine, const Function *function)
     *code = (Code){.function = function,
                    .personality = ehc_personality(function),
                    .offsets = NEW_ARRAY(arena, uint32_t, function->values.count),
-                   .word_count = 1};
+                   .word_count = 1,
+                   .indirect_targets.arena = arena};
     const bool *is_live = find_live_values(arena, function);
     for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
         const Value *value = value_at(function, id);

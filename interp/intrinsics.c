@@ -118,6 +118,22 @@ static uint64_t frame_address(Machine *machine, uint64_t level)
     return address;
 }
 
+/* There is no code to return to. The stand-in lies past the caller's address, by a distance that
+ * tells its calls apart. */
+static uint64_t return_slot(Machine *machine, const Frame *frame)
+{
+    Memory *memory = &machine->memory;
+    const uint64_t id = ehc_load(memory, frame->address, 4);
+    const Activation *caller = id > 0 && id < machine->activations.count
+                                   ? activation_at(machine, (ActivationId)id - 1)
+                                   : NULL;
+    uint64_t address = image_base(memory);
+    if (caller && caller->kind != ACTIVATION_DISPATCH)
+        address = machine->globals[caller->frame.code->function->global].address + caller->at;
+    store_pointer(memory, frame->address + FRAME_RETURN_ADDRESS, address);
+    return frame->address + FRAME_RETURN_ADDRESS;
+}
+
 /* A function must keep its own frame, and a handler those of the throw beneath it. */
 static void restore_stack(Machine *machine, uint64_t saved)
 {
@@ -157,8 +173,9 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
     case INTRINSIC_TYPE_ID:
         return type_id_of(ehc_global_at_address(machine, ehc_argument(machine, call, 0)));
     case INTRINSIC_RETURN_ADDRESS:
+        return load_pointer(memory, return_slot(machine, frame));
     case INTRINSIC_RETURN_SLOT:
-        FAIL(machine, "an interpreted program has no return addresses");
+        return return_slot(machine, frame);
     case INTRINSIC_TIME_STAMP:
     case INTRINSIC_CYCLE_COUNTER:
         return machine->steps;

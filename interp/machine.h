@@ -28,15 +28,18 @@ typedef struct {
     BlockId *scopes;         /* by block: the pad that a fault there goes to; likewise */
     Clauses *clauses;        /* by landing pad; likewise */
     int32_t *catch_depths;   /* by instruction, with landing pads; likewise */
+    Map indirect_targets;    /* the block of an indirectbr, and a label -> the label's block */
 } Code;
 
-/* Past a frame's address lies the code of the exception that it last landed. */
-enum { FRAME_EXCEPTION_CODE = 4 };
+/* Past a frame's address lies the code of the exception that it last landed, and a stand-in for
+ * its return address. */
+enum { FRAME_EXCEPTION_CODE = 4, FRAME_RETURN_ADDRESS = 8 };
 
 /* A scalar is held zero-extended, in one word or two. An aggregate is held as it lies in memory. */
 typedef struct {
     Code *code;
     uint64_t *words;
+    uint64_t words_address;           /* where the program would see them */
     uint64_t address, caller_address; /* llvm.frameaddress of 0 and of 1 */
     uint64_t variadic_address;
     uint32_t variadic_size;
@@ -88,6 +91,11 @@ typedef struct {
     const LibraryFunction *library;
 } Linked;
 
+/* Addresses in the image; 0 until operator new first fails. */
+typedef struct {
+    uint64_t throw_info, virtual_table, message;
+} BadAlloc;
+
 struct Machine {
     Module *module;
     RunOptions options;
@@ -98,7 +106,8 @@ struct Machine {
     uint64_t serial, steps;
     uint64_t returned; /* by the last function that the runtime called */
     Buffer in_transit; /* arguments, or the new values of phis */
-    VECTOR(uint64_t) exit_handlers;
+    VECTOR(uint64_t) exit_handlers, thread_destructors;
+    BadAlloc bad_alloc;
     Tracer *tracer;      /* or null */
     Function calculator; /* holds the operands of wide arithmetic */
 };
@@ -155,6 +164,11 @@ static inline uint32_t word_count(const Module *module, TypeId type)
 
 /* interpreter.c: runs a module whose intrinsics have been expanded. The tracer may be null. */
 int ehc_run_machine(Module *module, RunOptions options, Tracer *tracer);
+void ehc_run_function(Machine *machine, uint64_t address, const uint64_t *arguments,
+                      uint32_t count); /* to its end, on an empty stack */
+
+/* initialisers.c: what runs before main, or else after it. */
+void ehc_run_initialisers(Machine *machine, bool are_constructors);
 
 /* image.c: globals and constants. */
 void ehc_load_image(Machine *machine);
@@ -189,5 +203,9 @@ void ehc_start_call(Machine *machine, uint64_t callee, const uint64_t *arguments
 void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrinsic);
 uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index);
 Builtin *ehc_find_builtin(Text name); /* null if there is none */
+
+/* allocation.c: operator new, and what its exception needs before the image is loaded. */
+void ehc_allocate_or_throw(Machine *machine, const Value *call);
+void ehc_declare_virtual_functions(Module *module);
 
 #endif

@@ -1,4 +1,5 @@
 library_sources += files(
+  'allocation.c',
   'builtins.c',
   'calls.c',
   'clauses.c',
@@ -8,6 +9,7 @@ library_sources += files(
   'funclets.c',
   'handlers.c',
   'image.c',
+  'initialisers.c',
   'interpreter.c',
   'intrinsics.c',
   'landing_pads.c',

@@ -4,6 +4,7 @@
 #include "interp/exceptions.h"
 #include "xdata/read/type_names.h"
 
+enum { CXX_MAGIC = 0x19930520 };
 enum { CONTEXT_SIZE_X64 = 1232, CONTEXT_SIZE_X86 = 716 };
 
 /* An EXCEPTION_RECORD is a code and flags, and then words as wide as pointers. */
@@ -69,6 +70,18 @@ void ehc_raise_access_violation(Machine *machine, uint64_t address, Access acces
     const Exception exception = {
         .code = CODE_ACCESS_VIOLATION, .parameter_count = 2, .parameters = {access, address}};
     ehc_raise(machine, &exception)->is_fault = true;
+}
+
+void ehc_throw(Machine *machine, uint64_t object, uint64_t info)
+{
+    const Exception exception = {
+        .code = CODE_CXX,
+        .flags = FLAG_NONCONTINUABLE,
+        .parameter_count = machine->module->target == TARGET_X64 ? 4 : 3,
+        .parameters = {CXX_MAGIC, object, info, image_base(&machine->memory)},
+        .object = object,
+        .throw_info = info};
+    ehc_raise(machine, &exception);
 }
 
 void ehc_rethrow(Machine *machine)

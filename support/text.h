@@ -32,6 +32,14 @@ static inline bool text_equals(Text left, Text right)
            (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
 }
 
+/* Negative if the left one sorts first, byte by byte. */
+static inline int compare_texts(Text left, Text right)
+{
+    const size_t shared = left.length < right.length ? left.length : right.length;
+    const int order = memcmp(left.bytes, right.bytes, shared);
+    return order != 0 ? order : (left.length > right.length) - (left.length < right.length);
+}
+
 static inline bool text_is(Text text, const char *string)
 {
     return text_equals(text, text_of(string));

@@ -53,11 +53,11 @@ static Initialiser *read_initialisers(const Emitter *emitter, GlobalId list, uin
 /* The linker sorts these sections by name, and the start-up code calls every pointer from .CRT$XCA
  * to .CRT$XCZ before main, and from .CRT$XTA to .CRT$XTZ after it. Constructors run by ascending
  * priority, and destructors by descending. */
-static Text initialiser_section_name(Arena *arena, bool is_constructor, uint32_t priority)
+Text ehc_initialiser_section_name(Arena *arena, bool is_constructor, uint32_t priority)
 {
     Buffer name = {.arena = arena};
     ehc_put_string(&name, is_constructor ? ".CRT$XC" : ".CRT$XT");
-    if (priority == PRIORITY_DEFAULT)
+    if (priority >= PRIORITY_DEFAULT)
         put_byte(&name, is_constructor ? 'U' : 'X');
     else if (!is_constructor)
         ehc_put_format(&name, "Y%05u", (unsigned)(PRIORITY_DEFAULT - priority));
@@ -84,7 +84,7 @@ static void emit_initialiser(Emitter *emitter, const Initialiser *entry, bool is
         owner = ehc_global_record(emitter, entry->subject)->section;
     }
     const Text name =
-        initialiser_section_name(emitter->object.arena, is_constructor, entry->priority);
+        ehc_initialiser_section_name(emitter->object.arena, is_constructor, entry->priority);
     Section *section = ehc_dependent_section(emitter, name, owner);
     ehc_align_section(section, pointer_size(module));
     const SymbolId function = ehc_linked_symbol(emitter, entry->function.global);

@@ -51,4 +51,7 @@ void ehc_finish_object(Emitter *emitter, Buffer *out);
 /* The same, but links the object by itself and appends an .exe file. */
 void ehc_finish_executable(Emitter *emitter, Buffer *out);
 
+/* The section whose place in the linker's order gives a constructor or destructor its priority. */
+Text ehc_initialiser_section_name(Arena *arena, bool is_constructor, uint32_t priority);
+
 #endif

@@ -87,10 +87,19 @@ static void compile_program(void *argument)
         ehc_wasm_write_binary(&program, job->out);
 }
 
+/* Splitting changes signatures, so it is done to every function before any is mentioned. */
+static void split_values(Module *module)
+{
+    ehc_run_pass(ehc_find_pass(text_of("split-vectors")), module);
+    ehc_run_pass(ehc_find_pass(text_of("split-integers")), module);
+}
+
 void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out)
 {
+    module->widest_integer = TYPE_I64;
     ehc_wasm_check_module(module);
     ehc_prepare_module(module, (CompileOptions){.level = level});
+    split_values(module);
     WasmJob job = {.module = module, .format = format, .out = out};
     ehc_module_init(&job.runtime, module->context);
     const bool is_done = ehc_attempt(module->context, compile_program, &job);

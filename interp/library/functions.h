@@ -19,7 +19,7 @@ struct LibraryFunction {
 
 /* Each list ends with a null name. */
 extern const LibraryFunction ehc_output_functions[], ehc_process_functions[],
-    ehc_string_functions[], ehc_math_functions[];
+    ehc_string_functions[], ehc_math_functions[], ehc_static_functions[];
 
 static inline Memory *memory_of(const LibraryCall *call)
 {
@@ -29,6 +29,11 @@ static inline Memory *memory_of(const LibraryCall *call)
 static inline uint64_t argument_bits(const LibraryCall *call, uint32_t index)
 {
     return call->arguments[index].bits;
+}
+
+static inline double real_argument(const LibraryCall *call, uint32_t index)
+{
+    return real_of(call->arguments[index].type, argument_bits(call, index));
 }
 
 static inline Text string_argument(const LibraryCall *call, uint32_t index)

@@ -4,7 +4,8 @@
 const LibraryFunction *ehc_find_library_function(Text name)
 {
     static const LibraryFunction *const lists[] = {ehc_output_functions, ehc_process_functions,
-                                                   ehc_string_functions, ehc_math_functions};
+                                                   ehc_string_functions, ehc_math_functions,
+                                                   ehc_static_functions};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const LibraryFunction *function = lists[i]; function->name; function++)
             if (text_is(name, function->name))
@@ -45,11 +46,6 @@ static void check_call(const LibraryFunction *function, const LibraryCall *call)
         if (!fits(call->arguments[i].type, parameters[i]))
             FAIL_RUN(memory_of(call), "argument %u of %s must be %s", (unsigned)i + 1, call->name,
                      describe(parameters[i]));
-}
-
-static double real_argument(const LibraryCall *call, uint32_t index)
-{
-    return real_of(call->arguments[index].type, argument_bits(call, index));
 }
 
 uint64_t ehc_call_library(const LibraryFunction *function, const LibraryCall *call)

@@ -49,6 +49,9 @@ typedef struct {
     TypeId result_type;
 } LibraryCall;
 
+/* The guard of a static variable that has been made, and also the value of _Init_thread_epoch. */
+#define STATIC_IS_MADE UINT32_C(0x80000000)
+
 typedef struct LibraryFunction LibraryFunction;
 
 /* Null if there is none. The name has no "\01" prefix or stdcall decoration. */

@@ -5,5 +5,6 @@ library_sources += files(
   'output.c',
   'process.c',
   'reals.c',
+  'statics.c',
   'strings.c',
 )

@@ -64,12 +64,16 @@ static uint64_t run_realloc(const LibraryCall *call)
     return moved;
 }
 
-static uint64_t run_new(const LibraryCall *call)
+/* The virtual functions of std::bad_alloc, whose message follows the address of their table. */
+static uint64_t run_destroy(const LibraryCall *call)
 {
-    const uint64_t address = run_malloc(call);
-    if (address == 0)
-        FAIL_RUN(memory_of(call), "operator new found the heap full");
-    return address;
+    return argument_bits(call, 0);
+}
+
+static uint64_t run_what(const LibraryCall *call)
+{
+    Memory *memory = memory_of(call);
+    return load_pointer(memory, argument_bits(call, 0) + pointer_size(memory->module));
 }
 
 const LibraryFunction ehc_process_functions[] = {
@@ -83,16 +87,14 @@ const LibraryFunction ehc_process_functions[] = {
     FUNCTION("calloc", "i:ii", run_calloc),
     FUNCTION("realloc", "i:ii", run_realloc),
     FUNCTION("free", "v:i", run_free),
+    FUNCTION("ehc.exception.destroy", "i:i", run_destroy),
+    FUNCTION("ehc.exception.what", "i:i", run_what),
 
-    /* new, new[], delete and delete[], the last two also with a size: on x64, then on x86. */
-    FUNCTION("??2@YAPEAX_K@Z", "i:i", run_new),
-    FUNCTION("??_U@YAPEAX_K@Z", "i:i", run_new),
+    /* delete and delete[], also with a size: on x64, then on x86. */
     FUNCTION("??3@YAXPEAX@Z", "v:i", run_free),
     FUNCTION("??3@YAXPEAX_K@Z", "v:ii", run_free),
     FUNCTION("??_V@YAXPEAX@Z", "v:i", run_free),
     FUNCTION("??_V@YAXPEAX_K@Z", "v:ii", run_free),
-    FUNCTION("??2@YAPAXI@Z", "i:i", run_new),
-    FUNCTION("??_U@YAPAXI@Z", "i:i", run_new),
     FUNCTION("??3@YAXPAX@Z", "v:i", run_free),
     FUNCTION("??3@YAXPAXI@Z", "v:ii", run_free),
     FUNCTION("??_V@YAXPAX@Z", "v:i", run_free),

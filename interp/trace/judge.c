@@ -276,7 +276,9 @@ void ehc_trace_destruction(Machine *machine, const Exception *exception)
     const ArenaMark mark = ehc_arena_mark(scratch_arena(machine));
     const Walk *walk = current_walk(tracer);
     ehc_tell(tracer, walk, (Topic){TRACE_DESTROY, &walk->chosen.place, .state = NO_STATE},
-             "The last catch of the thrown %s has ended, so the runtime destroys it.",
+             exception->has_been_caught
+                 ? "The last catch of the thrown %s has ended, so the runtime destroys it."
+                 : "An __except cannot name the thrown %s, so the runtime destroys it now.",
              ehc_exception_name(tracer, exception));
     ehc_arena_release(scratch_arena(machine), mark);
 }

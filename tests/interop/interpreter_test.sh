@@ -1,5 +1,6 @@
 #!/bin/sh
 # Clang's IR of each case prints its .out file in the interpreter, before the passes and after.
+# So do the programs on which Microsoft's runtime differs from Wine's.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
@@ -24,4 +25,9 @@ check_case() {
 
 require clang-22
 in_parallel check_case "$(source_cases)"
+for program in "$root"/tests/interop/programs/microsoft/*.toy; do
+    for form in funclet endpad landingpad; do
+        check "${program##*/}, $form" interprets_as "$program" --eh=$form "${program%.*}.out"
+    done
+done
 finish

@@ -98,7 +98,7 @@ static void filter_may_resume_or_decline(Fixture *fixture)
 /* The low byte of 0xE06D7363 is 'c'. */
 static void filter_sees_a_throw_but_cannot_resume_it(Fixture *fixture)
 {
-    assert_runs(fixture, with_filter(fixture, 1, "@throw(i32 7)"), "c123", 0);
+    assert_runs(fixture, with_filter(fixture, 1, "@throw(i32 7)"), "c~123", 0);
     assert_run_fails(fixture, with_filter(fixture, -1, "@throw(i32 7)"), "c", 0, "be resumed");
 }
 

@@ -17,12 +17,6 @@ static Text group_name(const Section *section)
                   : section->name;
 }
 
-static int compare_texts(Text left, Text right)
-{
-    const int order = memcmp(left.bytes, right.bytes, MIN(left.length, right.length));
-    return order != 0 ? order : (left.length > right.length) - (left.length < right.length);
-}
-
 /* No two sections compare equal, so every qsort gives the same order. */
 static int compare_sections(const void *first, const void *second)
 {
