@@ -12,13 +12,18 @@
  *          ret %v
  *
  * This is sound only if the CFG shows every way that control can go. It does not show a longjmp,
- * nor a fault that is caught, so functions that expect either keep their variables in memory. */
+ * nor a fault that is caught, so functions that expect either keep their variables in memory.
+ *
+ * A try that sets n variables between n calls would need n phis of n operands at its pad, only for
+ * demote-pad-phis to put them back in memory. So a function has a budget for phis that grows with
+ * its size, and once that is spent, the variables that need any stay where they are. */
 #include "ir/builder.h"
 #include "transforms/simplify.h"
 #include "transforms/ssa.h"
 #include "analysis/queries.h"
 
 enum { MOST_ROUNDS = 8 };
+enum { FREE_EFFORT = 20000, EFFORT_PER_VALUE = 8 }; /* in edges and operands */
 
 typedef struct {
     ValueId alloca;
@@ -34,6 +39,7 @@ typedef struct {
     Candidate **candidate_of; /* by value; null once it is known to escape */
     uint32_t remaining;       /* candidates that have not been ruled out */
     ValueId *replacements;
+    int64_t *budget;
 } Promotion;
 
 static bool is_lifetime_marker(const Function *function, const Value *value)
@@ -130,28 +136,36 @@ static void promote(Promotion *promotion, Analyses *analyses)
     Function *function = promotion->function;
     const uint32_t count = function->values.count;
     promotion->replacements = NEW_ARRAY(scratch_of(function), ValueId, count);
+    ValueList accesses = {0};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (id, function, block) {
             Candidate *candidate = accessed_by(promotion, value_at(function, id));
             if (candidate) {
                 record_access(promotion, candidate, id);
-                ehc_remove(function, id);
+                PUSH(scratch_of(function), &accesses, id);
             }
         }
     }
     SsaSolver *solver = ehc_ssa_solver(function, analyses);
     FOR_EACH (const Candidate, candidate, &promotion->candidates) {
-        if (promotion->candidate_of[candidate->alloca]) {
-            ehc_solve_variable(solver, &candidate->ssa);
+        Candidate **entry = &promotion->candidate_of[candidate->alloca];
+        if (*entry && ehc_try_to_solve(solver, &candidate->ssa, promotion->budget))
             ehc_remove(function, candidate->alloca);
-        }
+        else
+            *entry = NULL;
+    }
+    FOR_EACH (const ValueId, id, &accesses) {
+        if (accessed_by(promotion, value_at(function, *id)))
+            ehc_remove(function, *id);
+        else
+            promotion->replacements[*id] = NO_VALUE;
     }
     ehc_replace_uses(function, promotion->replacements, count);
 }
 
-bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen)
+static bool run_round(Promotion promotion, Analyses *analyses)
 {
-    Promotion promotion = {.function = function, .is_chosen = is_chosen};
+    Function *function = promotion.function;
     find_candidates(&promotion);
     if (promotion.remaining == 0)
         return false;
@@ -168,6 +182,13 @@ bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_c
     return true;
 }
 
+bool ehc_promote_chosen(Function *function, Analyses *analyses, const bool *is_chosen)
+{
+    int64_t budget = INT64_MAX;
+    return run_round((Promotion){.function = function, .is_chosen = is_chosen, .budget = &budget},
+                     analyses);
+}
+
 /* One round may expose more: an address that was only kept in a promoted variable no longer
  * escapes. Each sweeps the whole function, so a long chain of pointers is not followed to its end.
  */
@@ -175,8 +196,10 @@ bool ehc_promote_allocas(Function *function, Analyses *analyses)
 {
     if (function->module->catches_faults && ehc_has_pads(function))
         return false;
+    int64_t budget = FREE_EFFORT + (int64_t)EFFORT_PER_VALUE * function->values.count;
     int rounds = 0;
-    while (rounds < MOST_ROUNDS && ehc_promote_chosen(function, analyses, NULL))
+    while (rounds < MOST_ROUNDS && budget >= 0 &&
+           run_round((Promotion){.function = function, .budget = &budget}, analyses))
         rounds++;
     return rounds > 0;
 }

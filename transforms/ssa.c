@@ -37,6 +37,7 @@ struct SsaSolver {
     VECTOR(uint64_t) places; /* of the sites, in preorder */
     VECTOR(Stretch) stretches;
     BlockList work, phi_blocks;
+    int64_t effort; /* the edges looked at so far */
 };
 
 SsaSolver *ehc_ssa_solver(Function *function, Analyses *analyses)
@@ -97,6 +98,7 @@ static void find_sites(SsaSolver *solver, const SsaVariable *variable, BlockId s
         PUSH(solver->scratch, &solver->work, definition->block);
     }
     ehc_append_frontier(solver->frontiers, &solver->work, node_of(solver, scope)->depth);
+    solver->effort += solver->work.count - variable->definitions.count;
     for (uint32_t i = variable->definitions.count; i < solver->work.count; i++)
         add_site(solver, solver->work.items[i])->is_merge = true;
 }
@@ -175,6 +177,7 @@ static bool plan_phis(SsaSolver *solver, const SsaVariable *variable, BlockId sc
         is_complete &= demand(solver, origin_of(solver, use->block, use->is_at_end));
     for (uint32_t i = 0; i < solver->phi_blocks.count; i++) {
         const BlockSpan sources = predecessors_of(solver->cfg, solver->phi_blocks.items[i]);
+        solver->effort += sources.count;
         FOR_EACH (const BlockId, source, &sources)
             is_complete &= demand(solver, origin_of(solver, *source, true));
     }
@@ -219,6 +222,30 @@ void ehc_solve_variable(SsaSolver *solver, const SsaVariable *variable)
     }
     FOR_EACH (const SsaUse, use, &variable->uses)
         answer(solver, *use, variable->type, &undef);
+}
+
+static bool needs_no_phi(const SsaSolver *solver, const SsaVariable *variable)
+{
+    if (variable->definitions.count == 0)
+        return true;
+    const BlockId home = variable->definitions.items[0].block;
+    FOR_EACH (const SsaDefinition, definition, &variable->definitions)
+        if (definition->block != home)
+            return false;
+    FOR_EACH (const SsaUse, use, &variable->uses)
+        if (use->block == home ? !use->is_at_end : !dominates(solver->dominators, home, use->block))
+            return false;
+    return true;
+}
+
+bool ehc_try_to_solve(SsaSolver *solver, const SsaVariable *variable, int64_t *budget)
+{
+    if (*budget < 0 && variable->uses.count > 0 && !needs_no_phi(solver, variable))
+        return false;
+    const int64_t before = solver->effort;
+    ehc_solve_variable(solver, variable);
+    *budget -= solver->effort - before;
+    return true;
 }
 
 typedef struct {

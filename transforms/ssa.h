@@ -35,6 +35,11 @@ typedef struct SsaSolver SsaSolver;
 SsaSolver *ehc_ssa_solver(Function *function, Analyses *analyses);
 void ehc_solve_variable(SsaSolver *solver, const SsaVariable *variable);
 
+/* The same, but it may give up, and then changes nothing. The edges that it follows and the
+ * operands of its phis are taken from `budget`. Once that is spent, it solves only a variable that
+ * is defined in one block, above all its uses. */
+bool ehc_try_to_solve(SsaSolver *solver, const SsaVariable *variable, int64_t *budget);
+
 /* Where an operand is read: for a phi, at the end of the block it comes from. */
 static inline SsaUse use_of_operand(const Value *user, uint32_t index)
 {
