@@ -10,14 +10,14 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 # check_levels NAME IR TARGET EXPECTED_OUTPUT
 check_levels() {
     for level in O0 O2; do
-        check "$1, $3, ehc -$level" runs_as "$2" "${EHC_BACKEND:-ehc}" "$3" "$level" "$4"
+        check "$1, $3, ehc -$level" case_runs_as "$2" "${EHC_BACKEND:-ehc}" "$3" "$level" "$4"
     done
 }
 
 # check_fh4 NAME IR TARGET EXPECTED_OUTPUT LEVEL
 check_fh4() {
     if [ "$3/${EHC_BACKEND:-ehc}" = x64/ehc ] && grep -q __CxxFrameHandler "$2"; then
-        check "$1, ehc -$5, FH4" runs_as "$2" fh4 x64 "$5" "$4"
+        check "$1, ehc -$5, FH4" case_runs_as "$2" fh4 x64 "$5" "$4"
     fi
 }
 
@@ -29,7 +29,7 @@ check_case() {
             check_fh4 "${1##*/}, clang -$front" "$ir" "$target" "${1%.*}.out" "$front"
         done
         check "${1##*/}, clang-cl, $target" \
-            runs_as "$(cached_ir "$1" "$target" cl)" "${EHC_BACKEND:-ehc}" "$target" O2 "${1%.*}.out"
+            case_runs_as "$(cached_ir "$1" "$target" cl)" "${EHC_BACKEND:-ehc}" "$target" O2 "${1%.*}.out"
     done
 }
 

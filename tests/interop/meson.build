@@ -1,6 +1,6 @@
 # A sanitized program takes fifteen times as long to start, so CI repeats only some with it: those
 # that bring the most IR of kinds that the core tests lack.
-repeated = ['cases', 'csmith', 'dump', 'landing_pads', 'random', 'system']
+repeated = ['cases', 'csmith', 'dump', 'hardening', 'landing_pads', 'random', 'system']
 
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
 foreach name : [

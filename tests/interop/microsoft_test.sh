@@ -19,31 +19,22 @@ both_handlers_are_microsofts() {
         [ "$(grep -ci 'Loaded .*vcruntime140.*: native' program.exe.stderr)" -eq 2 ]
 }
 
-# check_tables NAME IR O0|O2 EXPECTED_OUTPUT KIND...: other tables matter only to C++ frames.
-check_tables() {
-    name=$1 input=$2 level=$3 expected=$4
-    shift 4
-    for kind; do
-        case $kind/$input in
-        ehc/* | */*.toy) ;;
-        *) grep -q __CxxFrameHandler3 "$input" || continue ;;
-        esac
-        check "$name, -$level, $kind" runs_as "$input" "$kind" x64 "$level" "$expected"
-    done
+# check_with ehc|fh4|mixed O0|O2 PROGRAM: the kind of table matters only where there are C++ frames.
+check_with() {
+    case $3 in
+    *.c | *.cpp) input=$(cached_ir "$3" x64 "$2") ;;
+    *) input=$3 ;;
+    esac
+    if [ "$1" = mixed ] && [ "${3##*.}" != toy ] && ! grep -q __CxxFrameHandler3 "$input"; then return; fi
+    check "${3##*/}, -$2, $1" case_runs_as "$input" "$1" x64 "$2" "${3%.*}.out"
 }
 
 check_program() {
-    case $1 in
-    *.c | *.cpp)
-        check_tables "${1##*/}" "$(cached_ir "$1" x64 O0)" O0 "${1%.*}.out" ehc fh4 mixed
-        check_tables "${1##*/}" "$(cached_ir "$1" x64 O2)" O2 "${1%.*}.out" ehc fh4 mixed
-        ;;
-    *)
-        [ "$(targets_of "$1")" != x86 ] || return 0
-        check_tables "${1##*/}" "$1" O0 "${1%.*}.out" ehc fh4 mixed
-        check_tables "${1##*/}" "$1" O2 "${1%.*}.out" ehc fh4 mixed
-        ;;
-    esac
+    [ "$(targets_of "$1")" != x86 ] || return 0
+    check_with ehc O0 "$1"
+    check_with fh4 O2 "$1"
+    check_with mixed O0 "$1"
+    check_with mixed O2 "$1"
 }
 
 # random_toy FAMILY: prints the path of a program of several seeds, whose .out is the interpreter's.

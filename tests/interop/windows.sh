@@ -5,6 +5,7 @@
 #   EHC_CACHE       where link libraries and IR are kept (default: `interop` beside that program)
 #   EHC_CLANG       the clang that makes IR (default: clang-22)
 #   EHC_WINEPREFIX  the Wine prefix (default: `wine` in the cache)
+#   EHC_KEEP_WINE   if set, a test leaves the Wine server running for the next
 #   EHC_RUNTIME     whose exception handlers x64 programs run on: wine (default) or microsoft
 #   EHC_RUNS        if set, a directory of finished runs; an identical program is not run again
 #   EHC_TIMEOUT     the seconds that one step may take (default: 20)
@@ -147,6 +148,7 @@ start_wine() {
 
 # It waits, or the next test could take the dying server for a running one.
 stop_wine() {
+    [ -z "${EHC_KEEP_WINE-}" ] || return 0
     wineserver -k 2>/dev/null || true
     in_time wineserver -w 2>/dev/null || true
 }
@@ -221,3 +223,11 @@ links_and_prints() (
 runs_as() {
     emit_object "$1" "$2" "$3" "$4" program.obj && links_and_prints "$3" "$5" "${6:-0}" program.obj
 }
+
+# case_runs_as IR ehc|fh4|mixed|llc TARGET O0|O2 EXPECTED_OUTPUT: like runs_as, but an object that has
+# passed before, byte for byte the same, is not linked again. A sanitized ehc writes only such objects.
+case_runs_as() (
+    emit_object "$1" "$2" "$3" "$4" program.obj || exit
+    proof=${EHC_RUNS:-.}/${5##*/}.$(cat program.obj "$5" | cksum | tr ' ' .).$runtime_version.${EHC_RUNTIME-}
+    cmp -s program.obj "$proof" || { links_and_prints "$3" "$5" 0 program.obj && cp program.obj "$proof"; }
+)
