@@ -13,6 +13,11 @@ typedef struct {
 
 typedef VECTOR(Interval) Life;
 
+/* At an event, a bit for each place of the round. */
+typedef struct {
+    uint64_t live, opened;
+} Places;
+
 /* What the slot being traced does in a node. */
 typedef struct {
     SlotId has_events, is_live_in; /* each holds if it is that slot */
@@ -107,30 +112,49 @@ static void move_in(Slot *slots, SlotId guest, SlotId host)
     slots[host].rank = MAX(slots[host].rank, slots[guest].rank);
 }
 
-/* Fills a few places, a bit for each. The slots that fit none stay in the list, for the next round.
- */
+/* Two slots clash if one is opened during the other's life. That both may be live at some point is
+ * not enough: a cleanup that many scopes share is reached with only one of them open. */
+static uint64_t find_clashes(Tracer *tracer, SlotId slot, const Life *life, const Places *places)
+{
+    const LifeEvent *events = tracer->graph->events.items;
+    uint64_t clashes = 0;
+    FOR_EACH (const Interval, interval, life) {
+        for (uint32_t at = interval->begin; at < interval->end; at++)
+            clashes |= events[at].slot == slot ? places[at].live : places[at].opened;
+        tracer->steps_left -= interval->end - interval->begin;
+    }
+    return clashes;
+}
+
+static void take_place(const Tracer *tracer, SlotId slot, const Life *life, Places *places,
+                       uint64_t place)
+{
+    FOR_EACH (const Interval, interval, life) {
+        for (uint32_t at = interval->begin; at < interval->end; at++) {
+            places[at].live |= place;
+            if (tracer->graph->events.items[at].slot == slot)
+                places[at].opened = place;
+        }
+    }
+}
+
+/* Fills a few places. The slots that fit none stay in the list, for the next round. */
 static uint32_t fill_places(Tracer *tracer, const Life *lives, uint64_t *waiting, uint32_t count,
-                            uint64_t *taken)
+                            Places *places)
 {
     SlotId hosts[PLACES_PER_ROUND] = {NO_SLOT};
     uint32_t left = 0;
-    memset(taken, 0, tracer->graph->events.count * sizeof *taken);
+    memset(places, 0, tracer->graph->events.count * sizeof *places);
     tracer->steps_left -= tracer->graph->events.count;
     for (uint32_t i = 0; i < count && tracer->steps_left > 0; i++) {
         const SlotId slot = (SlotId)(uint32_t)waiting[i];
-        uint64_t busy = 0;
-        FOR_EACH (const Interval, interval, &lives[slot])
-            for (uint32_t at = interval->begin; at < interval->end && busy != UINT64_MAX;
-                 at++, tracer->steps_left--)
-                busy |= taken[at];
-        if (busy == UINT64_MAX) {
+        const uint64_t clashes = find_clashes(tracer, slot, &lives[slot], places);
+        if (clashes == UINT64_MAX) {
             waiting[left++] = waiting[i];
             continue;
         }
-        const uint32_t place = lowest_bit(~busy);
-        FOR_EACH (const Interval, interval, &lives[slot])
-            for (uint32_t at = interval->begin; at < interval->end; at++)
-                taken[at] |= UINT64_C(1) << place;
+        const uint32_t place = lowest_bit(~clashes);
+        take_place(tracer, slot, &lives[slot], places, UINT64_C(1) << place);
         if (hosts[place] == NO_SLOT)
             hosts[place] = slot;
         else
@@ -163,7 +187,7 @@ void ehc_share_slots(const LifeGraph *graph)
             waiting[count++] =
                 pair_key(UINT32_MAX - machine->slots.items[slot].size, (uint32_t)slot);
     ehc_sort_keys(arena, waiting, count);
-    uint64_t *taken = NEW_UNSET(arena, uint64_t, graph->events.count);
+    Places *places = NEW_UNSET(arena, Places, graph->events.count);
     for (tracer.steps_left = 2 * budget; count > 1 && tracer.steps_left > 0;)
-        count = fill_places(&tracer, lives, waiting, count, taken);
+        count = fill_places(&tracer, lives, waiting, count, places);
 }
