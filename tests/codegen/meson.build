@@ -5,6 +5,7 @@ programs += [
   'image',
   'listing',
   'quality',
+  'sharing',
   'short_forms',
   'wasm_scopes',
 ]
