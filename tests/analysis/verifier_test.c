@@ -48,7 +48,7 @@ static void check_paragraphs(Fixture *fixture, const char *name)
 
 static void each_broken_rule_is_named_at_its_line(Fixture *fixture)
 {
-    static const char *const families[] = {"types", "ssa", "calls", "pads", "globals"};
+    static const char *const families[] = {"types", "vectors", "ssa", "calls", "pads", "globals"};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         check_paragraphs(fixture, families[i]);
 }

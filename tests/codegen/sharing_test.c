@@ -10,27 +10,27 @@
     "  invoke void @use(ptr %" #local ") to label %" #next " unwind label %" #pad "\n" #next ":\n"
 #define SCOPE(local) START(local) USE(local) END(local)
 #define RETURN "  ret void\n"
-#define CATCH(object)                                                    \
+#define CATCH(object)                                                        \
     "try:\n  %s = catchswitch within none [label %catch] unwind to caller\n" \
     "catch:\n  %p = catchpad within %s [ptr @type, i32 0, ptr " object "]\n"
 
 static const ListedFunction *list(Fixture *fixture, Target target, OptimisationLevel level,
                                   const char *body)
 {
-    const char *ir = format_string(
-        fixture,
-        "@type = external global i8\n"
-        "declare i32 @__CxxFrameHandler3(...)\n"
-        "declare void @use(ptr)\n"
-        "declare i32 @make()\n"
-        "declare void @take(i32)\n"
-        "declare i32 @save(ptr) returns_twice\n"
-        "declare void @llvm.lifetime.start.p0(ptr)\n"
-        "declare void @llvm.lifetime.end.p0(ptr)\n"
-        "declare void @llvm.localescape(...)\n"
-        "define void @f(i1 %%c) personality ptr @__CxxFrameHandler3 {\n"
-        "entry:\n  %%a = alloca [64 x i8]\n  %%b = alloca [48 x i8]\n%s}\n",
-        body);
+    const char *ir =
+        format_string(fixture,
+                      "@type = external global i8\n"
+                      "declare i32 @__CxxFrameHandler3(...)\n"
+                      "declare void @use(ptr)\n"
+                      "declare i32 @make()\n"
+                      "declare void @take(i32)\n"
+                      "declare i32 @save(ptr) returns_twice\n"
+                      "declare void @llvm.lifetime.start.p0(ptr)\n"
+                      "declare void @llvm.lifetime.end.p0(ptr)\n"
+                      "declare void @llvm.localescape(...)\n"
+                      "define void @f(i1 %%c) personality ptr @__CxxFrameHandler3 {\n"
+                      "entry:\n  %%a = alloca [64 x i8]\n  %%b = alloca [48 x i8]\n%s}\n",
+                      body);
     Module *module = parse_unverified(fixture, source_of(fixture, ir), target);
     return ehc_list_module(module, (CompileOptions){.level = level}, false, &fixture->arena)
         ->functions.items;
@@ -95,13 +95,11 @@ APART(a_life_goes_on_through_a_catch,
       START(a) TRY(a, done, try) END(a) RETURN
       CATCH("null") "  catchret from %p to label %caught\ncaught:\n" SCOPE(b) END(a) RETURN)
 
-/* The runtime builds the object while the try's own locals still await their cleanups. */
+/* The runtime builds the object before its life starts, and before the cleanups have run. */
 APART(a_catch_object_stays_apart,
-      START(a) TRY(a, done, pad) END(a) RETURN
-      "pad:\n  %q = cleanuppad within none []\n" USE_IN(q, a) END(a)
-      "  cleanupret from %q unwind label %try\n"
-      CATCH("%b") START(b) USE_IN(p, b) END(b) "  catchret from %p to label %caught\n"
-      "caught:\n" RETURN)
+      SCOPE(a) "  invoke i32 @make() to label %done unwind label %try\n"
+      CATCH("%b") START(b) USE_IN(p, b) END(b) "  catchret from %p to label %done\n"
+      "done:\n" RETURN)
 
 APART(what_a_filter_reaches_stays_apart,
       "  call void (...) @llvm.localescape(ptr %a)\n" SCOPE(a) SCOPE(b) RETURN)

@@ -1,1 +1,1 @@
-programs += ['edit', 'errors', 'text']
+programs += ['attributes', 'edit', 'errors', 'text']

@@ -38,6 +38,8 @@ GIVES(x64_calls_float_variants, "expand-intrinsics", "library-x64")
 GIVES(x86_computes_in_double, "expand-intrinsics", "library-x86")
 GIVES(intrinsics_are_not_invoked, "expand-intrinsics", "invoked-intrinsic")
 GIVES(filters_save_the_codes_that_are_read, "save-exception-codes", "exception-codes")
+GIVES(vectors_become_lanes, "split-vectors", "lanes")
+GIVES(wide_integers_become_limbs, "split-integers", "limbs")
 GIVES(blocks_end_where_their_scope_does, "split-scope-exits", "scope-exit")
 
 static void some_variables_stay_in_memory(Fixture *fixture)
@@ -217,6 +219,8 @@ int main(void)
         TEST(x86_computes_in_double),
         TEST(intrinsics_are_not_invoked),
         TEST(filters_save_the_codes_that_are_read),
+        TEST(vectors_become_lanes),
+        TEST(wide_integers_become_limbs),
         TEST(blocks_end_where_their_scope_does),
         TEST(only_optimising_promotes),
         TEST(other_personalities_are_left_alone),

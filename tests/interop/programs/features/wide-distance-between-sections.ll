@@ -9,10 +9,10 @@ target triple = "x86_64-pc-windows-msvc"
 
 declare i32 @printf(ptr, ...)
 
-; COFF has only a 32-bit relocation for a distance, so its readers take the low half.
+; COFF has only a 32-bit relocation for a distance, but the high half must be right too.
 define i32 @follow(ptr %from) noinline {
-  %distance = load volatile i32, ptr %from
-  %to = getelementptr i8, ptr %from, i32 %distance
+  %distance = load volatile i64, ptr %from
+  %to = getelementptr i8, ptr %from, i64 %distance
   %number = load i32, ptr %to
   ret i32 %number
 }
