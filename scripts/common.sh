@@ -6,6 +6,7 @@ build_needs='cc=gcc libc=libc6-dev meson=meson ninja=ninja-build'
 test_needs="$build_needs c++=g++ pkg-config=pkg-config cmocka=libcmocka-dev"
 # shellcheck disable=SC2034 # for scripts/test
 full_needs="$test_needs clang-14=clang-14 clang-22=clang-22 llc-22=llvm-22 lld-link-22=lld-22
+    lli-22=llvm-22-runtime
     clang-format-22=clang-format-22 clang-tidy-22=clang-tidy-22 shellcheck=shellcheck
     chromium=chromium node=nodejs eslint=eslint csmith=csmith csmith.h=libcsmith-dev
     git=git x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64-win32

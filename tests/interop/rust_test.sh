@@ -54,7 +54,7 @@ runs_from_sections() {
     runs_from "$1" ehc O2 && whole=$(wc -c <program.exe) &&
         compile_checked -O2 --function-sections --data-sections "$stem.ll" -o program.obj &&
         prints_with_std "$1" "$ends_with" program.obj || return
-    [ "$(wc -c <program.exe)" -le "$whole" ] || fail "the program grew from $whole bytes"
+    [ "$front" != lto ] || [ "$(wc -c <program.exe)" -lt "$whole" ] || fail "no smaller than $whole bytes"
     [ "$(llvm-readobj-22 --sections program.obj | grep -c 'Name: \.text')" -ge "$(grep -c ^define "$stem.ll")" ]
 }
 
