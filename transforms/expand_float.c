@@ -119,8 +119,8 @@ static const LibraryFunction library[INTRINSIC_COUNT] = {
     [NOT_INTRINSIC] = {"fmod", NULL},      [INTRINSIC_LDEXP] = {"ldexp", NULL},
     [INTRINSIC_FLOOR] = BOTH("floor"),     [INTRINSIC_CEIL] = BOTH("ceil"),
     [INTRINSIC_TRUNC] = BOTH("trunc"),     [INTRINSIC_ROUND] = BOTH("round"),
-    [INTRINSIC_RINT] = BOTH("rint"),       [INTRINSIC_NEARBYINT] = BOTH("nearbyint"),
-    [INTRINSIC_ROUNDEVEN] = BOTH("nearbyint"), /* IR assumes the default rounding mode */
+    [INTRINSIC_RINT] = BOTH("rint"),       [INTRINSIC_NEARBYINT] = BOTH("rint"),
+    [INTRINSIC_ROUNDEVEN] = BOTH("rint"), /* IR assumes the default mode, and sees no flags */
     [INTRINSIC_LROUND] = {"llround", NULL}, [INTRINSIC_LLROUND] = {"llround", NULL},
     [INTRINSIC_LRINT] = {"llrint", NULL},  [INTRINSIC_LLRINT] = {"llrint", NULL},
     [INTRINSIC_SIN] = BOTH("sin"),         [INTRINSIC_COS] = BOTH("cos"),

@@ -53,6 +53,8 @@ function code() {
     else if (shape == "two_locals") { local(n, "%a"); local(n, "%b") }
     else if (shape == "scalars")
         line("%v = load [" n " x i8], ptr %p\ncall void @g(i32 0)\nstore [" n " x i8] %v, ptr %q")
+    else if (shape == "integer") line("%v = load i" n ", ptr %p\nstore i" n " %v, ptr %q")
+    else if (shape == "lanes") line("%v = load <" n " x i8>, ptr %p\nstore <" n " x i8> %v, ptr %q")
     else if (shape == "byval_alignment") line("call void @use(ptr byval(i32) align " n " %p)")
     else if (shape == "atomic") line("store atomic i" n " 0, ptr %p seq_cst, align 16")
     else if (shape == "catch_alignment") {

@@ -76,6 +76,8 @@ limit() {
 
 limit file - 1073741825 'limit of 1 GiB'
 limit type_size 2147483647 2147483648 'limit is 2 GiB'
+limit integer 65536 65537 'from 1 to 65536 bits'
+limit lanes 65536 65537 'from 1 to 65536 lanes'
 limit type_nesting 255 256 'nest more than 256 deep'
 limit type_nesting - 100000 'nest more than 256 deep'
 limit constant_nesting 200 100000 'nest more than 256 deep'
