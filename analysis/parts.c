@@ -1,6 +1,10 @@
 /* Finding the parts of a type. */
 #include "analysis/parts.h"
 
+#include <stdlib.h>
+
+#include "ir/attributes.h"
+
 uint32_t ehc_parts_before(const Module *module, TypeId aggregate, uint32_t member)
 {
     const Type *type = type_at(module, aggregate);
@@ -42,6 +46,24 @@ Field ehc_part(const Module *module, TypeId type, uint32_t index)
     return (Field){type, offset + index * (word / 8)};
 }
 
+uint64_t ehc_argument_bytes(const Module *module, const Global *function)
+{
+    const Attribute *stated = ehc_find_attribute(function->attributes, KEPT_ARGUMENT_BYTES);
+    if (stated)
+        return strtoul(attribute_value(module, stated), NULL, 10);
+    const Signature *signature = signature_at(module, function->function.signature);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < signature->fixed_count; i++) {
+        const Parameter *parameter = &signature->parameters[i];
+        const bool is_copy =
+            parameter->passing == PASS_BYVAL || parameter->passing == PASS_INALLOCA;
+        if (parameter->passing != PASS_SRET)
+            bytes += align_up(type_at(module, is_copy ? parameter->pointee : parameter->type)->size,
+                              pointer_size(module));
+    }
+    return bytes;
+}
+
 /* A float comes back in one of this many xmm registers, or else on the x87 stack. */
 static uint32_t xmm_registers_for_floats(const Module *module, const Signature *signature)
 {
@@ -61,7 +83,7 @@ ResultPlaces ehc_place_result(const Module *module, const Signature *signature)
     static const uint8_t limits[BANK_COUNT] = {[BANK_GENERAL] = 3, [BANK_XMM] = 4, [BANK_X87] = 2};
     const ResultPlaces indirect = {.is_indirect = true};
     ResultPlaces places = {.count = count_parts(module, signature->result.type)};
-    if (places.count > MAX_RESULT_PARTS || signature->has_result_in_memory)
+    if (places.count > MAX_RESULT_PARTS || signature->result.in_memory)
         return indirect;
     uint8_t taken[BANK_COUNT] = {0};
     for (uint32_t i = 0; i < places.count; i++) {

@@ -29,6 +29,9 @@ typedef struct {
     } parts[MAX_RESULT_PARTS];
 } ResultPlaces;
 
+/* The count in a name such as _f@12: the size of the arguments as the C source has them. */
+uint64_t ehc_argument_bytes(const Module *module, const Global *function);
+
 /* Where the parts of a result come back, by LLVM's rules. */
 ResultPlaces ehc_place_result(const Module *module, const Signature *signature);
 

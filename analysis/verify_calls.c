@@ -60,6 +60,7 @@ static bool can_tail_call(const Signature *caller, const Signature *callee)
     const bool may_differ = callee->convention == CONVENTION_TAIL;
     if (caller->convention != callee->convention || caller->is_variadic != callee->is_variadic ||
         caller->result.type != callee->result.type ||
+        caller->result.in_memory != callee->result.in_memory ||
         (!may_differ &&
          (caller->count != callee->count || caller->fixed_count != callee->fixed_count)))
         return false;

@@ -94,7 +94,7 @@ static bool is_number_up_to(Text value, unsigned long limit)
 
 static bool has_usable_value(Target target, AttributeKind kind, Text value)
 {
-    if (kind == KEPT_SSP_BUFFER_SIZE || kind == KEPT_PROBE_SIZE)
+    if (kind == KEPT_SSP_BUFFER_SIZE || kind == KEPT_PROBE_SIZE || kind == KEPT_ARGUMENT_BYTES)
         return is_number_up_to(value, 100000000);
     if (kind == KEPT_STACK_ALIGNMENT)
         return ehc_is_listed("1 2 4 8 16 32 64 128 256", value);
@@ -150,7 +150,8 @@ const Attribute *ehc_inherited_attributes(Module *module, GlobalId function)
     for (const Attribute *each = global_at(module, function)->attributes; each; each = each->next) {
         Attribute link = *each;
         link.next = inherited;
-        if (each->kind != KEPT_KEEPS_REGISTERS && each->kind != KEPT_HOT_PATCH)
+        if (each->kind != KEPT_KEEPS_REGISTERS && each->kind != KEPT_HOT_PATCH &&
+            each->kind != KEPT_ARGUMENT_BYTES)
             inherited = DUPLICATE(&module->arena, &link, 1);
     }
     return inherited;

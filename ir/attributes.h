@@ -24,6 +24,7 @@
     X(NO_JUMP_TABLES,    "no-jump-tables") \
     X(FEATURES,          "target-features") \
     X(PROCESSOR,         "target-cpu") \
+    X(ARGUMENT_BYTES,    "argument-bytes") /* ehc's own: a name's count outlasts splitting */ \
     /* The parser carries these out, and they are gone. */ \
     X(ENTRY_HOOK,        "instrument-function-entry-inlined") \
     X(EXIT_HOOK,         "instrument-function-exit-inlined") \

@@ -122,7 +122,6 @@ typedef struct {
         Variable variable;
         struct {
             SignatureId signature;
-            SignatureId declared; /* if a pass has changed the other; a name may count its bytes */
             Intrinsic intrinsic;
             uint8_t attributes; /* FunctionAttribute bits */
             Function *body;     /* null for a declaration */

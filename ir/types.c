@@ -171,10 +171,11 @@ TypeId ehc_struct_type(Module *module, Location location, TypeShape shape, Name 
 SignatureId ehc_intern_signature(Module *module, const Signature *signature)
 {
     const Parameter *result = &signature->result;
-    const uint32_t header[HEADER_WORDS] = {
-        SIGNATURE_TAG,          (uint32_t)signature->convention, signature->is_variadic,
-        signature->fixed_count, (uint32_t)result->type,          (uint32_t)result->passing,
-        result->in_register,    signature->has_result_in_memory, signature->avoids_xmm};
+    const uint32_t header[HEADER_WORDS] = {SIGNATURE_TAG,          (uint32_t)signature->convention,
+                                           signature->is_variadic, signature->fixed_count,
+                                           (uint32_t)result->type, (uint32_t)result->passing,
+                                           result->in_register,    result->in_memory,
+                                           signature->avoids_xmm};
     uint32_t *number = interned_number(module, header, signature->parameters,
                                        signature->count * sizeof(Parameter));
     if (*number == 0) {

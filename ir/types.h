@@ -129,9 +129,10 @@ typedef enum {
 typedef struct {
     TypeId type;
     Passing passing;
-    TypeId pointee;       /* for sret, byval and inalloca */
-    uint16_t alignment;   /* of a byval copy; 0 for the pointee's own */
-    uint16_t in_register; /* `inreg`, 0 or 1; as wide as this so that the struct has no padding */
+    TypeId pointee;     /* for sret, byval and inalloca */
+    uint16_t alignment; /* of a byval copy; 0 for the pointee's own */
+    bool in_register;   /* `inreg` */
+    bool in_memory;     /* "in-memory": a result goes through a hidden pointer, however small */
 } Parameter;
 
 /* How to call. That of a variadic call also describes the arguments after the fixed ones. */
@@ -140,8 +141,6 @@ typedef struct {
     Convention convention;
     bool is_variadic;
     bool avoids_xmm; /* as x86 code does that is compiled for a processor without SSE2 */
-    bool
-        has_result_in_memory; /* however small: it is the bytes of one that the splitter replaced */
     uint32_t fixed_count, count;
     const Parameter *parameters;
 } Signature;

@@ -1,6 +1,8 @@
 /* What the linker knows globals and funclets as. */
 #include "codegen/coff/names.h"
 
+#include "analysis/parts.h"
+
 /* In the IR, this first byte asks for the rest of a name to be left as it is. */
 #define VERBATIM "\1"
 
@@ -39,28 +41,16 @@ Text ehc_bare_name(const Module *module, GlobalId id)
     return text_starts_with(name, VERBATIM) ? (Text){name.bytes + 1, name.length - 1} : name;
 }
 
-const Signature *ehc_signature_behind(const Module *module, GlobalId id)
+static const Global *global_behind(const Module *module, GlobalId id)
 {
-    const Global *global = global_at(module, ehc_resolve_alias(module, (Address){id, 0}).global);
-    if (global->kind != GLOBAL_FUNCTION)
-        return NULL;
-    return signature_at(module, global->function.declared ? global->function.declared
-                                                          : global->function.signature);
+    return global_at(module, ehc_resolve_alias(module, (Address){id, 0}).global);
 }
 
-/* The size of the arguments as the C source has them, so without a pointer to the result. */
-static uint64_t argument_bytes(const Module *module, const Signature *signature)
+const Signature *ehc_signature_behind(const Module *module, GlobalId id)
 {
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < signature->fixed_count; i++) {
-        const Parameter *parameter = &signature->parameters[i];
-        const bool is_copy =
-            parameter->passing == PASS_BYVAL || parameter->passing == PASS_INALLOCA;
-        if (parameter->passing != PASS_SRET)
-            bytes += align_up(type_at(module, is_copy ? parameter->pointee : parameter->type)->size,
-                              pointer_size(module));
-    }
-    return bytes;
+    const Global *global = global_behind(module, id);
+    return global->kind == GLOBAL_FUNCTION ? signature_at(module, global->function.signature)
+                                           : NULL;
 }
 
 /* On x86 a C name shows its convention: _f, _f@8 for stdcall, @f@8 for fastcall. For vectorcall it
@@ -77,7 +67,7 @@ static Text decorated_name(Emitter *emitter, GlobalId id)
     Digits digits;
     if (convention == CONVENTION_VECTORCALL)
         return JOIN(emitter, name, text_of("@@"),
-                    decimal(&digits, argument_bytes(module, signature)));
+                    decimal(&digits, ehc_argument_bytes(module, global_behind(module, id))));
     if (module->target == TARGET_X64)
         return name;
     const Text prefix = text_of(convention == CONVENTION_FASTCALL ? "@" : "_");
@@ -85,7 +75,7 @@ static Text decorated_name(Emitter *emitter, GlobalId id)
         return JOIN(emitter, prefix, name);
 
     /* A function without a prototype is variadic in the IR, yet has a count: zero. */
-    const uint64_t bytes = argument_bytes(module, signature);
+    const uint64_t bytes = ehc_argument_bytes(module, global_behind(module, id));
     if (signature->is_variadic && bytes > 0)
         return JOIN(emitter, prefix, name);
     const Text count = decimal(&digits, bytes);

@@ -55,7 +55,9 @@ void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter)
         else if (means(lexer, MEANS_PASSING))
             parse_passing(parser, parameter);
         else if (accept_word(lexer, WORD_INREG))
-            parameter->in_register = 1;
+            parameter->in_register = true;
+        else if (at(lexer, TOKEN_STRING) && text_is(lexer->token.text, "in-memory"))
+            parameter->in_memory = accept(lexer, TOKEN_STRING);
         else if (!ehc_skip_harmless_attribute(parser))
             break;
     }

@@ -133,6 +133,7 @@ void ehc_print_result(const Printer *printer, const Signature *signature)
     if (signature->convention != CONVENTION_C)
         print_word(printer, ehc_convention_spellings[signature->convention]);
     print(printer, signature->result.in_register ? "inreg " : "");
+    print(printer, signature->result.in_memory ? "\"in-memory\" " : "");
     print_passing(printer, &signature->result);
     print(printer, signature->result.passing == PASS_PLAIN ? "" : " ");
     ehc_print_type(printer, signature->result.type);

@@ -5,10 +5,16 @@
 #define X64 "target triple = \"x86_64-pc-windows-msvc\"\n"
 #define FLAG(name) "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" name "\", i32 2}\n"
 
-static void compile(Fixture *fixture)
+static Buffer object_of(Fixture *fixture)
 {
     Buffer file = {.arena = &fixture->arena};
     ehc_compile_module(&fixture->module, (CompileOptions){0}, &file);
+    return file;
+}
+
+static void compile(Fixture *fixture)
+{
+    object_of(fixture);
 }
 
 /* The module's text, which must read back as itself. */
@@ -114,6 +120,19 @@ static void known_assembly_is_printed_as_assembly(Fixture *fixture)
     assert_contains(text, "c\"BC\\C0\", section \".llvmbc\"");
 }
 
+static void split_ir_compiles_to_the_same_object(Fixture *fixture)
+{
+    parse_ir(fixture, "target triple = \"i686-pc-windows-msvc\"\n"
+                      "define x86_stdcallcc <5 x i2> @f(<3 x double> %v) {\n"
+                      "  ret <5 x i2> splat (i2 1)\n}\n");
+    const Buffer direct = object_of(fixture);
+    const char *split = printed(fixture, module_text(fixture));
+    assert_contains(split, "\"in-memory\" [2 x i8] @f([3 x double] %v) \"argument-bytes\"=\"32\"");
+    const Buffer again = object_of(fixture);
+    assert_int_equal(again.count, direct.count);
+    assert_memory_equal(again.items, direct.items, direct.count);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +142,7 @@ int main(void)
         TEST(one_run_names_each_refused_construct_once),
         TEST(the_layout_places_members),
         TEST(known_assembly_is_printed_as_assembly),
+        TEST(split_ir_compiles_to_the_same_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

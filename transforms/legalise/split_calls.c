@@ -7,6 +7,8 @@
  *                                      %w = load <4 x float>, ptr %slot
  *                                      call void @f(<4 x float> %w) */
 #include "analysis/parts.h"
+#include "ir/attributes.h"
+#include "support/phrase.h"
 #include "transforms/legalise/split.h"
 
 enum { VECTOR_SIZE = 16 };
@@ -73,9 +75,8 @@ static SignatureId passed_signature(Splitter *splitter, Signature signature)
         parameters[i] = passed_parameter(splitter, signature.parameters[i]);
     const TypeId image = image_of_result(splitter, signature);
     signature.parameters = parameters;
-    signature.result =
-        image ? (Parameter){.type = image} : passed_parameter(splitter, signature.result);
-    signature.has_result_in_memory |= image != TYPE_VOID;
+    signature.result = image ? (Parameter){.type = image, .in_memory = true}
+                             : passed_parameter(splitter, signature.result);
     return ehc_intern_signature(splitter->module, &signature);
 }
 
@@ -224,15 +225,29 @@ static Pieces unpack(Splitter *splitter, ValueId value, TypeId image)
     return pieces;
 }
 
+/* The function's symbol stays as it was, though the sizes of its arguments may change. */
+static void change_signature(Module *module, Global *global, SignatureId signature)
+{
+    const uint64_t bytes = ehc_argument_bytes(module, global);
+    global->function.signature = signature;
+    const Convention convention = signature_at(module, signature)->convention;
+    if (ehc_argument_bytes(module, global) == bytes ||
+        (convention != CONVENTION_STDCALL && convention != CONVENTION_FASTCALL &&
+         convention != CONVENTION_VECTORCALL))
+        return;
+    const char *count = ehc_phrase(&module->context->scratch, "%llu", (unsigned long long)bytes);
+    global->attributes =
+        ehc_add_attribute(module, global->attributes, KEPT_ARGUMENT_BYTES,
+                          text_of("argument-bytes"), text_of(count), global->location);
+}
+
 void ehc_split_arguments(Splitter *splitter)
 {
     Function *function = splitter->function;
-    Global *global = global_at(splitter->module, function->global);
     splitter->at.builder = ehc_builder_before(function, block_at(function, ENTRY_BLOCK)->first);
     splitter->avoids_xmm = splitter->signature.avoids_xmm;
-    if (global->function.declared == NO_SIGNATURE)
-        global->function.declared = global->function.signature;
-    global->function.signature = passed_signature(splitter, *signature_of(function));
+    change_signature(splitter->module, global_at(splitter->module, function->global),
+                     passed_signature(splitter, *signature_of(function)));
     for (uint32_t i = 0; i < function->argument_count; i++) {
         const ValueId id = (ValueId)(FIRST_ARGUMENT + i);
         value_at(function, id)->type = signature_of(function)->parameters[i].type;

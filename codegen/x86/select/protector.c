@@ -95,7 +95,7 @@ void ehc_plan_protector(Selector *selector)
         return;
     selector->guard_slot = ehc_new_runtime_slot(machine, "/GS cookie");
     machine->slots.items[selector->guard_slot].rank = RANK_COOKIE;
-    const Parameter word = {.type = word_type(module), .in_register = 1};
+    const Parameter word = {.type = word_type(module), .in_register = true};
     const Signature check = {
         .convention = CONVENTION_FASTCALL, .fixed_count = 1, .count = 1, .parameters = &word};
     selector->cookie_check = ehc_declare_function(module, text_of("__security_check_cookie"),
