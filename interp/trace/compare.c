@@ -15,8 +15,12 @@ static bool is_function(const Tracer *tracer, Reference code, GlobalId id)
                    global_name(tracer->machine->module, id));
 }
 
-const FrameArea *ehc_area_at(const ListedFunction *listed, uint32_t offset)
+const FrameArea *ehc_area_at(const Place *place, uint32_t offset)
 {
+    const ListedFunction *listed = place->compiled->listed;
+    const uint32_t number = ehc_map_get(&place->compiled->area_at, offset);
+    if (number != 0)
+        return &listed->frame.items[number - 1];
     FOR_EACH (const FrameArea, area, &listed->frame)
         if (area->alloca != NO_VALUE && offset - (uint32_t)area->offset < MAX(area->size, 1))
             return area;
@@ -26,7 +30,7 @@ const FrameArea *ehc_area_at(const ListedFunction *listed, uint32_t offset)
 /* Where the interpreter keeps what the compiled code keeps at an offset in its frame, or 0. */
 uint64_t ehc_local_address(const Tracer *tracer, const Place *place, uint32_t offset)
 {
-    const FrameArea *area = ehc_area_at(place->compiled->listed, offset);
+    const FrameArea *area = ehc_area_at(place, offset);
     const Frame *frame = &activation_at(tracer->machine, place->id)->frame;
     return area ? *words_of(frame, area->alloca) + (offset - (uint32_t)area->offset) : 0;
 }

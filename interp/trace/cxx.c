@@ -6,12 +6,10 @@
  *   x64 FH4  each catch has a table of its own
  *   x86      one table and one node; each running catch is searched apart, and all unwind as one */
 #include "interp/trace/tracer.h"
+#include "support/bisect.h"
 #include "xdata/read/type_names.h"
 
-typedef struct {
-    const EhTry *items;
-    uint32_t count;
-} Tries;
+enum { MOST_TRIES_TOLD_APART = 8 };
 
 static Tries tries_of(const DecodedFunction *tables)
 {
@@ -45,43 +43,48 @@ static Fh4Handler handler_entry(const DecodedFunction *tables, uint32_t index)
                         .object_offset = (uint32_t)placed->object_offset};
 }
 
+static StatePoint point_entry(const DecodedFunction *tables, uint32_t index)
+{
+    const DecodedFh4 *fh4 = tables->fh4;
+    return fh4 ? (StatePoint){moved(tables->range.begin, fh4->frame.points.items[index].offset),
+                              fh4->frame.points.items[index].state}
+               : tables->fh3->placement.points.items[index];
+}
+
 /* The last entry at or below the address counts. The row may be null. */
 static StateId look_up_address(const DecodedFunction *tables, Reference address, Row *row)
 {
-    const DecodedFh4 *fh4 = tables->fh4;
-    const uint32_t count = fh4 ? fh4->frame.points.count : tables->fh3->placement.points.count;
-    StateId state = NO_STATE;
-    for (uint32_t i = 0; i < count; i++) {
-        const StatePoint point =
-            fh4 ? (StatePoint){moved(tables->range.begin, fh4->frame.points.items[i].offset),
-                               fh4->frame.points.items[i].state}
-                : tables->fh3->placement.points.items[i];
-        if (point.address.offset > address.offset)
-            break;
-        state = point.state;
-        if (row)
-            *row = (Row){ROW_POINT, .index = i};
-    }
-    return state;
+    Bisection search = start_bisection(tables->fh4 ? tables->fh4->frame.points.count
+                                                   : tables->fh3->placement.points.count);
+    while (is_bisecting(search))
+        bisect(&search, point_entry(tables, search.at).address.offset <= address.offset);
+    if (search.at == 0)
+        return NO_STATE;
+    if (row)
+        *row = (Row){ROW_POINT, .index = search.at - 1};
+    return point_entry(tables, search.at - 1).state;
 }
 
 /* The last try before `end` in whose catches the state lies, or -1. */
-static int64_t find_running_catch(Tries tries, StateId state, int64_t end)
+static int64_t find_running_catch(Tracer *tracer, Tries tries, StateId state, int64_t end)
 {
-    for (int64_t i = end - 1; i >= 0; i--)
-        if (state > tries.items[i].high && state <= tries.items[i].catch_high)
-            return i;
+    for (TryList around = ehc_tries_around(tracer, tries, state); around.count > 0;) {
+        const uint32_t index = POP(&around);
+        if (index < end && state > tries.items[index].high &&
+            state <= tries.items[index].catch_high)
+            return index;
+    }
     return -1;
 }
 
 /* x64 FH3: the try of the catch that the frame is, or null. */
-static const EhTry *own_catch(const Tracer *tracer, const Place *place)
+static const EhTry *own_catch(Tracer *tracer, const Place *place)
 {
     if (is_x86(tracer) || place->tables->fh4)
         return NULL;
     const Tries tries = tries_of(place->tables);
     const int64_t index = find_running_catch(
-        tries, look_up_address(place->tables, place->address, NULL), tries.count);
+        tracer, tries, look_up_address(place->tables, place->address, NULL), tries.count);
     return index < 0 ? NULL : &tries.items[index];
 }
 
@@ -117,15 +120,15 @@ static bool give_up(Move *move, const char *reason)
 
 /* x86: the catches that are running cut the try map into parts, the outermost at its end. Says
  * whether there is a part for this place. */
-static bool find_part(const Tracer *tracer, const Walk *walk, int64_t *first, int64_t *end)
+static bool find_part(Tracer *tracer, const Walk *walk, int64_t *first, int64_t *end)
 {
     const Tries tries = tries_of(walk->place.tables);
-    *first = find_running_catch(tries, walk->state, *end) + 1;
+    *first = find_running_catch(tracer, tries, walk->state, *end) + 1;
     for (ActivationId id = walk->place.id; id != walk->place.root;) {
         if (*first == 0)
             return false;
         *end = *first - 1;
-        *first = find_running_catch(tries, walk->state, *end) + 1;
+        *first = find_running_catch(tracer, tries, walk->state, *end) + 1;
         id = activation_at(tracer->machine, id)->outer;
     }
     return true;
@@ -152,8 +155,12 @@ static bool matches(Tracer *tracer, const Walk *walk, const Fh4Handler *handler)
     return takes_it;
 }
 
-static bool test_try(Tracer *tracer, const Walk *walk, EhTry entry, uint32_t index, Move *move)
+/* A frame that is the catch of the try `own` heeds only the tries inside that catch. */
+static bool test_try(Tracer *tracer, const Walk *walk, const EhTry *own, uint32_t index, Move *move)
 {
+    const EhTry entry = tries_of(walk->place.tables).items[index];
+    if (own && (entry.low <= own->high || entry.high > own->catch_high))
+        return false;
     const bool covers = entry.low <= walk->state && walk->state <= entry.high;
     ehc_tell(tracer, walk,
              (Topic){TRACE_TRY, &walk->place, walk->state, .row = {ROW_TRY, .index = index}},
@@ -176,6 +183,21 @@ static bool test_try(Tracer *tracer, const Walk *walk, EhTry entry, uint32_t ind
     return false;
 }
 
+/* Tells of tries that do not cover the state: of each, or of a long run in one sentence. */
+static void pass_tries(Tracer *tracer, const Walk *walk, const EhTry *own, uint32_t first,
+                       uint32_t end)
+{
+    if (end - first <= MOST_TRIES_TOLD_APART) {
+        for (uint32_t i = first; i < end; i++)
+            test_try(tracer, walk, own, i, &(Move){0});
+        return;
+    }
+    ehc_tell(tracer, walk,
+             (Topic){TRACE_TRY, &walk->place, walk->state, .row = {ROW_TRY, .index = first}},
+             "Tries %u to %u cover other states, so they do not apply.", (unsigned)first,
+             (unsigned)end - 1);
+}
+
 bool ehc_search_cxx(Tracer *tracer, Walk *walk, Move *move)
 {
     arrive(tracer, walk);
@@ -187,17 +209,22 @@ bool ehc_search_cxx(Tracer *tracer, Walk *walk, Move *move)
     int64_t end = tries.count;
     if (is_x86(tracer) && !find_part(tracer, walk, &first, &end))
         return give_up(move, "a catch is running, but the state lies outside it");
-    for (uint32_t i = 0; i < tries.count && walk->state != NO_STATE; i++) {
-        const EhTry entry = tries.items[i];
-        if (i >= first && i < end &&
-            (!own || (entry.low > own->high && entry.high <= own->catch_high)) &&
-            test_try(tracer, walk, entry, i, move))
+    if (walk->state == NO_STATE)
+        return false;
+    const TryList around = ehc_tries_around(tracer, tries, walk->state);
+    FOR_EACH (const uint32_t, index, &around) {
+        if (*index < first || *index >= end)
+            continue;
+        pass_tries(tracer, walk, own, (uint32_t)first, *index);
+        if (test_try(tracer, walk, own, *index, move))
             return true;
+        first = *index + 1;
     }
+    pass_tries(tracer, walk, own, (uint32_t)first, (uint32_t)end);
     return false;
 }
 
-static StateId state_to_reach(const Tracer *tracer, const Walk *walk)
+static StateId state_to_reach(Tracer *tracer, const Walk *walk)
 {
     const Place *place = &walk->place;
     if (place->id != walk->target) {

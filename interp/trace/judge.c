@@ -120,7 +120,7 @@ static void judge_catch_object(Tracer *tracer, const Walk *walk, const Move *mov
     if (constructor != 0)
         how = PHRASE(tracer, "%s copies the thrown object to", name_at(tracer, constructor));
     ehc_tell(tracer, walk, topic_of(TRACE_COPY, move, action->block), "%s %s, at %s.", how,
-             ehc_area_at(listed_of(move), offset)->name, where);
+             ehc_area_at(&move->place, offset)->name, where);
 }
 
 static void tell_cleanup(Tracer *tracer, const Walk *walk, const Move *move, BlockId block)
@@ -136,7 +136,7 @@ static void tell_cleanup(Tracer *tracer, const Walk *walk, const Move *move, Blo
     else if (move->call.kind != CLEANUP_BY_FUNCLET)
         ehc_tell(tracer, walk, topic, "State %d to %d: the runtime itself calls %s for %s.",
                  (int)move->state, (int)move->next_state, global_name(function->module, callee),
-                 ehc_area_at(listed_of(move), move->call.offset)->name);
+                 ehc_area_at(&move->place, move->call.offset)->name);
     else
         ehc_tell(tracer, walk, topic, "State %d to %d: the cleanup funclet%s %s.", (int)move->state,
                  (int)move->next_state, line,
@@ -291,7 +291,7 @@ int ehc_trace(const Listing *listing, RunOptions run, TraceOptions trace)
                      .options = trace,
                      .arena = listing->arena,
                      .compiled = NEW_ARRAY(listing->arena, Compiled, module->globals.count),
-                     .lines.arena = listing->arena};
+                     .try_tree_numbers.arena = listing->arena};
     FOR_EACH (const ListedFunction, function, &listing->functions)
         tracer.compiled[function->function->global].listed = function;
     const Pass *expansion = ehc_find_pass(text_of("expand-intrinsics"));

@@ -5,5 +5,6 @@ library_sources += files(
   'seh.c',
   'stack.c',
   'telling.c',
+  'tries.c',
   'walk.c',
 )

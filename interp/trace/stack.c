@@ -25,11 +25,31 @@ static void index_instructions(Tracer *tracer, Compiled *compiled)
     }
 }
 
+/* Where there is a choice, the first counts. */
+static void index_pieces_and_areas(Tracer *tracer, Compiled *compiled)
+{
+    const ListedFunction *listed = compiled->listed;
+    compiled->piece_of_block = NEW_ARRAY(tracer->arena, uint32_t, listed->function->blocks.count);
+    for (uint32_t number = listed->pieces.count; number > 0; number--) {
+        const CodePiece *piece = &listed->pieces.items[number - 1].code;
+        if (piece->kind != PIECE_ALIGNER)
+            compiled->piece_of_block[piece->entry] = number;
+    }
+    compiled->area_at.arena = tracer->arena;
+    for (uint32_t number = listed->frame.count; number > 0; number--) {
+        const FrameArea *area = &listed->frame.items[number - 1];
+        if (area->alloca != NO_VALUE)
+            *ehc_map_slot(&compiled->area_at, (uint32_t)area->offset) = number;
+    }
+}
+
 static Compiled *compiled_for(Tracer *tracer, const Activation *activation)
 {
     Compiled *compiled = &tracer->compiled[activation->frame.code->function->global];
-    if (compiled->listed && !compiled->first_of_value)
+    if (compiled->listed && !compiled->first_of_value) {
         index_instructions(tracer, compiled);
+        index_pieces_and_areas(tracer, compiled);
+    }
     return compiled;
 }
 
@@ -141,24 +161,16 @@ Reference ehc_address_in(const Place *place, ValueId instruction)
 }
 
 /* A cleanup that FH4 runs from the table has no piece, and counts as part of the parent. */
-static uint32_t find_piece(const ListedFunction *listed, BlockId entry)
+static uint32_t find_piece(const Compiled *compiled, BlockId entry)
 {
-    uint32_t parent = 0;
-    for (uint32_t i = 0; i < listed->pieces.count; i++) {
-        const CodePiece *piece = &listed->pieces.items[i].code;
-        if (piece->kind == PIECE_PARENT)
-            parent = i;
-        if (piece->kind != PIECE_ALIGNER && piece->entry == entry)
-            return i;
-    }
-    return parent;
+    return compiled->piece_of_block[compiled->piece_of_block[entry] ? entry : ENTRY_BLOCK] - 1;
 }
 
 static const DecodedFunction *find_tables(const Tracer *tracer, const Place *place)
 {
     const ListedFunction *listed = place->compiled->listed;
     if (is_x86(tracer))
-        return listed->pieces.items[find_piece(listed, ENTRY_BLOCK)].tables;
+        return listed->pieces.items[find_piece(place->compiled, ENTRY_BLOCK)].tables;
     const DecodedFunction *tables = listed->pieces.items[place->piece].tables;
     return tables && is_within(place->address, tables->range.begin, tables->range.end) ? tables
                                                                                        : NULL;
@@ -176,8 +188,9 @@ Place ehc_place_of(Tracer *tracer, ActivationId id)
     const Activation *funclet = activation;
     for (ActivationId at = id; ehc_is_except_block(tracer, at);)
         funclet = activation_at(tracer->machine, at = funclet->outer);
-    place.piece = find_piece(listed, funclet->pad ? value_at(listed->function, funclet->pad)->block
-                                                  : ENTRY_BLOCK);
+    place.piece =
+        find_piece(place.compiled,
+                   funclet->pad ? value_at(listed->function, funclet->pad)->block : ENTRY_BLOCK);
     place.address = ehc_address_in(&place, activation->at);
     place.tables = find_tables(tracer, &place);
     if (place.tables && place.tables->kind == FORMAT_NONE)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "interp/trace/tracer.h"
+#include "support/bisect.h"
 #include "xdata/read/type_names.h"
 
 static StateId model_state(const Place *place, StateId state)
@@ -16,43 +17,56 @@ void ehc_show_state(Tracer *tracer, const Place *place, StateId state)
         tracer->frames.items[record_of(tracer, place->id)->frame].state = model_state(place, state);
 }
 
-/* The catches of an FH3 function share the tables of the first piece that has them. */
-static FieldTables fields_of(Tracer *tracer, const Place *place)
+static uint64_t key_of(Row row)
 {
-    Compiled *compiled = place->compiled;
-    const ListedPiece *pieces = compiled->listed->pieces.items;
-    uint32_t piece = place->tables->fh4 ? place->piece : 0;
-    while (pieces[piece].code.kind == PIECE_ALIGNER)
-        piece++;
-    if (!compiled->fields)
-        compiled->fields = NEW_ARRAY(tracer->arena, FieldTables, compiled->listed->pieces.count);
-    if (compiled->fields[piece].count == 0)
-        compiled->fields[piece] =
-            ehc_function_fields(&tracer->listing->decoded, pieces[piece].tables);
-    return compiled->fields[piece];
+    return pair_key(row.kind, row.kind == ROW_HANDLER ? (uint32_t)row.code.offset : row.index);
 }
 
-static const TableRow *find_row(Tracer *tracer, const Place *place, Row wanted)
+static void index_table(Tracer *tracer, RowIndex *index, const FieldTable *table, RowKind kind)
+{
+    uint32_t count = 0;
+    FOR_EACH (const TableRow, row, &table->rows) {
+        if (row->label[0] == '\0')
+            continue;
+        uint32_t *number = ehc_map_slot(&index->numbers, key_of((Row){kind, count++, row->code}));
+        if (*number == 0)
+            *number = 1 + PUSH(tracer->arena, &index->rows, row);
+    }
+}
+
+static RowIndex index_rows(Tracer *tracer, const DecodedFunction *decoded)
 {
     static const char *const titles[] = {[ROW_POINT] = "IPtoStateMap",
                                          [ROW_STATE] = "UnwindMap",
                                          [ROW_TRY] = "Try",
                                          [ROW_HANDLER] = "Handler",
                                          [ROW_SCOPE] = "ScopeTable"};
+    RowIndex index = {.numbers.arena = tracer->arena};
+    const FieldTables tables = ehc_function_fields(&tracer->listing->decoded, decoded);
+    FOR_EACH (const FieldTable, table, &tables)
+        for (RowKind kind = ROW_POINT; kind < COUNT_OF(titles); kind++)
+            if (strstr(table->title, titles[kind]))
+                index_table(tracer, &index, table, kind);
+    return index;
+}
+
+/* The catches of an FH3 function share the tables of the first piece that has them. */
+static const TableRow *find_row(Tracer *tracer, const Place *place, Row wanted)
+{
     if (wanted.kind == ROW_NONE)
         return NULL;
-    const FieldTables tables = fields_of(tracer, place);
-    FOR_EACH (const FieldTable, table, &tables) {
-        if (!strstr(table->title, titles[wanted.kind]))
-            continue;
-        uint32_t index = 0;
-        FOR_EACH (const TableRow, row, &table->rows)
-            if (row->label[0] != '\0' &&
-                (wanted.kind == ROW_HANDLER ? same_address(row->code, wanted.code)
-                                            : index++ == wanted.index))
-                return row;
-    }
-    return NULL;
+    Compiled *compiled = place->compiled;
+    const ListedPiece *pieces = compiled->listed->pieces.items;
+    uint32_t piece = place->tables->fh4 ? place->piece : 0;
+    while (pieces[piece].code.kind == PIECE_ALIGNER)
+        piece++;
+    if (!compiled->rows)
+        compiled->rows = NEW_ARRAY(tracer->arena, RowIndex, compiled->listed->pieces.count);
+    RowIndex *index = &compiled->rows[piece];
+    if (index->rows.count == 0)
+        *index = index_rows(tracer, pieces[piece].tables);
+    const uint32_t number = ehc_map_get(&index->numbers, key_of(wanted));
+    return number != 0 ? index->rows.items[number - 1] : NULL;
 }
 
 /* Names come from the program, and may hold anything. */
@@ -142,15 +156,26 @@ const char *ehc_catch_name(const Tracer *tracer, const Fh4Handler *handler)
     return ehc_describe_catch(scratch_arena(tracer->machine), type, handler->adjectives);
 }
 
+/* A location is an offset plus one. The last line goes on without end. */
+static void find_line_ends(Tracer *tracer, Text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (ends_line(text.bytes + i))
+            PUSH(tracer->arena, &tracer->line_ends, (Location)(i + 1));
+    PUSH(tracer->arena, &tracer->line_ends, LOCATION_LIMIT);
+}
+
 const char *ehc_at_line(Tracer *tracer, Location location)
 {
     const Source *source = tracer->machine->module->context->source;
     if (!source || location == NO_LOCATION)
         return "";
-    uint32_t *line = ehc_map_slot(&tracer->lines, location);
-    if (*line == 0)
-        *line = ehc_locate(source, location).line;
-    return PHRASE(tracer, " at line %" PRIu32, *line);
+    if (tracer->line_ends.count == 0)
+        find_line_ends(tracer, source->text);
+    Bisection search = start_bisection(tracer->line_ends.count);
+    while (is_bisecting(search))
+        bisect(&search, tracer->line_ends.items[search.at] < location);
+    return PHRASE(tracer, " at line %" PRIu32, search.at + 1);
 }
 
 /* A block that only jumps stands for the one that it leads to. */

@@ -3,6 +3,7 @@
  *   stack.c    the frames as the processor has them: addresses, and on x86 the node's state
  *   walk.c     the two phases, frame by frame
  *   cxx.c      one frame under __CxxFrameHandler3 or 4
+ *   tries.c    the entries of its try map that lie around a state
  *   seh.c      one frame under __C_specific_handler, _except_handler3 or 4
  *   compare.c  whether a move of the tables is one of the IR
  *   judge.c    holds each move of the interpreter against the next that the walk comes to
@@ -15,13 +16,21 @@
 #include "support/phrase.h"
 #include "xdata/read/fields.h"
 
+/* The rows of a piece's tables, by their kind and their index or code. */
+typedef struct {
+    VECTOR(const TableRow *) rows;
+    Map numbers; /* indices, plus one */
+} RowIndex;
+
 /* A listed function, with the way from its IR to its instructions. Indices are stored plus one. */
 typedef struct {
     const ListedFunction *listed;
     uint32_t *first_of_value; /* by value; null until the function runs */
     uint32_t *first_of_block; /* by block: what it has before the code of any value */
     uint32_t *next;           /* by instruction: another in the same one of those lists */
-    FieldTables *fields;      /* by piece; null until a row is asked for */
+    uint32_t *piece_of_block; /* by the block that a piece starts with */
+    Map area_at;              /* by the offset at which an alloca starts */
+    RowIndex *rows;           /* by piece; null until a row is asked for */
 } Compiled;
 
 /* A function or a funclet on the stack, and what the runtime can learn of it. */
@@ -84,6 +93,17 @@ typedef struct {
     ValueId last_exit; /* of a dispatch: the catchret that ended its catch */
 } Record;
 
+typedef struct {
+    const EhTry *items;
+    uint32_t count;
+} Tries;
+
+typedef VECTOR(uint32_t) TryList; /* indices in a try map, ascending */
+
+typedef struct {
+    StateId low, high;
+} StateRange;
+
 struct Tracer {
     const Listing *listing;
     TraceOptions options;
@@ -94,7 +114,9 @@ struct Tracer {
     VECTOR(TraceFrame) frames;
     uint32_t unchanged; /* the records whose frames are up to date */
     uint32_t throws;
-    Map lines; /* by location */
+    VECTOR(Location) line_ends; /* of the source; empty until a line is asked for */
+    VECTOR(const StateRange *) try_trees;
+    Map try_tree_numbers; /* by the address of a try map: an index, plus one */
 };
 
 static inline Record *record_of(const Tracer *tracer, ActivationId id)
@@ -170,11 +192,14 @@ bool ehc_unwind_cxx(Tracer *tracer, Walk *walk, Move *move);
 bool ehc_search_seh(Tracer *tracer, Walk *walk, Move *move);
 bool ehc_unwind_seh(Tracer *tracer, Walk *walk, Move *move);
 
+/* tries.c: those whose body or catches hold the state. */
+TryList ehc_tries_around(Tracer *tracer, Tries tries, StateId state);
+
 /* compare.c */
 bool ehc_is_same_move(const Tracer *tracer, const Move *move, const Place *place,
                       const Action *action);
 Reference ehc_read_continuation(const Tracer *tracer, const Move *move, ValueId exit);
-const FrameArea *ehc_area_at(const ListedFunction *listed, uint32_t offset);
+const FrameArea *ehc_area_at(const Place *place, uint32_t offset);
 uint64_t ehc_local_address(const Tracer *tracer, const Place *place, uint32_t offset);
 const Value *ehc_first_call(const Function *function, BlockId block);
 

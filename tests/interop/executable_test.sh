@@ -15,8 +15,8 @@ is_well_formed() {
 
 # runs_as_executable SOURCE EXPECTED_OUTPUT EXPECTED_STATUS O0|O2
 runs_as_executable() {
-    emit_ir "$1" "$target" "$4" program.ll &&
-        compile_checked --target="$target" "-$4" program.ll -o program.exe &&
+    ir=$(cached_ir "$1" "$target" "$4") &&
+        compile_checked --target="$target" "-$4" "$ir" -o program.exe &&
         is_well_formed program.exe || return
     status=0
     run_program ./program.exe >output || status=$?

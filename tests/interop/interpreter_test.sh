@@ -13,8 +13,7 @@ interprets_as() {
 check_case() {
     for target in x64 x86; do
         for front in O0 O2; do
-            ir=$work/${1##*/}.$target.$front.ll
-            emit_ir "$1" "$target" "$front" "$ir"
+            ir=$(cached_ir "$1" "$target" "$front")
             for level in -O0 -O2; do
                 check "${1##*/}, $target, clang -$front, ehc run $level" \
                     interprets_as "$ir" "$level" "${1%.*}.out"
