@@ -176,13 +176,6 @@ static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrins
         return load_pointer(memory, return_slot(machine, frame));
     case INTRINSIC_RETURN_SLOT:
         return return_slot(machine, frame);
-    case INTRINSIC_TIME_STAMP:
-    case INTRINSIC_CYCLE_COUNTER:
-        return machine->steps;
-    case INTRINSIC_FULL_FENCE:
-    case INTRINSIC_LOAD_FENCE:
-    case INTRINSIC_STORE_FENCE:
-    case INTRINSIC_PAUSE:
     case INTRINSIC_ACTIONS: /* in a pad that still has its code */
     case INTRINSIC_LOCAL_ESCAPE:
     case INTRINSIC_SEH_TRY_BEGIN:
@@ -220,6 +213,7 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
         ehc_raise_fault(machine, CODE_BREAKPOINT);
         break;
     default:
-        ehc_complete_call(machine, result_of(machine, call, intrinsic));
+        if (!ehc_execute_processor_intrinsic(machine, call, intrinsic))
+            ehc_complete_call(machine, result_of(machine, call, intrinsic));
     }
 }

@@ -204,6 +204,9 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
 uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index);
 Builtin *ehc_find_builtin(Text name); /* null if there is none */
 
+/* processor.c: says whether the intrinsic is one of its own. */
+bool ehc_execute_processor_intrinsic(Machine *machine, const Value *call, Intrinsic intrinsic);
+
 /* allocation.c: operator new, and what its exception needs before the image is loaded. */
 void ehc_allocate_or_throw(Machine *machine, const Value *call);
 void ehc_declare_virtual_functions(Module *module);

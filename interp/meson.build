@@ -15,6 +15,7 @@ library_sources += files(
   'landing_pads.c',
   'memory.c',
   'outlined.c',
+  'processor.c',
   'raising.c',
   'scopes.c',
   'thrown.c',

@@ -511,3 +511,46 @@ destroy:
 done:
   ret void
 }
+
+; ---- Atomic operations on objects that are not aligned ----
+
+; There is one thread, so they need no lock.
+define void @__atomic_load(i32 %size, ptr %object, ptr %value, i32 %order) nounwind {
+entry:
+  call void @llvm.memcpy.p0.p0.i32(ptr %value, ptr %object, i32 %size, i1 false)
+  ret void
+}
+
+define void @__atomic_store(i32 %size, ptr %object, ptr %value, i32 %order) nounwind {
+entry:
+  call void @llvm.memcpy.p0.p0.i32(ptr %object, ptr %value, i32 %size, i1 false)
+  ret void
+}
+
+define i1 @__atomic_compare_exchange(i32 %size, ptr %object, ptr %expected, ptr %desired, i32 %order,
+                                     i32 %failure_order) nounwind {
+entry:
+  br label %bytes
+
+bytes:
+  %i = phi i32 [ 0, %entry ], [ %following, %compare ]
+  %is_past_last = icmp eq i32 %i, %size
+  br i1 %is_past_last, label %equal, label %compare
+
+compare:
+  %a.at = getelementptr i8, ptr %object, i32 %i
+  %a = load i8, ptr %a.at
+  %b.at = getelementptr i8, ptr %expected, i32 %i
+  %b = load i8, ptr %b.at
+  %following = add i32 %i, 1
+  %is_same = icmp eq i8 %a, %b
+  br i1 %is_same, label %bytes, label %different
+
+equal:
+  call void @llvm.memcpy.p0.p0.i32(ptr %object, ptr %desired, i32 %size, i1 false)
+  ret i1 true
+
+different:
+  call void @llvm.memcpy.p0.p0.i32(ptr %expected, ptr %object, i32 %size, i1 false)
+  ret i1 false
+}

@@ -19,7 +19,7 @@ struct LibraryFunction {
 
 /* Each list ends with a null name. */
 extern const LibraryFunction ehc_output_functions[], ehc_process_functions[],
-    ehc_string_functions[], ehc_math_functions[], ehc_static_functions[];
+    ehc_string_functions[], ehc_math_functions[], ehc_static_functions[], ehc_atomic_functions[];
 
 static inline Memory *memory_of(const LibraryCall *call)
 {

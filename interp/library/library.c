@@ -5,7 +5,7 @@ const LibraryFunction *ehc_find_library_function(Text name)
 {
     static const LibraryFunction *const lists[] = {ehc_output_functions, ehc_process_functions,
                                                    ehc_string_functions, ehc_math_functions,
-                                                   ehc_static_functions};
+                                                   ehc_static_functions, ehc_atomic_functions};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const LibraryFunction *function = lists[i]; function->name; function++)
             if (text_is(name, function->name))

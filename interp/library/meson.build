@@ -1,4 +1,5 @@
 library_sources += files(
+  'atomics.c',
   'format.c',
   'library.c',
   'mathematics.c',

@@ -23,7 +23,7 @@
 enum { SECTION_COUNT = 70, OPTIONAL_HEADER = 88, ENTRY = 104, IMAGE_SIZE = 144, PROTECTIONS = 158 };
 enum { X86_STACK = 160 };
 enum { VIRTUAL_SIZE = 8, VIRTUAL_ADDRESS = 12, RAW_SIZE = 16, RAW_DATA = 20 };
-enum { HANDLER_TABLE = 64, HANDLER_COUNT = 68 };
+enum { HANDLER_TABLE = 64, HANDLER_COUNT = 68, CALL_TARGET_TABLE = 80, CALL_TARGET_COUNT = 84 };
 
 /* Indices of the 16 data directories, which end where the section headers begin. */
 enum { EXCEPTIONS = 3, BASE_RELOCATIONS = 5, LOAD_CONFIGURATION = 10 };
@@ -154,6 +154,24 @@ static void what_needs_a_linker_is_refused(Fixture *fixture)
                     2, "link it with lld-link or link.exe");
 }
 
+static void call_targets_are_listed_once_and_in_order(Fixture *fixture)
+{
+    const Buffer file = image_of(
+        fixture, X86 MAIN "define void @taken() { ret void }\n@same = alias void (), ptr @taken\n"
+                          "define void @called() { ret void }\ndeclare i32 @puts(ptr)\n"
+                          "@table = global [3 x ptr] [ptr @puts, ptr @taken, ptr @same]\n"
+                          "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"cfguard\", i32 2}\n");
+    const uint32_t configuration = directory_rva(&file, LOAD_CONFIGURATION);
+    const uint32_t table = at_rva(&file, configuration + CALL_TARGET_TABLE, 4) - 0x400000;
+    const uint32_t count = at_rva(&file, configuration + CALL_TARGET_COUNT, 4);
+    assert_int_equal(count, 5); /* also the start-up code, its handler for exit, and the check */
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(at_rva(&file, table + 4 * i, 4) % 16, 0);
+        assert_true(i == 0 ||
+                    at_rva(&file, table + 4 * i - 4, 4) < at_rva(&file, table + 4 * i, 4));
+    }
+}
+
 #define OPTIONS(text) "!llvm.linker.options = !{!0}\n!0 = !{!\"" text "\"}\n"
 
 static void sizes_are_as_the_options_ask(Fixture *fixture)
@@ -194,6 +212,7 @@ int main(void)
         TEST(addresses_are_rebased_unless_null),
         TEST(bytes_are_reproducible),
         TEST(what_needs_a_linker_is_refused),
+        TEST(call_targets_are_listed_once_and_in_order),
         TEST(sizes_are_as_the_options_ask),
         TEST(options_that_cannot_be_obeyed_are_refused),
     };

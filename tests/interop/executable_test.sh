@@ -36,11 +36,37 @@ imports_as_the_runtime_does() {
         (WINEDEBUG=warn+module && run_program ./all.exe 2>log) && ! grep 'No implementation.*all.exe' log
 }
 
+# guard_tables PROGRAM: its flags, and the lengths of its tables. That of the call targets is left
+# out, since each linker adds code of its own.
+guard_tables() {
+    llvm-readobj-22 --file-headers --coff-load-config "$1" >dump &&
+        grep -E 'GUARD_CF|_PRESENT|CF_INSTRUMENTED|Guard(Add|Long|EH).*Count|^Guard.*Table' dump
+}
+
+# code_in_table PROGRAM TABLE: the first instruction at each place that the table lists.
+code_in_table() {
+    llvm-readobj-22 --coff-load-config "$1" | sed -n "/^$2/,/^]/s/^ *0x/0x/p" | while read -r address; do
+        llvm-objdump-22 -d --no-show-raw-insn "--start-address=$address" "--stop-address=$((address + 1))" "$1" |
+            awk 'END { print $2 }'
+    done
+}
+
+is_guarded_as_by_lld_link() {
+    runs_as_executable "$linking/guarded_flow.cpp" "$linking/guarded_flow.out" 0 O2 &&
+        emit_object "$ir" ehc "$target" O2 program.obj &&
+        link_program "$target" linked.exe program.obj /guard:cf,ehcont,longjmp /WX &&
+        guard_tables linked.exe >wanted && grep -q GuardEHContTable wanted &&
+        guard_tables program.exe | diff -u wanted - || return
+    for table in GuardLJmpTable GuardEHContTable; do
+        code_in_table linked.exe $table >wanted && code_in_table program.exe $table | diff -u wanted - || return
+    done
+}
+
 check_case() {
     check "${1##*/}, $target" runs_as_executable "$1" "${1%.*}.out" 0 O2
 }
 
-use_wine llvm-readobj-22
+use_wine llvm-readobj-22 llvm-objdump-22
 programs=$root/tests/interop/programs
 linking=$programs/linking
 for target in x64 x86; do
@@ -48,9 +74,10 @@ for target in x64 x86; do
         runs_as_executable "$programs/runtime.cpp" "$programs/runtime.out" 7 O0
     check "imports, $target" imports_as_the_runtime_does
     check "the cookie, $target" runs_as_executable "$linking/cookie.c" "$linking/cookie.out" 9 O2
-    for source in own_cookie.c own_check.c failed_new.cpp options.c; do
+    for source in own_cookie.c own_check.c failed_new.cpp options.c unaligned_atomics.c; do
         check_case "$linking/$source"
     done
+    check "the guard tables, $target" is_guarded_as_by_lld_link
     in_parallel check_case "$(source_cases)"
 done
 finish

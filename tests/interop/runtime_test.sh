@@ -46,7 +46,7 @@ for target in x64 x86; do
     check "$target runs" runs_as "$ir" llc "$target" O0 "$expected" 7
     check "$target: the library's objects are sound" library_is_sound
     check "$target: the cookie" source_runs cookie.c 9
-    for source in own_cookie.c own_check.c failed_new.cpp; do
+    for source in own_cookie.c own_check.c failed_new.cpp unaligned_atomics.c; do
         check "$target: $source" source_runs "$source" 0
     done
     check "$target: the guard tables are filled" guard_tables_are_filled

@@ -18,6 +18,14 @@ typedef struct {
  * 2 tells Windows that a cookie was damaged. */
 #define RETURN_OR_FAIL "75 01 C3 B9 #2 CD 29 "
 
+/* For the atomic operations, which do as runtime/atomics.c does.
+ * again: mov al, 1; xchg [lock], al; test al, al; jz to the end; pause; jmp again */
+#define LOCK(address) "B0 01 86 05 " address "$atomic_lock 84 C0 74 04 F3 90 EB F0 "
+#define UNLOCK(address) "B2 00 86 15 " address "$atomic_lock " /* mov dl, 0; xchg [lock], dl */
+
+/* push esi; push edi; then the size, the object and the value into ecx, esi and edi */
+#define X86_ATOMIC_PROLOGUE "56 57 8B 4C 24 0C 8B 74 24 10 8B 7C 24 14 " LOCK("=")
+
 /* clang-format off */
 static const Routine x64_routines[] = {
     {ENTRY_ROUTINE, X64_ROUTINE_PROLOGUE
@@ -60,6 +68,19 @@ static const Routine x64_routines[] = {
         RETURN_OR_FAIL},
     {"$allow_call", "C3 "},                 /* ret */
     {"$dispatch_call", "FF E0 "},           /* jmp rax */
+    {"__atomic_load", LOCK("<") "E9 <$copy_and_unlock "},
+    {"__atomic_store", LOCK("<") "49 87 D0 E9 <$copy_and_unlock "}, /* xchg rdx, r8; jmp */
+    {"__atomic_compare_exchange", LOCK("<")
+        "45 31 D2 49 89 CB "                /* xor r10d, r10d; mov r11, rcx */
+        "49 83 EB 01 72 0F "                /* next: sub r11, 1; jc equal */
+        "42 8A 04 1A 43 3A 04 18 "          /* mov al, [rdx + r11]; cmp al, [r8 + r11] */
+        "74 F0 E9 <$copy_and_unlock "       /* je next; jmp */
+        "49 89 D0 4C 89 CA "                /* equal: mov r8, rdx; mov rdx, r9 */
+        "41 FF C2 E9 <$copy_and_unlock "},  /* inc r10d; jmp */
+    {"$copy_and_unlock",
+        "E3 0C 48 FF C9 "                   /* next: jrcxz done; dec rcx */
+        "8A 04 0A 41 88 04 08 EB F2 "       /* mov al, [rdx + rcx]; mov [r8 + rcx], al; jmp next */
+        UNLOCK("<") "44 89 D0 C3 "},        /* done: mov eax, r10d; ret */
     {"??2@YAPEAX_K@Z", X64_ROUTINE_PROLOGUE /* new */
         "48 83 F9 01 48 83 D1 00 "          /* cmp rcx, 1; adc rcx, 0   at least one byte */
         "E8 <malloc "                       /* call */
@@ -136,6 +157,16 @@ static const Routine x86_routines[] = {
         "FF 70 1C FF 70 18 FF 70 28 "       /* push [eax + 28], [eax + 24] and [eax + 40] */
         "FF 15 =__imp___local_unwind4 "     /* call */
         "83 C4 0C 5F 5E 5B 5D C2 04 00 "},  /* add esp, 12; pop the four; ret 4 */
+    {"___atomic_load", X86_ATOMIC_PROLOGUE "E9 <$copy_and_unlock "},
+    {"___atomic_store", X86_ATOMIC_PROLOGUE "87 F7 E9 <$copy_and_unlock "}, /* xchg esi, edi; jmp */
+    {"___atomic_compare_exchange", X86_ATOMIC_PROLOGUE
+        "51 56 57 39 C9 "                   /* push ecx, esi and edi; cmp ecx, ecx */
+        "F3 A6 5F 5E 59 "                   /* repe cmpsb; pop the three */
+        "0F 94 C0 75 06 "                   /* sete al; jne over the next */
+        "89 F7 8B 74 24 18 "                /* mov edi, esi; mov esi, [esp + 24] */
+        "E9 <$copy_and_unlock "},           /* jmp */
+    {"$copy_and_unlock",
+        "F3 A4 " UNLOCK("=") "5F 5E C3 "},  /* rep movsb; pop edi; pop esi; ret */
     {"??2@YAPAXI@Z",                        /* new */
         "8B 44 24 04 "                      /* mov eax, [esp + 4] */
         "83 F8 01 83 D0 00 "                /* cmp eax, 1; adc eax, 0   at least one byte */

@@ -1,5 +1,5 @@
 /* The code that an executable needs and no DLL has: the start-up code, `new`, `delete`, the
- * guards of static variables, and the check of the security cookie. */
+ * guards of static variables, unaligned atomic operations, and the check of the security cookie. */
 #ifndef EHC_CODEGEN_COFF_LINK_ROUTINES_H
 #define EHC_CODEGEN_COFF_LINK_ROUTINES_H
 

@@ -40,6 +40,9 @@ static const Variables all_variables[] = {
     {TARGET_X64, SECTION_WRITABLE, ".tls$", ":_Init_thread_epoch " STATIC_IS_READY},
     {TARGET_X86, SECTION_WRITABLE, ".tls$", ":__Init_thread_epoch " STATIC_IS_READY},
 
+    {TARGET_X64, SECTION_WRITABLE, ".data", ":$atomic_lock 00 "},
+    {TARGET_X86, SECTION_WRITABLE, ".data", ":$atomic_lock 00 "},
+
     /* Writable, since typeid(...).name() keeps its result in the type's descriptor. */
     {TARGET_X64, SECTION_WRITABLE, ".data", BAD_ALLOC("#24", "#1")},
     {TARGET_X86, SECTION_WRITABLE, ".data", BAD_ALLOC("#12", "#0")},
