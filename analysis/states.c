@@ -14,13 +14,15 @@
  * its try, makes the body of a try one range of states and its handlers the next. */
 #include "analysis/states.h"
 
+#include "analysis/catch_arguments.h"
 #include "analysis/fault_states.h"
 #include "analysis/pad_exits.h"
 #include "analysis/rejection.h"
 #include "ir/printer.h"
 
 /* Until it has a number, a state goes by a block: that of its cleanuppad or catchswitch, that of
- * the first handler for a catch state, and the entry for the root. */
+ * the first handler for a catch state, that of a later SEH handler for its own try, and the entry
+ * for the root. */
 typedef struct {
     BlockId parent, first_child, last_child, next_sibling;
     BlockId base; /* for a colour */
@@ -78,11 +80,25 @@ static void place_handlers(const Numbering *numbering, ValueId dispatch, BlockId
                        "must run first");
         base = handlers.items[0];
         add_child(numbering->nodes, parent, base);
-    } else if (handlers.count > 1) {
-        ehc_reject(function, dispatch, "an SEH try has one handler; nest one try for each filter");
+    } else if (handlers.count > 1 && function->module->catches_faults) {
+        ehc_reject(function, dispatch,
+                   "where faults are caught, an SEH try has one handler; nest one try for each "
+                   "filter");
     }
     FOR_EACH (const BlockId, handler, &handlers)
         numbering->nodes[*handler].base = base;
+}
+
+/* An SEH try has one filter, so each handler after the first gets a try around those before it.
+ * Returns the innermost of these, or else `parent`. */
+static BlockId add_outer_filters(const Numbering *numbering, BlockId dispatch, BlockId parent)
+{
+    const BlockSpan handlers = handlers_of(numbering->function, dispatch);
+    for (uint32_t i = handlers.count - 1; i > 0; i--) {
+        add_child(numbering->nodes, parent, handlers.items[i]);
+        parent = handlers.items[i];
+    }
+    return parent;
 }
 
 /* In the graph's order a funclet comes before the pads within it, so its base is known by then. */
@@ -96,8 +112,11 @@ static void build_tree(const Numbering *numbering, const BlockId *exits)
             continue;
         const BlockId parent =
             state_towards(numbering, ehc_parent_colour(function, pad), exits[*block]);
-        add_child(numbering->nodes, parent, *block);
-        if (opcode_of(function, pad) == OP_CATCHSWITCH)
+        const bool is_try = opcode_of(function, pad) == OP_CATCHSWITCH;
+        const bool has_filters = is_try && is_seh(numbering->model.personality);
+        add_child(numbering->nodes,
+                  has_filters ? add_outer_filters(numbering, *block, parent) : parent, *block);
+        if (is_try)
             place_handlers(numbering, pad, parent);
         else
             numbering->nodes[*block].base = parent;
@@ -106,24 +125,14 @@ static void build_tree(const Numbering *numbering, const BlockId *exits)
 
 static EhHandler describe_handler(const Function *function, BlockId block)
 {
-    const ValueId id = ehc_pad_of(function, block);
-    const Value *pad = value_at(function, id);
-    EhHandler handler = {.selector = ehc_global_of(function, pad->operands[CATCH_SELECTOR]),
-                         .pad = block};
-    if (pad->operand_count <= CATCH_OBJECT)
-        return handler;
-
-    handler.adjectives = (uint32_t)value_at(function, pad->operands[CATCH_ADJECTIVES])->bits;
-    if (!is_constant(function, pad->operands[CATCH_OBJECT]))
-        handler.object = pad->operands[CATCH_OBJECT];
-    return handler;
+    const CatchArguments arguments = ehc_read_catch(function, ehc_pad_of(function, block));
+    return (EhHandler){arguments.selector, arguments.adjectives, arguments.object, block};
 }
 
-static uint32_t add_try(Numbering *numbering, BlockId dispatch, StateId low)
+static uint32_t add_try(Numbering *numbering, BlockId dispatch, BlockSpan handlers, StateId low)
 {
     const Function *function = numbering->function;
     EhModel *model = &numbering->model;
-    const BlockSpan handlers = handlers_of(function, dispatch);
     const EhTry entry = {
         .low = low, .first_handler = model->handlers.count, .handler_count = handlers.count};
     for (uint32_t i = 0; i < handlers.count; i++) {
@@ -143,9 +152,16 @@ static void open_state(Numbering *numbering, BlockId block)
     Node *node = &numbering->nodes[block];
     EhState state = {STATE_CLEANUP, numbering->nodes[node->parent].number, block};
     node->number = (StateId)numbering->model.states.count;
+    const bool has_filters = is_seh(numbering->model.personality);
     if (pad->opcode == OP_CATCHSWITCH) {
+        BlockSpan handlers = handlers_of(function, block);
+        handlers.count = has_filters ? 1 : handlers.count;
         state.kind = STATE_TRY;
-        node->try_index = add_try(numbering, block, node->number);
+        node->try_index = add_try(numbering, block, handlers, node->number);
+    } else if (pad->opcode == OP_CATCHPAD && has_filters) {
+        state.kind = STATE_TRY;
+        state.pad = value_at(function, pad->operands[CATCH_SWITCH])->block;
+        node->try_index = add_try(numbering, state.pad, (BlockSpan){&block, 1}, node->number);
     } else if (pad->opcode == OP_CATCHPAD) {
         state.kind = STATE_CATCH;
         state.pad = value_at(function, pad->operands[CATCH_SWITCH])->block;

@@ -42,6 +42,8 @@ static void verify_body(const Function *function, EscapeCount *escapes)
     const Cfg cfg = ehc_build_cfg(function);
     ehc_verify_ssa(&cfg);
     ehc_verify_types(function, escapes);
+    if (function->form == EH_FUNCLETS || function->form == EH_END_PADS)
+        ehc_verify_no_resume(&cfg);
     if (function->form == EH_LANDING_PADS || function->form == EH_ACTIONS)
         ehc_verify_landing_pads(function);
     else if (function->form == EH_END_PADS)

@@ -58,8 +58,8 @@ static inline bool is_funclet_pad(const Function *function, ValueId id)
 }
 
 /* Rules that pads of several forms share. */
+void ehc_verify_no_resume(const Cfg *cfg);
 void ehc_verify_pad_place(const Function *function, Personality personality, ValueId id);
-void ehc_verify_pad_arguments(const Function *function, Personality personality, ValueId id);
 void ehc_verify_sized_arguments(const Function *function, ValueId id);
 _Noreturn void ehc_reject_branch_to_pad(const Function *function, ValueId terminator, BlockId pad);
 

@@ -32,13 +32,8 @@ static void check_pad(const EndPadCheck *check, ValueId id)
 {
     const Function *function = check->function;
     ehc_verify_pad_place(function, check->personality, id);
-    const Opcode opcode = opcode_of(function, id);
-    if (opcode == OP_CATCHTEST || opcode == OP_CLEANUPPAD) {
-        ehc_verify_pad_arguments(function, check->personality, id);
-        return;
-    }
     ehc_verify_sized_arguments(function, id);
-    if (opcode == OP_TERMINATEPAD && check->personality != PERSONALITY_FOREIGN)
+    if (opcode_of(function, id) == OP_TERMINATEPAD && check->personality != PERSONALITY_FOREIGN)
         check_terminate(function, id);
 }
 

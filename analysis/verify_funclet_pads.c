@@ -20,7 +20,7 @@ static void check_pad(const PadCheck *check, ValueId id)
     } else if (parent != NO_VALUE && !is_funclet_pad(function, parent)) {
         ehc_reject(function, id, "%s must be within none, a catchpad or a cleanuppad", spelling);
     }
-    ehc_verify_pad_arguments(function, check->personality, id);
+    ehc_verify_sized_arguments(function, id);
 }
 
 static void check_unwind_edge(const PadCheck *check, ValueId terminator, BlockId target)

@@ -3,8 +3,10 @@
 
 #include "analysis/landing/action_lists.h"
 
-static Clause catch_clause(const Machine *machine, const Code *code, GlobalId selector)
+static Clause catch_clause(const Machine *machine, const Code *code, BlockId pad, GlobalId selector)
 {
+    if (code->personality == PERSONALITY_CXX)
+        ehc_check_selector(code->function, ehc_pad_of(code->function, pad), selector);
     const CaughtType type = code->personality == PERSONALITY_CXX
                                 ? ehc_caught_type(machine->module, selector)
                                 : (CaughtType){selector, 0};
@@ -21,7 +23,7 @@ static void read_pad(Machine *machine, const Code *code, BlockId block, Clauses 
     for (uint32_t i = 0; i < pad->operand_count; i++)
         if (type_of(function, pad->operands[i]) == TYPE_POINTER)
             PUSH(&machine->memory.arena, clauses,
-                 catch_clause(machine, code, ehc_global_of(function, pad->operands[i])));
+                 catch_clause(machine, code, block, ehc_global_of(function, pad->operands[i])));
     if (pad->flags & FLAG_CLEANUP)
         PUSH(&machine->memory.arena, clauses, (Clause){.is_catch = false});
 }
@@ -32,8 +34,9 @@ static void read_list(Machine *machine, const Code *code, BlockId block, Clauses
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
     const ActionList actions = ehc_read_actions(function, ehc_actions_call(function, block));
     FOR_EACH (const Action, action, &actions) {
-        Clause clause = action->kind == ACTION_CATCH ? catch_clause(machine, code, action->selector)
-                                                     : (Clause){.is_catch = false};
+        Clause clause = action->kind == ACTION_CATCH
+                            ? catch_clause(machine, code, block, action->selector)
+                            : (Clause){.is_catch = false};
         clause.object = action->object;
         clause.handler = machine->globals[action->handler].address;
         PUSH(&machine->memory.arena, clauses, clause);

@@ -2,6 +2,7 @@
 #ifndef EHC_INTERP_CLAUSES_H
 #define EHC_INTERP_CLAUSES_H
 
+#include "analysis/landing/pad_values.h"
 #include "interp/machine.h"
 
 struct Clause {
@@ -20,11 +21,5 @@ struct Clauses {
 
 /* Before outlining: the catch clauses, then one cleanup if the pad has that word. */
 const Clauses *ehc_clauses_of(Machine *machine, Code *code, BlockId pad);
-
-/* Never 0, which is the selector of a pad that is entered only to clean up. */
-static inline uint32_t type_id_of(GlobalId selector)
-{
-    return (uint32_t)selector + 1;
-}
 
 #endif

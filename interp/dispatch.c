@@ -23,6 +23,7 @@ Progress ehc_cursor_at(Machine *machine, ActivationId id)
 static void move_outwards(Machine *machine, Progress *cursor)
 {
     const Activation *left = activation_at(machine, cursor->activation);
+    cursor->position.to_leave -= cursor->position.to_leave > 0;
     if (cursor->position.to != NO_BLOCK &&
         (left->kind != ACTIVATION_FUNCTION || ehc_is_outlined_catch(machine, left)))
         cursor->activation = left->outer;

@@ -2,7 +2,9 @@
  *
  * No pad names its parent, and none need be inferred: a pad belongs to whichever activation the
  * exception is in. The exception leaves a running catch or cleanup at that handler's end pad. At
- * any other end pad, such as that of a chain in which nothing matched, it just goes on. */
+ * that of a chain in which nothing matched, it just goes on. An edge to any other end pad, or one
+ * that would put a handler inside itself, counts as unwinding to the caller. */
+#include "analysis/ancestry.h"
 #include "interp/exceptions.h"
 
 static BlockId next_in_chain(const Function *function, BlockId block)
@@ -47,33 +49,49 @@ static bool is_end_of(Machine *machine, const Value *end, const Activation *hand
            exits_of(machine, code)[value_at(code->function, handler->pad)->block] == end->block;
 }
 
-static bool leaves_handler(Machine *machine, const Activation *activation, const Value *end,
-                           BlockId from)
+static bool comes_from_chain(const Function *function, Position position)
 {
-    if (from != NO_BLOCK && next_in_chain(activation->frame.code->function, from) != NO_BLOCK)
-        return false;
+    return position.from != NO_BLOCK && next_in_chain(function, position.from) != NO_BLOCK;
+}
+
+/* How many activations an exception leaves by an end pad; 0 if it is that of none. */
+static uint32_t count_left(Machine *machine, const Activation *activation, const Value *end)
+{
+    for (uint32_t count = 1; activation->kind != ACTIVATION_FUNCTION; count++) {
+        if (is_end_of(machine, end, activation))
+            return count;
+        activation = activation_at(machine, activation->outer);
+    }
+    return 0;
+}
+
+/* Whether the cleanup at a block is running, or any catch of the chain from there on. */
+static bool is_running(const Machine *machine, const Activation *activation, BlockId first)
+{
+    const Function *function = activation->frame.code->function;
     for (; activation->kind != ACTIVATION_FUNCTION;
          activation = activation_at(machine, activation->outer))
-        if (is_end_of(machine, end, activation))
-            return true;
+        for (BlockId block = first; block != NO_BLOCK; block = next_in_chain(function, block))
+            if (value_at(function, activation->pad)->block == block)
+                return true;
     return false;
 }
 
-static bool is_running(const Machine *machine, const Activation *activation, ValueId pad)
-{
-    while (activation->kind != ACTIVATION_FUNCTION && activation->pad != pad)
-        activation = activation_at(machine, activation->outer);
-    return activation->pad == pad;
-}
-
-/* An edge that would put a handler inside itself counts as unwinding to the caller. */
 static Action action_at(Machine *machine, const Activation *activation, Position position)
 {
     Code *code = activation->frame.code;
     const Function *function = code->function;
     const ValueId id = ehc_pad_of(function, position.to);
-    if (is_running(machine, activation, id))
-        return (Action){.kind = ACTION_GO_ON, .block = NO_BLOCK};
+    if (position.to_leave > 0)
+        return (Action){.kind = ACTION_NONE};
+    const bool is_new = !position.ends_handler && !comes_from_chain(function, position);
+    if (is_new && is_end_pad(opcode_of(function, id))) {
+        position.ends_handler = true;
+        position.to_leave = count_left(machine, activation, value_at(function, id));
+        return (Action){.kind = ACTION_GO_ON, .next = position.to_leave ? position : (Position){0}};
+    }
+    if (is_new && is_running(machine, activation, position.to))
+        return (Action){.kind = ACTION_GO_ON};
     const Value *pad = value_at(function, id);
     const BlockId exit = exits_of(machine, code)[position.to];
     const Position next =
@@ -82,9 +100,11 @@ static Action action_at(Machine *machine, const Activation *activation, Position
     if (pad->opcode == OP_CATCHTEST) {
         ehc_read_catchpad(&activation->frame, pad, &action);
         action.outside = ehc_unwind_edge(function, terminator_of(function, exit));
-    } else if (pad->opcode == OP_CATCHENDPAD || pad->opcode == OP_CLEANUPENDPAD) {
-        action.kind =
-            leaves_handler(machine, activation, pad, position.from) ? ACTION_NONE : ACTION_GO_ON;
+    } else if (is_end_pad((Opcode)pad->opcode)) {
+        action.kind = ACTION_GO_ON;
+    } else if (pad->opcode == OP_CLEANUPPAD &&
+               is_end_pad(opcode_of(function, ehc_pad_of(function, exit)))) {
+        action.outside = (Position){0}; /* as if it left the parent by no edge */
     }
     return action;
 }
@@ -109,12 +129,21 @@ static void call_terminator(Machine *machine, const Value *pad)
     ehc_arena_release(scratch_of(function), mark);
 }
 
+/* What leaves a catch without an edge takes the values that its try would have passed on. */
+static void pass_rest_of_chain(Machine *machine, const Frame *frame, BlockId block)
+{
+    for (BlockId next; (next = next_in_chain(frame->code->function, block)) != NO_BLOCK;
+         block = next)
+        ehc_assign_phis(machine, frame, block, next);
+}
+
 static void enter(Machine *machine, const Action *action)
 {
     Activation *handler = top_of(machine);
     const Value *pad = value_at(handler->frame.code->function, handler->pad);
     if (pad->opcode == OP_CATCHTEST) {
         *words_of(&handler->frame, handler->pad) = handler->dispatch->exception->code;
+        pass_rest_of_chain(machine, &handler->frame, action->block);
         ehc_follow_edge(machine, action->block, targets_of(pad)[0]);
     } else if (pad->opcode == OP_CLEANUPPAD) {
         handler->at = pad->next;

@@ -138,7 +138,7 @@ const BlockId *ehc_scopes_of(Machine *machine, Code *code);
 /* landing_pads.c */
 void ehc_execute_resume(Machine *machine);
 void ehc_begin_catch(Machine *machine, const Value *call);
-void ehc_execute_end_catch(Machine *machine, const Value *call);
+void ehc_execute_end_catch(Machine *machine);
 
 /* Comes before each instruction of a handler, and says whether it has ended one. */
 bool ehc_end_left_handler(Machine *machine);

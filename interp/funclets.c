@@ -18,7 +18,14 @@ static Action cleanup_action(Machine *machine, Code *code, BlockId block)
 {
     const BlockId exit = exits_of(machine, code)[block];
     const Position next = {.to = exit == EXIT_TO_CALLER ? NO_BLOCK : exit};
-    return (Action){.kind = ACTION_CLEANUP, .block = block, .next = next, .outside = next};
+    const Function *function = code->function;
+    const bool leaves_parent =
+        next.to != NO_BLOCK && parent_pad(function, ehc_pad_of(function, next.to)) !=
+                                   parent_pad(function, ehc_pad_of(function, block));
+    return (Action){.kind = ACTION_CLEANUP,
+                    .block = block,
+                    .next = next,
+                    .outside = leaves_parent ? (Position){0} : next};
 }
 
 static Action catch_action(const Frame *frame, const Value *catchswitch, Position position)

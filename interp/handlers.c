@@ -1,5 +1,6 @@
 /* Reading handlers from the IR: which actions apply at a point of a frame, and how each is entered
  * and left. This is what the forms share; each has a file for the rest. */
+#include "analysis/catch_arguments.h"
 #include "interp/clauses.h"
 #include "interp/exceptions.h"
 
@@ -45,11 +46,13 @@ Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instructi
 void ehc_read_catchpad(const Frame *frame, const Value *pad, Action *action)
 {
     action->kind = ACTION_CATCH;
-    action->selector = *words_of(frame, pad->operands[CATCH_SELECTOR]);
-    if (pad->operand_count > CATCH_OBJECT) {
-        action->adjectives = (uint32_t)*words_of(frame, pad->operands[CATCH_ADJECTIVES]);
-        action->object = *words_of(frame, pad->operands[CATCH_OBJECT]);
-    }
+    const Function *function = frame->code->function;
+    const CatchArguments arguments = ehc_read_catch(function, ehc_pad_of(function, pad->block));
+    action->adjectives = arguments.adjectives;
+    if (arguments.selector != NO_GLOBAL)
+        action->selector = *words_of(frame, pad->operands[CATCH_SELECTOR]);
+    if (arguments.object != NO_VALUE)
+        action->object = *words_of(frame, arguments.object);
 }
 
 Action ehc_clause_action(const Clause *clause, Position position)
@@ -76,8 +79,16 @@ Action ehc_action_at(Machine *machine, const Activation *activation, Position po
  * are outlined, pads have none. */
 void ehc_arrive_at(Machine *machine, const Activation *activation, Position position)
 {
-    if (position.handler == 0 && form_in(activation) != EH_ACTIONS)
+    const Function *function = activation->frame.code->function;
+    if (position.handler > 0 || function->form == EH_ACTIONS)
+        return;
+    if (position.from != NO_BLOCK || machine->module->catches_faults) {
         ehc_assign_phis(machine, &activation->frame, position.from, position.to);
+        return;
+    }
+    FOR_EACH_PHI (id, function, position.to) /* it has left a cleanup by no edge */
+        memset(words_of(&activation->frame, id), 0,
+               sizeof(uint64_t) * word_count(machine->module, type_of(function, id)));
 }
 
 /* The handler's activation is on top already. */

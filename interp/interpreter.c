@@ -88,6 +88,7 @@ int ehc_interpret(Module *module, RunOptions options)
 {
     ehc_run_pass(ehc_find_pass(text_of("expand-intrinsics")), module);
     ehc_run_pass(ehc_find_pass(text_of("split-integers")), module);
+    ehc_run_pass(ehc_find_pass(text_of("hoist-allocas")), module);
     ehc_run_pass(ehc_find_pass(text_of("split-scope-exits")), module);
     return ehc_run_machine(module, options, NULL);
 }

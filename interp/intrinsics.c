@@ -203,7 +203,7 @@ void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrin
         ehc_begin_catch(machine, call);
         break;
     case INTRINSIC_END_CATCH:
-        ehc_execute_end_catch(machine, call);
+        ehc_execute_end_catch(machine);
         break;
     case INTRINSIC_TRAP:
     case INTRINSIC_CHECK_TRAP:

@@ -9,14 +9,59 @@
  *   endcatch      ends the innermost catch of the frame
  *
  * An __except block has no end to wait for, so its exception is over once the pad is entered. */
-#include "analysis/cfg.h"
+#include "analysis/landing/catch_depths.h"
+#include "analysis/landing/outlook.h"
 #include "interp/clauses.h"
 #include "interp/exceptions.h"
 
-enum { NOT_REACHED = INT32_MAX };
+/* By instruction: the fewest catches that are open on any way to it. */
+static const int32_t *catch_depths_of(Machine *machine, Code *code)
+{
+    if (code->catch_depths)
+        return code->catch_depths;
+    const Function *function = code->function;
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    const Cfg cfg = ehc_build_cfg(function);
+    const uint32_t *on_entry = ehc_find_catch_depths(&cfg);
+    code->catch_depths = NEW_ARRAY(&machine->memory.arena, int32_t, function->values.count);
+    FOR_EACH (const BlockId, block, &cfg.order) {
+        uint32_t depth = on_entry[*block];
+        FOR_EACH_INSTRUCTION (id, function, *block) {
+            code->catch_depths[id] = (int32_t)depth;
+            depth = ehc_depth_after(function, id, depth);
+        }
+    }
+    ehc_arena_release(scratch_of(function), mark);
+    return code->catch_depths;
+}
+
+static const uint8_t *outlook_of(Machine *machine, Code *code)
+{
+    if (!code->outlook) {
+        const Function *function = code->function;
+        const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+        const Cfg cfg = ehc_build_cfg(function);
+        code->outlook =
+            DUPLICATE(&machine->memory.arena, ehc_look_ahead(&cfg), function->blocks.count);
+        ehc_arena_release(scratch_of(function), mark);
+    }
+    return code->outlook;
+}
+
+static bool leaves_cleanup(Machine *machine, const Activation *activation, Position position)
+{
+    Code *code = activation->frame.code;
+    const Value *source = terminator_of(code->function, position.from);
+    if (activation->kind != ACTIVATION_CLEANUP || !is_cxx(activation) || position.handler > 0 ||
+        source->opcode != OP_INVOKE)
+        return false;
+    return ehc_leaves_cleanup(outlook_of(machine, code), source);
+}
 
 static Action action_at(Machine *machine, const Activation *activation, Position position)
 {
+    if (leaves_cleanup(machine, activation, position))
+        return (Action){.kind = ACTION_GO_ON, .block = NO_BLOCK};
     const Clauses *clauses = ehc_clauses_of(machine, activation->frame.code, position.to);
     if (position.handler == clauses->count)
         return (Action){.kind = ACTION_NONE};
@@ -61,6 +106,7 @@ void ehc_begin_catch(Machine *machine, const Value *call)
     Action handler = landing->dispatch->handler;
     handler.object = ehc_argument(machine, call, 1);
     landing->kind = ACTIVATION_CATCH;
+    landing->may_be_left = false;
     ehc_complete_call(machine, 0);
     ehc_interrupt(machine);
     ehc_make_catch_object(machine, exception, &handler);
@@ -97,52 +143,11 @@ static void end_innermost_catch(Machine *machine)
 }
 
 /* A catch that ehc_end_left_handler has taken for left is not there to be ended again. */
-void ehc_execute_end_catch(Machine *machine, const Value *call)
+void ehc_execute_end_catch(Machine *machine)
 {
-    const Activation *top = top_of(machine);
-    if (top->kind == ACTIVATION_CATCH && call->opcode == OP_INVOKE)
-        activation_at(machine, top->outer)->past_handler =
-            ehc_unwind_edge(top->frame.code->function, call);
     ehc_complete_call(machine, 0);
     if (nearest_catch(machine, top_id(machine))->kind == ACTIVATION_CATCH)
         end_innermost_catch(machine);
-}
-
-static int32_t count_catches_in(const Function *function, BlockId block, int32_t depth,
-                                int32_t *depths)
-{
-    FOR_EACH_INSTRUCTION (id, function, block) {
-        const Intrinsic intrinsic = ehc_called_intrinsic(function, value_at(function, id));
-        depths[id] = depth;
-        if (intrinsic == INTRINSIC_BEGIN_CATCH)
-            depth++;
-        else if (intrinsic == INTRINSIC_END_CATCH && depth > 0)
-            depth--;
-    }
-    return depth;
-}
-
-/* By instruction: the fewest catches that are open on any way to it. */
-static const int32_t *catch_depths_of(Machine *machine, Code *code)
-{
-    if (code->catch_depths)
-        return code->catch_depths;
-    const Function *function = code->function;
-    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    const Cfg cfg = ehc_build_cfg(function);
-    int32_t *on_entry = NEW_UNSET(scratch_of(function), int32_t, function->blocks.count);
-    code->catch_depths = NEW_ARRAY(&machine->memory.arena, int32_t, function->values.count);
-    FOR_EACH_BLOCK (block, function)
-        on_entry[block] = block == ENTRY_BLOCK ? 0 : NOT_REACHED;
-    FOR_EACH (const BlockId, block, &cfg.order) {
-        const int32_t depth =
-            count_catches_in(function, *block, on_entry[*block], code->catch_depths);
-        const BlockSpan successors = successors_of(function, *block);
-        FOR_EACH (const BlockId, next, &successors)
-            on_entry[*next] = MIN(on_entry[*next], depth);
-    }
-    ehc_arena_release(scratch_of(function), mark);
-    return code->catch_depths;
 }
 
 static int32_t count_open_catches(const Machine *machine)

@@ -29,6 +29,7 @@ typedef struct {
     Clauses *clauses;        /* by landing pad; likewise */
     int32_t *catch_depths;   /* by instruction, with landing pads; likewise */
     Map indirect_targets;    /* the block of an indirectbr, and a label -> the label's block */
+    const uint8_t *outlook;  /* by block, with landing pads; likewise */
 } Code;
 
 /* Past a frame's address lies the code of the exception that it last landed, and a stand-in for
@@ -48,8 +49,10 @@ typedef struct {
 /* How far an exception has got in a frame. The edge leads to NO_BLOCK if nothing more applies. */
 typedef struct {
     BlockId from, to;
-    uint32_t handler; /* how many of a try's handlers, or of a pad's clauses, it has passed */
-    Code *code;       /* of an outlined pad, whose list also serves the functions around its own */
+    uint32_t handler;  /* how many of a try's handlers, or of a pad's clauses, it has passed */
+    Code *code;        /* of an outlined pad, whose list also serves the functions around its own */
+    bool ends_handler; /* it leads to the end pad of a running handler, */
+    uint32_t to_leave; /* and so many activations are still to be left on the way */
 } Position;
 
 typedef enum {

@@ -18,18 +18,27 @@ static const Clauses *list_at(Machine *machine, Position position)
     return ehc_clauses_of(machine, position.code, position.to);
 }
 
-bool ehc_is_outlined_catch(const Machine *machine, const Activation *activation)
+/* Under C++ a cleanup may hold a try too. */
+static bool is_outlined_handler(const Machine *machine, const Activation *activation)
 {
     if (activation->kind != ACTIVATION_FUNCTION || activation->outer == NO_ACTIVATION)
         return false;
     const Activation *caller = activation_at(machine, activation->outer);
-    return caller->kind == ACTIVATION_CATCH && caller->frame.code->function->form == EH_ACTIONS;
+    return (caller->kind == ACTIVATION_CATCH ||
+            (caller->kind == ACTIVATION_CLEANUP && is_cxx(caller))) &&
+           form_in(caller) == EH_ACTIONS;
+}
+
+bool ehc_is_outlined_catch(const Machine *machine, const Activation *activation)
+{
+    return is_outlined_handler(machine, activation) &&
+           activation_at(machine, activation->outer)->kind == ACTIVATION_CATCH;
 }
 
 /* The frame whose locals all the handlers share. */
 static const Frame *parent_frame(const Machine *machine, const Activation *activation)
 {
-    while (ehc_is_outlined_catch(machine, activation))
+    while (is_outlined_handler(machine, activation))
         activation = activation_at(machine, activation_at(machine, activation->outer)->outer);
     return &activation->frame;
 }

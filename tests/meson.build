@@ -47,3 +47,4 @@ test(
 test('guide', files('guide/guide_test.sh'), env: script_environment, depends: ehc, suite: 'project')
 
 subdir('interop')
+subdir('irregular')

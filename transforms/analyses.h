@@ -9,8 +9,10 @@
 /* Each landing-pad pass first runs those before it. This spares it the ones that have just run. */
 typedef enum {
     LANDING_UNTOUCHED,
+    LANDING_ENDED,
     LANDING_PROMOTED,
     LANDING_SPLIT,
+    LANDING_ASKED,
     LANDING_LIFTED,
     LANDING_DEMOTED
 } LandingStage;

@@ -9,6 +9,10 @@
 /* How many instructions cloning may add to one function. */
 enum { MAX_CLONED_INSTRUCTIONS = 1000000 };
 
+bool ehc_hoist_allocas(Function *function, Analyses *analyses); /* for any form */
+bool ehc_check_allocas(Function *function, Analyses *analyses);
+bool ehc_spell_out_catches(Function *function, Analyses *analyses);
+bool ehc_invoke_in_funclets(Function *function, Analyses *analyses);
 bool ehc_clone_funclets(Function *function, Analyses *analyses);
 bool ehc_cut_exits(Function *function, Analyses *analyses);
 bool ehc_isolate_continuations(Function *function, Analyses *analyses);
@@ -17,6 +21,9 @@ bool ehc_demote_pad_phis(Function *function, Analyses *analyses);
 bool ehc_demote(Function *function, Analyses *analyses);
 
 bool ehc_outline_cleanups(Function *function, Analyses *analyses);
+
+/* Whether no exception gets past a catchpad. */
+bool ehc_is_catch_all(const Function *function, ValueId pad);
 
 bool ehc_has_pad_phis(const Function *function);
 

@@ -45,7 +45,7 @@ static bool has_try_in_cleanup(const Function *function)
 /* `cleanup` is the outermost one around the user, if there is one. */
 static void note_uses(const Mover *mover, const Value *user, BlockId cleanup)
 {
-    if (user->opcode == OP_CATCHPAD)
+    if (user->opcode == OP_CATCHPAD && user->operand_count > CATCH_OBJECT)
         mover->is_caught[user->operands[CATCH_OBJECT]] = true;
     if (is_hint_intrinsic(ehc_called_intrinsic(mover->parent, user)))
         return;
@@ -137,7 +137,8 @@ static Direction direct(Cloner *cloner, ValueId id)
     if (value->opcode == OP_INDIRECTBR || intrinsic == INTRINSIC_VA_START)
         ehc_reject(cloner->from, id,
                    "a cleanup that holds a try cannot also use indirectbr or llvm.va_start");
-    if (value->opcode == OP_CATCHPAD)
+    if (value->opcode == OP_CATCHPAD && value->operand_count == CATCH_OBJECT + 1 &&
+        opcode_of(cloner->from, value->operands[CATCH_OBJECT]) == OP_ALLOCA)
         return copy_catchpad(cloner, id);
     if (value->opcode == OP_CLEANUPRET && value->operands[0] == pad) {
         ehc_emit(&cloner->builder, OP_RET, TYPE_VOID, NULL, 0, NULL, 0);

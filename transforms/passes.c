@@ -47,6 +47,12 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
     X(EXPAND_INTRINSICS, "expand-intrinsics", ehc_expand_intrinsics, ANY_FORM, \
       "Rewrite most intrinsics as plain instructions or calls to the C library.", \
       "The code generator then has far fewer operations to know.") \
+    X(HOIST_ALLOCAS, "hoist-allocas", ehc_hoist_allocas, UNTIL_OUTLINED, \
+      "Move the allocas of constant size in handlers to the entry block.", \
+      "An alloca lasts until the function returns, but a funclet's stack goes when it ends.") \
+    X(END_CATCHES, "end-catches", ehc_end_catches, LANDING_PADS, \
+      "Call llvm.eh.endcatch wherever a catch ends without one.", \
+      "Each block then lies in the same number of catches on every path.") \
     X(PROMOTE_PAD_VALUES, "promote-pad-values", ehc_promote_pad_values, LANDING_PADS, \
       "Take a landing pad's exception and selector out of their allocas.", \
       "Selector tests can be found only once they use the pad's own result.") \
@@ -80,6 +86,12 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
     X(WRITE_PARENTS, "write-parents", ehc_write_parents, END_PADS, \
       "Rewrite end pads as catchswitches, parents and funclet bundles.", \
       "State numbering reads nesting from parents, which end pads only imply.") \
+    X(SPELL_OUT_CATCHES, "spell-out-catches", ehc_spell_out_catches, FUNCLETS, \
+      "Give each catchpad its usual arguments, and drop the handlers behind a catch-all.", \
+      "In the tables a catch-all must be the last handler of its try.") \
+    X(INVOKE_IN_FUNCLETS, "invoke-in-funclets", ehc_invoke_in_funclets, FUNCLETS, \
+      "Give an edge to each exception that leaves a funclet for a pad without one.", \
+      "Other passes go by the edges, and would lose what the funclet has stored.") \
     X(SAVE_EXCEPTION_CODES, "save-exception-codes", ehc_save_exception_codes, FUNCLETS, \
       "Have filters store the exception codes that __except blocks ask for.", \
       "Only the filter is shown the exception; the block runs after unwinding.") \
@@ -92,6 +104,9 @@ static bool prepare_funclets(Function *function, Analyses *analyses)
     X(CUT_EXITS, "cut-exits", ehc_cut_exits, FUNCLETS, \
       "Make unreachable the exits and calls that belong to another funclet.", \
       "A copied block may keep a way out that only its original could take.") \
+    X(CHECK_ALLOCAS, "check-allocas", ehc_check_allocas, FUNCLETS, \
+      "Refuse an alloca in a funclet that may be used after the funclet has ended.", \
+      "Its memory is on the funclet's own stack, which is gone by then.") \
     X(ISOLATE_CONTINUATIONS, "isolate-continuations", ehc_isolate_continuations, FUNCLETS, \
       "Give each catchret a target of its own, without phis.", \
       "The runtime makes this jump, so the edge has no place for copies.") \
@@ -141,12 +156,15 @@ const Pass *ehc_find_pass(Text name)
     return NULL;
 }
 
-/* How many passes at the start of the pipeline make up each of the lists below. */
-enum { LOCAL_OPTIMISATIONS = 2, OPTIMISATIONS = 7 };
+/* Where the lists below lie in the pipeline. The optimisations start by making all edges plain. */
+enum { FIRST_LOCAL_OPTIMISATION = 3, LOCAL_OPTIMISATIONS = 2, OPTIMISATIONS = 10 };
 
 PassList ehc_pipeline(OptimisationLevel level)
 {
     static const Pass *const pipeline[] = {
+        &passes[PASS_END_CATCHES],
+        &passes[PASS_WRITE_PARENTS],
+        &passes[PASS_INVOKE_IN_FUNCLETS],
         &passes[PASS_MEM2REG],
         &passes[PASS_SIMPLIFY],
         &passes[PASS_PROPAGATE_ARGUMENTS],
@@ -156,10 +174,12 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_SIMPLIFY],
 
         &passes[PASS_REMOVE_UNREACHABLE],
+        &passes[PASS_HOIST_ALLOCAS],
         &passes[PASS_SPLIT_VECTORS],
         &passes[PASS_EXPAND_INTRINSICS],
         &passes[PASS_SPLIT_INTEGERS],
 
+        &passes[PASS_END_CATCHES],
         &passes[PASS_PROMOTE_PAD_VALUES],
         &passes[PASS_CLASSIFY_BLOCKS],
         &passes[PASS_ASK_FOR_CODES],
@@ -173,10 +193,13 @@ PassList ehc_pipeline(OptimisationLevel level)
         &passes[PASS_SEPARATE_PARENTS],
         &passes[PASS_WRITE_PARENTS],
 
+        &passes[PASS_SPELL_OUT_CATCHES],
+        &passes[PASS_INVOKE_IN_FUNCLETS],
         &passes[PASS_SAVE_EXCEPTION_CODES],
         &passes[PASS_SPLIT_SCOPE_EXITS],
         &passes[PASS_CLONE_FUNCLETS],
         &passes[PASS_CUT_EXITS],
+        &passes[PASS_CHECK_ALLOCAS],
         &passes[PASS_OUTLINE_CLEANUPS],
         &passes[PASS_DEMOTE],
     };
@@ -191,5 +214,5 @@ PassList ehc_optimisations(void)
 
 PassList ehc_local_optimisations(void)
 {
-    return (PassList){ehc_pipeline(LEVEL_O2).items, LOCAL_OPTIMISATIONS};
+    return (PassList){ehc_pipeline(LEVEL_O2).items + FIRST_LOCAL_OPTIMISATION, LOCAL_OPTIMISATIONS};
 }

@@ -15,37 +15,11 @@
  * The tail call is for x86, where the old filter finds the parent's frame in EBP and so must start
  * just as if the runtime had called it. On x64 the code is stored afterwards, and only if the old
  * filter takes the exception: it may be asked about another while the first is being unwound. */
+#include "analysis/catch_arguments.h"
+#include "transforms/filters.h"
 #include "transforms/parent_frame.h"
 #include "transforms/seh.h"
 #include "analysis/queries.h"
-
-enum { EXECUTE_HANDLER = 1 };
-
-/* On x64 a filter is given the EXCEPTION_POINTERS; on x86 they are in the registration node. */
-static ValueId emit_code(const Builder *builder, ValueId given)
-{
-    Function *filter = builder->function;
-    ValueId pointers = FIRST_ARGUMENT;
-    if (filter->module->target == TARGET_X86) {
-        const ValueId offset = ehc_integer(filter, TYPE_I32, -X86_POINTERS_BELOW_FRAME);
-        pointers = ehc_emit_load(builder, TYPE_POINTER,
-                                 ehc_emit_binary(builder, OP_PTRADD, given, offset));
-    }
-    return ehc_emit_load(builder, TYPE_I32, ehc_emit_load(builder, TYPE_POINTER, pointers));
-}
-
-static ValueId verdict_of(const Builder *builder, GlobalId old_filter)
-{
-    static const ValueId arguments[] = {FIRST_ARGUMENT, FIRST_ARGUMENT + 1};
-    Function *filter = builder->function;
-    if (old_filter == NO_GLOBAL)
-        return ehc_integer(filter, TYPE_I32, EXECUTE_HANDLER);
-    const SignatureId signature = global_at(filter->module, filter->global)->function.signature;
-    const ValueId call =
-        ehc_emit_call(builder, signature, ehc_address(filter, old_filter, 0), NO_VALUE, arguments);
-    value_at(filter, call)->flags |= filter->module->target == TARGET_X86 ? FLAG_MUST_TAIL : 0;
-    return call;
-}
 
 /* Stores the code, and returns the old filter's verdict. */
 static ValueId store_and_ask(const Builder *builder, ValueId code, ValueId slot,
@@ -54,9 +28,9 @@ static ValueId store_and_ask(const Builder *builder, ValueId code, ValueId slot,
     Function *filter = builder->function;
     if (filter->module->target == TARGET_X86 || old_filter == NO_GLOBAL) {
         ehc_emit_store(builder, code, slot);
-        return verdict_of(builder, old_filter);
+        return ehc_emit_verdict(builder, old_filter);
     }
-    const ValueId verdict = verdict_of(builder, old_filter);
+    const ValueId verdict = ehc_emit_verdict(builder, old_filter);
     const ValueId is_taken = ehc_emit_icmp(builder, ICMP_SGT, verdict, ehc_zero(filter, TYPE_I32));
     const ValueId earlier = ehc_emit_load(builder, TYPE_I32, slot);
     ehc_emit_store(builder, ehc_emit_select(builder, is_taken, code, earlier), slot);
@@ -65,6 +39,8 @@ static ValueId store_and_ask(const Builder *builder, ValueId code, ValueId slot,
 
 static void wrap_filter(Function *function, ValueId pad, uint32_t index)
 {
+    const GlobalId old_filter = ehc_read_catch(function, pad).selector;
+    ehc_resize(function, pad, CATCH_SELECTOR + 1, 0);
     ValueId *selector = &value_at(function, pad)->operands[CATCH_SELECTOR];
     Function *filter = ehc_add_helper(function, "filter", TYPE_I32);
     const Builder builder = {filter, ehc_add_block(filter, NO_NAME), NO_VALUE,
@@ -72,8 +48,8 @@ static void wrap_filter(Function *function, ValueId pad, uint32_t index)
     const ValueId given = ehc_emit_given_frame(&builder);
     const ValueId frame = ehc_emit_parent_frame(&builder, function->global, given);
     const ValueId slot = ehc_emit_recover(&builder, function->global, frame, index);
-    const ValueId code = emit_code(&builder, given);
-    const ValueId verdict = store_and_ask(&builder, code, slot, ehc_global_of(function, *selector));
+    const ValueId code = ehc_emit_code_in_filter(&builder, given);
+    const ValueId verdict = store_and_ask(&builder, code, slot, old_filter);
     ehc_emit(&builder, OP_RET, TYPE_VOID, &verdict, 1, NULL, 0);
     *selector = ehc_address(function, filter->global, 0);
 }

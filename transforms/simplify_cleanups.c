@@ -35,17 +35,6 @@ static bool does_nothing(const Function *function, BlockId block)
     return true;
 }
 
-/* In a landing pad's catch, a plain call is taken not to throw. So an invoke there must stay one.
- */
-static bool has_landing_pad_catches(const Function *function)
-{
-    FOR_EACH (const Value, value, &function->values)
-        if (value->block != NO_BLOCK &&
-            ehc_called_intrinsic(function, value) == INTRINSIC_BEGIN_CATCH)
-            return true;
-    return false;
-}
-
 /* A table by block, or null if there are none. A pad that other blocks name has to stay. */
 static bool *find_empty_cleanups(const Function *function)
 {
@@ -55,7 +44,7 @@ static bool *find_empty_cleanups(const Function *function)
         is_empty[block] = does_nothing(function, block);
         found |= is_empty[block];
     }
-    if (!found || has_landing_pad_catches(function))
+    if (!found)
         return NULL;
     FOR_EACH (const Value, user, &function->values)
         for (uint32_t i = 0; user->block != NO_BLOCK && i < user->operand_count; i++)

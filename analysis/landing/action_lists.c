@@ -1,10 +1,9 @@
 /* Decoding the arguments of llvm.eh.actions, and C++ selectors. */
 #include "analysis/landing/action_lists.h"
 
+#include "analysis/catch_arguments.h"
 #include "analysis/rejection.h"
 #include "analysis/queries.h"
-
-enum { ONLY_CXX_EXCEPTIONS = 0x40 };
 
 typedef struct {
     const Function *function;
@@ -150,14 +149,67 @@ ActionList ehc_read_actions(const Function *function, ValueId call)
     return actions;
 }
 
-/* Where faults are catchable a catch-all takes them too, as `catch (...)` does under /EHa. */
+/* A descriptor starts with a pointer, so one that starts with the adjectives is none. */
+static bool has_adjectives(const Module *module, const Variable *variable)
+{
+    const Type *type = type_at(module, variable->type);
+    return type->fields && type->count == 2 && type->fields[0].type == TYPE_I32 &&
+           (type->fields[1].type == TYPE_POINTER || type->fields[1].type == TYPE_I32);
+}
+
 CaughtType ehc_caught_type(const Module *module, GlobalId selector)
 {
     if (selector == NO_GLOBAL)
-        return (CaughtType){NO_GLOBAL, module->catches_faults ? 0 : ONLY_CXX_EXCEPTIONS};
+        return (CaughtType){NO_GLOBAL, catch_all_adjectives(module)};
     const Variable *variable = &global_at(module, selector)->variable;
-    if (!variable->is_defined || !is_pair_of(module, variable->type, TYPE_I32, TYPE_POINTER))
+    if (!variable->is_defined || !has_adjectives(module, variable))
         return (CaughtType){selector, 0};
     return (CaughtType){variable->pointers.count > 0 ? LAST(&variable->pointers).target : NO_GLOBAL,
                         variable->bytes ? (uint32_t)read_little_endian(variable->bytes, 4) : 0};
+}
+
+/* Whether the second field is null, or just the address of something. */
+static bool names_descriptor(const Module *module, const Variable *selector)
+{
+    const uint32_t offset = type_at(module, selector->type)->fields[1].offset;
+    const uint32_t size = type_at(module, selector->type)->size - offset;
+    if (selector->pointers.count == 0)
+        return !selector->bytes || read_little_endian(selector->bytes + offset, size) == 0;
+    const DataPointer *first = selector->pointers.items;
+    return first->offset == offset && first->addend == 0 && first->kind != POINTER_DIFFERENCE;
+}
+
+/* One that another object defines has to be trusted. */
+static bool may_be_descriptor(const Module *module, GlobalId id)
+{
+    const Global *global = global_at(module, ehc_resolve_alias(module, (Address){id, 0}).global);
+    if (global->kind != GLOBAL_VARIABLE || has_adjectives(module, &global->variable))
+        return false;
+    const Variable *variable = &global->variable;
+    const uint32_t name = 2 * pointer_size(module);
+    return !variable->is_defined || (type_at(module, variable->type)->size > name &&
+                                     variable->bytes && variable->bytes[name]);
+}
+
+void ehc_check_selector(const Function *function, ValueId user, GlobalId selector)
+{
+    const Module *module = function->module;
+    const GlobalId descriptor = ehc_caught_type(module, selector).descriptor;
+    if (selector == NO_GLOBAL)
+        return;
+    if ((descriptor != selector &&
+         !names_descriptor(module, &global_at(module, selector)->variable)) ||
+        (descriptor != NO_GLOBAL && !may_be_descriptor(module, descriptor)))
+        ehc_reject(function, user,
+                   "the selector @%s must be a type descriptor, or be defined here as "
+                   "`{ i32 adjectives, ptr descriptor }`",
+                   global_name(module, selector));
+}
+
+bool ehc_takes_everything(const Function *function, GlobalId selector)
+{
+    const Module *module = function->module;
+    return selector == NO_GLOBAL ||
+           (!module->catches_faults && global_at(module, selector)->kind == GLOBAL_VARIABLE &&
+            ehc_caught_type(module, selector).descriptor == NO_GLOBAL);
 }

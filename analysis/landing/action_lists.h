@@ -37,7 +37,8 @@ typedef struct {
     GlobalId next; /* NO_GLOBAL at the end */
 } Link;
 
-/* What a C++ selector stands for. It is `{ i32 adjectives, ptr descriptor }`, or a descriptor. */
+/* What a C++ selector stands for. It is `{ i32 adjectives, ptr descriptor }`, or a descriptor.
+ * The second field may also be an i32: the descriptor's distance from the image base. */
 typedef struct {
     GlobalId descriptor;
     uint32_t adjectives;
@@ -61,5 +62,11 @@ bool ehc_is_link(const Module *module, GlobalId id);
 Link ehc_read_link(const Function *function, ValueId call, GlobalId link);
 
 CaughtType ehc_caught_type(const Module *module, GlobalId selector);
+
+/* Fails, at the user, on a C++ selector of any other shape. */
+void ehc_check_selector(const Function *function, ValueId user, GlobalId selector);
+
+/* Whether no exception gets past a clause with this selector. */
+bool ehc_takes_everything(const Function *function, GlobalId selector);
 
 #endif

@@ -1,13 +1,11 @@
 /* Classifying blocks by floods along normal edges, from the entry and from the pads. */
 #include "analysis/landing/classes.h"
 
+#include "analysis/landing/catch_depths.h"
+#include "ir/printer.h"
+
 /* Marks that only this file needs, above the public ones. */
-enum {
-    REACHES_END_CATCH = 1 << 3,
-    REACHES_RETURN = 1 << 4,
-    REACHES_DISPATCH = 1 << 5,
-    REJOINS = 1 << 6 /* normal code starts again here */
-};
+enum { REACHES_DISPATCH = 1 << 3, FOLLOWS_TRY_IN_CLEANUP = 1 << 4 };
 
 typedef struct {
     Classes classes;
@@ -58,16 +56,6 @@ static void flood_backwards(Flood *flood, unsigned mark, bool (*starts)(const Cl
     }
 }
 
-static bool has_end_catch(const Classes *classes, BlockId block)
-{
-    return ends_catch(classes->function, block);
-}
-
-static bool returns(const Classes *classes, BlockId block)
-{
-    return terminator_of(classes->function, block)->opcode == OP_RET;
-}
-
 static bool dispatches(const Classes *classes, BlockId block)
 {
     return terminator_of(classes->function, block)->opcode == OP_RESUME ||
@@ -80,43 +68,48 @@ static bool stays_outside_catch(const Classes *classes, BlockId from, BlockId to
     return !begins_catch(classes->function, to);
 }
 
-static bool does_not_rejoin(const Classes *classes, BlockId from, BlockId to)
+bool ehc_tries_in_cleanup(const Classes *classes, BlockId block)
 {
-    (void)from;
-    return !(classes->of_block[to] & REJOINS);
+    const Function *function = classes->function;
+    const Value *last = terminator_of(function, block);
+    if (classes->is_seh || last->opcode != OP_INVOKE ||
+        ehc_called_intrinsic(function, last) != NOT_INTRINSIC ||
+        ehc_leaves_cleanup(classes->outlook, last))
+        return false;
+    const Value *pad = value_at(function, ehc_pad_of(function, targets_of(last)[1]));
+    for (uint32_t i = 0; i < pad->operand_count; i++)
+        if (type_of(function, pad->operands[i]) == TYPE_POINTER)
+            return true;
+    return false;
 }
 
-/* The fewest catches that are open on an edge from a block that has been counted. */
-static uint32_t open_on_entry(const Classes *classes, const uint32_t *open, BlockId block)
-{
-    uint32_t fewest = block == ENTRY_BLOCK ? 0 : UINT32_MAX;
-    const BlockSpan predecessors = predecessors_of(classes->cfg, block);
-    FOR_EACH (const BlockId, previous, &predecessors)
-        fewest = MIN(fewest, open[*previous]);
-    return fewest;
-}
-
-/* Control rejoins normal code after an endcatch that closes the last open catch. Then no other
- * endcatch lies ahead. Where no return lies ahead either, that proves little, so the catches that
- * are open are counted. */
-static void find_rejoins(Flood *flood)
+/* After a try in a cleanup, the end of a catch leads back into that cleanup. No count of catches
+ * shows this, so all that such a pad leads to is exceptional. */
+static void flood_from_tries_in_cleanups(Flood *flood)
 {
     const Classes *classes = &flood->classes;
-    const Function *function = classes->function;
-    uint32_t *open = NEW_UNSET(scratch_of(function), uint32_t, function->blocks.count);
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        open[i] = UINT32_MAX;
-    flood_backwards(flood, REACHES_END_CATCH, has_end_catch);
-    flood_backwards(flood, REACHES_RETURN, returns);
+    FOR_EACH (const BlockId, block, &classes->cfg->order)
+        if (has_class(classes, *block, BLOCK_IS_UNWINDING) && ehc_tries_in_cleanup(classes, *block))
+            reach(flood, successors_of(classes->function, *block).items[1], FOLLOWS_TRY_IN_CLEANUP);
+    while (flood->pending.count > 0) {
+        const BlockSpan successors = successors_of(classes->function, POP(&flood->pending));
+        FOR_EACH (const BlockId, next, &successors)
+            reach(flood, *next, FOLLOWS_TRY_IN_CLEANUP);
+    }
+}
+
+static void flood_cxx(Flood *flood)
+{
+    const Classes *classes = &flood->classes;
+    flood_from_pads(flood, BLOCK_IS_UNWINDING, stays_outside_catch);
+    flood_from_tries_in_cleanups(flood);
     FOR_EACH (const BlockId, block, &classes->cfg->order) {
-        open[*block] = open_on_entry(classes, open, *block) + begins_catch(function, *block);
-        if (!ends_catch(function, *block))
-            continue;
-        open[*block] -= open[*block] > 0;
-        uint8_t *after = &classes->of_block[successors_of(function, *block).items[0]];
-        if (!has_class(classes, *block, BLOCK_IS_UNWINDING) && !(*after & REACHES_END_CATCH) &&
-            ((*after & REACHES_RETURN) || open[*block] == 0))
-            *after |= REJOINS;
+        const bool begins = begins_catch(classes->function, *block);
+        if (begins || classes->depths[*block] > 0 ||
+            (classes->of_block[*block] & (BLOCK_IS_UNWINDING | FOLLOWS_TRY_IN_CLEANUP)))
+            classes->of_block[*block] |= BLOCK_IS_EXCEPTIONAL;
+        if (begins)
+            reach(flood, *block, BLOCK_IS_SETTLED);
     }
 }
 
@@ -152,24 +145,27 @@ static void flood_seh(Flood *flood)
     flood_forwards(flood, BLOCK_IS_UNWINDING, falls_through);
     flood_from_pads(flood, BLOCK_IS_UNWINDING, leads_to_dispatch);
     FOR_EACH (const BlockId, block, &classes->cfg->order)
-        classes->of_block[*block] |=
-            has_class(classes, *block, BLOCK_IS_UNWINDING) ? BLOCK_IS_EXCEPTIONAL : REJOINS;
+        if (has_class(classes, *block, BLOCK_IS_UNWINDING))
+            classes->of_block[*block] |= BLOCK_IS_EXCEPTIONAL;
+        else
+            reach(flood, *block, BLOCK_IS_SETTLED);
 }
 
 static bool must_start_segment(const Classes *classes, BlockId block)
 {
     const Function *function = classes->function;
     const BlockId above = classes->dominators->nodes[block].parent;
-    return ehc_pad_of(function, block) != NO_VALUE || begins_catch(function, block) ||
-           ends_in_test(&classes->values, block) || ends_in_test(&classes->values, above) ||
-           ends_catch(function, above) || !has_class(classes, above, BLOCK_IS_EXCEPTIONAL);
+    return block == ENTRY_BLOCK || ehc_pad_of(function, block) != NO_VALUE ||
+           begins_catch(function, block) || ends_in_test(&classes->values, block) ||
+           ends_in_test(&classes->values, above) || ends_catch(function, above) ||
+           !has_class(classes, above, BLOCK_IS_EXCEPTIONAL);
 }
 
 /* A block is taken to go with its dominator until an edge from another segment shows otherwise. */
 static BlockId segment_for(const Classes *classes, BlockId block)
 {
     const BlockId *segment = classes->segment;
-    if (block == ENTRY_BLOCK || !has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
+    if (!has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
         return ENTRY_BLOCK;
     if (segment[block] == block || must_start_segment(classes, block))
         return block;
@@ -204,22 +200,39 @@ Classes ehc_classify_blocks(const Cfg *cfg, const Dominators *dominators)
                                .dominators = dominators,
                                .values = ehc_find_pad_values(cfg),
                                .is_seh = is_seh(ehc_personality(function)),
+                               .depths = ehc_find_catch_depths(cfg),
+                               .outlook = ehc_look_ahead(cfg),
                                .of_block = NEW_ARRAY(scratch, uint8_t, function->blocks.count),
                                .segment = NEW_ARRAY(scratch, BlockId, function->blocks.count)}};
     FOR_EACH (const BlockId, block, &cfg->order)
         if (ehc_pad_of(function, *block) != NO_VALUE)
             PUSH(scratch, &flood.pads, *block);
-    if (flood.classes.is_seh) {
+    if (flood.classes.is_seh)
         flood_seh(&flood);
-    } else {
-        flood_from_pads(&flood, BLOCK_IS_UNWINDING, stays_outside_catch);
-        find_rejoins(&flood);
-        flood_from_pads(&flood, BLOCK_IS_EXCEPTIONAL, does_not_rejoin);
-    }
-    FOR_EACH (const BlockId, block, &cfg->order)
-        if (*block == ENTRY_BLOCK || (flood.classes.of_block[*block] & REJOINS))
-            reach(&flood, *block, BLOCK_IS_NORMAL);
-    flood_forwards(&flood, BLOCK_IS_NORMAL, NULL);
+    else
+        flood_cxx(&flood);
+    reach(&flood, ENTRY_BLOCK, BLOCK_IS_SETTLED);
+    flood_forwards(&flood, BLOCK_IS_SETTLED, NULL);
     find_segments(&flood.classes);
     return flood.classes;
+}
+
+bool *ehc_find_exposed(const Function *function)
+{
+    bool *is_exposed = NEW_ARRAY(scratch_of(function), bool, function->values.count);
+    FOR_EACH (const Value, user, &function->values) {
+        if (user->block == NO_BLOCK || is_hint_intrinsic(ehc_called_intrinsic(function, user)))
+            continue;
+        for (uint32_t i = 0; i < user->operand_count - is_load_or_store(user); i++)
+            is_exposed[user->operands[i]] = true;
+    }
+    return is_exposed;
+}
+
+void ehc_refuse_block(const Function *function, BlockId block, const char *rule)
+{
+    FAIL_AT(function, block_at(function, block)->first,
+            "Microsoft's tables cannot express block %s of @%s: %s",
+            ehc_describe_block(function, block), global_name(function->module, function->global),
+            rule);
 }

@@ -1,21 +1,23 @@
-/* Which blocks of a function with landing pads are normal, which exceptional, and which both.
+/* Which blocks of a function with landing pads may end up in a handler.
  *
- * Exceptional code ends up in handlers. Before it is known which, it is cut into *segments*: trees
- * of blocks that are entered only at the top, and so always go to a handler together. All code that
- * is only normal counts as one segment.
+ * Those are the *exceptional* ones. The class only has to hold enough: what becomes of a block is
+ * worked out later, by plan.h. Before that, exceptional code is cut into *segments*: trees of
+ * blocks that are entered only at the top, and so always go to a handler together. All other code
+ * counts as one segment.
  *
  * The blocks must have been split as classify-blocks leaves them. */
 #ifndef EHC_ANALYSIS_LANDING_CLASSES_H
 #define EHC_ANALYSIS_LANDING_CLASSES_H
 
 #include "analysis/dominators.h"
+#include "analysis/landing/outlook.h"
 #include "analysis/landing/pad_values.h"
 #include "analysis/queries.h"
 
 typedef enum {
-    BLOCK_IS_NORMAL = 1 << 0,
-    BLOCK_IS_EXCEPTIONAL = 1 << 1,
-    BLOCK_IS_UNWINDING = 1 << 2 /* exceptional, and no catch has begun since the pad */
+    BLOCK_IS_EXCEPTIONAL = 1 << 0,
+    BLOCK_IS_UNWINDING = 1 << 1, /* a pad leads to it, with no catch begun since */
+    BLOCK_IS_SETTLED = 1 << 2    /* the entry or the start of a catch leads to it */
 } BlockClass;
 
 typedef struct {
@@ -24,11 +26,22 @@ typedef struct {
     const Dominators *dominators;
     PadValues values;
     bool is_seh;
-    uint8_t *of_block; /* BlockClass bits */
-    BlockId *segment;  /* by block: the top of its segment; ENTRY_BLOCK for normal code */
+    const uint32_t *depths; /* by block: how many catches are open */
+    const uint8_t *outlook; /* by block: Ahead bits */
+    uint8_t *of_block;      /* BlockClass bits */
+    BlockId *segment;       /* by block: the top of its segment; ENTRY_BLOCK for normal code */
 } Classes;
 
 Classes ehc_classify_blocks(const Cfg *cfg, const Dominators *dominators);
+
+/* For a block of a C++ cleanup: whether it ends in an invoke whose pad may catch, inside it. */
+bool ehc_tries_in_cleanup(const Classes *classes, BlockId block);
+
+/* By value: whether it is used as anything but the address of a load or store. */
+bool *ehc_find_exposed(const Function *function);
+
+/* Fails at a block, with the rule of the tables that it breaks. */
+_Noreturn void ehc_refuse_block(const Function *function, BlockId block, const char *rule);
 
 static inline bool has_class(const Classes *classes, BlockId block, BlockClass wanted)
 {
@@ -44,13 +57,6 @@ static inline bool begins_catch(const Function *function, BlockId block)
 static inline bool ends_catch(const Function *function, BlockId block)
 {
     return calls_intrinsic(function, terminator_of(function, block)->previous, INTRINSIC_END_CATCH);
-}
-
-static inline BlockSpan normal_successors(const Function *function, BlockId block)
-{
-    BlockSpan successors = successors_of(function, block);
-    successors.count -= terminator_of(function, block)->opcode == OP_INVOKE;
-    return successors;
 }
 
 #endif

@@ -1,9 +1,9 @@
-/* Finding how far a cleanup reaches.
+/* The regions of code that a cleanup can be made of, and which cleanups are the same.
  *
- * It ends where other paths join if it can, so that a cleanup that runs on into another is two
- * actions, and the second is shared. If it has several ways on, it takes in all up to the next
- * test, begincatch or resume. */
-#include "analysis/landing/actions.h"
+ * A region ends where other paths join if it can, so that a cleanup that runs on into another is
+ * two actions, and the second is shared. If it has several ways on, it takes in all up to the next
+ * test, begincatch, endcatch or resume. */
+#include "analysis/landing/plan.h"
 #include "support/buffer.h"
 
 typedef enum { STOP_AT_JOINS, PASS_JOINS } JoinRule;
@@ -20,9 +20,8 @@ static bool is_boundary(const Classes *classes, BlockId from, BlockId to)
            ends_catch(classes->function, from) || !has_class(classes, to, BLOCK_IS_EXCEPTIONAL);
 }
 
-static Extent find_extent(const ActionMap *map, BlockId start, JoinRule rule)
+static Extent find_extent(const Classes *classes, BlockId start, JoinRule rule)
 {
-    const Classes *classes = &map->classes;
     const Function *function = classes->function;
     Map seen = {.arena = scratch_of(function)};
     Extent extent = {0};
@@ -57,6 +56,7 @@ static bool is_dropped(const Classes *classes, ValueId id)
     const Intrinsic intrinsic = ehc_called_intrinsic(classes->function, value);
     return pad_kind(&classes->values, id) != PAD_UNRELATED || value->opcode == OP_JUMP ||
            value->opcode == OP_RESUME || intrinsic == INTRINSIC_END_CATCH ||
+           (value->next == NO_VALUE && ends_in_test(&classes->values, value->block)) ||
            is_hint_intrinsic(intrinsic) ||
            (intrinsic != NOT_INTRINSIC && value->opcode == OP_INVOKE);
 }
@@ -113,55 +113,97 @@ static void describe(const Function *function, ValueId id, Map *numbers, Buffer 
     *ehc_map_slot(numbers, id) = own_number;
 }
 
-/* Some front ends write a cleanup out again for each pad. So one without branches is known by its
- * code, and only the others by where they start. */
-static void read_contents(ActionMap *map, Cleanup *cleanup, const Extent *extent)
+static bool goes_straight_on(const Classes *classes, BlockId block)
 {
-    const Function *function = map->classes.function;
-    Buffer text = {.arena = scratch_of(function)};
-    Map numbers = {.arena = text.arena};
+    return !begins_catch(classes->function, block) && !ehc_tries_in_cleanup(classes, block) &&
+           (normal_successors(classes->function, block).count < 2 ||
+            ends_in_test(&classes->values, block));
+}
+
+/* Some front ends write a cleanup out again for each pad. So one without branches is known by its
+ * code, and only the others by where they start and stop. */
+void ehc_identify_cleanup(Plan *plan, Step *step)
+{
+    const Classes *classes = &plan->classes;
+    const Function *function = classes->function;
+    const Body *body = step->body;
+    Buffer text = {.arena = plan->arena};
+    Map numbers = {.arena = plan->arena};
     uint32_t effects = 0;
     const Value *last_effect = NULL;
-    ehc_put_integer(&text, extent->branches ? cleanup->start : NO_BLOCK, 4);
-    FOR_EACH (const BlockId, block, &extent->blocks) {
-        if (terminator_of(function, *block)->opcode == OP_RET)
-            ehc_refuse_shape(map, cleanup->start,
-                             "a cleanup must end in a selector test, a begincatch or a resume, but "
-                             "this one can return");
+    bool is_straight = body->stop != NO_BLOCK || body->resumes;
+    FOR_EACH (const BlockId, block, &body->blocks) {
+        is_straight &= goes_straight_on(classes, *block);
         FOR_EACH_INSTRUCTION (id, function, *block) {
-            const Value *value = value_at(function, id);
-            if (is_dropped(&map->classes, id))
+            if (is_dropped(classes, id))
                 continue;
             describe(function, id, &numbers, &text);
-            if (value->opcode == OP_INVOKE)
-                PUSH(text.arena, &cleanup->pads, targets_of(value)[1]);
-            if (has_effect(function, value)) {
+            if (has_effect(function, value_at(function, id))) {
                 effects++;
-                last_effect = value;
+                last_effect = value_at(function, id);
             }
         }
     }
-    cleanup->has_effect = effects > 0;
-    if (effects == 1 && !extent->branches)
-        cleanup->finally = finally_called_by(&map->classes, last_effect);
-    cleanup->identity = ehc_intern(&map->identities, buffer_text(&text));
+    ehc_put_integer(&text, is_straight ? 0 : pair_key((uint32_t)body->start, (uint32_t)body->stop),
+                    8);
+    if (effects == 1 && is_straight)
+        step->finally = finally_called_by(classes, last_effect);
+    step->identity = ehc_intern(&plan->identities, buffer_text(&text));
 }
 
-Cleanup *ehc_find_cleanup(ActionMap *map, BlockId start)
+bool ehc_reads_selector(const Classes *classes, BlockId block)
 {
-    if (map->cleanups[start])
-        return map->cleanups[start];
-    Extent extent = find_extent(map, start, STOP_AT_JOINS);
+    FOR_EACH_INSTRUCTION (id, classes->function, block)
+        for (uint32_t i = 0; i < value_at(classes->function, id)->operand_count; i++)
+            if (ehc_reads_pad_value(&classes->values, id, i))
+                return true;
+    return false;
+}
+
+/* A try whose catch goes on may do so anywhere, so it belongs to no region. */
+static bool is_simple(const Classes *classes, BlockId block)
+{
+    const Value *last = terminator_of(classes->function, block);
+    return last->opcode != OP_RET && !ehc_reads_selector(classes, block) &&
+           (!ehc_tries_in_cleanup(classes, block) ||
+            is_dead_end(classes->outlook, targets_of(last)[1]));
+}
+
+static bool is_private_store(const Plan *plan, const Value *value)
+{
+    const Function *function = plan->classes.function;
+    return value->opcode == OP_STORE && !(value->flags & FLAG_VOLATILE) &&
+           ehc_is_static_alloca(function, value_at(function, value->operands[1])) &&
+           !plan->is_exposed[value->operands[1]];
+}
+
+static void note_effects(const Plan *plan, Region *region, BlockId block)
+{
+    const Function *function = plan->classes.function;
+    FOR_EACH_INSTRUCTION (id, function, block) {
+        if (is_dropped(&plan->classes, id) || !has_effect(function, value_at(function, id)))
+            continue;
+        region->has_effect = true;
+        region->is_visible |= !is_private_store(plan, value_at(function, id));
+    }
+}
+
+const Region *ehc_find_region(Plan *plan, BlockId start)
+{
+    if (plan->regions[start])
+        return plan->regions[start];
+    Extent extent = find_extent(&plan->classes, start, STOP_AT_JOINS);
     if (extent.has_several_exits)
-        extent = find_extent(map, start, PASS_JOINS);
-    if (extent.has_several_exits)
-        ehc_refuse_shape(map, start,
-                         "the actions that follow a cleanup must not depend on what it computes");
-    Cleanup *cleanup = map->cleanups[start] = NEW(scratch_of(map->classes.function), Cleanup);
-    *cleanup = (Cleanup){.start = start,
-                         .next = extent.next,
-                         .has_exit = extent.resumes || extent.next != NO_BLOCK,
-                         .ends_catch = extent.ends_catch};
-    read_contents(map, cleanup, &extent);
-    return cleanup;
+        extent = find_extent(&plan->classes, start, PASS_JOINS);
+    Region *region = plan->regions[start] = NEW(plan->arena, Region);
+    *region = (Region){.next = extent.next,
+                       .resumes = extent.resumes,
+                       .ends_catch = extent.ends_catch,
+                       .is_simple = !extent.has_several_exits};
+    FOR_EACH (const BlockId, block, &extent.blocks) {
+        region->is_simple &= is_simple(&plan->classes, *block);
+        note_effects(plan, region, *block);
+    }
+    region->is_visible |= region->has_effect && extent.branches; /* it might not end */
+    return region;
 }

@@ -1,6 +1,8 @@
 /* Following what a landingpad gives through extracts, phis and comparisons. */
 #include "analysis/landing/pad_values.h"
 
+#include "analysis/queries.h"
+
 enum { LARGEST_TEST = 200 }; /* which bounds the recursion of ehc_test_outcome */
 
 static PadValue of_kind(PadValueKind kind)
@@ -55,6 +57,14 @@ static PadValueKind carried_kind(const PadValues *values, const Value *value)
     return PAD_UNRELATED;
 }
 
+static bool rebuilds_pair(const PadValues *values, const Value *insert)
+{
+    const PadValueKind field = pad_kind(values, insert->operands[1]);
+    return is_pair_of(values->function->module, insert->type, TYPE_POINTER, TYPE_I32) &&
+           carried_kind(values, insert) != PAD_UNRELATED &&
+           (field == PAD_UNRELATED || field == (insert->field == 0 ? PAD_EXCEPTION : PAD_SELECTOR));
+}
+
 static PadValue classify(const PadValues *values, const Value *value)
 {
     switch ((Opcode)value->opcode) {
@@ -65,7 +75,7 @@ static PadValue classify(const PadValues *values, const Value *value)
             return of_kind(PAD_UNRELATED);
         return of_kind(value->field == 0 ? PAD_EXCEPTION : PAD_SELECTOR);
     case OP_INSERTVALUE:
-        return of_kind(carried_kind(values, value) ? PAD_PAIR : PAD_UNRELATED);
+        return of_kind(rebuilds_pair(values, value) ? PAD_PAIR : PAD_UNRELATED);
     case OP_PHI:
         return of_kind(carried_kind(values, value));
     case OP_PTRTOINT:
@@ -100,6 +110,16 @@ PadValues ehc_find_pad_values(const Cfg *cfg)
             FOR_EACH_INSTRUCTION (id, function, *block)
                 values.items[id] = classify(&values, value_at(function, id));
     return values;
+}
+
+bool ehc_reads_pad_value(const PadValues *values, ValueId user, uint32_t index)
+{
+    const Value *value = value_at(values->function, user);
+    const PadValueKind kind = pad_kind(values, value->operands[index]);
+    return kind != PAD_UNRELATED && kind != PAD_TYPE_ID &&
+           pad_kind(values, user) == PAD_UNRELATED && value->opcode != OP_RESUME &&
+           !(index == CALL_ARGUMENTS &&
+             calls_intrinsic(values->function, user, INTRINSIC_BEGIN_CATCH));
 }
 
 bool ehc_test_outcome(const PadValues *values, ValueId test, GlobalId selector)

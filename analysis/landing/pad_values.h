@@ -6,7 +6,8 @@
  *   %id = call @llvm.eh.typeid.for(@int)         a type id
  *   %is.int = icmp eq i32 %selector, %id         a test
  *
- * Microsoft's runtime has none of them: it picks the handler itself. All vanish in outlining. */
+ * Microsoft's runtime has none of them: it picks the handler itself. In the handler of
+ * one clause the last three are constants. */
 #ifndef EHC_ANALYSIS_LANDING_PAD_VALUES_H
 #define EHC_ANALYSIS_LANDING_PAD_VALUES_H
 
@@ -36,6 +37,16 @@ typedef struct {
 #define NO_MATCH GLOBAL_LIMIT
 
 PadValues ehc_find_pad_values(const Cfg *cfg);
+
+/* Whether an operand is a value from a pad, and its user acts on it. Other pad values only pass it
+ * on, and to resume and begincatch it makes no difference. */
+bool ehc_reads_pad_value(const PadValues *values, ValueId user, uint32_t index);
+
+/* What a pad gives as the selector, and llvm.eh.typeid.for as the id, when that clause matched. */
+static inline uint32_t type_id_of(GlobalId selector)
+{
+    return selector == NO_MATCH ? 0 : (uint32_t)selector + 1;
+}
 
 /* The outcome of a test, when the clause that matched has this selector. */
 bool ehc_test_outcome(const PadValues *values, ValueId test, GlobalId selector);

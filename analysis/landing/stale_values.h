@@ -1,7 +1,7 @@
-/* The pad values that may belong to an earlier exception.
+/* The pad values that may belong to an earlier exception, or to none.
  *
- * Outlining answers each selector test, and each request for an SEH code, for the exception that
- * landed last. That is right only while no other can have landed since the value was made:
+ * A handler knows the selector of the exception that it runs for, and an __except block can ask
+ * for the code of the latest. That serves for a value only until the next exception lands:
  *
  *   outer: %first = landingpad ...
  *          invoke @f() to next unwind inner
@@ -13,22 +13,18 @@
 
 #include "analysis/landing/classes.h"
 
-/* Normal code that shares blocks with a pad brings other values into its phis. It never gets as far
- * as a selector test with them, but may go on to read them as an exception's code. */
-typedef enum { JUDGE_EXCEPTIONAL_EDGES, JUDGE_ALL_EDGES } EdgeRule;
+/* A selector is known only inside its handler. A code can still be asked for in normal code. */
+typedef enum { ERAS_OF_SELECTORS, ERAS_OF_CODES } EraRule;
 
 typedef struct {
     const Classes *classes;
+    EraRule rule;
     BlockId *eras;  /* by block */
     bool *is_mixed; /* by value: it is made from a stale one, or from one that no pad gave */
 } Staleness;
 
-Staleness ehc_find_stale_values(const Classes *classes, EdgeRule rule);
+Staleness ehc_find_stale_values(const Classes *classes, EraRule rule);
 
-/* Refuses a pad value that is stale in the block. */
-void ehc_require_fresh(const Staleness *staleness, ValueId id, BlockId block);
-
-/* Refuses a function that acts on a stale selector test. */
-void ehc_require_fresh_tests(const Classes *classes);
+bool ehc_is_stale_in(const Staleness *staleness, ValueId id, BlockId block);
 
 #endif

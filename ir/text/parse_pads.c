@@ -136,7 +136,8 @@ ValueId ehc_parse_eh_instruction(Parser *parser, Opcode opcode)
     case OP_LANDINGPAD:
         return parse_landingpad(parser);
     case OP_RESUME:
-        note_form(parser, EH_LANDING_PADS);
+        if (parser->form_known_in != parser->draft.global) /* a pad may yet show another form */
+            parser->draft.form = EH_LANDING_PADS;
         push_operand(parser, ehc_parse_typed_value(parser));
         return ehc_emit_pushed(parser, opcode, TYPE_VOID);
     default:

@@ -235,11 +235,40 @@ static void what_the_tables_cannot_express_is_refused(Fixture *fixture)
         number, 9, "a catch object needs a fixed place");
     assert_ir_fails(fixture, CXX(TWO_HANDLERS("ptr null, i32 64, ptr null")), number, 6,
                     "a catch-all must be the last handler, but %b follows it");
-    assert_ir_fails(fixture, SEH(TWO_HANDLERS("ptr @g")), number, 6, "an SEH try has one handler");
     assert_ir_fails(fixture, FUNCTION("__gxx_personality_v0", ONE_CLEANUP), number, 6,
                     "@__gxx_personality_v0 is not one of Microsoft's");
     assert_ir_fails(fixture, FUNCTION("_except_handler3", ONE_CLEANUP), number, 6,
                     "does not exist on this target");
+}
+
+#define ONE_HANDLER(arguments) \
+    "entry:" CALL("done", "try") TRY("try", "none", "label %a", "to caller") \
+    HANDLER("a", "try", arguments) " unreachable\n"
+
+static void arguments_that_mean_nothing_are_refused(Fixture *fixture)
+{
+    static const char *const refusals[][2] = {
+        {CXX(ONE_HANDLER("i32 1")), "takes a type descriptor, adjectives and an object"},
+        {CXX(ONE_HANDLER("ptr null")), "takes a type descriptor, adjectives and an object"},
+        {CXX(ONE_HANDLER("ptr @g, i32 0, ptr null")), "must be a variable or null"},
+        {CXX(ONE_HANDLER("ptr null, i64 0, ptr null")), "must be an i32 constant"},
+        {CXX(ONE_HANDLER("ptr null, i32 0, ptr @type")), "must be an alloca or null"},
+        {SEH(ONE_HANDLER("i32 1")), "a filter function or null"},
+        {SEH(ONE_HANDLER("ptr @type")), "a filter function or null"},
+        {SEH(ONE_HANDLER("ptr @g, i32 0, ptr @type")), "takes one argument"}};
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        assert_ir_fails(fixture, refusals[i][0], number, 7, refusals[i][1]);
+}
+
+static void each_seh_handler_gets_a_try_around_those_before(Fixture *fixture)
+{
+    parse_ir(fixture, SEH(TWO_HANDLERS("ptr @g")));
+    const EhModel model = model_of(function_named(fixture, "f"));
+    assert_int_equal(model.tries.count, 2);
+    assert_int_equal(model.states.items[1].parent, 0);
+    assert_true(model.handlers.items[1].pad < model.handlers.items[0].pad);
+    FOR_EACH (const EhHandler, handler, &model.handlers)
+        assert_int_equal(model.of_block[handler->pad].body, NO_STATE);
 }
 /* clang-format on */
 
@@ -283,6 +312,8 @@ int main(void)
         TEST(seh_has_no_catch_states_and_allows_a_try_in_a_cleanup),
         TEST(handlers_keep_their_order_and_share_a_state),
         TEST(what_the_tables_cannot_express_is_refused),
+        TEST(arguments_that_mean_nothing_are_refused),
+        TEST(each_seh_handler_gets_a_try_around_those_before),
         TEST(a_function_without_pads_needs_no_tables),
         TEST(a_chain_of_cleanups_may_be_very_long)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -182,12 +182,14 @@ function outlined_catches(sides, i, side, inner) {
         }
 }
 
-# Under SEH each pad lists all the cleanups around it.
+# Each cleanup reads the code, so it needs a filter beside it and cannot be part of a chain.
 function entries(i) {
+    line("declare i32 @llvm.eh.exceptioncode()")
     start("__C_specific_handler"); invokes(n)
     for (i = 0; i < n; i++) {
         line("p" i ":\nlandingpad { ptr, i32 } cleanup\nbr label %c" i)
-        line("c" i ":\ncall void @g(i32 " i ")\n" (i ? "br label %c" (i - 1) : "resume { ptr, i32 } undef"))
+        line("c" i ":\n%code" i " = call i32 @llvm.eh.exceptioncode()\ncall void @g(i32 %code" i ") nounwind")
+        line(i ? "br label %c" (i - 1) : "resume { ptr, i32 } undef")
     }
     line("}")
 }

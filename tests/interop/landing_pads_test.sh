@@ -2,17 +2,39 @@
 # Hand-written landing pads, in the shapes that other front ends and optimisers leave.
 #
 # A program follows the preludes, with @SEH standing for the target's personality. Its `;> ` lines
-# are its output. One named *.x64.ll or *.x86.ll is for that target alone. Arguments pick programs.
+# are its output. One named *.x64.ll or *.x86.ll is for that target alone. Those in a
+# directory share an executable, which saves starting Wine for each. Arguments pick programs.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
 . "$root/tests/interop/programs.sh"
 
-# assemble FILE: writes program.ll and expected.
+# merged DIRECTORY: prints its programs as one, each with its own @test and callers, and writes expected.
+merged() {
+    landing_program /dev/null "$target" >prelude.ll
+    sed '/^define void @try.cxx/,$d' prelude.ll
+    count=0
+    for part in "$1"/*.ll; do
+        is_for_target "$part" "$target" || continue
+        count=$((count + 1))
+        sed -n 's/^;> //p' "$part" >>expected
+        landing_program "$part" "$target" | sed -E "1,/^define void @try.cxx/{ /@try.cxx/!d; }
+            s/@(test|try|try.cxx|main)([(,])/@\1.$count\2/g"
+    done
+    echo 'define i32 @main() {'
+    seq "$count" | sed 's/.*/  call i32 @main.&()/'
+    printf '  ret i32 0\n}\n'
+}
+
+# assemble FILE|DIRECTORY: writes program.ll and expected.
 assemble() {
-    landing_program "$1" "$target" >program.ll
-    sed -n 's/^;> //p' "$1" >expected
+    if [ -d "$1" ]; then
+        merged "$1" >program.ll
+    else
+        landing_program "$1" "$target" >program.ll
+        sed -n 's/^;> //p' "$1" >expected
+    fi
 }
 
 # Keeps each function's entry block first, and writes the others last to first.
@@ -54,7 +76,7 @@ check_program() {
 require wine wineserver
 exit_hook=stop_wine
 start_wine
-[ $# -gt 0 ] || set -- "$programs"/landing/*.ll
+[ $# -gt 0 ] || set -- "$programs"/landing/*.ll "$programs"/landing/irregular*
 for target in x64 x86; do
     in_parallel check_program "$(for file; do absolute "$file"; done)"
 done

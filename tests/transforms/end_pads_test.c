@@ -1,6 +1,7 @@
 /* End-pad form: what its programs do once converted, what is refused, and random graphs of pads. */
 #include "interp/interpreter.h"
 #include "tests/transforms/pass_check.h"
+#include "transforms/passes.h"
 
 #define DEFINE_F                                                                         \
     "declare i32 @__CxxFrameHandler3(...) declare void @work() declare void @look(i32) " \
@@ -35,6 +36,25 @@ static void converted_cases_print_their_output(Fixture *fixture)
             ehc_interpret(&fixture->module, (RunOptions){.write = collect, .user = &output}), 0);
         const char *path = format_string(fixture, "cases/end-pad-%s.out", names[i]);
         assert_text_equal(ehc_buffer_string(&output), load_source(fixture, path).text.bytes);
+    }
+}
+
+static void passes_do_not_ask_what_arguments_mean(Fixture *fixture)
+{
+    const PassList passes = ehc_all_passes();
+    for (uint32_t i = 0; i < 2 * passes.count; i++) {
+        parse_ir(fixture, START "dead: resume { ptr, i32 } undef "
+                                "a: %t = cleanuppad [i32 0] "
+                                "   invoke void @work() to label %z unwind label %b "
+                                "b: %u = catchpad [i32 1] to label %x unwind label %c "
+                                "c: %v = catchpad [i32 2, i8 3] to label %y unwind label %d "
+                                "d: catchendpad unwind to caller "
+                                "x: catchret %u to label %z  y: catchret %v to label %z "
+                                "z: cleanupret %t unwind to caller }");
+        if (i % 2)
+            convert(fixture);
+        run_checked(fixture, passes.items[i / 2]->name);
+        assert_contains(module_text(fixture), "[i32 2, i8 3]");
     }
 }
 
@@ -84,12 +104,10 @@ static void broken_rules_are_refused(Fixture *fixture)
          "leads back to it"},
         {"a: " CATCH "to label %b unwind label %b b: catchendpad unwind to caller",
          "only unwinding may enter"},
-        {"a: catchpad [ptr null] to label %exit unwind label %b b: catchendpad unwind to caller",
-         "a C++ catchpad takes"},
+        {"a: cleanuppad [] resume { ptr, i32 } undef", "so here it must be unreachable"},
         {"a: catchendpad unwind label %exit", "starts with no pad"},
         {"a: %t = cleanuppad [] catchret %t to label %exit", "must name a catchpad"},
         {"a: cleanupendpad none unwind to caller", "must name a cleanuppad"},
-        {"a: cleanuppad [i32 1] unreachable", "takes no arguments"},
         {"a: %t = cleanuppad [] invoke void @work() to label %b unwind label %c b: cleanupret %t "
          "unwind to caller c: cleanupendpad %t unwind label %d d: cleanuppad [] unreachable",
          "must unwind to one place"},
@@ -220,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(converted_cases_print_their_output),
+        TEST(passes_do_not_ask_what_arguments_mean),
         TEST(each_parent_gets_a_copy),
         TEST(a_nested_cleanup_leaves_by_its_parents_exit),
         TEST(scope_markers_survive),

@@ -40,8 +40,8 @@ static void assert_rewrites(Fixture *fixture, const char *pass, const char *name
 }
 
 static const char *const passes[] = {
-    "promote-pad-values",  "classify-blocks",  "ask-for-codes", "lift-from-tests",
-    "demote-for-handlers", "outline-handlers", "replace-pads"};
+    "end-catches",     "promote-pad-values",  "classify-blocks",  "ask-for-codes",
+    "lift-from-tests", "demote-for-handlers", "outline-handlers", "replace-pads"};
 
 static void each_pass_rewrites_its_example(Fixture *fixture)
 {
@@ -96,36 +96,14 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         uint32_t line;
         const char *rule;
     } refusals[] = {
-        {"catch-all-tested-early", "pad", 6, "must follow those for the other clauses"},
-        {"catch-inside-itself", "catch", 11, "a catch cannot lie inside itself"},
-        {"catch-resumes", "catch", 13, "once a catch has been chosen it cannot resume"},
-        {"catch-skips-outer-cleanup", "catch", 13, "must meet the same actions"},
-        {"catch-unwinds-to-its-start", "pad", 6, "cannot unwind to the pad that it starts at"},
+        {"catch-inside-itself", "catch.end.1", 7, "cannot come to that handler again"},
+        {"catches-inside-each-other", "landed", 12, "cannot come to that handler again"},
         {"catch-without-clause", "pad", 6, "needs a clause for it"},
-        {"catch-without-endcatch", "catch", 11, "must call llvm.eh.endcatch before it returns"},
-        {"catches-inside-each-other", "catch", 16, "a catch cannot lie inside itself"},
-        {"cleanup-chooses-actions", "pad", 6, "must not depend on what it computes"},
-        {"cleanup-returns", "pad", 6, "but this one can return"},
-        {"code-in-cleanup", "landed", 7, "only an __except block can ask for the exception code"},
-        {"exception-as-value", "catch", 11, "a handler is given neither the exception nor"},
-        {"indirectbr-in-catch", "catch", 11, "cannot use indirectbr"},
-        {"inner-catch-leaves-outer-open", "catch.end", 41, "must call llvm.eh.endcatch"},
-        {"pads-in-catch-disagree", "catch", 11, "all the pads inside a catch must agree"},
-        {"selector-in-normal-code", "after", 13, "normal code is given neither the exception nor"},
-        {"tests-in-a-loop", "pad", 6, "must not form a loop"},
-        {"tests-out-of-order", "pad", 6, "must come in the order of the clauses"},
-        {"try-in-cleanup", "pad", 6, "a cleanup cannot hold a try"},
-        {"two-catch-objects", "first", 18, "a catch has one object"},
-        {"outer-test-in-inner-catch", "catch.begin.1", 17, "of the latest exception"},
-        {"inner-test-in-outer-catch", "catch.end", 19, "of the latest exception"},
-        {"selector-meets-other-value", "test", 24, "of the latest exception"},
-        {"code-after-later-exception", "join", 21, "of the latest exception"},
-        {"code-in-pad-phi", "landed.1", 17, "of the latest exception"},
-        {"endcatch-after-test", "on", 21, "must end before the next is chosen"},
-        {"object-on-one-path", "with", 20, "a catch has one object"},
-        {"try-in-two-catches", "catch.begin", 26, "must lie in that catch alone"},
-        {"clause-behind-endless-code", "pad", 6, "must follow a test for each clause"},
-        {"catch-unwinds-to-empty-pad", "on", 13, "must meet the same actions"},
+        {"cleanup-returns", "pad", 6, "a cleanup cannot return"},
+        {"exception-as-value", "catch", 11, "is not given the address of the exception"},
+        {"filter-would-see-rethrow", "on.long", 14, "an SEH filter would see the others"},
+        {"object-not-in-frame", "catch", 9, "needs a fixed place in the frame"},
+        {"try-in-finally", "pad", 6, "an SEH cleanup cannot hold a try"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         const char *name = format_string(fixture, "refused/%s", refusals[i].name);
@@ -136,16 +114,56 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
     }
 }
 
-static void invoke_in_a_catch_keeps_its_empty_pad(Fixture *fixture)
+static void selectors_of_other_shapes_are_refused(Fixture *fixture)
 {
-    parse_ir(fixture, with_declarations(fixture, "refused/catch-unwinds-to-empty-pad"));
-    assert_false(run_checked(fixture, "simplify-cleanups"));
+    static const char *const selectors[] = {
+        "external constant { i32, ptr }",
+        "constant { i32, ptr } { i32 0, ptr @say }",
+        "constant { i32, ptr } { i32 0, ptr getelementptr (i8, ptr @int, i64 4) }",
+        "constant { i32, i32 } { i32 0, i32 4096 }",
+        "constant { i32, i32, ptr } { i32 0, i32 0, ptr @int }",
+        "constant ptr @int"};
+    for (size_t i = 0; i < COUNT_OF(selectors); i++)
+        assert_ir_fails(fixture,
+                        format_string(fixture, "%s@selector = %s\n",
+                                      with_declarations(fixture, "any-selector"), selectors[i]),
+                        outline_and_adopt, 6, "the selector @selector must be a type descriptor");
 }
 
-static void throw_cannot_pass_over_outer_actions(Fixture *fixture)
+/* Each try lies in the next, and has a call of its own. */
+static void nested_tries_share_their_catches(Fixture *fixture)
 {
-    assert_ir_fails(fixture, with_declarations(fixture, "refused/throw-by-plain-call"),
-                    outline_and_adopt, 15, "so it must be an invoke");
+    enum { DEPTH = 20 };
+    Buffer text = {.arena = &fixture->arena};
+    ehc_put_format(&text, "define void @test() personality ptr @__CxxFrameHandler3 {\n"
+                          "%%slot = alloca { ptr, i32 }\nbr label %%in0\n");
+    for (int i = 0; i < DEPTH; i++) {
+        ehc_put_format(&text,
+                       "in%d: invoke void @throw(i32 0) to label %%in%d unwind label %%pad%d\n"
+                       "pad%d: %%p%d = landingpad { ptr, i32 }",
+                       i, i + 1, i, i, i);
+        for (int j = i; j < DEPTH; j++)
+            ehc_put_format(&text, " catch ptr @type%d", j);
+        ehc_put_format(&text,
+                       "\nstore { ptr, i32 } %%p%d, ptr %%slot\nbr label %%test%d\n"
+                       "test%d: %%q%d = load { ptr, i32 }, ptr %%slot\n"
+                       "%%s%d = extractvalue { ptr, i32 } %%q%d, 1\n",
+                       i, i, i, i, i, i);
+        ehc_put_format(&text,
+                       "%%id%d = call i32 @llvm.eh.typeid.for.p0(ptr @type%d)\n"
+                       "%%is%d = icmp eq i32 %%s%d, %%id%d\n"
+                       "br i1 %%is%d, label %%on%d, label %%test%d\n"
+                       "on%d: call void @llvm.eh.begincatch(ptr null, ptr null)\n"
+                       "call void @llvm.eh.endcatch()\nbr label %%in%d\n",
+                       i, i, i, i, i, i, i, i + 1, i, i + 1);
+    }
+    ehc_put_format(&text, "in%d: ret void\ntest%d: unreachable\n}\n", DEPTH, DEPTH);
+    for (int i = 0; i < DEPTH; i++)
+        ehc_put_format(&text, "@type%d = external global i8\n", i);
+    ehc_put_format(&text, "%s", read_input(fixture, "declarations"));
+    parse_ir(fixture, ehc_buffer_string(&text));
+    outline_and_adopt(fixture);
+    assert_int_equal(count_opcode(function_named(fixture, "test"), OP_CATCHPAD), DEPTH);
 }
 
 static void turn_blocks(Fixture *fixture, Function *function, uint32_t turn)
@@ -199,8 +217,8 @@ int main(void)
         TEST(outlined_finally_is_used_as_it_is),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
-        TEST(invoke_in_a_catch_keeps_its_empty_pad),
-        TEST(throw_cannot_pass_over_outer_actions),
+        TEST(selectors_of_other_shapes_are_refused),
+        TEST(nested_tries_share_their_catches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

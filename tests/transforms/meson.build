@@ -1,4 +1,4 @@
-foreach name : ['arithmetic', 'clone', 'landing', 'end_pads', 'optimise', 'passes', 'random_funclets']
+foreach name : ['allocas', 'arithmetic', 'clone', 'landing', 'end_pads', 'optimise', 'passes', 'random_funclets']
   programs += [[name, 'pass_check.c', 'evaluate.c']]
 endforeach
 programs += [['mend_dispatches']]

@@ -7,8 +7,8 @@
  *          catchendpad unwind outer
  *   outer: %y = phi [%x, end]
  *
- * A cleanup that unwinds "to caller" from within another funclet leaves that one too. Funclet form
- * wants that said, so its cleanupret gains an edge, along which phis have no value. */
+ * A pad that unwinds "to caller" from within another funclet leaves that one too. Funclet form
+ * wants that said, so its exit gains an edge (see unwind_edges.h). */
 #include "analysis/rejection.h"
 #include "ir/builder.h"
 #include "ir/printer.h"
@@ -16,15 +16,17 @@
 #include "transforms/funclets.h"
 #include "transforms/ssa.h"
 #include "transforms/simplify.h"
+#include "transforms/unwind_edges.h"
 
 typedef struct {
     Function *function;
     const Ancestry *ancestry;
     Arena *scratch;
-    bool *is_end;      /* by block */
-    BlockId *stated;   /* by lineage: where its exits unwind to, looking through end pads */
-    BlockId *exits;    /* by lineage: likewise, but a cleanup that states none has its parent's */
-    BlockList *gained; /* by pad: the cleanuprets that have gained an edge to it */
+    bool *is_end;    /* by block */
+    BlockId *stated; /* by lineage: where its exits unwind to, looking through end pads */
+    BlockId *exits;  /* by lineage: likewise, but one that states none has its parent's */
+    BlockId *models; /* by lineage: the try whose exit that is, or NO_BLOCK for a cleanup's */
+    VECTOR(ColouredBlock) gained; /* the exits that have gained an edge */
 } Bypass;
 
 typedef struct {
@@ -55,7 +57,8 @@ static void check_leaving(const Bypass *bypass, ColouredBlock source, BlockId en
         left = lineage_at(ancestry, left)->parent;
     if (left != owner && bypass->exits[left] != bypass->exits[owner])
         ehc_reject(function, block_at(function, source.block)->last,
-                   "unwinding to %s skips the end of a funclet that unwinds elsewhere",
+                   "unwinding to %s skips the end of a funclet that unwinds elsewhere, but the "
+                   "tables give each funclet one way out; unwind to that funclet's own end pad",
                    ehc_describe_block(function, end));
 }
 
@@ -71,9 +74,16 @@ static void find_exits(Bypass *bypass)
     }
     for (LineageId id = ROOT_LINEAGE; id < ancestry->lineages.count; id++) {
         const Lineage *lineage = lineage_at(ancestry, id);
+        const bool leaves_parent = bypass->is_end[bypass->stated[id]];
         bypass->exits[id] = bypass->stated[id] = look_through(bypass, bypass->stated[id]);
-        if (bypass->exits[id] == NO_BLOCK && lineage->kind != LINEAGE_TRY)
+        if (bypass->exits[id] == NO_BLOCK) {
             bypass->exits[id] = bypass->exits[lineage->parent];
+            bypass->models[id] = bypass->models[lineage->parent];
+        } else if (lineage->kind == LINEAGE_TRY) {
+            bypass->models[id] = lineage->pad;
+        } else if (leaves_parent) {
+            bypass->models[id] = bypass->models[lineage->parent];
+        }
     }
     FOR_EACH (const ColouredBlock, visit, &ancestry->visits)
         if (bypass->is_end[unwind_of(function, visit->block)])
@@ -90,16 +100,19 @@ static void confine_end_phis(const Bypass *bypass, Analyses *analyses)
     ehc_confine_phis(bypass->function, analyses);
 }
 
-static void forward_edge(const Bypass *bypass, ColouredBlock source)
+static void forward_edge(Bypass *bypass, ColouredBlock source)
 {
     Function *function = bypass->function;
     const BlockId old = unwind_of(function, source.block);
     const ValueId id = block_at(function, source.block)->last;
     BlockId target = look_through(bypass, old);
-    if (opcode_of(function, id) == OP_CLEANUPRET && target != bypass->exits[source.lineage]) {
+    const Opcode opcode = opcode_of(function, id);
+    if ((opcode == OP_CLEANUPRET || opcode == OP_CATCHSWITCH) &&
+        target != bypass->exits[source.lineage]) {
         target = bypass->exits[source.lineage];
-        ehc_resize(function, id, 1, 1);
-        PUSH(bypass->scratch, &bypass->gained[target], source.block);
+        if (old == NO_BLOCK)
+            ehc_resize(function, id, 1, 1);
+        PUSH(bypass->scratch, &bypass->gained, source);
     }
     const Value *last = value_at(function, id);
     if (target != NO_BLOCK)
@@ -134,26 +147,11 @@ static void expand_phi(const Bypass *bypass, const Cfg *old, ValueId phi)
                 PUSH(bypass->scratch, &work, (Entry){entry.value, *source});
         }
     }
-    FOR_EACH (const BlockId, source, &bypass->gained[value_at(function, phi)->block])
-        PUSH(bypass->scratch, &entries,
-             (Entry){ehc_undef(function, type_of(function, phi)), *source});
     ehc_resize(function, phi, entries.count, entries.count);
     for (uint32_t i = 0; i < entries.count; i++) {
         value_at(function, phi)->operands[i] = entries.items[i].value;
         targets_of(value_at(function, phi))[i] = entries.items[i].from;
     }
-}
-
-/* A gained edge may pass by a definition that dominated its target. */
-static void restore_dominance(Function *function, Analyses *analyses)
-{
-    TwinList values = {0};
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (id, function, block)
-            if (block != ENTRY_BLOCK && type_of(function, id) != TYPE_VOID &&
-                type_of(function, id) != TYPE_TOKEN)
-                PUSH(scratch_of(function), &values, (Twin){id, id});
-    ehc_repair_ssa(function, analyses, &values);
 }
 
 void ehc_bypass_end_pads(Function *function, Analyses *analyses, const Ancestry *ancestry)
@@ -165,7 +163,7 @@ void ehc_bypass_end_pads(Function *function, Analyses *analyses, const Ancestry 
                      .is_end = NEW_ARRAY(scratch, bool, function->blocks.count),
                      .stated = NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
                      .exits = NEW_ARRAY(scratch, BlockId, ancestry->lineages.count),
-                     .gained = NEW_ARRAY(scratch, BlockList, function->blocks.count)};
+                     .models = NEW_ARRAY(scratch, BlockId, ancestry->lineages.count)};
     find_exits(&bypass);
     confine_end_phis(&bypass, analyses);
     const Cfg *old = ehc_cfg_of(analyses);
@@ -173,17 +171,17 @@ void ehc_bypass_end_pads(Function *function, Analyses *analyses, const Ancestry 
         if (!bypass.is_end[visit->block])
             forward_edge(&bypass, *visit);
 
-    bool has_gained = false;
-    FOR_EACH_BLOCK (block, function) {
-        has_gained |= bypass.gained[block].count > 0;
+    FOR_EACH_BLOCK (block, function)
         if (!bypass.is_end[block] && ehc_pad_of(function, block) != NO_VALUE)
             FOR_EACH_PHI (phi, function, block)
                 expand_phi(&bypass, old, phi);
-    }
+    FOR_EACH (const ColouredBlock, source, &bypass.gained)
+        ehc_add_edge_like(function, bypass.exits[source->lineage], source->block,
+                          bypass.models[source->lineage]);
     FOR_EACH_BLOCK (block, function)
         if (bypass.is_end[block])
             ehc_clear_block(function, block);
     forget_analyses(analyses);
-    if (has_gained)
-        restore_dominance(function, analyses);
+    if (bypass.gained.count > 0)
+        ehc_restore_dominance(function, analyses);
 }

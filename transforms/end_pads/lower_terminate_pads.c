@@ -6,9 +6,11 @@
  *                                                      unreachable
  *
  * Under C++ nothing further out is searched or run. SEH runs a cleanup only once a filter has taken
- * the exception, so there a cleanupret keeps the way to the outer filters. */
+ * the exception, so there a cleanupret keeps the way to the outer filters. The function may also
+ * raise an exception, and is invoked so that the phis of the next pad get their values. */
 #include "ir/builder.h"
 #include "transforms/end_pads/end_pads.h"
+#include "transforms/unwind_edges.h"
 
 static SignatureId signature_for(const Function *function, const Value *pad)
 {
@@ -23,17 +25,33 @@ static SignatureId signature_for(const Function *function, const Value *pad)
     return ehc_plain_signature(function->module, TYPE_VOID, types, count);
 }
 
+/* The call leaves the cleanup by an end pad, which passes on what the terminatepad did. */
+static void invoke_instead(Function *function, ValueId call, ValueId cleanup, BlockId exit)
+{
+    const BlockId block = value_at(function, call)->block;
+    const BlockId rest = ehc_split_block(function, value_at(function, call)->next, NO_NAME);
+    const Builder end = {function, ehc_add_block(function, NO_NAME), NO_VALUE,
+                         value_at(function, call)->location};
+    ehc_emit(&end, OP_CLEANUPENDPAD, TYPE_VOID, &cleanup, 1, &exit, 1);
+    ehc_add_edge_like(function, exit, end.block, rest);
+    ehc_remove(function, block_at(function, block)->last);
+    ehc_make_invoke(function, call, rest, end.block);
+}
+
 static void lower(Function *function, ValueId id)
 {
     const Value pad = *value_at(function, id);
     const Builder builder = ehc_builder_before(function, id);
     const ValueId cleanup = ehc_emit_unary(&builder, OP_CLEANUPPAD, TYPE_TOKEN, NO_VALUE);
-    ehc_emit_call(&builder, signature_for(function, &pad), pad.operands[TERMINATE_CALLEE], NO_VALUE,
-                  pad.operands + TERMINATE_ARGUMENTS);
+    const ValueId call =
+        ehc_emit_call(&builder, signature_for(function, &pad), pad.operands[TERMINATE_CALLEE],
+                      NO_VALUE, pad.operands + TERMINATE_ARGUMENTS);
     if (is_seh(ehc_personality(function))) {
         ehc_emit(&builder, OP_CLEANUPRET, TYPE_VOID, &cleanup, 1, targets_of(&pad),
                  pad.target_count);
         ehc_remove(function, id);
+        if (pad.target_count > 0)
+            invoke_instead(function, call, cleanup, targets_of(&pad)[0]);
     } else {
         ehc_cut_at(function, id);
     }

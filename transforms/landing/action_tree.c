@@ -2,7 +2,7 @@
 #include "transforms/landing/action_tree.h"
 
 #include "analysis/rejection.h"
-#include "analysis/cfg.h"
+#include "analysis/landing/outlook.h"
 
 typedef struct {
     Scope *scope;
@@ -10,9 +10,10 @@ typedef struct {
     const ActionPath *actions; /* those that are still to be placed */
 } Path;
 
-static bool takes_everything(Action action)
+static bool takes_everything(const Path *path, Action action)
 {
-    return action.kind == ACTION_CATCH && action.selector == NO_GLOBAL;
+    return action.kind == ACTION_CATCH &&
+           ehc_takes_everything(path->scope->source, action.selector);
 }
 
 static _Noreturn void reject_disagreement(const Function *function, ValueId call)
@@ -42,26 +43,38 @@ static const ActionPath *end_shown_by(const Path *path, const ActionPath *catch)
             continue;
         const ActionPath *inner = ehc_read_path(&path->scope->tree->paths, handler, call);
         const ActionPath *shared = ehc_common_tail(inner, catch->rest);
-        if (shared->length > 0 || inner->length == 0 || !takes_everything(last_action(inner)))
+        if (shared->length > 0 || inner->length == 0 || !takes_everything(path, last_action(inner)))
             return shared;
     }
     return NULL;
 }
 
+static bool may_be_left(const Function *handler)
+{
+    FOR_EACH (const Value, value, &handler->values)
+        if (value->block != NO_BLOCK && (value->opcode == OP_INVOKE || may_throw(handler, value)))
+            return true;
+    return false;
+}
+
 /* Catches in a row are one try, unless a pad inside one of them has the later ones outside it.
- * Markers for faults count tries, so there one also ends where another pad's list starts. */
+ * While no exception can leave them it makes no difference, and the try ends where another pad's
+ * list starts, so that the two share the rest. Markers for faults count tries, and need that too.
+ */
 static const ActionPath *end_of_step(const Path *path, const ActionPath *own_end)
 {
     const ActionTree *tree = path->scope->tree;
     if (path->actions->first.kind == ACTION_CLEANUP || is_seh(ehc_personality(tree->parent)))
         return path->actions->rest;
     const ActionPath *shown = NULL;
+    bool is_free = true;
     for (const ActionPath *catch = path->actions;; catch = catch->rest) {
         const ActionPath *next = catch->rest;
         shown = shown ? shown : end_shown_by(path, catch);
-        const bool must_end =
-            next == own_end || next->first.kind == ACTION_CLEANUP || takes_everything(catch->first);
-        if (must_end || next == shown || (!shown && ehc_map_get(&tree->whole_lists, next->number)))
+        is_free = is_free && !shown && !may_be_left(body_of(path, catch->first));
+        const bool must_end = next == own_end || next->first.kind == ACTION_CLEANUP ||
+                              takes_everything(path, catch->first);
+        if (must_end || next == shown || (is_free && ehc_map_get(&tree->whole_lists, next->number)))
             return next;
     }
 }
@@ -145,6 +158,7 @@ static ValueId add_catch(const Path *path, const Builder *builder, ValueId dispa
 {
     Function *parent = builder->function;
     const ValueList *locals = &path->scope->tree->escapes.locals;
+    ehc_check_selector(path->scope->source, path->call, action.selector);
     const CaughtType type = ehc_caught_type(parent->module, action.selector);
     if (action.object != NO_CATCH_OBJECT && (uint32_t)action.object >= locals->count)
         ehc_reject(path->scope->source, path->call, "no local escapes under the index %d",
@@ -184,7 +198,7 @@ static const ActionPath *end_of_own_actions(const Path *path)
     const ActionPath *outer = path->scope->outer;
     if (ehc_path_tail(path->actions, outer->length) == outer)
         return outer;
-    if (!takes_everything(last_action(path->actions)))
+    if (!takes_everything(path, last_action(path->actions)))
         reject_disagreement(path->scope->source, path->call);
     return empty_path(&path->scope->tree->paths);
 }
@@ -203,6 +217,7 @@ static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
         *child = (uint32_t)(path->actions->first.kind == ACTION_CLEANUP
                                 ? add_cleanup(path, path->actions->first, outer)
                                 : add_try(path, end, outer));
+    *ehc_map_slot(&scope->tree->exits, *child) = (uint32_t)outer;
     return (BlockId)*child;
 }
 
@@ -210,7 +225,7 @@ static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
 static BlockId pad_around(const Path *path, const ActionPath *own_end)
 {
     const Action last = last_action(path->actions);
-    if (own_end->length > 0 || !takes_everything(last))
+    if (own_end->length > 0 || !takes_everything(path, last))
         return path->scope->exit;
     const uint32_t marked = ehc_map_get(&path->scope->surroundings, last.handler);
     return marked ? (BlockId)(marked - 1) : path->scope->exit;

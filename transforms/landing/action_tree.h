@@ -26,6 +26,7 @@ typedef struct {
     VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
     NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
     ActionPaths paths;
+    Map exits;         /* pad -> the next one out */
     Map whole_lists;   /* the set of paths, by number, that are all of some pad's list */
     ValueId code_slot; /* SEH: holds the latest exception code, if anything asks for it */
     uint64_t copied;   /* instructions, from all handlers */
@@ -51,7 +52,8 @@ struct Scope {
 /* A __finally that the front end outlined takes a flag. Normal code calls it too, so it stays. */
 bool ehc_is_finally(const Module *module, GlobalId handler);
 
-/* Where faults are caught, grows the tree in the order of the scope's markers. */
+/* Notes the lists of a scope's pads and, where faults are caught, grows the tree in the order of
+ * the scope's markers. */
 void ehc_follow_markers(Scope *scope);
 
 /* A scope that has grown nothing yet. */

@@ -46,18 +46,11 @@ static void leave_funclet(Scope *scope, const Value *ret)
     ehc_emit(builder, OP_CATCHRET, TYPE_VOID, &scope->pad, 1, &continuation, 1);
 }
 
-/* The IR sends a throw that is a plain call to the caller; the tables run the outer actions. */
 static void check_instruction(const Scope *scope, ValueId id)
 {
     const Function *source = scope->source;
     const Value *value = value_at(source, id);
     const Intrinsic intrinsic = ehc_called_intrinsic(source, value);
-    if (value->opcode == OP_CALL && scope->outer->length > 0 &&
-        strcmp(global_name(source->module, ehc_global_of(source, value->operands[CALL_CALLEE])),
-               "_CxxThrowException") == 0)
-        ehc_reject(source, id,
-                   "Microsoft's tables cannot express this: a throw in a catch cannot pass over "
-                   "the actions that follow its try, so it must be an invoke");
     if (value->opcode == OP_INDIRECTBR || intrinsic == INTRINSIC_LOCAL_ESCAPE ||
         (value->flags & FLAG_MUST_TAIL) ||
         (source->form != EH_ACTIONS && opcode_has((Opcode)value->opcode, IS_PAD)))
@@ -160,6 +153,7 @@ static void adopt_all(Function *parent, bool *is_adopted)
                        .escapes = ehc_read_escapes(parent),
                        .steps.arena = scratch,
                        .paths = ehc_start_paths(scratch),
+                       .exits.arena = scratch,
                        .whole_lists.arena = scratch};
     Scope root = ehc_start_scope(&tree, parent);
     load_exception_codes(&tree);

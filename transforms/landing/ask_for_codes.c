@@ -5,7 +5,6 @@
  *   pad:    %e = extractvalue %pair, 0      pad:    ...
  *   except: call @show(ptr %e)              except: %c = llvm.eh.exceptioncode()
  *                                                   call @show(ptr inttoptr %c) */
-#include "analysis/landing/stale_values.h"
 #include "transforms/landing/landing.h"
 #include "transforms/parent_frame.h"
 #include "transforms/ssa.h"
@@ -34,7 +33,7 @@ static ValueId code_as(Asker *asker, BlockId block, TypeId type)
 {
     Function *function = asker->function;
     if (asker->code_in[block] == NO_VALUE) {
-        const Builder top = ehc_builder_before(function, ehc_first_non_phi(function, block));
+        const Builder top = ehc_builder_at_top(function, block);
         asker->code_in[block] =
             ehc_emit_intrinsic(&top, "llvm.eh.exceptioncode", TYPE_I32, NULL, 0);
     }
@@ -45,38 +44,62 @@ static ValueId code_as(Asker *asker, BlockId block, TypeId type)
 }
 
 /* What normal code works out from the field is then plain, and needs no replacing itself. */
+static bool wants_code(const Classes *classes, ValueId user, uint32_t index)
+{
+    const SsaUse use = use_of_operand(value_at(classes->function, user), index);
+    const Value *source = value_at(classes->function, *use.answer);
+    if (pad_kind(&classes->values, *use.answer) != PAD_EXCEPTION)
+        return false;
+    if (has_class(classes, use.block, BLOCK_IS_EXCEPTIONAL))
+        return ehc_reads_pad_value(&classes->values, user, index);
+    return source->opcode == OP_EXTRACTVALUE ||
+           has_class(classes, source->block, BLOCK_IS_EXCEPTIONAL);
+}
+
 static bool replace_operands(Asker *asker, ValueId id)
 {
     const Function *function = asker->function;
     const Classes *classes = &asker->classes;
     bool changed = false;
     for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
+        if (!wants_code(classes, id, i))
+            continue;
         const SsaUse use = use_of_operand(value_at(function, id), i);
         const Value source = *value_at(function, *use.answer);
-        if (pad_kind(&classes->values, *use.answer) != PAD_EXCEPTION ||
-            has_class(classes, use.block, BLOCK_IS_EXCEPTIONAL) ||
-            (source.opcode != OP_EXTRACTVALUE &&
-             !has_class(classes, source.block, BLOCK_IS_EXCEPTIONAL)))
-            continue;
         const BlockId asking = first_normal_block(classes, source.block, use.block);
-        ehc_require_fresh(&asker->staleness, *use.answer, asking);
+        if (ehc_is_stale_in(&asker->staleness, *use.answer, asking))
+            continue;
         *use.answer = code_as(asker, asking, source.type);
         changed = true;
     }
     return changed;
 }
 
+static bool ask_where_fresh(Function *function, Classes classes)
+{
+    Asker asker = {.function = function,
+                   .classes = classes,
+                   .code_in = NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
+    asker.staleness = ehc_find_stale_values(&asker.classes, ERAS_OF_CODES);
+    bool changed = false;
+    for (ValueId id = NO_VALUE; id < classes.values.count; id++)
+        if (value_at(function, id)->block != NO_BLOCK)
+            changed |= replace_operands(&asker, id);
+    return changed;
+}
+
+/* A code that is read after the next exception has landed is asked for in the pad itself. */
 bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
 {
     bool changed = ehc_split_for_outlining(function, analyses);
-    if (!is_seh(ehc_personality(function)) || ehc_has_action_lists(function))
+    if (analyses->landing_stage >= LANDING_ASKED || ehc_has_action_lists(function))
         return changed;
-    Asker asker = {.function = function,
-                   .classes = classes_of(analyses),
-                   .code_in = NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
-    asker.staleness = ehc_find_stale_values(&asker.classes, JUDGE_ALL_EDGES);
-    for (ValueId id = NO_VALUE; id < asker.classes.values.count; id++)
-        if (value_at(function, id)->block != NO_BLOCK)
-            changed |= replace_operands(&asker, id);
+    Classes classes = classes_of(analyses);
+    if (classes.is_seh && ask_where_fresh(function, classes)) {
+        classes = classes_of(analyses);
+        changed = true;
+    }
+    changed |= ehc_keep_pad_values(function, &classes, NULL);
+    analyses->landing_stage = LANDING_ASKED;
     return changed;
 }

@@ -51,50 +51,11 @@ static void own_edge(Splitter *splitter, const Cfg *cfg, BlockId from, uint32_t 
         split_edge(splitter, from, index, name);
 }
 
-static bool uses(const Value *user, ValueId id)
-{
-    for (uint32_t i = 0; i < user->operand_count; i++)
-        if (user->operands[i] == id)
-            return true;
-    return false;
-}
-
-static bool computes_from_a_test(const PadValues *values, ValueId id)
-{
-    const Value *value = value_at(values->function, id);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (pad_kind(values, value->operands[i]) == PAD_TEST)
-            return pad_kind(values, id) == PAD_UNRELATED;
-    return false;
-}
-
-/* Only a catch knows the outcome of a test. So where an optimiser has hoisted `select %test` above
- * a begincatch, the catch begins that much earlier. */
-static void begin_catch_early(Splitter *splitter, const PadValues *values, ValueId begin)
-{
-    Function *function = splitter->function;
-    const Value *call = value_at(function, begin);
-    const BlockId block = call->block;
-    ValueId start = NO_VALUE;
-    for (ValueId id = call->previous;
-         id != NO_VALUE && !uses(call, id) &&
-         (is_arithmetic(opcode_of(function, id)) || pad_kind(values, id) == PAD_TYPE_ID);
-         id = value_at(function, id)->previous)
-        if (computes_from_a_test(values, id))
-            start = id;
-    if (start == NO_VALUE)
-        return;
-    ehc_remove(function, begin);
-    ehc_insert(function, begin, block, start);
-    splitter->changed = true;
-}
-
 static void split_instructions(Splitter *splitter)
 {
     const Function *function = splitter->function;
     const Cfg *cfg = ehc_cfg_of(splitter->analyses);
     const PadValues values = ehc_find_pad_values(cfg);
-    const bool has_except_blocks = is_seh(ehc_personality(function));
     for (ValueId id = NO_VALUE; id < values.count; id++) {
         const Value value = *value_at(function, id);
         if (value.block == NO_BLOCK)
@@ -102,13 +63,10 @@ static void split_instructions(Splitter *splitter)
         const Intrinsic intrinsic = ehc_called_intrinsic(function, &value);
         const bool goes_on = opcode_of(function, value.next) != OP_JUMP;
         if (intrinsic == INTRINSIC_BEGIN_CATCH) {
-            begin_catch_early(splitter, &values, id);
-            if (value_at(function, id)->previous != NO_VALUE)
+            if (value.previous != NO_VALUE)
                 split_before(splitter, id, "catch.begin");
         } else if (intrinsic == INTRINSIC_END_CATCH && goes_on) {
             split_before(splitter, value.next, "catch.end");
-        } else if (value.opcode == OP_LANDINGPAD && has_except_blocks && goes_on) {
-            split_before(splitter, value.next, "landed");
         } else if (value.next == NO_VALUE && value.previous != NO_VALUE &&
                    ends_in_test(&values, value.block)) {
             split_before(splitter, id, "test");
@@ -164,8 +122,8 @@ static void split_except_entries(Splitter *splitter, const Classes *classes)
 
 static bool is_shared(const Classes *classes, BlockId block)
 {
-    return has_class(classes, block, BLOCK_IS_NORMAL) &&
-           has_class(classes, block, BLOCK_IS_EXCEPTIONAL);
+    return has_class(classes, block, BLOCK_IS_SETTLED) &&
+           has_class(classes, block, BLOCK_IS_UNWINDING);
 }
 
 static bool shares_a_return(const Classes *classes)
@@ -182,7 +140,7 @@ static Version route_to_copy(Cloner *cloner, BlockId target)
     return is_shared(cloner->user, target) ? ONLY_COPY : ORIGINAL;
 }
 
-/* Gives exceptional code its own copy of the shared blocks. The flag that told the two ways apart
+/* Gives unwinding its own copy of the shared blocks. The flag that told the two ways apart
  * is then a constant in each. */
 static void unshare(Splitter *splitter, Classes *classes)
 {
@@ -190,15 +148,41 @@ static void unshare(Splitter *splitter, Classes *classes)
     Function *function = splitter->function;
     Cloner cloner = ehc_start_cloning(function, function, &director, classes);
     FOR_EACH (const BlockId, block, &classes->cfg->order)
-        if (!has_class(classes, *block, BLOCK_IS_NORMAL))
+        if (!has_class(classes, *block, BLOCK_IS_SETTLED))
             ehc_redirect_edges(&cloner, *block);
     ehc_finish_cloning(&cloner);
     forget_analyses(splitter->analyses);
     ehc_remove_unreachable(function, splitter->analyses);
     ehc_repair_ssa(function, splitter->analyses, &cloner.twins);
     ehc_promote_allocas(function, splitter->analyses);
+    ehc_fold_flags(function, splitter->analyses);
     ehc_simplify(function, splitter->analyses);
     splitter->changed = true;
+}
+
+/* Each change may move blocks to another class, and so call for another. Says whether it made one.
+ */
+static bool take_turn(Splitter *splitter, bool *may_unshare)
+{
+    Function *function = splitter->function;
+    split_instructions(splitter);
+    split_edges(splitter);
+    Classes classes = classes_of(splitter->analyses);
+    if (ehc_stay_in_function(function, splitter->analyses, &classes))
+        return true;
+    if (*may_unshare && shares_a_return(&classes)) {
+        unshare(splitter, &classes);
+        *may_unshare = false;
+        return true;
+    }
+    if (classes.is_seh) {
+        split_except_entries(splitter, &classes);
+        classes = classes_of(splitter->analyses);
+    }
+    const Staleness selectors = ehc_find_stale_values(&classes, ERAS_OF_SELECTORS);
+    const bool has_kept = ehc_keep_pad_values(function, &classes, &selectors);
+    *may_unshare |= has_kept;
+    return has_kept;
 }
 
 bool ehc_split_for_outlining(Function *function, Analyses *analyses)
@@ -206,17 +190,8 @@ bool ehc_split_for_outlining(Function *function, Analyses *analyses)
     if (analyses->landing_stage >= LANDING_SPLIT || ehc_has_action_lists(function))
         return false;
     Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses)};
-    split_instructions(&splitter);
-    split_edges(&splitter);
-    Classes classes = classes_of(analyses);
-    if (shares_a_return(&classes)) {
-        unshare(&splitter, &classes);
-        split_instructions(&splitter);
-        split_edges(&splitter);
-        classes = classes_of(analyses);
-    }
-    if (classes.is_seh)
-        split_except_entries(&splitter, &classes);
+    for (bool may_unshare = true; take_turn(&splitter, &may_unshare);)
+        splitter.changed = true;
     analyses->landing_stage = LANDING_SPLIT;
     return splitter.changed;
 }

@@ -11,7 +11,6 @@
  *                                                 store %y, %y.slot
  *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
  *                                                 call @use(%y.1, %y.1) */
-#include "analysis/landing/stale_values.h"
 #include "ir/builder.h"
 #include "transforms/funclets.h"
 #include "transforms/landing/landing.h"
@@ -32,8 +31,7 @@ static ValueId add_slot(Demoter *demoter, ValueId id)
     return ehc_add_slot_for(demoter->function, id);
 }
 
-/* Where code can first go in a block. */
-static Builder at_top(Function *function, BlockId block)
+Builder ehc_builder_at_top(Function *function, BlockId block)
 {
     ValueId first = ehc_first_non_phi(function, block);
     if (opcode_of(function, first) == OP_LANDINGPAD || begins_catch(function, block))
@@ -48,8 +46,11 @@ static void store_inputs(const Demoter *demoter, ValueId id, ValueId slot)
     Function *function = demoter->function;
     const Value phi = *value_at(function, id);
     for (uint32_t i = 0; i < phi.operand_count; i++) {
+        const BlockId from = targets_of(&phi)[i];
+        const bool can_go_ahead =
+            pad_kind(&demoter->classes.values, phi.operands[i]) == PAD_UNRELATED;
         const Builder builder = ehc_builder_before(
-            function, ehc_anchor_point(function, demoter->anchors[targets_of(&phi)[i]]));
+            function, ehc_anchor_point(function, can_go_ahead ? demoter->anchors[from] : from));
         if (opcode_of(function, phi.operands[i]) != OP_UNDEF)
             ehc_emit_store(&builder, phi.operands[i], slot);
     }
@@ -83,7 +84,7 @@ static void demote_phi(Demoter *demoter, ValueId id)
     load->opcode = OP_LOAD;
     load->operands[0] = slot;
     load->alignment_log2 = value_at(function, slot)->alignment_log2;
-    ehc_insert(function, id, block, at_top(function, block).before);
+    ehc_insert(function, id, block, ehc_builder_at_top(function, block).before);
 }
 
 static void demote_phis(Demoter *demoter)
@@ -104,9 +105,9 @@ static Builder after_definition(Function *function, ValueId id, ValueId slot)
     const Value *value = value_at(function, id);
     switch (value->opcode) {
     case OP_PHI:
-        return at_top(function, value->block);
+        return ehc_builder_at_top(function, value->block);
     case OP_INVOKE:
-        return at_top(function, targets_of(value)[0]);
+        return ehc_builder_at_top(function, targets_of(value)[0]);
     case OP_ARGUMENT:
         return ehc_builder_before(function, value_at(function, slot)->next);
     default:
@@ -131,7 +132,7 @@ static ValueId reload(Demoter *demoter, ValueId id, BlockId block)
     const uint64_t key = pair_key((uint32_t)id, (uint32_t)block);
     if (ehc_map_get(&demoter->reloads, key) == NO_VALUE) {
         const ValueId slot = slot_of(demoter, id);
-        const Builder top = at_top(function, block);
+        const Builder top = ehc_builder_at_top(function, block);
         const ValueId load = ehc_emit_load(&top, type_of(function, id), slot);
         value_at(function, load)->name = value_at(function, id)->name;
         *ehc_map_slot(&demoter->reloads, key) = (uint32_t)load;
@@ -173,26 +174,6 @@ static void forget_demoted_phis(Function *function, ValueId id)
     }
 }
 
-/* Only a catch knows the outcome of a test, so one that is used after it is noted inside it. */
-static void note_outcomes(Demoter *demoter, ValueId id)
-{
-    Function *function = demoter->function;
-    const Classes *classes = &demoter->classes;
-    for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
-        const SsaUse use = use_of_operand(value_at(function, id), i);
-        if (pad_kind(&classes->values, *use.answer) != PAD_TEST)
-            continue;
-        BlockId block = use.block;
-        while (block != NO_BLOCK && !has_class(classes, block, BLOCK_IS_EXCEPTIONAL))
-            block = classes->dominators->nodes[block].parent;
-        if (block == use.block || block == NO_BLOCK || !ends_catch(function, block) ||
-            !dominates(classes->dominators, value_at(function, *use.answer)->block, block))
-            continue;
-        const Builder inside = ehc_builder_before(function, ehc_anchor_point(function, block));
-        *use.answer = ehc_emit_unary(&inside, OP_FREEZE, TYPE_I1, *use.answer);
-    }
-}
-
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_DEMOTED)
@@ -206,7 +187,6 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
                        .slots = empty,
                        .reloads = empty,
                        .changed = changed};
-    ehc_require_fresh_tests(&demoter.classes);
     demoter.anchors = ehc_find_anchors(&demoter.classes);
     demote_phis(&demoter);
     const uint32_t count = function->values.count;
@@ -216,7 +196,6 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
             continue;
         if (pad_kind(&demoter.classes.values, id) == PAD_UNRELATED &&
             ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH) {
-            note_outcomes(&demoter, id);
             demote_operands(&demoter, id);
         } else {
             forget_demoted_phis(function, id);

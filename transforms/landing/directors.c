@@ -1,142 +1,387 @@
-/* The two directors, which steer the cloning engine as it copies an action into its handler.
+/* The directors, which steer the cloning engine as it copies a body into its handler.
  *
  *                      catch                              cleanup
- *   a selector test    true for its own type only         ends the handler
- *   begincatch         dropped                            ends the handler
- *   endcatch           ret blockaddress(continuation)     dropped
- *   resume                                                ends the handler
- *   invoke             kept, with its pad                 becomes a call */
+ *   a selector test    true for its own clause only       true for no clause
+ *   begincatch         dropped, or fills the object       cannot be reached
+ *   endcatch           ret blockaddress(continuation)     ends the handler
+ *   resume             rethrows                           ends the handler
+ *   ret                goes on at a ret in the parent     refused by the plan
+ *   invoke             gets a pad with its actions        becomes a call, unless it is in a try
+ *
+ * The code on the way to an __except block is copied as a catch is, but within the parent. */
+#include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
+#include "transforms/unwind_edges.h"
+
+enum { MOST_INSTRUCTIONS = 2000000 };
 
 static const Direction copy = {CLONE_COPY, NO_VALUE};
 static const Direction skip = {CLONE_SKIP, NO_VALUE};
 static const Direction stop = {CLONE_STOP, NO_VALUE};
 
-static const PadValues *pad_values_of(const Handler *handler)
+static const Classes *classes_in(const Handler *handler)
 {
-    return &handler->outliner->map->classes.values;
+    return &handler->outliner->plan->classes;
 }
 
 static ValueId parent_frame(Handler *handler)
 {
     if (handler->frame == NO_VALUE) {
         const Builder entry = builder_in_entry(handler->function);
+        const Module *module = handler->function->module;
+        const bool is_filter = signature_of(handler->function)->result.type == TYPE_I32;
         handler->frame = ehc_emit_given_frame(&entry);
-        if (handler->function->module->target == TARGET_X86)
+        if (module->target == TARGET_X86 || is_filter)
             handler->frame =
                 ehc_emit_parent_frame(&entry, handler->outliner->parent->global, handler->frame);
     }
     return handler->frame;
 }
 
+ValueId ehc_reach_local(Handler *handler, ValueId local)
+{
+    Outliner *outliner = handler->outliner;
+    if (handler->function == outliner->parent)
+        return local;
+    const ValueId frame = parent_frame(handler);
+    const Builder entry = builder_in_entry(handler->function);
+    const ValueId address = ehc_emit_recover(&entry, outliner->parent->global, frame,
+                                             ehc_escape_index(&outliner->escapes, local));
+    value_at(handler->function, address)->name = value_at(outliner->parent, local)->name;
+    return address;
+}
+
 /* After demotion, all that a handler can want from outside is a local, or a value from a pad. */
 static ValueId import(Cloner *cloner, ValueId id)
 {
     Handler *handler = cloner->user;
+    const PadValues *values = &classes_in(handler)->values;
+    if (pad_kind(values, id) == PAD_UNRELATED)
+        return ehc_reach_local(handler, id);
+    return ehc_known_pad_value(handler->function, values, id, handler->body->selector);
+}
+
+static BlockId add_entry_block(Function *function)
+{
+    NameTable *names = &function->module->names;
+    if (function->argument_count > 0)
+        value_at(function, FIRST_ARGUMENT + 1)->name = ehc_intern(names, text_of("parent.frame"));
+    return ehc_add_block(function, ehc_intern(names, text_of("entry")));
+}
+
+Handler ehc_start_helper(Outliner *outliner, Function *function, Builder *builder)
+{
+    const Function *parent = outliner->parent;
+    *builder = (Builder){function, add_entry_block(function), NO_VALUE,
+                         value_at(parent, block_at(parent, ENTRY_BLOCK)->first)->location};
+    const BlockId body = ehc_add_block(function, NO_NAME);
+    ehc_emit_jump(builder, body);
+    builder->block = body;
+    return (Handler){.outliner = outliner, .function = function};
+}
+
+BlockId ehc_continuation_in(Handler *handler, BlockId block)
+{
+    return handler->cloner ? ehc_cloned_block(handler->cloner, (BlockVersion){block, ONLY_COPY})
+                           : block;
+}
+
+static void go_on_at(const Builder *builder, Function *function, BlockId block)
+{
+    const GlobalId label = ehc_block_label(function, block);
+    ehc_emit_unary(builder, OP_RET, TYPE_VOID, ehc_address(builder->function, label, 0));
+}
+
+static ValueId result_slot(Outliner *outliner)
+{
+    Function *parent = outliner->parent;
+    if (outliner->result == NO_VALUE)
+        outliner->result = ehc_add_slot(parent, signature_of(parent)->result.type,
+                                        ehc_intern(&parent->module->names, text_of("result")));
+    return outliner->result;
+}
+
+/* A catch cannot return for the parent. It ends, and so does each catch around it. */
+BlockId ehc_return_block_in(Handler *handler)
+{
+    Function *function = handler->function;
+    if (handler->return_block != NO_BLOCK)
+        return handler->return_block;
+    handler->return_block =
+        ehc_add_block(function, ehc_intern(&function->module->names, text_of("return")));
+    const Builder builder = {function, handler->return_block, NO_VALUE, NO_LOCATION};
+    const TypeId type = signature_of(function)->result.type;
+    if (handler->owner)
+        go_on_at(&builder, handler->owner->function, ehc_return_block_in(handler->owner));
+    else if (type == TYPE_VOID)
+        ehc_emit(&builder, OP_RET, TYPE_VOID, NULL, 0, NULL, 0);
+    else
+        ehc_emit_unary(&builder, OP_RET, TYPE_VOID,
+                       ehc_emit_load(&builder, type, result_slot(handler->outliner)));
+    return handler->return_block;
+}
+
+static Direction return_for_parent(Cloner *cloner, ValueId id)
+{
+    Handler *handler = cloner->user;
+    const Value ret = *value_at(cloner->from, id);
+    if (ret.operand_count > 0) {
+        const ValueId result = ehc_cloned_value(cloner, ret.operands[0]);
+        ehc_emit_store(&cloner->builder, result,
+                       ehc_reach_local(handler, result_slot(handler->outliner)));
+    }
+    go_on_at(&cloner->builder, handler->owner->function, ehc_return_block_in(handler->owner));
+    return stop;
+}
+
+/* `model` is the pad of the parent that it stands for, if there is one. */
+static BlockId add_pad(Handler *handler, Listing *listing, BlockId model)
+{
+    const Function *parent = handler->outliner->parent;
+    Function *function = handler->function;
+    function->personality = parent->personality;
+    function->form = EH_ACTIONS;
+    const Builder builder = {function, ehc_add_block(function, block_at(parent, model)->name),
+                             NO_VALUE, handler->cloner->builder.location};
+    const TypeId pair = type_of(parent, ehc_pad_of(parent, handler->outliner->plan->pads.items[0]));
+    const ValueId pad = ehc_emit(&builder, OP_LANDINGPAD, pair, NULL, 0, NULL, 0);
+    value_at(function, pad)->flags = FLAG_CLEANUP;
+    const ValueId actions =
+        ehc_emit_variadic_intrinsic(&builder, "llvm.eh.actions", TYPE_POINTER, &listing->arguments);
+    ehc_emit(&builder, OP_INDIRECTBR, TYPE_VOID, &actions, 1, listing->continuations.items,
+             listing->continuations.count);
+    return builder.block;
+}
+
+static BlockId pad_for(Handler *handler, Step *steps, BlockId model)
+{
+    if (ehc_map_get(&handler->pads, steps->number) == NO_BLOCK) {
+        Listing listing = {.function = handler->function};
+        ehc_list_entries(&listing, handler, ehc_lay_out(handler->outliner->plan, steps));
+        const BlockId pad = add_pad(handler, &listing, model);
+        *ehc_map_slot(&handler->pads, steps->number) = (uint32_t)pad;
+    }
+    return (BlockId)ehc_map_get(&handler->pads, steps->number);
+}
+
+/* Makes the call that ends the builder's block an invoke, and moves on to a new block. */
+static void unwind_to(Builder *builder, ValueId call, BlockId pad)
+{
+    builder->block = ehc_add_block(builder->function, NO_NAME);
+    ehc_make_invoke(builder->function, call, builder->block, pad);
+}
+
+static void rethrow_to(Builder *builder, BlockId pad)
+{
+    unwind_to(builder, ehc_emit_rethrow(builder), pad);
+    ehc_emit(builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
+}
+
+/* `try { throw; } catch (T object) {}` has the runtime fill the object here and now. */
+static void fill_object(Cloner *cloner, ValueId slot)
+{
+    Handler *handler = cloner->user;
     Outliner *outliner = handler->outliner;
-    const PadValueKind kind = pad_kind(pad_values_of(handler), id);
-    if (kind == PAD_TEST && handler->step.catch)
-        return ehc_integer(
-            handler->function, TYPE_I1,
-            ehc_test_outcome(pad_values_of(handler), id, handler->step.catch->selector));
-    if (kind != PAD_UNRELATED)
-        ehc_refuse_shape(
-            outliner->map, cloner->current.block,
-            "a handler is given neither the exception nor the selector, so they may serve only "
-            "selector tests, begincatch and resume");
-    const ValueId frame = parent_frame(handler);
-    const Builder entry = builder_in_entry(handler->function);
-    const ValueId local = ehc_emit_recover(&entry, outliner->parent->global, frame,
-                                           ehc_escape_index(&outliner->escapes, id));
-    value_at(handler->function, local)->name = value_at(cloner->from, id)->name;
-    return local;
+    Builder inside;
+    ehc_start_helper(outliner, ehc_add_handler_function(outliner, "catch", TYPE_POINTER), &inside);
+    const BlockId filled = ehc_add_block(handler->function, NO_NAME);
+    go_on_at(&inside, handler->function, filled);
+
+    Listing listing = {.function = handler->function};
+    ehc_list_catch(&listing, handler->body->selector,
+                   (int32_t)ehc_escape_index(&outliner->escapes, slot), inside.function->global);
+    ehc_list_terminate(&listing, handler);
+    PUSH(scratch_of(handler->function), &listing.continuations, filled);
+    rethrow_to(&cloner->builder, add_pad(handler, &listing, NO_BLOCK));
+    cloner->builder.block = filled;
+}
+
+static Direction trap(const Cloner *cloner)
+{
+    ehc_emit_trap(&cloner->builder);
+    return stop;
+}
+
+static Direction begin_catch(Cloner *cloner)
+{
+    const Handler *handler = cloner->user;
+    const Outliner *outliner = handler->outliner;
+    if (!ehc_may_begin(outliner->plan, handler->body, cloner->current.block))
+        return trap(cloner);
+    const ValueId slot = ehc_object_of(cloner->from, handler->body, cloner->current.block);
+    if (slot != NO_VALUE && (handler->entry->is_guarded ||
+                             ehc_early_object(outliner->slot_uses, handler->body) == NO_VALUE))
+        fill_object(cloner, slot);
+    return skip;
 }
 
 static Direction direct_any(Cloner *cloner, ValueId id)
 {
     Handler *handler = cloner->user;
     const Intrinsic intrinsic = ehc_called_intrinsic(cloner->from, value_at(cloner->from, id));
-    if (opcode_of(cloner->from, id) == OP_INDIRECTBR || intrinsic == INTRINSIC_VA_START)
-        ehc_refuse_shape(
-            handler->outliner->map, cloner->current.block,
-            "a handler is a function of its own, so it cannot use indirectbr or llvm.va_start");
-    if (intrinsic == INTRINSIC_EXCEPTION_CODE)
-        ehc_refuse_shape(
-            handler->outliner->map, cloner->current.block,
-            "only an __except block can ask for the exception code; move the call there");
-    if (intrinsic == INTRINSIC_LOCAL_ADDRESS)
+    if (++handler->outliner->instruction_count > MOST_INSTRUCTIONS)
+        FAIL_AT(cloner->from, id,
+                "the handlers of one function may have 2,000,000 instructions in all, counting "
+                "each use");
+    if (intrinsic == INTRINSIC_BEGIN_CATCH)
+        return begin_catch(cloner);
+    if (intrinsic == INTRINSIC_LOCAL_ADDRESS && handler->function != cloner->from)
         return (Direction){CLONE_REPLACE, parent_frame(handler)};
     const bool is_dropped =
-        pad_kind(pad_values_of(handler), id) != PAD_UNRELATED ||
-        intrinsic == INTRINSIC_BEGIN_CATCH || intrinsic == INTRINSIC_END_CATCH ||
+        pad_kind(&classes_in(handler)->values, id) != PAD_UNRELATED ||
+        intrinsic == INTRINSIC_END_CATCH ||
         (is_hint_intrinsic(intrinsic) && type_of(cloner->from, id) == TYPE_VOID);
     return is_dropped ? skip : copy;
-}
-
-/* The continuation is a block of the parent, or the copy of it in the catch that holds the try. */
-static Direction return_continuation(Cloner *cloner)
-{
-    const Handler *handler = cloner->user;
-    const Handler *owner = handler->owner;
-    const BlockId after = successors_of(cloner->from, cloner->current.block).items[0];
-    const GlobalId label =
-        owner ? ehc_block_label(owner->function,
-                                ehc_cloned_block(owner->cloner, (BlockVersion){after, ONLY_COPY}))
-              : ehc_block_label(handler->outliner->parent, after);
-    ehc_emit_unary(&cloner->builder, OP_RET, TYPE_VOID, ehc_address(handler->function, label, 0));
-    return stop;
-}
-
-static Direction carry_pad(Cloner *cloner, ValueId pad)
-{
-    const Handler *handler = cloner->user;
-    BlockList continuations = {0};
-    handler->function->personality = cloner->from->personality;
-    handler->function->form = EH_ACTIONS;
-    ehc_copy_instruction(cloner, pad);
-    const ValueId actions = ehc_emit_actions(&cloner->builder, handler->outliner, handler,
-                                             cloner->current.block, &continuations);
-    FOR_EACH (BlockId, continuation, &continuations)
-        *continuation = ehc_clone_edge(cloner, *continuation);
-    ehc_emit(&cloner->builder, OP_INDIRECTBR, TYPE_VOID, &actions, 1, continuations.items,
-             continuations.count);
-    return stop;
-}
-
-static Direction direct_catch(Cloner *cloner, ValueId id)
-{
-    const Handler *handler = cloner->user;
-    if (opcode_of(cloner->from, id) == OP_LANDINGPAD &&
-        cloner->current.block != handler->step.catch->start)
-        return carry_pad(cloner, id);
-    /* An inner catch may lead anywhere, so each block is checked as it is copied. */
-    if (id == block_at(cloner->from, cloner->current.block)->first)
-        ehc_check_catch_block(handler->outliner->map, cloner->current.block);
-    return calls_intrinsic(cloner->from, id, INTRINSIC_END_CATCH) ? return_continuation(cloner)
-                                                                  : direct_any(cloner, id);
 }
 
 /* An intrinsic is invoked only to mark a scope, which means nothing in a cleanup. */
 static Direction call_instead(Cloner *cloner, ValueId id)
 {
-    const Value *invoke = value_at(cloner->from, id);
-    if (ehc_called_intrinsic(cloner->from, invoke) == NOT_INTRINSIC)
+    const Value *value = value_at(cloner->from, id);
+    if (value->opcode != OP_INVOKE)
+        return direct_any(cloner, id);
+    if (ehc_called_intrinsic(cloner->from, value) == NOT_INTRINSIC)
         return (Direction){CLONE_REPLACE, ehc_clone_as_call(cloner, id)};
-    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, targets_of(invoke)[0]));
+    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, targets_of(value)[0]));
+    return stop;
+}
+
+/* A plain call needs no pad where the tables send its exception the right way as they are. */
+static Direction direct_call(Cloner *cloner, ValueId id)
+{
+    Handler *handler = cloner->user;
+    Step *steps = ehc_steps_of_call(handler->outliner->plan, handler->body, id);
+    const Value call = *value_at(cloner->from, id);
+    const bool is_seh_cleanup = classes_in(handler)->is_seh;
+    if (steps && is_seh_cleanup && handler->entry->is_routed)
+        ehc_set_route_of_throw(handler, &cloner->builder, steps);
+    if (!steps || is_seh_cleanup ||
+        (call.opcode == OP_CALL && steps->kind == STEP_LEAVE && !handler->entry->is_routed))
+        return call_instead(cloner, id);
+    const bool is_invoke = call.opcode == OP_INVOKE;
+    const BlockId pad = pad_for(handler, steps, is_invoke ? targets_of(&call)[1] : NO_BLOCK);
+    const ValueId invoke = ehc_copy_instruction(cloner, id);
+    if (is_invoke) {
+        BlockId *targets = targets_of(value_at(handler->function, invoke));
+        targets[0] = ehc_clone_edge(cloner, targets[0]);
+        targets[1] = pad;
+    } else {
+        unwind_to(&cloner->builder, invoke, pad);
+    }
+    return (Direction){CLONE_REPLACE, invoke};
+}
+
+static bool is_end(const Function *function, ValueId id)
+{
+    return opcode_of(function, id) == OP_RESUME ||
+           calls_intrinsic(function, id, INTRINSIC_END_CATCH);
+}
+
+/* The continuation is a block of the parent, or the copy of it in the catch that holds the try. */
+static Direction end_catch(Cloner *cloner, ValueId id)
+{
+    Handler *handler = cloner->user;
+    Plan *plan = handler->outliner->plan;
+    const BlockId block = cloner->current.block;
+    if (ehc_level_in(plan, handler->body, block)->is_unwinding)
+        rethrow_to(&cloner->builder,
+                   pad_for(handler, ehc_steps_at_end(plan, handler->body, block), NO_BLOCK));
+    else if (opcode_of(cloner->from, id) == OP_RESUME)
+        return trap(cloner);
+    else
+        go_on_at(&cloner->builder, handler->owner->function,
+                 ehc_continuation_in(handler->owner, successors_of(cloner->from, block).items[0]));
+    return stop;
+}
+
+static Direction direct_catch(Cloner *cloner, ValueId id)
+{
+    if (opcode_of(cloner->from, id) == OP_RET)
+        return return_for_parent(cloner, id);
+    if (is_end(cloner->from, id))
+        return end_catch(cloner, id);
+    if (value_at(cloner->from, id)->flags & FLAG_MUST_TAIL)
+        ehc_refuse_block(cloner->from, cloner->current.block,
+                         "a catch cannot make a musttail call; end it with llvm.eh.endcatch first");
+    return is_call(value_at(cloner->from, id)) ? direct_call(cloner, id) : direct_any(cloner, id);
+}
+
+static Direction end_cleanup(Cloner *cloner)
+{
+    Handler *handler = cloner->user;
+    const Step *step = handler->entry->step;
+    if (handler->entry->is_routed)
+        ehc_set_route(
+            handler, &cloner->builder,
+            step->has_exits && handler->body->stop == NO_BLOCK
+                ? ehc_steps_at_end(handler->outliner->plan, handler->body, cloner->current.block)
+                : step->rest);
+    ehc_emit(&cloner->builder, OP_RET, TYPE_VOID, NULL, 0, NULL, 0);
     return stop;
 }
 
 static Direction direct_cleanup(Cloner *cloner, ValueId id)
 {
-    const Handler *handler = cloner->user;
-    if (cloner->current.block == handler->step.cleanup->next ||
-        opcode_of(cloner->from, id) == OP_RESUME) {
-        ehc_emit(&cloner->builder, OP_RET, TYPE_VOID, NULL, 0, NULL, 0);
-        return stop;
+    Handler *handler = cloner->user;
+    const BlockId end = handler->body->stop;
+    if (end == NO_BLOCK ? is_end(cloner->from, id) : cloner->current.block == end)
+        return end_cleanup(cloner);
+    if (calls_intrinsic(cloner->from, id, INTRINSIC_EXCEPTION_CODE)) {
+        const ValueId slot = ehc_reach_local(handler, ehc_code_slot(handler->outliner));
+        return (Direction){CLONE_REPLACE, ehc_emit_load(&cloner->builder, TYPE_I32, slot)};
     }
-    return opcode_of(cloner->from, id) == OP_INVOKE ? call_instead(cloner, id)
-                                                    : direct_any(cloner, id);
+    return is_call(value_at(cloner->from, id)) ? direct_call(cloner, id) : direct_any(cloner, id);
 }
 
-const Director ehc_catch_director = {.direct = direct_catch, .import = import, .folds = true};
-const Director ehc_cleanup_director = {.direct = direct_cleanup, .import = import, .folds = true};
+static Direction direct_except(Cloner *cloner, ValueId id)
+{
+    return opcode_of(cloner->from, id) == OP_RESUME ? trap(cloner) : direct_any(cloner, id);
+}
+
+static Version route_to_except(Cloner *cloner, BlockId target)
+{
+    const bool is_copied = has_class(classes_in(cloner->user), target, BLOCK_IS_EXCEPTIONAL) &&
+                           ehc_pad_of(cloner->from, target) == NO_VALUE;
+    return is_copied ? ONLY_COPY : ORIGINAL;
+}
+
+/* An exception that is not meant for the handler goes on with the entries after it. */
+static void add_guard(Handler *handler)
+{
+    Builder *builder = &handler->cloner->builder;
+    const BlockId guard = ehc_add_block(handler->function, NO_NAME);
+    ehc_emit_jump(builder, guard);
+    builder->block = guard;
+    Builder declining = *builder;
+    declining.block = ehc_test_route(handler, builder, handler->entry->step);
+    if (handler->body->kind == BODY_CLEANUP) {
+        ehc_emit(&declining, OP_RET, TYPE_VOID, NULL, 0, NULL, 0);
+        return;
+    }
+    Listing listing = {.function = handler->function};
+    ehc_list_entries(&listing, handler, NULL);
+    rethrow_to(&declining, add_pad(handler, &listing, NO_BLOCK));
+}
+
+void ehc_fill_handler(Handler *handler)
+{
+    static const Director directors[] = {
+        [BODY_CLEANUP] = {.direct = direct_cleanup, .import = import, .folds = true},
+        [BODY_CATCH] = {.direct = direct_catch, .import = import, .folds = true},
+        [BODY_EXCEPT] = {direct_except, route_to_except, import, .folds = true}};
+    const Function *parent = handler->outliner->parent;
+    const Body *body = handler->body;
+    const bool is_except = body->kind == BODY_EXCEPT;
+    Cloner *cloner = handler->cloner = NEW(scratch_of(parent), Cloner);
+    *cloner = ehc_start_cloning(handler->function, parent, &directors[body->kind], handler);
+    cloner->builder.block = is_except ? handler->start : add_entry_block(handler->function);
+    cloner->builder.location = value_at(parent, block_at(parent, body->start)->first)->location;
+    if (handler->entry->is_guarded && is_except)
+        ehc_set_route(handler, &cloner->builder, NULL);
+    else if (handler->entry->is_guarded)
+        add_guard(handler);
+    const bool is_copied = has_class(classes_in(handler), body->start, BLOCK_IS_EXCEPTIONAL);
+    ehc_emit_jump(&cloner->builder,
+                  is_copied ? ehc_continuation_in(handler, body->start) : body->start);
+    ehc_finish_cloning(cloner);
+}

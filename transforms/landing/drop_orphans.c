@@ -1,4 +1,4 @@
-/* Dropping the catches that no list of actions names any more.
+/* Dropping the handlers that no list of actions names any more.
  *
  * A pad can become unreachable after it has been outlined, and its handlers are then left over. One
  * that has pads of its own would pass for a parent, though its locals are in another's frame. */
@@ -51,11 +51,11 @@ static void count_global(Census *census, GlobalId id)
             count_reference(census, pointer->target, 1);
 }
 
-static bool may_be_a_catch(const Function *function)
+static bool may_be_a_handler(const Function *function)
 {
     const Global *global = global_at(function->module, function->global);
     if (signature_at(function->module, global->function.signature)->result.type != TYPE_POINTER)
-        return false;
+        return function->form == EH_ACTIONS; /* a cleanup that holds a try */
     FOR_EACH_BLOCK (block, function)
         if (returns_a_label(function, terminator_of(function, block)))
             return true;
@@ -84,7 +84,7 @@ void ehc_drop_orphans(Module *module)
     Census census = {.module = module};
     FOR_EACH_GLOBAL (id, module)
         if (global_at(module, id)->linkage == LINKAGE_INTERNAL && global_body(module, id) &&
-            may_be_a_catch(global_body(module, id)))
+            may_be_a_handler(global_body(module, id)))
             PUSH(scratch, &census.pending, id);
     if (census.pending.count == 0)
         return;

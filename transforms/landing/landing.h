@@ -6,9 +6,11 @@
 #define EHC_TRANSFORMS_LANDING_LANDING_H
 
 #include "analysis/landing/action_lists.h"
-#include "analysis/landing/classes.h"
+#include "analysis/landing/stale_values.h"
+#include "ir/builder.h"
 #include "transforms/analyses.h"
 
+bool ehc_end_catches(Function *function, Analyses *analyses);
 bool ehc_promote_pad_values(Function *function, Analyses *analyses);
 bool ehc_split_for_outlining(Function *function, Analyses *analyses); /* classify-blocks */
 bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses);
@@ -25,6 +27,29 @@ void ehc_drop_orphans(Module *module);
 
 /* Part of promote-pad-values: an alloca for each field of a pair that is kept in memory. */
 bool ehc_split_pair_slots(Function *function, Analyses *analyses);
+
+/* Parts of classify-blocks. The second is for all of a function's blocks, exceptional or not. */
+bool ehc_stay_in_function(Function *function, Analyses *analyses, const Classes *classes);
+bool ehc_lower_indirect_branches(Function *function, Analyses *analyses);
+
+/* Another part: makes constant the conditions that are so on every path that can be taken. */
+void ehc_fold_flags(Function *function, Analyses *analyses);
+
+/* Keeps the selectors that are stale where they are read or, for null, every exception that is
+ * read. C++ allows none of those. */
+bool ehc_keep_pad_values(Function *function, const Classes *classes, const Staleness *selectors);
+
+/* The work of replace-pads, once each pad that is still needed has its list. */
+void ehc_drop_outlined_code(Function *function, Analyses *analyses, const PadValues *values);
+
+/* The constant that a pad value is, in `into`, when the clause with this selector has matched. */
+ValueId ehc_known_pad_value(Function *into, const PadValues *values, ValueId id, GlobalId selector);
+
+/* Where code can first go in a block. */
+Builder ehc_builder_at_top(Function *function, BlockId block);
+
+/* Ends a block that it is an error to reach. */
+void ehc_emit_trap(const Builder *builder);
 
 /* By block: the block at whose end its code could run, ahead of the tests that lead to it. */
 BlockId *ehc_find_anchors(const Classes *classes);

@@ -51,25 +51,12 @@ static BlockId block_above(const Classes *classes, BlockId block)
 {
     const BlockSpan predecessors = predecessors_of(classes->cfg, block);
     if (predecessors.count != 1 || !has_class(classes, block, BLOCK_IS_UNWINDING) ||
-        has_class(classes, block, BLOCK_IS_NORMAL))
+        has_class(classes, block, BLOCK_IS_SETTLED))
         return NO_BLOCK;
     const BlockId above = predecessors.items[0];
     if (ends_in_test(&classes->values, above))
         return side_taken(&classes->values, above, NO_MATCH) == block ? above : NO_BLOCK;
     return terminator_of(classes->function, above)->opcode == OP_JUMP ? above : NO_BLOCK;
-}
-
-/* By value: whether it is used as anything but the address of a load or store. */
-static bool *find_exposed(const Function *function)
-{
-    bool *is_exposed = NEW_ARRAY(scratch_of(function), bool, function->values.count);
-    FOR_EACH (const Value, user, &function->values) {
-        if (user->block == NO_BLOCK || is_hint_intrinsic(ehc_called_intrinsic(function, user)))
-            continue;
-        for (uint32_t i = 0; i < user->operand_count - is_load_or_store(user); i++)
-            is_exposed[user->operands[i]] = true;
-    }
-    return is_exposed;
 }
 
 /* Whether a block loads what another function could change. The table is made when first needed. */
@@ -79,7 +66,7 @@ static bool reads_exposed_memory(const Function *function, BlockId block, bool *
         if (opcode_of(function, id) != OP_LOAD)
             continue;
         if (!*is_exposed)
-            *is_exposed = find_exposed(function);
+            *is_exposed = ehc_find_exposed(function);
         const ValueId address = value_at(function, id)->operands[0];
         if (opcode_of(function, address) != OP_ALLOCA || (*is_exposed)[address])
             return true;

@@ -5,7 +5,7 @@
  *   invoke @llvm.seh.try.begin() unwind %outer       %outer: catch @filter
  *   invoke @llvm.seh.try.begin() unwind %inner       %inner: catch null        lies within %outer
  */
-#include "analysis/cfg.h"
+#include "analysis/landing/classes.h"
 #include "transforms/landing/action_tree.h"
 #include "analysis/queries.h"
 
@@ -26,6 +26,20 @@ static void note_whole_lists(const Scope *scope)
     }
 }
 
+/* A fault after the end of a scope finds the next one by going outwards in the tree. */
+static void check_nesting(const Scope *scope, BlockId pad, BlockId around, BlockId landing_pad)
+{
+    if (around == scope->exit)
+        return;
+    while (pad != around && pad != NO_BLOCK)
+        pad = (BlockId)ehc_map_get(&scope->tree->exits, pad);
+    if (pad != around)
+        ehc_refuse_block(scope->source, landing_pad,
+                         "where faults are caught, a scope's actions must end with those of the "
+                         "scope around it; mark its pad `cleanup`, and invoke the calls in its "
+                         "handlers or mark them nounwind");
+}
+
 static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockId landing_pad)
 {
     const ActionPath *actions = ehc_read_path(&scope->tree->paths, scope->source,
@@ -37,6 +51,7 @@ static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockI
     }
     OpenScope *opened = NEW(scratch_of(scope->source), OpenScope);
     *opened = (OpenScope){around, ehc_pad_for(scope, landing_pad), around->depth + 1};
+    check_nesting(scope, opened->pad, around->pad, landing_pad);
     return opened;
 }
 
@@ -44,9 +59,11 @@ static const OpenScope *open_scope(Scope *scope, const OpenScope *around, BlockI
 void ehc_follow_markers(Scope *scope)
 {
     const Function *source = scope->source;
-    if (!source->module->catches_faults || source->form != EH_ACTIONS)
+    if (source->form != EH_ACTIONS)
         return;
     note_whole_lists(scope);
+    if (!source->module->catches_faults)
+        return;
     const Cfg cfg = ehc_build_cfg(source);
     const OpenScope outermost = {&outermost, scope->exit, 0};
     const OpenScope **open = NEW_ARRAY(scratch_of(source), const OpenScope *, source->blocks.count);

@@ -1,5 +1,6 @@
 /* outline-handlers: copy each action into a function that the runtime can call, and list them in
- * the pads. The pads keep their old code until replace-pads.
+ * the pads. analysis/landing/plan.h says which actions a pad has. The pads keep their old code
+ * until replace-pads.
  *
  *   before                             after
  *   pad: landingpad                    entry: llvm.localescape(%a, %e)
@@ -14,36 +15,92 @@
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
 
-enum { MOST_HANDLERS = 100000 };
+enum { MOST_HANDLERS = 100000, MOST_ENTRIES = 4000000 };
 
-static GlobalId add_handler(Outliner *outliner, Step step, const Handler *owner)
+/* A longer run of cleanups is one chain. Shorter ones are spelled out, as that is easier to read.
+ */
+enum { LONGEST_LISTED_RUN = 16 };
+
+static _Noreturn void refuse_size(const Function *parent, const char *limit)
 {
-    Arena *scratch = scratch_of(outliner->parent);
-    if (outliner->handlers.count == MOST_HANDLERS)
-        FAIL_AT(outliner->parent, block_at(outliner->parent, ENTRY_BLOCK)->first,
-                "one function may have 100,000 handlers");
-    Handler *handler = NEW(scratch, Handler);
-    *handler = (Handler){.outliner = outliner, .step = step, .owner = owner};
-    handler->function = step.catch ? ehc_add_helper(outliner->parent, "catch", TYPE_POINTER)
-                                   : ehc_add_helper(outliner->parent, "cleanup", TYPE_VOID);
-    PUSH(scratch, &outliner->handlers, handler);
-    return handler->function->global;
+    FAIL_AT(parent, block_at(parent, ENTRY_BLOCK)->first, "%s", limit);
 }
 
-/* Each action is outlined once: a catch, once for each function that it can continue in. */
-static GlobalId handler_for(Outliner *outliner, Step step, const Handler *owner)
+Function *ehc_add_handler_function(Outliner *outliner, const char *suffix, TypeId result)
 {
-    if (!step.catch && step.cleanup->finally != NO_GLOBAL)
-        return step.cleanup->finally;
-    if (step.catch && outliner->map->classes.is_seh)
-        return ehc_block_label(outliner->parent, step.catch->start);
-    const uint32_t owner_id = owner ? (uint32_t)owner->function->global : 0;
-    uint32_t *function =
-        step.catch ? ehc_map_slot(&outliner->catches, pair_key(owner_id, step.catch->number))
-                   : ehc_map_slot(&outliner->cleanups, step.cleanup->identity);
-    if (*function == NO_GLOBAL)
-        *function = (uint32_t)add_handler(outliner, step, owner);
-    return (GlobalId)*function;
+    if (++outliner->function_count > MOST_HANDLERS)
+        refuse_size(outliner->parent, "one function may have 100,000 handlers");
+    return ehc_add_helper(outliner->parent, suffix, result);
+}
+
+/* Keys of different lengths stand for different kinds of thing. */
+GlobalId *ehc_made_for(Outliner *outliner, const uint32_t *key, size_t key_size)
+{
+    uint32_t number;
+    return ehc_intern_item(&outliner->globals, key, key_size, sizeof(GlobalId), &number);
+}
+
+static Handler *add_handler(Outliner *outliner, const Entry *entry, Handler *owner,
+                            Function *function)
+{
+    Arena *scratch = scratch_of(function);
+    Handler *handler = NEW(scratch, Handler);
+    *handler = (Handler){.outliner = outliner,
+                         .body = entry->step->body,
+                         .entry = entry,
+                         .owner = owner,
+                         .function = function,
+                         .pads.arena = scratch};
+    PUSH(scratch, &outliner->handlers, handler);
+    return handler;
+}
+
+/* Equal cleanups are one function, unless they have a place on a route. */
+static GlobalId cleanup_for(Outliner *outliner, const Entry *entry)
+{
+    const Step *step = entry->step;
+    if (step->finally != NO_GLOBAL && !entry->is_routed)
+        return step->finally;
+    const uint32_t key[] = {(uint32_t)step->identity, entry->is_routed ? step->number : 0,
+                            entry->is_guarded};
+    GlobalId *made = ehc_made_for(outliner, key, sizeof key);
+    if (*made == NO_GLOBAL) {
+        Function *function = ehc_add_handler_function(outliner, "cleanup", TYPE_VOID);
+        *made = add_handler(outliner, entry, NULL, function)->function->global;
+    }
+    return *made;
+}
+
+/* An __except block is not outlined. Code on the way to it is copied within the parent. */
+static GlobalId add_except(Outliner *outliner, const Entry *entry)
+{
+    Function *parent = outliner->parent;
+    const BlockId start = entry->step->body->start;
+    if (!entry->is_guarded && !has_class(&outliner->plan->classes, start, BLOCK_IS_EXCEPTIONAL))
+        return ehc_block_label(parent, start);
+    Handler *handler = add_handler(outliner, entry, outliner->root, parent);
+    handler->start = ehc_add_block(parent, ehc_intern(&parent->module->names, text_of("except")));
+    return ehc_block_label(parent, handler->start);
+}
+
+/* A catch is outlined once for each function that it can go on in, and each thing that can follow
+ * its try. */
+static GlobalId catch_for(Handler *owner, const Entry *entry)
+{
+    Outliner *outliner = owner->outliner;
+    const Body *body = entry->step->body;
+    const bool is_except = body->kind == BODY_EXCEPT;
+    const uint32_t key[] = {(uint32_t)owner->function->global, body->number,
+                            is_except ? 0 : number_of_entry(entry->outside), entry->is_routed,
+                            entry->is_guarded ? entry->step->number : 0};
+    GlobalId *made = ehc_made_for(outliner, key, sizeof key);
+    if (*made == NO_GLOBAL && is_except) {
+        *made = add_except(outliner, entry);
+    } else if (*made == NO_GLOBAL) {
+        Function *function = ehc_add_handler_function(outliner, "catch", TYPE_POINTER);
+        *made = add_handler(outliner, entry, owner, function)->function->global;
+    }
+    return *made;
 }
 
 static GlobalId add_link(const Function *parent, uint32_t length, GlobalId cleanup, GlobalId rest)
@@ -74,146 +131,189 @@ static GlobalId add_link(const Function *parent, uint32_t length, GlobalId clean
     return id;
 }
 
-/* Adds links only up to the first cleanup of the run that has one. */
-static GlobalId chain_for(Outliner *outliner, const Cleanup *first)
+static GlobalId *link_of(Outliner *outliner, const Entry *entry)
 {
-    VECTOR(const Cleanup *) unlinked = {0};
-    for (; first && !ehc_map_get(&outliner->links, first->start); first = first->run.following)
-        PUSH(outliner->links.arena, &unlinked, first);
-    GlobalId chain = first ? (GlobalId)ehc_map_get(&outliner->links, first->start) : NO_GLOBAL;
+    return ehc_made_for(outliner, &entry->number, sizeof entry->number);
+}
+
+/* Adds links only up to the first cleanup of the run that has one. */
+static GlobalId chain_for(Outliner *outliner, const Entry *first)
+{
+    VECTOR(const Entry *) unlinked = {0};
+    const Entry *end = first->after_run;
+    for (; first != end && *link_of(outliner, first) == NO_GLOBAL; first = first->rest)
+        PUSH(scratch_of(outliner->parent), &unlinked, first);
+    GlobalId chain = first != end ? *link_of(outliner, first) : NO_GLOBAL;
     while (unlinked.count > 0) {
-        const Cleanup *cleanup = POP(&unlinked);
-        const GlobalId handler = handler_for(outliner, (Step){.cleanup = cleanup}, NULL);
-        chain = add_link(outliner->parent, cleanup->run.length, handler, chain);
-        *ehc_map_slot(&outliner->links, cleanup->start) = (uint32_t)chain;
+        const Entry *entry = POP(&unlinked);
+        chain = add_link(outliner->parent, entry->run_length, cleanup_for(outliner, entry), chain);
+        *link_of(outliner, entry) = chain;
     }
     return chain;
 }
 
-static void push_action(const Builder *builder, Outliner *outliner, Step step, const Handler *owner,
-                        ValueList *arguments)
+static void list_cleanup(Listing *listing, ActionKind kind, GlobalId handler)
 {
-    Function *function = builder->function;
+    Function *function = listing->function;
+    PUSH(scratch_of(function), &listing->arguments, ehc_integer(function, TYPE_I32, kind));
+    PUSH(scratch_of(function), &listing->arguments, ehc_address(function, handler, 0));
+}
+
+void ehc_list_catch(Listing *listing, GlobalId selector, int32_t object, GlobalId handler)
+{
+    Function *function = listing->function;
     Arena *scratch = scratch_of(function);
-    const ActionKind kind = step.catch ? ACTION_CATCH : step.is_run ? ACTION_CHAIN : ACTION_CLEANUP;
-    PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, kind));
-    if (step.catch) {
-        const CatchBody *body = step.catch;
-        const int64_t object = body->object
-                                   ? (int64_t)ehc_escape_index(&outliner->escapes, body->object)
-                                   : NO_CATCH_OBJECT;
-        PUSH(scratch, arguments, address_or_null(function, body->selector));
-        PUSH(scratch, arguments, ehc_integer(function, TYPE_I32, object));
+    PUSH(scratch, &listing->arguments, ehc_integer(function, TYPE_I32, ACTION_CATCH));
+    PUSH(scratch, &listing->arguments, address_or_null(function, selector));
+    PUSH(scratch, &listing->arguments, ehc_integer(function, TYPE_I32, object));
+    PUSH(scratch, &listing->arguments, ehc_address(function, handler, 0));
+}
+
+/* Those of the parent's own pads are left to replace-pads. */
+static void list_continuations(Listing *listing, Handler *owner, const Body *body)
+{
+    Arena *scratch = scratch_of(listing->function);
+    if (owner->function != listing->function || owner == owner->outliner->root)
+        return;
+    FOR_EACH (const BlockId, block, &body->continuations)
+        PUSH(scratch, &listing->continuations, ehc_continuation_in(owner, *block));
+    if (body->returns)
+        PUSH(scratch, &listing->continuations, ehc_return_block_in(owner));
+}
+
+static void list_catch_entry(Listing *listing, Handler *owner, const Entry *entry)
+{
+    Outliner *outliner = owner->outliner;
+    const Body *body = entry->step->body;
+    const bool has_guarded_filter = entry->is_guarded && body->kind == BODY_EXCEPT;
+    const ValueId slot = entry->is_guarded ? NO_VALUE : ehc_early_object(outliner->slot_uses, body);
+    const int32_t object =
+        slot ? (int32_t)ehc_escape_index(&outliner->escapes, slot) : NO_CATCH_OBJECT;
+    const GlobalId selector =
+        has_guarded_filter ? ehc_guarded_filter(outliner, entry->step) : body->selector;
+    ehc_list_catch(listing, selector, object, catch_for(owner, entry));
+    list_continuations(listing, owner, body);
+}
+
+static void list_entry(Listing *listing, Handler *owner, const Entry *entry)
+{
+    Outliner *outliner = owner->outliner;
+    const Step *step = entry->step;
+    if (entry->kind == ENTRY_START_ROUTE) {
+        list_cleanup(listing, ACTION_CLEANUP, ehc_route_setter(outliner, NULL, step));
+    } else if (entry->kind == ENTRY_PASS_CATCH) {
+        list_cleanup(listing, ACTION_CLEANUP, ehc_route_setter(outliner, step, step->rest));
+    } else if (step->kind == STEP_CATCH) {
+        list_catch_entry(listing, owner, entry);
+    } else if (step->kind == STEP_CLEANUP) {
+        if (step->body->reads_code)
+            ehc_list_code_recorder(listing, outliner);
+        list_cleanup(listing, ACTION_CLEANUP, cleanup_for(outliner, entry));
+    } else if (step->kind == STEP_TERMINATE) {
+        ehc_list_terminate(listing, owner);
+    } else if (step->outside && owner->entry->is_routed) {
+        list_cleanup(listing, ACTION_CLEANUP,
+                     ehc_route_setter(outliner, entry->is_guarded ? step : NULL, step->outside));
     }
-    const GlobalId handler =
-        step.is_run ? chain_for(outliner, step.cleanup) : handler_for(outliner, step, owner);
-    PUSH(scratch, arguments, ehc_address(function, handler, 0));
 }
 
-static void add_continuations(Arena *scratch, StepList steps, BlockList *continuations)
+static const Entry *next_listed(const Entry *entry)
 {
-    Map seen = {.arena = scratch};
-    FOR_EACH (const Step, step, &steps)
-        for (uint32_t i = 0; step->catch && i < step->catch->continuations.count; i++)
-            if (add_key(&seen, step->catch->continuations.items[i]))
-                PUSH(scratch, continuations, step->catch->continuations.items[i]);
+    return entry->run_length > LONGEST_LISTED_RUN ? entry->after_run : entry->rest;
 }
 
-/* The list has the pad's own actions, then those of each catch further out, then the parent's. */
-ValueId ehc_emit_actions(const Builder *builder, Outliner *outliner, const Handler *within,
-                         BlockId pad, BlockList *continuations)
+static void count_entries(Outliner *outliner, const Entry *entry)
 {
-    ValueList arguments = {0};
-    StepList steps = outliner->map->of_pad[pad];
-    for (const Handler *owner = within;; owner = owner->owner) {
-        const SplitActions split =
-            ehc_split_actions(outliner->map, steps, owner ? owner->step.catch : NULL);
-        FOR_EACH (const Step, step, &split.own)
-            if (step->catch || step->cleanup)
-                push_action(builder, outliner, *step, owner, &arguments);
-        if (owner == within)
-            add_continuations(scratch_of(outliner->parent), split.own, continuations);
-        if (!owner || split.is_open)
-            break;
-        steps = owner->step.catch->outer;
+    for (; entry; entry = next_listed(entry))
+        if (++outliner->entry_count > MOST_ENTRIES)
+            refuse_size(outliner->parent,
+                        "the lists of actions in one function may have 4,000,000 entries in all");
+}
+
+/* Says whether an exception may get past them all. */
+static bool list_level(Listing *listing, Handler *owner, const Entry *entry)
+{
+    Outliner *outliner = owner->outliner;
+    bool goes_on = true;
+    if (listing->function != outliner->parent)
+        count_entries(outliner, entry);
+    for (; entry; entry = next_listed(entry)) {
+        const bool is_chain = entry->run_length > LONGEST_LISTED_RUN;
+        if (is_chain)
+            list_cleanup(listing, ACTION_CHAIN, chain_for(outliner, entry));
+        else
+            list_entry(listing, owner, entry);
+        goes_on = is_chain || entry->is_guarded || entry->step->kind == STEP_LEAVE;
     }
-    return ehc_emit_variadic_intrinsic(builder, "llvm.eh.actions", TYPE_POINTER, &arguments);
+    return goes_on;
 }
 
-static void fill_in(Handler *handler)
+void ehc_list_entries(Listing *listing, Handler *handler, const Entry *entries)
 {
-    const Function *parent = handler->outliner->parent;
-    Function *function = handler->function;
-    NameTable *names = &function->module->names;
-    const BlockId start =
-        handler->step.catch ? handler->step.catch->start : handler->step.cleanup->start;
-    Cloner *cloner = handler->cloner = NEW(scratch_of(parent), Cloner);
-    *cloner = ehc_start_cloning(function, parent,
-                                handler->step.catch ? &ehc_catch_director : &ehc_cleanup_director,
-                                handler);
-    if (function->argument_count > 0)
-        value_at(function, FIRST_ARGUMENT + 1)->name = ehc_intern(names, text_of("parent.frame"));
-    cloner->builder.block = ehc_add_block(function, ehc_intern(names, text_of("entry")));
-    cloner->builder.location = value_at(parent, block_at(parent, start)->first)->location;
-    ehc_emit_jump(&cloner->builder, ehc_clone_edge(cloner, start));
-    ehc_finish_cloning(cloner);
+    while (list_level(listing, handler, entries) && handler->body->kind == BODY_CATCH &&
+           (handler->body->exits.count > 0 || handler->entry->is_guarded)) {
+        entries = handler->entry->outside;
+        handler = handler->owner;
+    }
 }
 
-typedef struct {
-    ValueId pad;
-    ValueId actions; /* the call, not yet linked in: a pad's code may be the start of a handler */
-} KeptPad;
+static const Entry *entries_in_parent(Plan *plan, BlockId pad)
+{
+    return ehc_lay_out(plan, ehc_steps_of_pad(plan, &plan->root->levels[false], pad));
+}
 
-typedef VECTOR(KeptPad) KeptPadList;
-
-/* The parent keeps the pads that its normal code, continuations included, unwinds to. */
-static KeptPadList list_parents_pads(Outliner *outliner)
+/* The call is not linked in yet, since a pad's code may be the start of a handler. */
+static ValueId list_pad_of_parent(Outliner *outliner, BlockId pad)
 {
     Function *parent = outliner->parent;
-    Arena *scratch = scratch_of(parent);
-    bool *is_seen = NEW_ARRAY(scratch, bool, parent->blocks.count);
-    BlockList pending = {0};
-    KeptPadList kept_pads = {0};
-    PUSH(scratch, &pending, ENTRY_BLOCK);
-    for (uint32_t i = 0; i < pending.count; i++) {
-        const BlockId block = pending.items[i];
-        const ValueId pad = ehc_pad_of(parent, block);
-        const BlockSpan successors = successors_of(parent, block);
-        if (is_seen[block])
-            continue;
-        is_seen[block] = true;
-        if (pad == NO_VALUE) {
-            FOR_EACH (const BlockId, next, &successors)
-                PUSH(scratch, &pending, *next);
-            continue;
-        }
-        const Builder after = ehc_builder_before(parent, value_at(parent, pad)->next);
-        const ValueId call = ehc_emit_actions(&after, outliner, NULL, block, &pending);
-        ehc_remove(parent, call);
-        PUSH(scratch, &kept_pads, (KeptPad){pad, call});
-    }
-    return kept_pads;
+    Listing listing = {.function = parent};
+    ehc_list_entries(&listing, outliner->root, entries_in_parent(outliner->plan, pad));
+    const Value *landing = value_at(parent, ehc_pad_of(parent, pad));
+    const Builder after = {parent, pad, landing->next, landing->location};
+    const ValueId call =
+        ehc_emit_variadic_intrinsic(&after, "llvm.eh.actions", TYPE_POINTER, &listing.arguments);
+    ehc_remove(parent, call);
+    return call;
 }
 
+static void outline(Function *function, Plan *plan)
+{
+    Arena *scratch = scratch_of(function);
+    Handler root = {.body = plan->root, .function = function};
+    Outliner outliner = {.parent = function,
+                         .plan = plan,
+                         .slot_uses = ehc_find_slot_uses(&plan->classes),
+                         .escapes = ehc_read_escapes(function),
+                         .root = &root,
+                         .globals.numbers.arena = scratch,
+                         .filters.numbers.arena = scratch};
+    root.outliner = &outliner;
+    FOR_EACH (const BlockId, pad, &plan->pads) /* before any memory is spent on them */
+        count_entries(&outliner, entries_in_parent(plan, *pad));
+    ValueId *calls = NEW_ARRAY(scratch, ValueId, plan->pads.count);
+    for (uint32_t i = 0; i < plan->pads.count; i++)
+        calls[i] = list_pad_of_parent(&outliner, plan->pads.items[i]);
+    for (uint32_t i = 0; i < outliner.handlers.count; i++)
+        ehc_fill_handler(outliner.handlers.items[i]);
+    ehc_finish_routes(&outliner);
+    for (uint32_t i = 0; i < plan->pads.count; i++) {
+        const Value *pad = value_at(function, ehc_pad_of(function, plan->pads.items[i]));
+        ehc_insert(function, calls[i], pad->block, pad->next);
+    }
+    ehc_write_escapes(&outliner.escapes);
+}
+
+/* No edge leads to a block that has been added for a catch to go on at, until the pads have been
+ * replaced. Any pass in between would drop it, so then that is done at once. */
 bool ehc_outline_handlers(Function *function, Analyses *analyses)
 {
     const bool changed = ehc_demote_for_handlers(function, analyses);
     if (!ehc_has_pads(function) || ehc_has_action_lists(function))
         return changed;
-    const Map empty = {.arena = scratch_of(function)};
-    Outliner outliner = {.parent = function,
-                         .map = ehc_map_actions(classes_of(analyses)),
-                         .escapes = ehc_read_escapes(function),
-                         .cleanups = empty,
-                         .links = empty,
-                         .catches = empty};
-    const KeptPadList kept_pads = list_parents_pads(&outliner);
-    for (uint32_t i = 0; i < outliner.handlers.count; i++)
-        fill_in(outliner.handlers.items[i]);
-    FOR_EACH (const KeptPad, kept, &kept_pads) {
-        const Value *pad = value_at(function, kept->pad);
-        ehc_insert(function, kept->actions, pad->block, pad->next);
-    }
-    ehc_write_escapes(&outliner.escapes);
+    const uint32_t block_count = function->blocks.count;
+    Plan *plan = ehc_plan_actions(classes_of(analyses));
+    outline(function, plan);
+    if (function->blocks.count != block_count || plan->pads.count == 0)
+        ehc_drop_outlined_code(function, analyses, &plan->classes.values);
     return true;
 }

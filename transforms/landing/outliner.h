@@ -1,39 +1,99 @@
-/* What outline-handlers shares with its two directors. */
+/* What the parts of outline-handlers share. */
 #ifndef EHC_TRANSFORMS_LANDING_OUTLINER_H
 #define EHC_TRANSFORMS_LANDING_OUTLINER_H
 
 #include "analysis/landing/action_lists.h"
-#include "analysis/landing/actions.h"
+#include "analysis/landing/plan.h"
 #include "transforms/clone.h"
 #include "transforms/parent_frame.h"
 
 typedef struct Handler Handler;
 
+/* An SEH filter that is asked only on some routes. It is written last, when all are known. */
+typedef struct {
+    Function *function;
+    GlobalId filter;
+    VECTOR(uint32_t) routes;
+} GuardedFilter;
+
 typedef struct {
     Function *parent;
-    ActionMap *map;
+    Plan *plan;
+    const SlotUses *slot_uses;
     Escapes escapes;
+    Handler *root;
     VECTOR(Handler *) handlers; /* in the order they are filled in: an owner before what it owns */
-    Map cleanups;               /* identity -> function */
-    Map links;                  /* start of a cleanup -> the chain of its run */
-    Map catches;                /* owner and catch -> function */
+    Interned globals;           /* what has been made already, by what it stands for */
+    uint32_t function_count;
+    uint64_t entry_count, instruction_count;
+
+    /* Slots of the parent, made when first needed. */
+    ValueId route, result, code;
+    GlobalId recorder;         /* the filter that fills `code` */
+    BlockId never;             /* its __except block */
+    Interned filters;          /* GuardedFilter, by step */
+    StepList routes_of_throws; /* where exceptions from SEH cleanups go */
 } Outliner;
 
+/* The code of a body, in a function of its own or in the parent. */
 struct Handler {
     Outliner *outliner;
-    Step step;
-    const Handler *owner; /* the catch that its try is written in, or null for the parent */
+    Body *body;
+    const Entry *entry;
+    Handler *owner; /* that its try is written in */
     Function *function;
     Cloner *cloner;
-    ValueId frame; /* the parent's */
+    BlockId start;
+    ValueId frame;        /* the parent's */
+    ValueId route;        /* the address of the parent's */
+    BlockId return_block; /* at which its catches go on to return from the parent */
+    Map pads;             /* entry -> the block of the pad that lists it */
 };
 
-/* Calls llvm.eh.actions with the actions of one of the parent's pads, as seen from inside a catch
- * or, for null, from the parent. Adds the places where control can go on in that function. */
-ValueId ehc_emit_actions(const Builder *builder, Outliner *outliner, const Handler *within,
-                         BlockId pad, BlockList *continuations);
+/* The arguments of llvm.eh.actions, and the blocks at which its catches go on. */
+typedef struct {
+    Function *function;
+    ValueList arguments;
+    BlockList continuations;
+} Listing;
 
-extern const Director ehc_catch_director;
-extern const Director ehc_cleanup_director;
+/* outline_handlers.c */
+Function *ehc_add_handler_function(Outliner *outliner, const char *suffix, TypeId result);
+void ehc_list_catch(Listing *listing, GlobalId selector, int32_t object, GlobalId handler);
+
+/* Lists entries of a handler's level, and then all that follows them outside that handler. */
+void ehc_list_entries(Listing *listing, Handler *handler, const Entry *entries);
+
+/* The memory of something that is made once for a key: NO_GLOBAL until it is. */
+GlobalId *ehc_made_for(Outliner *outliner, const uint32_t *key, size_t key_size);
+
+/* directors.c */
+void ehc_fill_handler(Handler *handler);
+BlockId ehc_continuation_in(Handler *handler, BlockId block);
+BlockId ehc_return_block_in(Handler *handler);
+
+/* A handler for a function that has no block yet. Its builder stands in the one after the entry. */
+Handler ehc_start_helper(Outliner *outliner, Function *function, Builder *builder);
+
+/* The address of a static alloca of the parent, as a handler sees it. */
+ValueId ehc_reach_local(Handler *handler, ValueId local);
+
+/* routes.c */
+void ehc_set_route(Handler *handler, const Builder *builder, const Step *route);
+void ehc_set_route_of_throw(Handler *handler, const Builder *builder, Step *route);
+
+/* Moves the builder on to where the route is at `step`, and returns the block for where not. */
+BlockId ehc_test_route(Handler *handler, Builder *builder, const Step *step);
+
+/* A cleanup that sets the route. With a guard, it does so only if the route is there. */
+GlobalId ehc_route_setter(Outliner *outliner, const Step *guard, const Step *route);
+GlobalId ehc_guarded_filter(Outliner *outliner, const Step *step);
+void ehc_finish_routes(Outliner *outliner);
+
+/* runtime_calls.c: what a handler asks of the runtime that the IR does not spell out. */
+ValueId ehc_emit_rethrow(const Builder *builder);
+void ehc_list_terminate(Listing *listing, Handler *handler);
+void ehc_list_code_recorder(Listing *listing, Outliner *outliner);
+ValueId ehc_code_slot(Outliner *outliner);
 
 #endif

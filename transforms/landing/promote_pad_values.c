@@ -52,7 +52,8 @@ bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_PROMOTED)
         return false;
-    bool changed = ehc_remove_unreachable(function, analyses);
+    bool changed = ehc_end_catches(function, analyses);
+    changed |= ehc_remove_unreachable(function, analyses);
     while (promote_holders(function, analyses))
         changed = true;
     analyses->landing_stage = LANDING_PROMOTED;

@@ -9,6 +9,7 @@
 #include "analysis/rejection.h"
 #include "ir/builder.h"
 #include "transforms/landing/landing.h"
+#include "transforms/parent_frame.h"
 #include "transforms/simplify.h"
 
 static void add_label(const Function *function, GlobalId id, Map *seen, BlockList *blocks)
@@ -52,40 +53,77 @@ static void replace_body(Function *function, ValueId call)
     ehc_emit(&end, OP_INDIRECTBR, TYPE_VOID, &call, 1, continuations.items, continuations.count);
 }
 
-/* What came from the pads has no meaning any more, and nothing that is left may need it. */
-static void drop_pad_values(Function *function, const PadValues *values, ValueId id)
+ValueId ehc_known_pad_value(Function *into, const PadValues *values, ValueId id, GlobalId selector)
 {
-    const Value *value = value_at(function, id);
-    const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
-    if (pad_kind(values, id) != PAD_UNRELATED) {
-        if (value->opcode != OP_LANDINGPAD)
-            ehc_remove(function, id);
-        return;
+    const Value value = *value_at(values->function, id);
+    switch (pad_kind(values, id)) {
+    case PAD_TEST:
+        return ehc_integer(into, TYPE_I1, ehc_test_outcome(values, id, selector));
+    case PAD_SELECTOR:
+        return ehc_integer(into, TYPE_I32, type_id_of(selector));
+    case PAD_TYPE_ID:
+        return ehc_integer(
+            into, TYPE_I32,
+            type_id_of(ehc_global_of(values->function, value.operands[CALL_ARGUMENTS])));
+    default:
+        return ehc_undef(into, value.type);
     }
-    if (intrinsic == INTRINSIC_BEGIN_CATCH || intrinsic == INTRINSIC_END_CATCH ||
-        value->opcode == OP_RESUME)
-        ehc_reject(function, id,
-                   "Microsoft's tables cannot express this: it belongs to a handler, but normal "
-                   "code reaches it");
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (pad_kind(values, value->operands[i]) != PAD_UNRELATED)
-            ehc_reject(function, id,
-                       "Microsoft's tables cannot express this: normal code is given neither the "
-                       "exception nor the selector");
+}
+
+void ehc_emit_trap(const Builder *builder)
+{
+    ehc_emit_intrinsic(builder, "llvm.trap", TYPE_VOID, NULL, 0);
+    ehc_emit(builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
+}
+
+/* Normal code may share a block with a handler, but has no exception to catch or to resume. */
+static bool trap_handler_code(Function *function, BlockId block)
+{
+    const Block *ends = block_at(function, block);
+    const ValueId id = begins_catch(function, block) ? ends->first : ends->last;
+    if (!begins_catch(function, block) && opcode_of(function, id) != OP_RESUME)
+        return false;
+    const Builder end = {function, block, NO_VALUE, value_at(function, id)->location};
+    ehc_cut_at(function, id);
+    ehc_remove(function, block_at(function, block)->last);
+    ehc_emit_trap(&end);
+    return true;
+}
+
+static void drop_pad_values(Function *function, const PadValues *values)
+{
+    ValueId *replacements = NEW_ARRAY(scratch_of(function), ValueId, values->count);
+    for (ValueId id = NO_VALUE; id < values->count; id++) {
+        if (value_at(function, id)->block == NO_BLOCK || pad_kind(values, id) == PAD_UNRELATED)
+            continue;
+        replacements[id] = ehc_known_pad_value(function, values, id, NO_MATCH);
+        if (opcode_of(function, id) != OP_LANDINGPAD)
+            ehc_remove(function, id);
+    }
+    ehc_replace_uses(function, replacements, values->count);
+}
+
+void ehc_drop_outlined_code(Function *function, Analyses *analyses, const PadValues *values)
+{
+    drop_pad_values(function, values);
+    FOR_EACH_BLOCK (block, function)
+        if (ehc_actions_call(function, block) != NO_VALUE)
+            replace_body(function, ehc_actions_call(function, block));
+    forget_analyses(analyses);
+    const Cfg *cfg = ehc_cfg_of(analyses);
+    FOR_EACH (const BlockId, block, &cfg->order)
+        if (trap_handler_code(function, *block))
+            forget_analyses(analyses);
+    ehc_remove_unreachable(function, analyses);
+    function->form = ehc_has_pads(function) ? EH_ACTIONS : EH_FUNCLETS;
 }
 
 bool ehc_replace_pads(Function *function, Analyses *analyses)
 {
     ehc_outline_handlers(function, analyses);
-    const PadValues values = ehc_find_pad_values(ehc_cfg_of(analyses));
-    FOR_EACH_BLOCK (block, function)
-        if (ehc_actions_call(function, block) != NO_VALUE)
-            replace_body(function, ehc_actions_call(function, block));
-    forget_analyses(analyses);
-    ehc_remove_unreachable(function, analyses);
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (id, function, block)
-            drop_pad_values(function, &values, id);
-    function->form = ehc_has_pads(function) ? EH_ACTIONS : EH_FUNCLETS;
+    if (function->form == EH_LANDING_PADS) {
+        const PadValues values = ehc_find_pad_values(ehc_cfg_of(analyses));
+        ehc_drop_outlined_code(function, analyses, &values);
+    }
     return true;
 }

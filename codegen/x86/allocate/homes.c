@@ -46,7 +46,10 @@ void ehc_give_homes(Allocator *allocator)
                  store_instruction(result->size, in_slot(result->home), instruction->result));
         if (instruction->opcode != X_BEGIN && instruction->opcode != X_RESUME)
             continue;
-        for (uint32_t i = first[label_of(instruction - 1)]; i != 0; i = next[i - 1]) {
+        const Label block = label_of(instruction - 1);
+        if (instruction[1].opcode == X_STATE) /* an __except block's address must be in its scope */
+            PUSH(arena, &code, *++instruction);
+        for (uint32_t i = first[block]; i != 0; i = next[i - 1]) {
             const Register reg = allocator->reloads.items[i - 1].reg;
             PUSH(arena, &code,
                  load_instruction(X_MOV, virtuals[reg].size, reg, in_slot(virtuals[reg].home)));

@@ -216,85 +216,11 @@ other: %u = cleanuppad within none []
   unreachable
 }
 
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr null] ; error: takes a type descriptor, adjectives and an object
-  unreachable
-}
-
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr %g, i32 0, ptr null] ; error: must be a variable or null
-  unreachable
-}
-
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr null, i64 0, ptr null] ; error: must be an i32 constant
-  unreachable
-}
-
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr null, i32 0, ptr %g] ; error: must be an alloca or null
-  unreachable
-}
-
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %drop
-done: ret void
-drop: %c = cleanuppad within none []
-  %object = alloca i32
-  cleanupret from %c unwind label %pad
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr null, i32 0, ptr %object] ; error: a fixed place in the frame
-  unreachable
-}
-
-declare i32 @__C_specific_handler(...)
-define void @f(ptr %g) personality ptr @__C_specific_handler {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [ptr %g] ; error: a filter function or null
-  unreachable
-}
-
-declare i32 @__C_specific_handler(...)
-define void @f(ptr %g) personality ptr @__C_specific_handler {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %s = catchswitch within none [label %catch] unwind to caller
-catch: %t = catchpad within %s [] ; error: takes one argument
-  unreachable
-}
-
 declare i32 @foreign(...)
 define void @f(ptr %g) personality ptr @foreign {
 entry: invoke void %g() to label %done unwind label %pad
 done: ret void
 pad: %s = catchswitch within none [label %catch] unwind to caller
 catch: %t = catchpad within %s [token none] ; error: a type with a size
-  unreachable
-}
-
-declare i32 @__CxxFrameHandler3(...)
-define void @f(ptr %g) personality ptr @__CxxFrameHandler3 {
-entry: invoke void %g() to label %done unwind label %pad
-done: ret void
-pad: %t = cleanuppad within none [i32 1] ; error: takes no arguments
   unreachable
 }

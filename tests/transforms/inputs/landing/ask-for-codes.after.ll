@@ -3,7 +3,11 @@ entry:
   invoke void @raise(i32 %kind) to label %done unwind label %pad
 pad:
   %p = landingpad { ptr, i32 } catch ptr @filter
-  br label %landed
+  %p.exception = extractvalue { ptr, i32 } %p, 0
+  %p.selector = extractvalue { ptr, i32 } %p, 1
+  %id.1 = call i32 @llvm.eh.typeid.for.p0(ptr @filter)
+  %is.1 = icmp eq i32 %p.selector, %id.1
+  br label %test
 except:
   %0 = call i32 @llvm.eh.exceptioncode()
   %1 = inttoptr i32 %0 to ptr
@@ -13,12 +17,6 @@ pass:
   resume { ptr, i32 } %p
 done:
   ret i32 0
-landed:
-  %p.exception = extractvalue { ptr, i32 } %p, 0
-  %p.selector = extractvalue { ptr, i32 } %p, 1
-  %id.1 = call i32 @llvm.eh.typeid.for.p0(ptr @filter)
-  %is.1 = icmp eq i32 %p.selector, %id.1
-  br label %test
 test:
   br i1 %is.1, label %except, label %pass
 }

@@ -1,0 +1,270 @@
+/* Finding the code of a handler: all that can run from its start, given its selector.
+ *
+ * A catch takes in the tries inside it, and the code at which their catches go on. What is left of
+ * their lists when an exception leaves the catch are its *exits*.
+ *
+ *   try { f(); } catch (A) { X x; g(); h(); }        in a scope with ~Y; h is a plain call
+ *
+ *   pad of g:   ~X, leave, ~Y           the exit ~Y
+ *   h:          leave                   the exit straight to the caller */
+#include "analysis/landing/plan.h"
+
+enum { DEEPEST_CATCH = 256, DEEPEST_RECURSION = 1024, MOST_BLOCKS = 4000000 };
+
+const char ehc_rule_against_cycles[] =
+    "an exception that leaves a handler cannot come to that handler again; end the catch, and try "
+    "again in a loop";
+
+static void add_block(Plan *plan, Body *body, BlockList *list, BlockId block)
+{
+    const uint32_t which = 2 * body->number + (list == &body->blocks);
+    if (add_key(&plan->members, pair_key(which, (uint32_t)block)))
+        PUSH(plan->arena, list, block);
+}
+
+static void add_exit(Plan *plan, Body *body, Step *steps)
+{
+    if (add_key(&plan->exits, pair_key(body->number, steps->number)))
+        PUSH(plan->arena, &body->exits, steps);
+}
+
+/* Every block has one depth, so that tells whether the catch has begun. */
+Level *ehc_level_in(const Plan *plan, Body *body, BlockId block)
+{
+    const Classes *classes = &plan->classes;
+    if (body->kind != BODY_CATCH)
+        return &body->levels[body->kind == BODY_CLEANUP];
+    return &body->levels[classes->depths[block] == classes->depths[body->start] &&
+                         !begins_catch(classes->function, block)];
+}
+
+bool ehc_may_begin(const Plan *plan, const Body *body, BlockId block)
+{
+    return body->kind == BODY_CATCH &&
+           plan->classes.depths[block] == plan->classes.depths[body->start];
+}
+
+static void note_return(const Plan *plan, Body *body, BlockId block)
+{
+    if (body->kind == BODY_CLEANUP)
+        refuse(plan, block,
+               "a cleanup cannot return, since the runtime goes on unwinding after it; give its "
+               "pad the clause `catch ptr null`");
+    body->returns = true;
+    body->may_not_begin = true;
+}
+
+/* Takes in what the runtime may do for an exception that is thrown in the body. */
+static void use_steps(Plan *plan, Body *body, Step *steps)
+{
+    for (Entry *entry = ehc_lay_out(plan, steps); entry && !entry->is_seen; entry = entry->rest) {
+        const Step *step = entry->step;
+        entry->is_seen = true;
+        if (entry->kind != ENTRY_STEP)
+            continue;
+        if (step->kind == STEP_LEAVE && step->outside)
+            add_exit(plan, body, step->outside);
+        if (step->kind != STEP_CATCH)
+            continue;
+        if (step->body->returns)
+            note_return(plan, body, step->body->start);
+        FOR_EACH (const BlockId, block, &step->body->continuations)
+            add_block(plan, body, &body->blocks, *block);
+    }
+}
+
+/* An __except block ends the __finally that its exception came from, so it cannot go on in it. */
+static void check_no_way_back(const Plan *plan, const Step *steps, BlockId block)
+{
+    for (; steps && steps->has_catch; steps = steps->rest) {
+        bool comes_back = steps->kind == STEP_CATCH && steps->body->resumes;
+        FOR_EACH (const BlockId, next, &steps->body->continuations)
+            comes_back |= (plan->classes.outlook[*next] & AHEAD_RESUME) &&
+                          ehc_pad_of(plan->classes.function, *next) == NO_VALUE;
+        if (comes_back)
+            refuse(plan, block,
+                   "a __finally has no table, so an SEH cleanup cannot hold a try; move the try "
+                   "into a function of its own");
+    }
+}
+
+/* Under SEH the steps are the owner's: an exception from a cleanup takes the place of the first. */
+Step *ehc_steps_of_call(Plan *plan, Body *body, ValueId call)
+{
+    const Classes *classes = &plan->classes;
+    const Value *value = value_at(classes->function, call);
+    const bool is_invoke = value->opcode == OP_INVOKE;
+    const BlockId pad = is_invoke ? targets_of(value)[1] : NO_BLOCK;
+    Level *level = ehc_level_in(plan, body, value->block);
+    if (is_invoke && !level->is_unwinding)
+        return ehc_steps_of_pad(plan, level, pad);
+    if (!may_throw(classes->function, value))
+        return NULL;
+    if (classes->is_seh)
+        return is_invoke ? ehc_steps_of_pad(plan, body->owner, pad)
+                         : ehc_steps_to_caller(plan, body->owner);
+    if (is_invoke && ehc_tries_in_cleanup(classes, value->block))
+        return ehc_steps_of_pad(plan, level, pad);
+    return body->kind == BODY_CLEANUP ? NULL : ehc_steps_to_caller(plan, level);
+}
+
+static void explore_instructions(Plan *plan, Body *body, BlockId block)
+{
+    const Function *function = plan->classes.function;
+    body->reads_selector |= ehc_reads_selector(&plan->classes, block);
+    FOR_EACH_INSTRUCTION (id, function, block) {
+        body->reads_code |= calls_intrinsic(function, id, INTRINSIC_EXCEPTION_CODE);
+        Step *steps = is_call(value_at(function, id)) ? ehc_steps_of_call(plan, body, id) : NULL;
+        if (steps && plan->classes.is_seh) {
+            check_no_way_back(plan, steps, block);
+            add_exit(plan, body, steps);
+        } else if (steps) {
+            use_steps(plan, body, steps);
+        }
+    }
+}
+
+static void add_successors(Plan *plan, Body *body, BlockId block)
+{
+    const Classes *classes = &plan->classes;
+    BlockSpan successors = normal_successors(classes->function, block);
+    BlockId side;
+    if (ends_in_test(&classes->values, block)) {
+        side = side_taken(&classes->values, block, body->selector);
+        successors = (BlockSpan){&side, 1};
+    }
+    FOR_EACH (const BlockId, next, &successors)
+        if (*next != body->stop)
+            add_block(plan, body, &body->blocks, *next);
+}
+
+/* A begincatch or a resume that has no exception to act on is an error if it is ever reached. */
+static void explore_handler_block(Plan *plan, Body *body, BlockId block)
+{
+    const Function *function = plan->classes.function;
+    if (begins_catch(function, block)) {
+        if (!ehc_may_begin(plan, body, block))
+            return;
+        PUSH(plan->arena, &body->beginnings, block);
+    }
+    explore_instructions(plan, body, block);
+    const Opcode last = (Opcode)terminator_of(function, block)->opcode;
+    const bool is_unwinding = ehc_level_in(plan, body, block)->is_unwinding;
+    body->resumes |= last == OP_RESUME;
+    if (last == OP_RET) {
+        note_return(plan, body, block);
+    } else if (last != OP_RESUME && !ends_catch(function, block)) {
+        add_successors(plan, body, block);
+    } else if (!is_unwinding) {
+        if (last != OP_RESUME)
+            add_block(plan, body, &body->continuations, successors_of(function, block).items[0]);
+    } else if (body->kind == BODY_CATCH) {
+        body->may_not_begin = true;
+        use_steps(plan, body, ehc_steps_at_end(plan, body, block));
+    } else if (body->stop == NO_BLOCK) {
+        add_exit(plan, body, ehc_steps_at_end(plan, body, block));
+    }
+}
+
+/* This code runs as part of the function, which so unwinds to its pads. */
+static void explore_except_block(Plan *plan, Body *body, BlockId block)
+{
+    const Function *function = plan->classes.function;
+    const Value *last = terminator_of(function, block);
+    if (!has_class(&plan->classes, block, BLOCK_IS_EXCEPTIONAL)) {
+        add_block(plan, body, &body->continuations, block);
+        return;
+    }
+    body->resumes |= last->opcode == OP_RESUME;
+    if (last->opcode == OP_INVOKE)
+        add_block(plan, body, &body->continuations, targets_of(last)[1]);
+    add_successors(plan, body, block);
+}
+
+static void explore_function_block(Plan *plan, Body *body, BlockId block)
+{
+    const Function *function = plan->classes.function;
+    const BlockSpan successors = successors_of(function, block);
+    if (ehc_pad_of(function, block) != NO_VALUE) {
+        PUSH(plan->arena, &plan->pads, block);
+        use_steps(plan, body, ehc_steps_of_pad(plan, &body->levels[false], block));
+    } else if (!begins_catch(function, block)) {
+        FOR_EACH (const BlockId, next, &successors)
+            add_block(plan, body, &body->blocks, *next);
+    }
+}
+
+static void explore(Plan *plan, Body *body)
+{
+    const Function *function = plan->classes.function;
+    if (++plan->recursion > DEEPEST_RECURSION)
+        refuse(plan, body->start, "an exception may leave 1,024 handlers in a row, and no more");
+    add_block(plan, body, &body->blocks, body->start);
+    for (uint32_t i = 0; i < body->blocks.count; i++) {
+        const BlockId block = body->blocks.items[i];
+        if (body->kind == BODY_FUNCTION) {
+            explore_function_block(plan, body, block);
+            continue;
+        }
+        if (++plan->block_count > MOST_BLOCKS)
+            FAIL_AT(function, block_at(function, block)->first,
+                    "the handlers of one function may have 4,000,000 blocks in all");
+        if (body->kind == BODY_EXCEPT)
+            explore_except_block(plan, body, block);
+        else
+            explore_handler_block(plan, body, block);
+    }
+    plan->recursion--;
+    body->is_explored = true;
+}
+
+/* Each round of such a loop would need another funclet inside the last. */
+static void check_nesting(const Plan *plan, const Body *body)
+{
+    if (body->kind != BODY_CATCH)
+        return;
+    if (body->nesting > DEEPEST_CATCH)
+        refuse(plan, body->start, "catches cannot lie more than 256 deep");
+    for (const Level *outer = body->owner; outer; outer = outer->body->owner)
+        if (outer->body->start == body->start && outer->body->selector == body->selector)
+            refuse(plan, body->start,
+                   "a catch cannot lie inside itself; end it with llvm.eh.begincatch and "
+                   "llvm.eh.endcatch before its try is entered again");
+}
+
+Body *ehc_find_body(Plan *plan, Body wanted)
+{
+    const uint32_t key[] = {wanted.owner ? wanted.owner->number : 0, (uint32_t)wanted.start,
+                            (uint32_t)wanted.stop, (uint32_t)wanted.selector};
+    Body *body = ehc_intern_item(&plan->bodies, key, sizeof key, sizeof *body, &wanted.number);
+    if (wanted.number == 0) {
+        if (!body->is_explored)
+            refuse(plan, body->start, ehc_rule_against_cycles);
+        return body;
+    }
+    *body = wanted;
+    body->nesting = body->owner ? body->owner->body->nesting + 1 : 0;
+    for (uint32_t i = 0; i < COUNT_OF(body->levels); i++)
+        body->levels[i] = (Level){.body = body, .is_unwinding = i, .number = 2 * body->number + i};
+    check_nesting(plan, body);
+    explore(plan, body);
+    return body;
+}
+
+Plan *ehc_plan_actions(Classes classes)
+{
+    Arena *arena = scratch_of(classes.function);
+    const Map no_keys = {.arena = arena};
+    const Interned no_items = {.numbers.arena = arena};
+    Plan *plan = NEW(arena, Plan);
+    *plan = (Plan){.classes = classes,
+                   .arena = arena,
+                   .regions = NEW_ARRAY(arena, Region *, classes.function->blocks.count),
+                   .is_exposed = ehc_find_exposed(classes.function),
+                   .identities.arena = arena};
+    plan->clauses = plan->places = plan->bodies = plan->steps = plan->entries = no_items;
+    plan->clauses_of_pad = plan->members = plan->exits = plan->guarded = no_keys;
+    plan->root = ehc_find_body(
+        plan, (Body){.kind = BODY_FUNCTION, .start = ENTRY_BLOCK, .selector = NO_MATCH});
+    return plan;
+}

@@ -1,0 +1,28 @@
+; A cleanup decides whether the test is made.
+;> -> 0
+;> 1 -> 0
+;> 1 escapes
+;> 1 escapes
+define i32 @test(i32 %kind) personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @throw(i32 %kind) to label %done unwind label %pad
+pad:
+  %p = landingpad { ptr, i32 } cleanup catch ptr @int
+  %p.exception = extractvalue { ptr, i32 } %p, 0
+  %p.selector = extractvalue { ptr, i32 } %p, 1
+  %said = call i32 @say(i32 1)
+  %is.odd = trunc i32 %said to i1
+  br i1 %is.odd, label %ask, label %pass
+ask:
+  %id.1 = call i32 @llvm.eh.typeid.for.p0(ptr @int)
+  %is.1 = icmp eq i32 %p.selector, %id.1
+  br i1 %is.1, label %catch, label %pass
+catch:
+  call void @llvm.eh.begincatch(ptr %p.exception, ptr null)
+  call void @llvm.eh.endcatch()
+  br label %done
+pass:
+  resume { ptr, i32 } %p
+done:
+  ret i32 0
+}

@@ -1,0 +1,85 @@
+/* What handlers ask of the runtime where the IR only implies it: to rethrow, to end the program,
+ * and to show a __finally the exception code. */
+#include "transforms/filters.h"
+#include "transforms/landing/landing.h"
+#include "transforms/landing/outliner.h"
+
+/* A declaration that the module has already decides the convention. */
+static ValueId call_runtime(const Builder *builder, const char *name, Signature signature,
+                            const ValueId *arguments)
+{
+    Function *function = builder->function;
+    Module *module = function->module;
+    const GlobalId id =
+        ehc_declare_function(module, text_of(name), ehc_intern_signature(module, &signature));
+    const Global *callee = global_at(module, id);
+    if (callee->kind != GLOBAL_FUNCTION)
+        ehc_fail(module->context, callee->location,
+                 "a handler needs the runtime's @%s, so that must be a function", name);
+    signature.convention = signature_at(module, callee->function.signature)->convention;
+    const ValueId call = ehc_emit_call(builder, ehc_intern_signature(module, &signature),
+                                       ehc_address(function, id, 0), NO_VALUE, arguments);
+    value_at(function, call)->flags |= ATTRIBUTE_NORETURN;
+    return call;
+}
+
+ValueId ehc_emit_rethrow(const Builder *builder)
+{
+    static const Parameter parameters[] = {{.type = TYPE_POINTER}, {.type = TYPE_POINTER}};
+    const bool is_x86 = builder->function->module->target == TARGET_X86;
+    const ValueId null = ehc_zero(builder->function, TYPE_POINTER);
+    const Signature signature = {.result.type = TYPE_VOID,
+                                 .convention = is_x86 ? CONVENTION_STDCALL : CONVENTION_C,
+                                 .fixed_count = COUNT_OF(parameters),
+                                 .count = COUNT_OF(parameters),
+                                 .parameters = parameters};
+    return call_runtime(builder, "_CxxThrowException", signature, (ValueId[]){null, null});
+}
+
+/* Each handler has its own, so that its lists share no tail with those around it. */
+void ehc_list_terminate(Listing *listing, Handler *handler)
+{
+    Outliner *outliner = handler->outliner;
+    const uint32_t key[4] = {(uint32_t)handler->function->global};
+    GlobalId *made = ehc_made_for(outliner, key, sizeof key);
+    if (*made == NO_GLOBAL) {
+        Builder builder;
+        ehc_start_helper(outliner, ehc_add_handler_function(outliner, "terminate", TYPE_POINTER),
+                         &builder);
+        const ValueId call =
+            call_runtime(&builder, "__std_terminate", (Signature){.result.type = TYPE_VOID}, NULL);
+        value_at(builder.function, call)->flags |= ATTRIBUTE_NOUNWIND;
+        ehc_emit(&builder, OP_UNREACHABLE, TYPE_VOID, NULL, 0, NULL, 0);
+        *made = builder.function->global;
+    }
+    ehc_list_catch(listing, NO_GLOBAL, NO_CATCH_OBJECT, *made);
+}
+
+ValueId ehc_code_slot(Outliner *outliner)
+{
+    Function *parent = outliner->parent;
+    if (outliner->code == NO_VALUE)
+        outliner->code =
+            ehc_add_slot(parent, TYPE_I32, ehc_intern(&parent->module->names, text_of("code")));
+    return outliner->code;
+}
+
+/* Only a filter is shown the code. This one stores it and declines, so its block never runs. */
+void ehc_list_code_recorder(Listing *listing, Outliner *outliner)
+{
+    Function *parent = outliner->parent;
+    if (outliner->recorder == NO_GLOBAL) {
+        Builder builder;
+        Handler helper = ehc_start_helper(
+            outliner, ehc_add_handler_function(outliner, "filter", TYPE_I32), &builder);
+        const ValueId code = ehc_emit_code_in_filter(&builder, ehc_emit_given_frame(&builder));
+        ehc_emit_store(&builder, code, ehc_reach_local(&helper, ehc_code_slot(outliner)));
+        ehc_emit_unary(&builder, OP_RET, TYPE_VOID, ehc_zero(helper.function, TYPE_I32));
+        outliner->recorder = helper.function->global;
+        outliner->never = ehc_add_block(parent, NO_NAME);
+        ehc_emit(&(Builder){parent, outliner->never, NO_VALUE, builder.location}, OP_UNREACHABLE,
+                 TYPE_VOID, NULL, 0, NULL, 0);
+    }
+    ehc_list_catch(listing, outliner->recorder, NO_CATCH_OBJECT,
+                   ehc_block_label(parent, outliner->never));
+}
