@@ -12,7 +12,8 @@ static const struct {
     const char *reason;
 } refusals[] = {
     {"half bfloat x86_fp80 fp128 ppc_fp128",
-     "the floating-point types are float and double; use one of those"},
+     "the floating-point types are float and double; use one of those. If rustc's LTO left it in "
+     "unused code, add -O"},
     {"vscale llvm.vscale*", "x86 has no scalable vectors; give each vector a fixed length"},
     {"x86_mmx x86_amx", "ehc has neither MMX nor AMX; use vector types"},
     {"callbr naked", NO_ASSEMBLER},
