@@ -46,7 +46,7 @@ static void set_attribute(Module *module, Global *function, Text name, Text valu
 }
 
 void ehc_function_set_attribute(ehc_module *module, ehc_global function, const char *name,
-                                const char *value)
+                                const char *volatile value)
 {
     GUARDED (module)
         set_attribute(module,

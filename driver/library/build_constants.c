@@ -30,7 +30,7 @@ static ValueId in_every_lane(const ehc_builder *builder, ehc_type type, ValueId 
     return ehc_splat(builder->at.function, (TypeId)type.index, scalar);
 }
 
-ehc_value ehc_const_integer(ehc_builder *builder, ehc_type type, int64_t value)
+ehc_value ehc_const_integer(ehc_builder *builder, volatile ehc_type type, int64_t value)
 {
     RETURN_BUILT(
         builder,
