@@ -1,6 +1,7 @@
 // What a module from ehc needs around it: a small C library, which it imports from "env" by the names
 // in the IR. Pointers are offsets into the module's memory. Text is kept one byte to a character.
 import {format} from './format.mjs';
+import {mathematicalFunctions} from './mathematics.mjs';
 
 const PAGE_SIZE = 65536, SLOT_SIZE = 8, HEADER_SIZE = 16, LARGEST_BLOCK = 2 ** 30;
 
@@ -151,14 +152,6 @@ function processFunctions(memory, host) {
   };
 }
 
-const {abs, ceil, cos, exp, floor, log, pow, sin, sqrt, tan} = Math;
-const mathematics = {
-  abs, ceil, cos, exp, floor, log, pow, sin, sqrt, tan,
-  fabs: abs,
-  fmod: (a, b) => a % b,
-  fmodf: (a, b) => a % b,
-};
-
 // The program gets its name as its only argument, and an empty environment.
 function callMain(main, memory) {
   if (main.length === 0) return main();
@@ -174,7 +167,7 @@ function start(bytes, host) {
     ...outputFunctions(memory, host),
     ...stringFunctions(memory),
     ...processFunctions(memory, host),
-    ...mathematics,
+    ...mathematicalFunctions(memory),
     ...host.imports,
   };
   const missing = WebAssembly.Module.imports(module).map(({name}) => name).filter(name => !(name in env));

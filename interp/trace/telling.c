@@ -66,7 +66,7 @@ static const TableRow *find_row(Tracer *tracer, const Place *place, Row wanted)
     if (index->rows.count == 0)
         *index = index_rows(tracer, pieces[piece].tables);
     const uint32_t number = ehc_map_get(&index->numbers, key_of(wanted));
-    return number != 0 ? index->rows.items[number - 1] : NULL;
+    return number != 0 && number <= index->rows.count ? index->rows.items[number - 1] : NULL;
 }
 
 /* Names come from the program, and may hold anything. */

@@ -80,6 +80,17 @@ graphs_unwind_alike() {
     node "$inputs/graphs.mjs" "$1" 10 >graphs.ll && unwinds_alike graphs.ll
 }
 
+# generated_runs_alike FAMILY: a seeded program on vectors or wide integers.
+generated_runs_alike() {
+    input=generated.ll
+    "${EHC%/*}/tests/codegen/generate" "$1" x86 $input && outcome "$EHC" run $input >interpreted &&
+        grep -qx 'status 0' interpreted && gives interpreted -O0 && gives interpreted -O2
+}
+
+check_generated() {
+    check "the generated family $1" generated_runs_alike "$1"
+}
+
 check_graphs() {
     check "the graphs of seed $1" graphs_unwind_alike "$1"
 }
@@ -166,6 +177,7 @@ check_program() {
 in_parallel check_program "$(ls "$root"/examples/*.toy "$inputs"/programs/* "$inputs"/endings/* "$inputs"/unwinding/*)"
 seed=${EHC_SEED:-1}
 in_parallel check_graphs "$(seq "$seed" $((seed + ${EHC_SEED_COUNT:-2} - 1)))"
+in_parallel check_generated "$(printf '%s\n' vectors wide)"
 check "an error from the host gives its frames back" is_reentered
 check "catch (...) declines an error from the host" catch_all_declines
 check "a plain try needs no delegate" needs_no_delegate
