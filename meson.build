@@ -26,7 +26,9 @@ subdir('transforms')
 subdir('xdata')
 subdir('codegen')
 compiler_sources = library_sources # from text to object
+subdir('inspect')
 subdir('interp')
+subdir('api')
 subdir('toy')
 subdir('driver')
 

@@ -12,7 +12,7 @@
 #ifndef EHC_ANALYSIS_ANCESTRY_H
 #define EHC_ANALYSIS_ANCESTRY_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 /* How many instructions a copy of each block for each further colour may add to one function. */
 enum { MAX_ANCESTRY_GROWTH = 1000000 };

@@ -6,7 +6,7 @@
 #ifndef EHC_ANALYSIS_COLOURS_H
 #define EHC_ANALYSIS_COLOURS_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 typedef struct {
     BlockId *of_block; /* its colour, or the first of several; NO_BLOCK if unreachable */

@@ -23,6 +23,9 @@
 typedef int32_t StateId;
 enum { NO_STATE = -1 }; /* outside everything: the root of the tree */
 
+/* In code, a state that depends on the path. In a table read back, a parent that is no entry. */
+enum { UNKNOWN_STATE = INT32_MIN };
+
 typedef enum { STATE_CLEANUP, STATE_TRY, STATE_CATCH } StateKind;
 
 typedef struct {

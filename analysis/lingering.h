@@ -6,7 +6,7 @@
 #ifndef EHC_ANALYSIS_LINGERING_H
 #define EHC_ANALYSIS_LINGERING_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 /* A table by block. It still holds after edges to other blocks have been cut. */
 const bool *ehc_find_lingering_blocks(const Cfg *cfg);

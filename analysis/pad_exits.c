@@ -1,7 +1,7 @@
 /* Following each unwind edge outwards through the pads that it leaves. */
 #include "analysis/pad_exits.h"
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 #include "analysis/rejection.h"
 #include "ir/printer.h"
 

@@ -3,7 +3,8 @@
 
 #include "analysis/states.h"
 #include "codegen/x86/frame.h"
-#include "codegen/x86/list.h"
+#include "transforms/funclets/seh.h"
+#include "transforms/legalise/legalise.h"
 
 static MachineFunction start_machine_function(Backend *backend, const Function *function,
                                               const EhModel *model)
@@ -59,10 +60,14 @@ static CompiledFunction generate_code(MachineFunction *machine, const Cfg *cfg,
     return ehc_assemble(machine);
 }
 
+static const Pass legalisation = {
+    .name = "legalise",
+    .purpose = "Rewrite what the processor has no instructions for.",
+    .reason = "Selection can then turn each operation into code by itself."};
+
 static void compile_function(Backend *backend, Function *function, CompileOptions options)
 {
-    Analyses analyses =
-        ehc_run_passes(ehc_pipeline(LEVEL_O0), function, ehc_step_recorder(options.listing));
+    Analyses analyses = ehc_run_passes(ehc_pipeline(LEVEL_O0), function, options.watcher.passes);
     if (ehc_legalise(function))
         forget_analyses(&analyses);
     if (backend->needs_catch_unwinder && ehc_personality(function) == PERSONALITY_CXX &&
@@ -70,6 +75,8 @@ static void compile_function(Backend *backend, Function *function, CompileOption
         backend->catch_unwinder = ehc_add_catch_unwinder(backend->module);
     if (ehc_isolate_invokes(function))
         forget_analyses(&analyses);
+    if (options.watcher.passes.changed)
+        options.watcher.passes.changed(options.watcher.passes.user, &legalisation, function);
     const Cfg *cfg = ehc_cfg_of(&analyses);
     const Colours *colours = ehc_colours_of(&analyses);
     const EhModel model = ehc_number_states(cfg, colours);
@@ -80,13 +87,9 @@ static void compile_function(Backend *backend, Function *function, CompileOption
     const CompiledFunction compiled = generate_code(&machine, cfg, colours);
     ehc_emit_function(backend->emitter, &compiled);
     note_escaped_slots(backend, &machine);
-    if (options.listing) {
-        ListedFunction *listed =
-            ehc_record_function(options.listing, &compiled, colours,
-                                ehc_address_in_file(backend->emitter, function->global));
-        ehc_list_code(&machine, &compiled, listed);
-        ehc_list_frame(&machine, listed);
-    }
+    if (options.watcher.compiled)
+        options.watcher.compiled(options.watcher.passes.user, &machine, &compiled, colours,
+                                 ehc_address_in_file(backend->emitter, function->global));
 }
 
 static void compile_global(Backend *backend, Module *module, GlobalId id, CompileOptions options)
@@ -119,7 +122,7 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
                        .processor = ehc_processor_of(module->target),
                        .emitter = ehc_start_object(module, out->arena),
                        .arena = out->arena,
-                       .listing = options.listing,
+                       .is_watched = options.watcher.compiled != NULL,
                        .is_optimising = options.level == LEVEL_O2,
                        .mentions_longjmp = ehc_find_global(module, text_of("longjmp")) != NO_GLOBAL,
                        .needs_catch_unwinder =

@@ -4,18 +4,27 @@
 
 #include "support/buffer.h"
 #include "transforms/passes.h"
+#include "xdata/table.h"
 
 /* For C++ functions. One whose personality is __CxxFrameHandler4 gets FH4 in any case. */
 typedef enum { TABLES_FH3, TABLES_FH4 } TableFormat;
 
-typedef struct Listing Listing;
+typedef struct MachineFunction MachineFunction;
+typedef struct CompiledFunction CompiledFunction;
+
+/* For listings, which watch from outside. */
+typedef struct {
+    PassWatcher passes;
+    void (*compiled)(void *user, const MachineFunction *machine, const CompiledFunction *compiled,
+                     const Colours *colours, Reference start); /* with the `user` of `passes` */
+} CompileWatcher;
 
 typedef struct {
     OptimisationLevel level;
     TableFormat tables;
     bool is_executable;                            /* an .exe file instead of an object */
     bool has_function_sections, has_data_sections; /* one for each, so the linker can drop it */
-    Listing *listing;                              /* null, except under ehc_list_module */
+    CompileWatcher watcher;
 } CompileOptions;
 
 /* Runs the pipeline on each function, which changes the module, and appends the object to `out`.

@@ -1,8 +1,13 @@
 /* What is done to a whole module before any function of it is compiled. */
-#include "analysis/verifier.h"
-#include "codegen/listing.h"
+#include "analysis/verify/verifier.h"
+#include "codegen/compile.h"
 #include "ir/attributes.h"
 #include "transforms/landing/landing.h"
+
+static const Pass adoption = {
+    .name = "adopt-handlers",
+    .purpose = "Merge the lists of actions into one tree, and take each handler back as a funclet.",
+    .reason = "States, frames and tables are then made in one way for every form."};
 
 static bool outline_landing_pads(Module *module, CompileOptions options)
 {
@@ -13,7 +18,7 @@ static bool outline_landing_pads(Module *module, CompileOptions options)
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (function && function->form == EH_LANDING_PADS &&
             ehc_is_defined_here(global_at(module, id)))
-            ehc_run_passes(ehc_pipeline(LEVEL_O0), function, ehc_step_recorder(options.listing));
+            ehc_run_passes(ehc_pipeline(LEVEL_O0), function, options.watcher.passes);
         has_actions |= function && function->form == EH_ACTIONS;
         ehc_arena_release(scratch, mark);
     }
@@ -24,7 +29,7 @@ static bool outline_landing_pads(Module *module, CompileOptions options)
 static void optimise_again(Function *function, CompileOptions options)
 {
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    ehc_run_passes(ehc_local_optimisations(), function, ehc_step_recorder(options.listing));
+    ehc_run_passes(ehc_local_optimisations(), function, options.watcher.passes);
     ehc_arena_release(scratch_of(function), mark);
 }
 
@@ -40,7 +45,10 @@ static void settle_landing_pads(Module *module, CompileOptions options)
     FOR_EACH_GLOBAL (id, module)
         if (has_actions && global_body(module, id) && global_body(module, id)->personality)
             ehc_verify_function(global_body(module, id));
-    ehc_record_adoption(options.listing);
+    FOR_EACH_GLOBAL (id, module)
+        if (options.watcher.passes.changed && global_body(module, id))
+            options.watcher.passes.changed(options.watcher.passes.user, &adoption,
+                                           global_body(module, id));
     FOR_EACH_GLOBAL (id, module)
         if (has_actions && options.level == LEVEL_O2 && global_body(module, id) &&
             global_body(module, id)->personality)
@@ -51,6 +59,6 @@ void ehc_prepare_module(Module *module, CompileOptions options)
 {
     ehc_refuse_attributes(module);
     if (options.level == LEVEL_O2)
-        ehc_optimise(module, ehc_step_recorder(options.listing));
+        ehc_optimise(module, options.watcher.passes);
     settle_landing_pads(module, options);
 }

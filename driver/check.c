@@ -1,5 +1,5 @@
 /* `ehc check`: says whether Windows would accept the exception data of an object or an image. */
-#include "xdata/check/check.h"
+#include "inspect/check/check.h"
 
 #include "driver/command.h"
 

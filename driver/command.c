@@ -1,13 +1,13 @@
 /* The table of commands, and the steps they share. */
 #include "driver/command.h"
 
-#include "analysis/verifier.h"
-#include "codegen/coff/reader.h"
+#include "analysis/verify/verifier.h"
+#include "inspect/read/coff.h"
 
-#include "driver/source.h"
+#include "api/source.h"
 #include "ir/parser.h"
 #include "toy/toy.h"
-#include "transforms/mend_dispatches.h"
+#include "transforms/funclets/mend_dispatches.h"
 
 const Command *const ehc_commands[] = {&ehc_compile_command,
                                        &ehc_opt_command,

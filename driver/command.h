@@ -4,7 +4,7 @@
 
 #include "driver/files.h"
 #include "driver/options.h"
-#include "xdata/read/decode.h"
+#include "inspect/read/decode.h"
 
 /* All that one run of the program owns. */
 typedef struct {

@@ -1,29 +1,5 @@
 subdir('explain/page')
 
-# What stands behind ehc.h, and so joins the library.
-interface_sources = files(
-  'library/attributes.c',
-  'library/build_constants.c',
-  'library/build_control.c',
-  'library/build_frame.c',
-  'library/build_memory.c',
-  'library/build_pads.c',
-  'library/build_values.c',
-  'library/build_vectors.c',
-  'library/building.c',
-  'library/context.c',
-  'library/entry.c',
-  'library/functions.c',
-  'library/linkage.c',
-  'library/module.c',
-  'library/signatures.c',
-  'library/throwing.c',
-  'library/types.c',
-  'library/variables.c',
-  'encoding.c',
-  'source.c',
-)
-
 # The command line.
 driver_sources = toy_sources + [page_template] + files(
   'check.c',

@@ -1,7 +1,7 @@
 /* `ehc opt`: run passes one at a time, verifying after each, and print the IR. */
 #include "driver/command.h"
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "ir/printer.h"
 
 static void list_passes(Buffer *out)

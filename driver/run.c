@@ -1,7 +1,7 @@
 /* `ehc run`: interpret a program, and end with its status. */
 #include "driver/command.h"
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "interp/trace.h"
 
 enum { LINE_WIDTH = 100, DEEPEST_INDENT = 8 };

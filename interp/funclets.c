@@ -1,5 +1,5 @@
 /* Funclet pads. A position is an unwind edge, and the actions are the pads along it. */
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 #include "analysis/pad_exits.h"
 #include "interp/exceptions.h"
 

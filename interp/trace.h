@@ -5,7 +5,7 @@
 #ifndef EHC_INTERP_TRACE_H
 #define EHC_INTERP_TRACE_H
 
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 #include "interp/interpreter.h"
 
 typedef enum {

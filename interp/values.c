@@ -3,7 +3,7 @@
 #include "interp/machine.h"
 
 #include "ir/builder.h"
-#include "transforms/fold.h"
+#include "transforms/optimise/fold.h"
 
 #define TWO_TO_THE_64 18446744073709551616.0
 

@@ -4,7 +4,7 @@ set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 . "$root/tests/harness/checks.sh"
 
-folders='include support ir analysis transforms xdata codegen interp toy driver'
+folders='include support ir analysis transforms xdata codegen inspect interp api toy driver'
 
 # includes_only DIRECTORY PATTERN: the path of every quoted include starts with the pattern.
 includes_only() {

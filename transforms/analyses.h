@@ -4,7 +4,7 @@
 #define EHC_TRANSFORMS_ANALYSES_H
 
 #include "analysis/colours.h"
-#include "analysis/dominators.h"
+#include "analysis/graph/dominators.h"
 
 /* Each landing-pad pass first runs those before it. This spares it the ones that have just run. */
 typedef enum {

@@ -2,7 +2,7 @@
  * skips is never looked at. Phis come last, when all edges are known. */
 #include "transforms/clone.h"
 
-#include "transforms/fold.h"
+#include "transforms/optimise/fold.h"
 
 Cloner ehc_start_cloning(Function *into, const Function *from, const Director *director, void *user)
 {

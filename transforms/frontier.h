@@ -7,7 +7,7 @@
 #ifndef EHC_TRANSFORMS_FRONTIER_H
 #define EHC_TRANSFORMS_FRONTIER_H
 
-#include "analysis/dominators.h"
+#include "analysis/graph/dominators.h"
 
 typedef struct Frontiers Frontiers;
 

@@ -2,13 +2,13 @@
 #include "transforms/passes.h"
 
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/expand_intrinsics.h"
-#include "transforms/funclets.h"
+#include "transforms/legalise/expand_intrinsics.h"
+#include "transforms/funclets/funclets.h"
 #include "transforms/landing/landing.h"
 #include "transforms/legalise/legalise.h"
-#include "transforms/seh.h"
-#include "transforms/simplify.h"
-#include "transforms/whole_module.h"
+#include "transforms/funclets/seh.h"
+#include "transforms/optimise/simplify.h"
+#include "transforms/optimise/whole_module.h"
 
 enum {
     FUNCLETS = 1 << EH_FUNCLETS,

@@ -7,10 +7,10 @@
  *   entry: br join                          entry: br join
  *   dead:  br join                          join:  %x = phi [1, entry]
  *   join:  %x = phi [1, entry], [2, dead] */
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "ir/edit.h"
-#include "transforms/cleanup_exits.h"
-#include "transforms/simplify.h"
+#include "transforms/funclets/cleanup_exits.h"
+#include "transforms/optimise/simplify.h"
 
 static bool drop_dead_blocks(Function *function, Analyses *analyses)
 {

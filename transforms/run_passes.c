@@ -1,6 +1,6 @@
 /* Running passes: one over a module, a list over a function, and the optimisations of -O2. */
 #include "transforms/passes.h"
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 static bool suits(const Pass *pass, const Function *function)
 {

@@ -6,7 +6,7 @@
 #ifndef EHC_ANALYSIS_LANDING_CATCH_DEPTHS_H
 #define EHC_ANALYSIS_LANDING_CATCH_DEPTHS_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 /* By reachable block: the depth as it is entered. */
 uint32_t *ehc_find_catch_depths(const Cfg *cfg);

@@ -9,7 +9,7 @@
 #ifndef EHC_ANALYSIS_LANDING_CLASSES_H
 #define EHC_ANALYSIS_LANDING_CLASSES_H
 
-#include "analysis/dominators.h"
+#include "analysis/graph/dominators.h"
 #include "analysis/landing/outlook.h"
 #include "analysis/landing/pad_values.h"
 #include "analysis/queries.h"

@@ -13,7 +13,7 @@
 #ifndef EHC_ANALYSIS_LANDING_OUTLOOK_H
 #define EHC_ANALYSIS_LANDING_OUTLOOK_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 typedef enum {
     AHEAD_RETURN = 1 << 0,

@@ -11,7 +11,7 @@
 #ifndef EHC_ANALYSIS_LANDING_PAD_VALUES_H
 #define EHC_ANALYSIS_LANDING_PAD_VALUES_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 
 typedef enum {
     PAD_UNRELATED,

@@ -55,13 +55,23 @@ typedef struct {
     ShortCatch catch;
 } ShortForm;
 
+/* What an instruction is there for, as a listing shows it. */
+typedef enum {
+    LISTED_PLAIN,
+    LISTED_PROLOGUE,
+    LISTED_EPILOGUE,
+    LISTED_CALL,
+    LISTED_STATE_STORE, /* x86: it writes `state` to the registration node */
+    LISTED_DATA         /* an entry of a jump table */
+} ListedKind;
+
 /* A place that Control Flow Guard must be told of: a continuation, or where a setjmp returns. */
 typedef struct {
     uint32_t offset;
     bool is_continuation;
 } InnerTarget;
 
-typedef struct {
+typedef struct CompiledFunction {
     const Function *function;
     const EhModel *model;
     Table code;                    /* all pieces, then any jump tables */

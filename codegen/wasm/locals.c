@@ -1,6 +1,6 @@
 /* Giving values their locals. A value holds one from the first block in which it is live to the
  * last, in the graph's order, and another may have it after that. */
-#include "analysis/liveness.h"
+#include "analysis/graph/liveness.h"
 #include "codegen/wasm/lower.h"
 
 /* Tracing may visit this many blocks for each value. After that, values keep their locals. */

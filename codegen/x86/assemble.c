@@ -43,7 +43,7 @@ typedef struct {
 static inline void list(Assembler *assembler, const Instruction *instruction)
 {
     MachineFunction *machine = assembler->machine;
-    if (!machine->backend->listing)
+    if (!machine->backend->is_watched)
         return;
     PUSH(assembler->arena, &assembler->listed_marks, here(&assembler->draft));
     PUSH(assembler->arena, &machine->assembled,
@@ -170,7 +170,7 @@ static void put_in_frame(Assembler *assembler, Instruction *instruction)
     const Memory memory = instruction->memory;
     instruction->memory = ehc_resolve_memory(machine, assembler->piece, memory);
     put_instruction(assembler, instruction);
-    if (machine->backend->listing && memory.anchor_kind == ANCHOR_SLOT)
+    if (machine->backend->is_watched && memory.anchor_kind == ANCHOR_SLOT)
         LAST(&machine->assembled).slot = (SlotId)memory.anchor;
 }
 

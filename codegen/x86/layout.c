@@ -4,37 +4,8 @@
  * only after an exception, or that end the program, go last. */
 
 #include "codegen/x86/machine.h"
-#include "ir/edit.h"
+#include "transforms/funclets/seh.h"
 #include "support/sort.h"
-
-/* Wine runs a __finally early unless one range of its scope holds both the fault and the __except
- * block that takes it. Where that can happen, the code is sorted by state. */
-static bool needs_whole_scopes(const Function *function)
-{
-    if (ehc_personality(function) != PERSONALITY_SEH_X64)
-        return false;
-    bool has_finally = false;
-    bool has_nested_except = false;
-    FOR_EACH_BLOCK (block, function) {
-        const Value *pad = value_at(function, ehc_pad_of(function, block));
-        has_finally |= pad->opcode == OP_CLEANUPPAD;
-        has_nested_except |= pad->opcode == OP_CATCHSWITCH && ehc_unwind_target(function, pad);
-    }
-    return has_finally && has_nested_except;
-}
-
-/* To be sorted by state, a block must have only one. */
-bool ehc_isolate_invokes(Function *function)
-{
-    if (!needs_whole_scopes(function))
-        return false;
-    FOR_EACH_BLOCK (block, function) {
-        const Value *last = terminator_of(function, block);
-        if (last->opcode == OP_INVOKE && (last->previous != NO_VALUE || block == ENTRY_BLOCK))
-            ehc_split_block(function, block_at(function, block)->last, NO_NAME);
-    }
-    return true;
-}
 
 static void add_pieces(MachineFunction *machine, const Cfg *cfg, Opcode pad, uint32_t *piece)
 {
@@ -169,7 +140,7 @@ Layout ehc_lay_out_blocks(MachineFunction *machine, const Cfg *cfg, const Colour
         if (has_code(machine, layout.order.items[i]))
             layout.order.items[layout.order.count++] = layout.order.items[i];
     uint32_t *rank = NEW_UNSET(machine->arena, uint32_t, cfg->function->blocks.count);
-    if (needs_whole_scopes(cfg->function))
+    if (ehc_needs_whole_scopes(cfg->function))
         sort_by_scope(machine, &layout, rank);
     else
         sort_by_warmth(machine, &layout, rank);

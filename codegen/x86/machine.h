@@ -1,6 +1,6 @@
 /* A function as machine instructions, and the steps that take it from IR to bytes:
  *
- *   legalise -> lay out blocks -> select -> allocate registers -> tidy jumps -> frame -> assemble
+ *   lay out blocks -> select -> allocate registers -> tidy jumps -> frame -> assemble
  *
  * The code is one array, cut by labels. The parent and its funclets are *pieces* of it, each with a
  * prologue of its own, and all sharing the parent's frame. */
@@ -8,9 +8,9 @@
 #define EHC_CODEGEN_X86_MACHINE_H
 
 #include "analysis/colours.h"
-#include "analysis/loops.h"
+#include "analysis/graph/loops.h"
 #include "codegen/coff/emitter.h"
-#include "codegen/listing.h"
+#include "codegen/compile.h"
 #include "codegen/x86/instruction.h"
 #include "ir/attributes.h"
 
@@ -79,7 +79,7 @@ typedef struct {
     const Processor *processor;
     Emitter *emitter;
     Arena *arena;
-    Listing *listing; /* null unless one is wanted */
+    bool is_watched; /* by a listing */
     bool is_optimising;
     bool mentions_longjmp;
     bool needs_catch_unwinder;
@@ -145,7 +145,7 @@ typedef struct {
     ListedKind kind;
 } Assembled;
 
-typedef struct {
+struct MachineFunction {
     Backend *backend;
     const Processor *processor;
     Arena *arena; /* the scratch arena */
@@ -163,7 +163,7 @@ typedef struct {
     bool returns_twice;          /* it calls setjmp */
     const StateId *node_states;  /* x86, by label: what the node holds there, or UNKNOWN_STATE */
     VECTOR(Assembled) assembled; /* only for a listing */
-} MachineFunction;
+};
 
 typedef struct {
     BlockList order;     /* piece by piece; only those that have code */
@@ -178,16 +178,10 @@ Register ehc_new_virtual(MachineFunction *machine, uint32_t size, bool is_float)
 SlotId ehc_new_slot(MachineFunction *machine, uint32_t size, uint32_t alignment);
 SlotId ehc_new_runtime_slot(MachineFunction *machine, const char *purpose); /* of one word */
 
-/* The steps, in the order that compile.c takes them. The first three change the IR. */
-
-/* legalise.c: rewrites what the selector has no instructions for. Says whether it split a block. */
-bool ehc_legalise(Function *function);
+/* The steps, in the order that compile.c takes them. */
 
 /* longjmp.c: x86 needs this routine for a setjmp in a catch. */
 GlobalId ehc_add_catch_unwinder(Module *module);
-
-/* layout.c: splits blocks as ehc_lay_out_blocks needs them, and says whether it did. */
-bool ehc_isolate_invokes(Function *function);
 
 /* short_forms.c: finds what FH4 tables can say in place of code. */
 void ehc_find_short_forms(MachineFunction *machine, const Cfg *cfg);

@@ -3,7 +3,7 @@
 #define EHC_DRIVER_DUMP_DUMP_H
 
 #include "driver/tree_writer.h"
-#include "xdata/read/decode.h"
+#include "inspect/read/decode.h"
 
 /* Fills an empty buffer. `filter` is part of a function's name, or null; fails if none has it. */
 void ehc_dump(const Decoded *decoded, TreeStyle style, const char *filter, Buffer *out);

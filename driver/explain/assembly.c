@@ -8,7 +8,7 @@
 #include "driver/explain/columns.h"
 #include "driver/explain/source_lines.h"
 #include "driver/explain/words.h"
-#include "xdata/read/fields.h"
+#include "inspect/read/fields.h"
 
 enum {
     WIDTH = 120,

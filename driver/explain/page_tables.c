@@ -2,7 +2,7 @@
 #include "driver/explain/page.h"
 
 #include "support/phrase.h"
-#include "xdata/read/fields.h"
+#include "inspect/read/fields.h"
 
 void ehc_write_page_address(const Page *page, const char *key, Reference address)
 {

@@ -2,7 +2,7 @@
 #ifndef EHC_DRIVER_EXPLAIN_SOURCE_LINES_H
 #define EHC_DRIVER_EXPLAIN_SOURCE_LINES_H
 
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 
 typedef struct {
     Text text;

@@ -2,7 +2,7 @@
 #ifndef EHC_DRIVER_EXPLAIN_TEXT_H
 #define EHC_DRIVER_EXPLAIN_TEXT_H
 
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 
 /* The funclets, states, tries, calls and frame of each function with `filter` in its name. Null
  * stands for all. */

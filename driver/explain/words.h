@@ -4,7 +4,7 @@
 #ifndef EHC_DRIVER_EXPLAIN_WORDS_H
 #define EHC_DRIVER_EXPLAIN_WORDS_H
 
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 
 /* "__CxxFrameHandler3", or null if the function has no handler. */
 const char *ehc_handler_name(const Listing *listing, const ListedFunction *function);

@@ -3,7 +3,7 @@
 
 #include "interp/trace/tracer.h"
 #include "support/bisect.h"
-#include "xdata/read/type_names.h"
+#include "inspect/read/type_names.h"
 
 static StateId model_state(const Place *place, StateId state)
 {

@@ -14,7 +14,7 @@
 #include "interp/trace.h"
 #include "interp/trace/hooks.h"
 #include "support/phrase.h"
-#include "xdata/read/fields.h"
+#include "inspect/read/fields.h"
 
 /* The rows of a piece's tables, by their kind and their index or code. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The dominator tree against its definition. */
-#include "analysis/dominators.h"
+#include "analysis/graph/dominators.h"
 #include "tests/analysis/graphs.h"
 
 /* A block dominates what cannot be reached without it. */

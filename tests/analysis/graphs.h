@@ -2,7 +2,7 @@
 #ifndef EHC_TESTS_ANALYSIS_GRAPHS_H
 #define EHC_TESTS_ANALYSIS_GRAPHS_H
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 #include "tests/harness/harness.h"
 
 enum { MAX_RANDOM_BLOCKS = 40 };

@@ -1,6 +1,6 @@
 /* Where values are live, and which of them the runtime would have to carry. */
-#include "analysis/dominators.h"
-#include "analysis/liveness.h"
+#include "analysis/graph/dominators.h"
+#include "analysis/graph/liveness.h"
 #include "ir/builder.h"
 #include "tests/analysis/graphs.h"
 

@@ -1,5 +1,5 @@
 /* Loops against their definition: strongly connected components, split again without the header. */
-#include "analysis/loops.h"
+#include "analysis/graph/loops.h"
 #include "tests/analysis/graphs.h"
 
 /* The blocks on a cycle through `header` that keeps to `allowed`. */

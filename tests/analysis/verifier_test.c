@@ -1,6 +1,6 @@
 /* The verifier's rules. The files in inputs/ hold one small module for each; IR that no text can
  * express is made here by editing. */
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "ir/builder.h"
 #include "tests/harness/harness.h"
 

@@ -1,5 +1,5 @@
 /* The record of a compilation agrees with the object, and with the EH model. */
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 #include "tests/harness/harness.h"
 
 static const char program[] =

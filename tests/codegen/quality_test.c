@@ -1,5 +1,5 @@
 /* What the code of a hot loop looks like at -O2. */
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 #include "tests/harness/harness.h"
 
 /* Brackets mark a use of the frame. */

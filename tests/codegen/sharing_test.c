@@ -1,5 +1,5 @@
 /* Which slots of a frame share their place, and above all which must not. */
-#include "codegen/listing.h"
+#include "inspect/listing/listing.h"
 #include "tests/harness/harness.h"
 
 #define START(local) "  call void @llvm.lifetime.start.p0(ptr %" #local ")\n"

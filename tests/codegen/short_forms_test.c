@@ -1,8 +1,8 @@
 /* What the code generator leaves to FH4 tables, and when it writes them. */
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 #include "codegen/compile.h"
 #include "tests/harness/soundness.h"
-#include "xdata/read/decode.h"
+#include "inspect/read/decode.h"
 
 #define DECLARATIONS                         \
     "declare i32 @__CxxFrameHandler3(...)\n" \

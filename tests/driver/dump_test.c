@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 #include "codegen/compile.h"
 #include "driver/dump/dump.h"
 #include "toy/toy.h"
-#include "xdata/read/type_names.h"
+#include "inspect/read/type_names.h"
 
 enum { MUTANTS = 1500 };
 

@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/verifier.h"
-#include "codegen/coff/reader.h"
+#include "analysis/verify/verifier.h"
+#include "inspect/read/coff.h"
 #include "codegen/compile.h"
 #include "codegen/wasm/wasm.h"
 #include "driver/dump/dump.h"
 #include "ir/printer.h"
 #include "toy/toy.h"
-#include "xdata/check/check.h"
+#include "inspect/check/check.h"
 
 /* A valid module may have gigabytes of data. Beyond this, a trial runs out of memory. */
 enum { LARGEST_ALLOCATION = 32 << 20 };

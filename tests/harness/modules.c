@@ -1,7 +1,7 @@
 /* Reading IR into a fixture, finding things in it, and comparing how it prints. */
 #include "tests/harness/harness.h"
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "ir/parser.h"
 #include "ir/printer.h"
 

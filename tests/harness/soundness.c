@@ -1,7 +1,7 @@
 /* Putting what a test has compiled through the checker. */
 #include "tests/harness/soundness.h"
 
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 
 Findings findings_in(Fixture *fixture, const Buffer *file)
 {

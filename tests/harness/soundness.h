@@ -3,7 +3,7 @@
 #define EHC_TESTS_HARNESS_SOUNDNESS_H
 
 #include "tests/harness/harness.h"
-#include "xdata/check/check.h"
+#include "inspect/check/check.h"
 
 /* The file is an object or an image. */
 Findings findings_in(Fixture *fixture, const Buffer *file);

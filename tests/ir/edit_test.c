@@ -1,5 +1,5 @@
 /* Building and changing functions. */
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "ir/builder.h"
 #include "tests/harness/harness.h"
 

@@ -1,7 +1,7 @@
 /* Bad text: each error is named at its line, and no damage makes the parser crash. */
 #include <stdlib.h>
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "tests/harness/harness.h"
 
 enum { MUTANTS_PER_FILE = 2000, LONGEST_SPLICE = 24 };

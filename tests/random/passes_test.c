@@ -4,7 +4,7 @@
  * EHC_SEED is the first seed, and EHC_SEED_COUNT the number of seeds. */
 #include <stdlib.h>
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "interp/trace.h"
 #include "tests/harness/harness.h"
 #include "tests/random/programs.h"

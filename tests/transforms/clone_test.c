@@ -1,5 +1,5 @@
 /* The cloning engine in the hands of other directors than that of clone-funclets. */
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/clone.h"
 

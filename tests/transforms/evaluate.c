@@ -4,7 +4,7 @@
 
 #include "ir/builder.h"
 #include "tests/transforms/pass_check.h"
-#include "transforms/fold.h"
+#include "transforms/optimise/fold.h"
 #include "support/floats.h"
 
 enum { MAX_CALLS = 200 };

@@ -1,8 +1,8 @@
 /* The one repair that parsed IR gets before it is verified. */
 #include "tests/harness/harness.h"
 
-#include "analysis/verifier.h"
-#include "transforms/mend_dispatches.h"
+#include "analysis/verify/verifier.h"
+#include "transforms/funclets/mend_dispatches.h"
 
 static void parse_with_stray(Fixture *fixture, const char *stray)
 {

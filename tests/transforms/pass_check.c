@@ -1,7 +1,7 @@
 /* Running a pass under supervision. */
 #include "tests/transforms/pass_check.h"
 
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "transforms/passes.h"
 #include "transforms/ssa.h"
 

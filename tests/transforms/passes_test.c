@@ -1,5 +1,5 @@
 /* Each pass on small functions. inputs/NAME.ll says what it shows; NAME.after.ll is the result. */
-#include "analysis/verifier.h"
+#include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/passes.h"
 

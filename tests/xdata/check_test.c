@@ -1,8 +1,8 @@
 /* For each rule, a sound object is damaged so that it breaks that rule and no other. */
-#include "xdata/check/check.h"
+#include "inspect/check/check.h"
 
 #include "codegen/coff/format.h"
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 #include "codegen/compile.h"
 #include "tests/harness/soundness.h"
 

@@ -13,10 +13,10 @@
 #include "ir/builder.h"
 #include "ir/printer.h"
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/funclets.h"
+#include "transforms/funclets/funclets.h"
 #include "transforms/ssa.h"
-#include "transforms/simplify.h"
-#include "transforms/unwind_edges.h"
+#include "transforms/optimise/simplify.h"
+#include "transforms/funclets/unwind_edges.h"
 
 typedef struct {
     Function *function;

@@ -10,7 +10,7 @@
  * raise an exception, and is invoked so that the phis of the next pad get their values. */
 #include "ir/builder.h"
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/unwind_edges.h"
+#include "transforms/funclets/unwind_edges.h"
 
 static SignatureId signature_for(const Function *function, const Value *pad)
 {

@@ -10,7 +10,7 @@
  *                                             done:  %c = load %slot */
 #include "ir/builder.h"
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/funclets.h"
+#include "transforms/funclets/funclets.h"
 
 static bool is_late_read(const Function *function, const Cfg *cfg, const Value *call)
 {

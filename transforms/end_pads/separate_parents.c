@@ -18,7 +18,7 @@
 #include "ir/printer.h"
 #include "transforms/clone.h"
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 /* The version of a copy is its lineage. An original keeps the first of its lineages. */
 static Version version_of(const Ancestry *ancestry, ColouredBlock place)

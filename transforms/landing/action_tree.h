@@ -16,7 +16,7 @@
 
 #include "analysis/landing/action_paths.h"
 #include "transforms/clone.h"
-#include "transforms/parent_frame.h"
+#include "transforms/funclets/parent_frame.h"
 
 typedef struct Scope Scope;
 

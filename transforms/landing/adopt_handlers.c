@@ -5,10 +5,10 @@
  *     call @show(%e)                            call @show(%e) [ "funclet"(%p) ]
  *     ret blockaddress(@f, %after)              catchret from %p to %after */
 #include "analysis/rejection.h"
-#include "transforms/cleanup_exits.h"
+#include "transforms/funclets/cleanup_exits.h"
 #include "transforms/landing/action_tree.h"
 #include "transforms/landing/landing.h"
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 enum { MOST_COPIED_INSTRUCTIONS = 2000000, DEEPEST_SCOPE = 1024 };
 

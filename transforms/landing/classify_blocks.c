@@ -16,7 +16,7 @@
 #include "ir/edit.h"
 #include "transforms/clone.h"
 #include "transforms/landing/landing.h"
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 typedef struct {
     Function *function;

@@ -12,7 +12,7 @@
  *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
  *                                                 call @use(%y.1, %y.1) */
 #include "ir/builder.h"
-#include "transforms/funclets.h"
+#include "transforms/funclets/funclets.h"
 #include "transforms/landing/landing.h"
 #include "transforms/ssa.h"
 

@@ -11,7 +11,7 @@
  * The code on the way to an __except block is copied as a catch is, but within the parent. */
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
-#include "transforms/unwind_edges.h"
+#include "transforms/funclets/unwind_edges.h"
 
 enum { MOST_INSTRUCTIONS = 2000000 };
 

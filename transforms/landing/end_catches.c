@@ -19,10 +19,10 @@
  * optimisation, since removing a path would move the place where a catch ends. */
 #include "analysis/landing/catch_depths.h"
 #include "transforms/clone.h"
-#include "transforms/funclets.h"
+#include "transforms/funclets/funclets.h"
 #include "transforms/landing/landing.h"
-#include "transforms/parent_frame.h"
-#include "transforms/simplify.h"
+#include "transforms/funclets/parent_frame.h"
+#include "transforms/optimise/simplify.h"
 
 /* A copy's version is the number of catches that are open as it is entered. */
 typedef struct {

@@ -5,7 +5,7 @@
  *
  * Here body.1 can be reached only by the branch going the other way, so simplify cannot tell. This
  * is conditional constant propagation: no edge counts until a branch is found that can take it. */
-#include "transforms/fold.h"
+#include "transforms/optimise/fold.h"
 #include "transforms/landing/landing.h"
 
 enum { MOST_FOLDED_OPERANDS = 3 };

@@ -5,7 +5,7 @@
 #include "analysis/landing/action_lists.h"
 #include "analysis/landing/plan.h"
 #include "transforms/clone.h"
-#include "transforms/parent_frame.h"
+#include "transforms/funclets/parent_frame.h"
 
 typedef struct Handler Handler;
 

@@ -8,7 +8,7 @@
  *   %seen = load %selector.slot
  *   icmp eq %seen, %id */
 #include "transforms/landing/landing.h"
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 static bool is_made_from_copy(const Value *value, const bool *holds, const bool *is_copy)
 {

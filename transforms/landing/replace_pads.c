@@ -9,8 +9,8 @@
 #include "analysis/rejection.h"
 #include "ir/builder.h"
 #include "transforms/landing/landing.h"
-#include "transforms/parent_frame.h"
-#include "transforms/simplify.h"
+#include "transforms/funclets/parent_frame.h"
+#include "transforms/optimise/simplify.h"
 
 static void add_label(const Function *function, GlobalId id, Map *seen, BlockList *blocks)
 {

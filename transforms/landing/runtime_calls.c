@@ -1,6 +1,6 @@
 /* What handlers ask of the runtime where the IR only implies it: to rethrow, to end the program,
  * and to show a __finally the exception code. */
-#include "transforms/filters.h"
+#include "transforms/funclets/filters.h"
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
 

@@ -9,7 +9,7 @@
  * A block that is copied has no one address, so each label becomes a byte of data. */
 #include "support/phrase.h"
 #include "transforms/landing/landing.h"
-#include "transforms/parent_frame.h"
+#include "transforms/funclets/parent_frame.h"
 
 static GlobalId turn_label_into_byte(Function *function, BlockId block, Map *bytes)
 {

@@ -15,4 +15,7 @@ bool ehc_split_vectors(Function *function, Analyses *analyses);
  * expand-intrinsics, which leaves only plain instructions on such integers. */
 bool ehc_split_integers(Function *function, Analyses *analyses);
 
+/* Rewrites what the x86 selector has no instructions for. Says whether it split a block. */
+bool ehc_legalise(Function *function);
+
 #endif

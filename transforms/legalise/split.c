@@ -6,7 +6,7 @@
  *                                           %v1 = phi i32 [%a1, ..], [%b1, ..] */
 #include "transforms/legalise/split.h"
 
-#include "transforms/simplify.h"
+#include "transforms/optimise/simplify.h"
 
 Pieces ehc_new_pieces(const Splitter *splitter, uint32_t count)
 {

@@ -7,7 +7,7 @@
 #define EHC_TRANSFORMS_LEGALISE_SPLIT_H
 
 #include "transforms/analyses.h"
-#include "transforms/expansion.h"
+#include "transforms/legalise/expansion.h"
 
 typedef struct {
     ValueId *items;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "codegen/x86/encode.h"
-#include "codegen/x86/spell.h"
+#include "inspect/listing/spell.h"
 
 typedef enum { NONE, GENERAL, XMM, COUNT /* CL, or a small immediate */ } OperandKind;
 

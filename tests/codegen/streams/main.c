@@ -4,7 +4,7 @@
  * if the input cannot be read. */
 #include <stdio.h>
 
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 #include "support/context.h"
 #include "tests/codegen/streams/stream.h"
 

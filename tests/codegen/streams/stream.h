@@ -4,7 +4,7 @@
 #ifndef EHC_TESTS_CODEGEN_STREAMS_STREAM_H
 #define EHC_TESTS_CODEGEN_STREAMS_STREAM_H
 
-#include "xdata/read/decode.h"
+#include "inspect/read/decode.h"
 
 /* As the processor numbers them. */
 enum { NOT_A_REGISTER = -1, AX = 0, SP = 4, GENERAL_COUNT = 16, FIRST_VECTOR = 16 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/cfg.h"
+#include "analysis/graph/cfg.h"
 #include "support/phrase.h"
 #include "tests/harness/harness.h"
 #include "tests/library/rebuild/rebuild.h"

@@ -1,7 +1,7 @@
 /* The described fields must account for the sections that hold the tables: each byte lies in one
  * field, or is padding, and each relocation is at a field that says so. */
 #include "tests/xdata/models/models.h"
-#include "xdata/read/fields.h"
+#include "inspect/read/fields.h"
 
 typedef struct {
     Fixture *fixture;

@@ -3,7 +3,7 @@
  * Compiles each .ll or .toy file at both levels and in every format that its targets have, decodes
  * the object, and compares each function's tables with its EH model and with the places that the
  * code generator chose. */
-#include "codegen/coff/reader.h"
+#include "inspect/read/coff.h"
 #include "codegen/compile.h"
 #include "tests/harness/soundness.h"
 #include "tests/xdata/models/models.h"

@@ -5,7 +5,7 @@
 #include "analysis/states.h"
 #include "codegen/coff/emitter.h"
 #include "tests/harness/harness.h"
-#include "xdata/read/decode.h"
+#include "inspect/read/decode.h"
 
 typedef struct {
     Reference selector, code;

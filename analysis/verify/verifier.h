@@ -1,0 +1,11 @@
+/* The rules that all IR obeys. Everything after the verifier relies on them without checking. */
+#ifndef EHC_ANALYSIS_VERIFY_VERIFIER_H
+#define EHC_ANALYSIS_VERIFY_VERIFIER_H
+
+#include "ir/function.h"
+
+/* Each fails with a located error at the first broken rule. */
+void ehc_verify_module(const Module *module);
+void ehc_verify_function(const Function *function);
+
+#endif

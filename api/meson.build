@@ -1,0 +1,23 @@
+# What stands behind ehc.h, and so joins the library.
+interface_sources = files(
+  'attributes.c',
+  'build_constants.c',
+  'build_control.c',
+  'build_frame.c',
+  'build_memory.c',
+  'build_pads.c',
+  'build_values.c',
+  'build_vectors.c',
+  'building.c',
+  'context.c',
+  'encoding.c',
+  'entry.c',
+  'functions.c',
+  'linkage.c',
+  'module.c',
+  'signatures.c',
+  'source.c',
+  'throwing.c',
+  'types.c',
+  'variables.c',
+)

@@ -1,0 +1,13 @@
+/* Turning a file, as someone saved it, into the text that a lexer reads. */
+#ifndef EHC_API_SOURCE_H
+#define EHC_API_SOURCE_H
+
+#include "support/context.h"
+
+typedef enum { LANGUAGE_IR, LANGUAGE_TOY } Language;
+
+/* Makes the text UTF-8. Fails, with the remedy, if the file is empty or plainly something else.
+ * The source must be that of the arena's context. */
+void ehc_prepare_source(Arena *arena, Source *source, Language language);
+
+#endif

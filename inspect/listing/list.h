@@ -1,0 +1,18 @@
+/* A compiled function's part of a listing: its instructions, and what its frame holds. */
+#ifndef EHC_INSPECT_LISTING_LIST_H
+#define EHC_INSPECT_LISTING_LIST_H
+
+#include "codegen/x86/machine.h"
+#include "inspect/listing/listing.h"
+
+void ehc_list_code(Arena *arena, const MachineFunction *machine, const CompiledFunction *compiled,
+                   ListedFunction *listed);
+void ehc_list_frame(Arena *arena, const MachineFunction *machine, ListedFunction *listed);
+
+const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *listed,
+                          SlotId slot);
+
+/* A field of the registration node, by how far below EBP it starts. */
+const char *ehc_name_node_field(const MachineFunction *machine, uint32_t distance);
+
+#endif

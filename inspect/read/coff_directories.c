@@ -1,0 +1,126 @@
+/* What an image has in place of symbols and relocations: exports, imports and base relocations; and
+ * where its exception data and its list of safe handlers are. */
+#include "codegen/coff/format.h"
+#include "inspect/read/coff.h"
+
+enum { LONGEST_NAME = 4096 };
+enum { EXPORT_NAME_COUNT_AT = 24 };
+enum { IMPORT_FIELDS_SKIPPED = 12 }; /* time stamp, forwarders and DLL's name */
+enum { IMPORT_HINT_SIZE = 2 };
+enum { BLOCK_HEADER_SIZE = 8, BLOCK_ENTRY_SIZE = 2 }; /* of base relocations */
+
+static Cursor at_rva(Binary *binary, uint64_t rva, const char *what)
+{
+    const Reference address = ehc_address_of_rva(binary, rva);
+    return (Cursor){binary, address.symbol ? address : moved(address, (int64_t)rva), what};
+}
+
+static Cursor follow(Cursor *cursor, const char *what)
+{
+    return at_rva(cursor->binary, ehc_read_integer(cursor, 4), what);
+}
+
+static void add_symbol(Binary *binary, const char *prefix, Reference name, Reference address)
+{
+    const Text text = ehc_string_at(binary, name);
+    Buffer whole = {.arena = binary->arena};
+    ehc_put_format(&whole, "%s%.*s", prefix, (int)MIN(text.length, LONGEST_NAME), text.bytes);
+    if (address.symbol != NO_SYMBOL)
+        PUSH(binary->arena, &binary->symbols,
+             (BinarySymbol){.name = buffer_text(&whole),
+                            .section = (int32_t)address.symbol,
+                            .value = (uint32_t)address.offset,
+                            .storage_class = COFF_CLASS_EXTERNAL});
+}
+
+static void read_exports(Cursor directory)
+{
+    directory.at = moved(directory.at, EXPORT_NAME_COUNT_AT);
+    const uint32_t count = ehc_read_integer(&directory, 4);
+    const Cursor addresses = follow(&directory, "table of exported addresses");
+    Cursor names = follow(&directory, "table of exported names");
+    Cursor ordinals = follow(&directory, "table of ordinals");
+    for (uint32_t i = 0; i < count; i++) {
+        Cursor address = addresses;
+        address.at = moved(address.at, 4 * (int64_t)ehc_read_integer(&ordinals, 2));
+        const Reference name = follow(&names, "name").at;
+        add_symbol(directory.binary, "", name, follow(&address, "export").at);
+    }
+}
+
+/* A slot that imports by name starts as the address of a hint and that name. */
+static void read_imports(Cursor directory)
+{
+    Binary *binary = directory.binary;
+    for (;;) {
+        const uint32_t lookup = ehc_read_integer(&directory, 4);
+        directory.at = moved(directory.at, IMPORT_FIELDS_SKIPPED);
+        const uint32_t slots = ehc_read_integer(&directory, 4);
+        if (slots == 0)
+            return;
+        Cursor names = at_rva(binary, lookup ? lookup : slots, "table of imported names");
+        for (Reference slot = ehc_address_of_rva(binary, slots);;
+             slot = moved(slot, binary->target == TARGET_X64 ? 8 : 4)) {
+            const uint32_t low = ehc_read_integer(&names, 4);
+            const uint32_t high = binary->target == TARGET_X64 ? ehc_read_integer(&names, 4) : low;
+            if (low == 0 && high == 0)
+                break;
+            if (high >> 31 == 0)
+                add_symbol(binary, "__imp_",
+                           ehc_address_of_rva(binary, (uint64_t)low + IMPORT_HINT_SIZE), slot);
+        }
+    }
+}
+
+static void read_base_relocations(Cursor blocks, uint32_t size)
+{
+    Binary *binary = blocks.binary;
+    const int64_t end = (int64_t)blocks.at.offset + size;
+    while ((int64_t)blocks.at.offset + BLOCK_HEADER_SIZE <= end) {
+        const uint32_t page = ehc_read_integer(&blocks, 4);
+        for (uint32_t left = ehc_read_integer(&blocks, 4);
+             left >= BLOCK_HEADER_SIZE + BLOCK_ENTRY_SIZE; left -= BLOCK_ENTRY_SIZE) {
+            const uint32_t entry = ehc_read_integer(&blocks, BLOCK_ENTRY_SIZE);
+            const Reference address =
+                ehc_address_of_rva(binary, page + zero_extend(entry, PE_REBASE_OFFSET_BITS));
+            if (entry >> PE_REBASE_OFFSET_BITS == PE_REBASE_32 && address.symbol != NO_SYMBOL)
+                PUSH(binary->arena, &binary->sections.items[address.symbol].relocations,
+                     (BinaryRelocation){(uint32_t)address.offset, RELOCATE_ABSOLUTE_32, 0});
+        }
+    }
+}
+
+static void read_safe_handlers(Cursor configuration)
+{
+    Binary *binary = configuration.binary;
+    if (ehc_read_integer(&configuration, 4) < PE_LOAD_CONFIGURATION_SIZE)
+        return;
+    configuration.at = moved(configuration.at, PE_SAFE_HANDLERS_AT - 4);
+    Cursor table = {binary, ehc_read_address(&configuration), "table of safe handlers"};
+    binary->declares_safe_handlers = table.at.symbol != NO_SYMBOL;
+    for (uint32_t left = ehc_read_integer(&configuration, 4); left > 0; left--)
+        PUSH(binary->arena, &binary->safe_handlers, follow(&table, "handler").at);
+}
+
+void ehc_read_directories(Binary *binary, const uint8_t *directories, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *directory = directories + PE_DIRECTORY_SIZE * (size_t)i;
+        const uint64_t rva = read_little_endian(directory, 4);
+        const uint32_t size = (uint32_t)read_little_endian(directory + 4, 4);
+        if (rva == 0 || size == 0)
+            continue;
+        if (i == PE_EXPORTS) {
+            read_exports(at_rva(binary, rva, "export directory"));
+        } else if (i == PE_IMPORTS) {
+            read_imports(at_rva(binary, rva, "import directory"));
+        } else if (i == PE_EXCEPTIONS) {
+            binary->exception_directory = at_rva(binary, rva, "exception directory").at;
+            binary->exception_directory_size = size;
+        } else if (i == PE_BASE_RELOCATIONS && binary->target == TARGET_X86) {
+            read_base_relocations(at_rva(binary, rva, "list of base relocations"), size);
+        } else if (i == PE_LOAD_CONFIGURATION && binary->target == TARGET_X86) {
+            read_safe_handlers(at_rva(binary, rva, "load configuration"));
+        }
+    }
+}

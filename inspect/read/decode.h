@@ -1,0 +1,138 @@
+/* All the exception data of a binary, read back into the structures that the encoders start from.
+ *
+ * Decoding fails only where bytes are missing. What they say is kept as it is, sense or not, for
+ * the checker to judge: a state may be out of range, and an address may lie anywhere. */
+#ifndef EHC_INSPECT_READ_DECODE_H
+#define EHC_INSPECT_READ_DECODE_H
+
+#include "xdata/fh3.h"
+#include "xdata/fh4.h"
+#include "inspect/read/binary.h"
+#include "xdata/scope_table.h"
+#include "xdata/thrown.h"
+#include "xdata/unwind_info.h"
+
+typedef struct {
+    uint8_t end;       /* offset of the byte after the instruction */
+    uint8_t operation; /* an UnwindOperation, if it is valid */
+    uint8_t info;      /* for most, a register */
+    uint32_t amount;   /* a size or an offset, in bytes */
+} UnwindCode;
+
+typedef struct {
+    Reference begin, end, info;
+} RuntimeFunction;
+
+typedef struct {
+    uint8_t version, flags, prologue_size, slot_count, frame_register;
+    uint32_t frame_offset;    /* in bytes */
+    VECTOR(UnwindCode) codes; /* as stored: the last instruction first */
+    RuntimeFunction chained;
+    Reference handler_data;
+} DecodedUnwindInfo;
+
+/* The model's tries are in the table's order, and it has no blocks, globals or values. */
+typedef struct {
+    Reference address;
+    uint32_t magic, flags;
+    Reference exception_specification;
+    EhModel model;
+    Placement placement;
+} DecodedFh3;
+
+typedef struct {
+    Reference address;
+    uint8_t header;
+    bool has_ip_map;
+    Reference ip_map; /* of this piece of code; may be null */
+    bool has_five_byte_number;
+    Fh4Frame frame; /* continuations and points count from this function's start */
+} DecodedFh4;
+
+typedef struct {
+    Reference begin, end; /* x64 */
+    int32_t enclosing;    /* x86: the level around this one */
+    bool is_finally;
+    Reference filter;  /* on x64, it may be the number ALWAYS_HANDLE */
+    Reference handler; /* the __except block, or the __finally funclet */
+} DecodedScope;
+
+/* Both offsets count from the end of the registration node. */
+typedef struct {
+    int32_t offset, xor_offset;
+} DecodedCookie;
+
+typedef struct {
+    Reference address;
+    DecodedCookie gs_cookie, eh_cookie; /* _except_handler4 */
+    VECTOR(DecodedScope) scopes;
+} DecodedScopeTable;
+
+typedef enum {
+    FORMAT_NONE,    /* it has no handler */
+    FORMAT_UNKNOWN, /* a handler whose data ehc cannot read */
+    FORMAT_FH3,
+    FORMAT_FH4,
+    FORMAT_SCOPES_X64,
+    FORMAT_HANDLER3,
+    FORMAT_HANDLER4
+} HandlerFormat;
+
+/* On x64, a function or funclet with a .pdata record. On x86, a function that registers a node. */
+typedef struct {
+    Reference record;      /* x64: in .pdata */
+    RuntimeFunction range; /* x86: only `begin`, the nearest symbol before the registration */
+    DecodedUnwindInfo unwind;
+    Reference handler; /* what the system calls; on x86 for C++, the thunk */
+    Text personality;  /* its name, undecorated; empty if it has none */
+    HandlerFormat kind;
+    const DecodedFh3 *fh3; /* shared by a function and its catches */
+    const DecodedFh4 *fh4;
+    const DecodedScopeTable *scopes;
+} DecodedFunction;
+
+typedef struct {
+    Reference address, descriptor, copy_constructor;
+    uint32_t properties, size;
+    int32_t member_offset, vbtable_offset, vbtable_index; /* mdisp, pdisp, vdisp */
+} DecodedCatchable;
+
+typedef struct {
+    Reference address, destructor;
+    uint32_t attributes;
+    VECTOR(DecodedCatchable) types;
+} DecodedThrowInfo;
+
+typedef struct {
+    Binary *binary;
+    VECTOR(DecodedFunction) functions; /* in the order of .pdata, or of the code */
+    VECTOR(DecodedThrowInfo) throw_infos;
+    VECTOR(DecodedFh3 *) fh3_tables; /* each once */
+    Map fh3_numbers;                 /* address -> index in those, plus one */
+} Decoded;
+
+Decoded ehc_decode(Binary *binary);
+
+extern const char *const ehc_x64_register_names[16];
+
+/* "push_nonvol", or "invalid". */
+const char *ehc_unwind_operation_name(UnwindCode code);
+
+/* The set of the addresses at which a catch of some FuncInfo starts. */
+Map ehc_find_fh3_catches(const Decoded *decoded);
+
+/* For the files of this folder. */
+DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler);
+RuntimeFunction ehc_read_runtime_function(Cursor *cursor);
+uint32_t ehc_unwind_operand_unit(UnwindCode code); /* 0 none; 1 takes two slots; more, one */
+uint32_t ehc_read_fh4_number(Cursor *cursor);
+bool ehc_is_func_info(const Binary *binary, Reference address);
+const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address);
+const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference start);
+bool ehc_looks_like_x64_scopes(const Binary *binary, const DecodedFunction *function);
+const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address);
+Text ehc_routine_name(const Binary *binary, Reference code);
+void ehc_find_x86_functions(Decoded *decoded);
+void ehc_find_throw_infos(Decoded *decoded);
+
+#endif

@@ -1,0 +1,46 @@
+/* Preparing funclets. The runtime calls each catch and cleanup as a function of its own that shares
+ * only the frame with its parent. These passes make the IR say so. Each says whether it changed
+ * anything, and first runs those before it that it cannot do without. */
+#ifndef EHC_TRANSFORMS_FUNCLETS_FUNCLETS_H
+#define EHC_TRANSFORMS_FUNCLETS_FUNCLETS_H
+
+#include "transforms/analyses.h"
+
+/* How many instructions cloning may add to one function. */
+enum { MAX_CLONED_INSTRUCTIONS = 1000000 };
+
+bool ehc_hoist_allocas(Function *function, Analyses *analyses); /* for any form */
+bool ehc_check_allocas(Function *function, Analyses *analyses);
+bool ehc_spell_out_catches(Function *function, Analyses *analyses);
+bool ehc_invoke_in_funclets(Function *function, Analyses *analyses);
+bool ehc_clone_funclets(Function *function, Analyses *analyses);
+bool ehc_cut_exits(Function *function, Analyses *analyses);
+bool ehc_isolate_continuations(Function *function, Analyses *analyses);
+bool ehc_confine_phis(Function *function, Analyses *analyses);
+bool ehc_demote_pad_phis(Function *function, Analyses *analyses);
+bool ehc_demote(Function *function, Analyses *analyses);
+
+bool ehc_outline_cleanups(Function *function, Analyses *analyses);
+
+/* Whether no exception gets past a catchpad. */
+bool ehc_is_catch_all(const Function *function, ValueId pad);
+
+bool ehc_has_pad_phis(const Function *function);
+
+/* A new static alloca that can hold a value, and is named after it. */
+ValueId ehc_add_slot_for(Function *function, ValueId value);
+
+/* Whether an instruction is a call that can throw, and so must name the funclet it runs in. */
+bool ehc_needs_bundle(const Function *function, const Value *instruction);
+
+/* Whether an instruction can run in the funclet of that colour. */
+bool ehc_can_run_in(const Function *function, const Value *instruction, BlockId colour);
+
+/* Whether it can run in any funclet that reaches its block. Fails for a call that needs a bundle
+ * and cannot. */
+bool ehc_check_can_run(const Function *function, const Colours *colours, ValueId instruction);
+
+/* Makes each of these `unreachable`, and drops what that cuts off. No two may share a block. */
+void ehc_cut_all(Function *function, Analyses *analyses, const ValueList *instructions);
+
+#endif

@@ -1,0 +1,46 @@
+/* Moving stray arithmetic out of the blocks of catchswitches. */
+#include "transforms/funclets/mend_dispatches.h"
+
+#include "ir/edit.h"
+#include "transforms/analyses.h"
+#include "analysis/queries.h"
+
+static bool can_run_earlier(Opcode opcode)
+{
+    return !is_integer_division(opcode) &&
+           (opcode_has(opcode, IS_INTEGER_BINARY | IS_CAST) || opcode == OP_PTRADD);
+}
+
+static bool is_dispatch(const Function *function, BlockId block)
+{
+    return terminator_of(function, block)->opcode == OP_CATCHSWITCH;
+}
+
+static void mend_block(Function *function, Analyses *analyses, BlockId block)
+{
+    for (ValueId id = ehc_first_non_phi(function, block); can_run_earlier(opcode_of(function, id));
+         id = ehc_first_non_phi(function, block)) {
+        BlockId above = block;
+        while (is_dispatch(function, above))
+            above = ehc_dominators_of(analyses)->nodes[above].parent;
+        if (above == NO_BLOCK)
+            return;
+        ehc_remove(function, id);
+        ehc_insert(function, id, above, block_at(function, above)->last);
+    }
+}
+
+void ehc_mend_dispatches(Module *module)
+{
+    FOR_EACH_GLOBAL (id, module) {
+        Function *function = global_body(module, id);
+        if (!function || function->personality == NO_GLOBAL)
+            continue;
+        const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+        Analyses analyses = {.function = function};
+        FOR_EACH_BLOCK (block, function)
+            if (is_dispatch(function, block))
+                mend_block(function, &analyses, block);
+        ehc_arena_release(scratch_of(function), mark);
+    }
+}

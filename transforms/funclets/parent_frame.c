@@ -1,0 +1,116 @@
+/* Making helper functions, and the intrinsics that tie them to their parent's frame. */
+#include "transforms/funclets/parent_frame.h"
+
+#include "ir/attributes.h"
+
+#include "support/phrase.h"
+#include "analysis/queries.h"
+
+/* The signature lacks only its parameters, which follow from the arguments. */
+static ValueId call_by_name(const Builder *builder, const char *name, Signature signature,
+                            const ValueId *arguments)
+{
+    Function *function = builder->function;
+    Parameter *parameters = NEW_ARRAY(scratch_of(function), Parameter, signature.count);
+    for (uint32_t i = 0; i < signature.count; i++)
+        parameters[i].type = type_of(function, arguments[i]);
+    signature.parameters = parameters;
+    Signature declared = signature;
+    declared.count = declared.fixed_count;
+    const GlobalId intrinsic = ehc_declare_function(
+        function->module, text_of(name), ehc_intern_signature(function->module, &declared));
+    const ValueId callee = ehc_address(function, intrinsic, 0);
+    return ehc_emit_call(builder, ehc_intern_signature(function->module, &signature), callee,
+                         NO_VALUE, arguments);
+}
+
+ValueId ehc_emit_intrinsic(const Builder *builder, const char *name, TypeId result,
+                           const ValueId *arguments, uint32_t count)
+{
+    const Signature signature = {.result.type = result, .fixed_count = count, .count = count};
+    return call_by_name(builder, name, signature, arguments);
+}
+
+ValueId ehc_emit_variadic_intrinsic(const Builder *builder, const char *name, TypeId result,
+                                    const ValueList *arguments)
+{
+    const Signature signature = {
+        .result.type = result, .is_variadic = true, .count = arguments->count};
+    return call_by_name(builder, name, signature, arguments->items);
+}
+
+Escapes ehc_read_escapes(Function *parent)
+{
+    Escapes escapes = {
+        .parent = parent, .call = find_escape_call(parent), .indices.arena = scratch_of(parent)};
+    const Value *call = value_at(parent, escapes.call);
+    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
+        *ehc_map_slot(&escapes.indices, call->operands[i]) =
+            1 + PUSH(scratch_of(parent), &escapes.locals, call->operands[i]);
+    return escapes;
+}
+
+uint32_t ehc_escape_index(Escapes *escapes, ValueId local)
+{
+    uint32_t *index = ehc_map_slot(&escapes->indices, local);
+    if (*index == 0)
+        *index = 1 + PUSH(escapes->indices.arena, &escapes->locals, local);
+    return *index - 1;
+}
+
+/* The call goes last in the entry block, after every alloca. */
+void ehc_write_escapes(Escapes *escapes)
+{
+    Function *parent = escapes->parent;
+    if (escapes->locals.count == 0)
+        return;
+    if (escapes->call != NO_VALUE)
+        ehc_remove(parent, escapes->call);
+    const Builder builder = builder_in_entry(parent);
+    escapes->call =
+        ehc_emit_variadic_intrinsic(&builder, "llvm.localescape", TYPE_VOID, &escapes->locals);
+}
+
+Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result)
+{
+    static const TypeId parameters[] = {TYPE_POINTER, TYPE_POINTER};
+    Module *module = parent->module;
+    const char *name =
+        ehc_phrase(scratch_of(parent), "%s.%s", global_name(module, parent->global), suffix);
+    const GlobalId id = ehc_add_global(module, GLOBAL_FUNCTION, text_of(name), NO_LOCATION);
+    Global *global = global_at(module, id);
+    global->linkage = LINKAGE_INTERNAL;
+    global->comdat = global_at(module, parent->global)->comdat;
+    global->function.signature =
+        ehc_plain_signature(module, result, parameters, module->target == TARGET_X64 ? 2 : 0);
+    global_at(module, id)->attributes = ehc_inherited_attributes(module, parent->global);
+    return ehc_define_function(module, id);
+}
+
+ValueId ehc_emit_local_address(const Builder *builder)
+{
+    return ehc_emit_intrinsic(builder, "llvm.localaddress", TYPE_POINTER, NULL, 0);
+}
+
+ValueId ehc_emit_given_frame(const Builder *builder)
+{
+    if (builder->function->module->target == TARGET_X64)
+        return FIRST_ARGUMENT + 1;
+    const ValueId caller = ehc_integer(builder->function, TYPE_I32, 1);
+    return ehc_emit_intrinsic(builder, "llvm.frameaddress.p0", TYPE_POINTER, &caller, 1);
+}
+
+ValueId ehc_emit_parent_frame(const Builder *builder, GlobalId parent, ValueId given)
+{
+    const ValueId arguments[] = {ehc_address(builder->function, parent, 0), given};
+    return ehc_emit_intrinsic(builder, "llvm.eh.recoverfp", TYPE_POINTER, arguments,
+                              COUNT_OF(arguments));
+}
+
+ValueId ehc_emit_recover(const Builder *builder, GlobalId parent, ValueId frame, uint32_t index)
+{
+    ValueId arguments[] = {ehc_address(builder->function, parent, 0), frame, NO_VALUE};
+    arguments[2] = ehc_integer(builder->function, TYPE_I32, index);
+    return ehc_emit_intrinsic(builder, "llvm.localrecover", TYPE_POINTER, arguments,
+                              COUNT_OF(arguments));
+}
