@@ -46,12 +46,13 @@ static void set_attribute(Module *module, Global *function, Text name, Text valu
 }
 
 void ehc_function_set_attribute(ehc_module *module, ehc_global function, const char *name,
-                                const char *volatile value)
+                                const char *value)
 {
+    const volatile Text given = text_of(value ? value : "");
     GUARDED (module)
         set_attribute(module,
                       global_at(module, ehc_check_global(module, function, GLOBAL_FUNCTION)),
-                      ehc_check_name(module, name), text_of(value ? value : ""));
+                      ehc_check_name(module, name), given);
 }
 
 static void set_flag(Module *module, Text name, uint32_t value)

@@ -5,6 +5,10 @@ endif
 
 script_environment = {'EHC': ehc.full_path()}
 
+# The same program without link-time optimisation, so that after an edit it is rebuilt in seconds.
+quick_ehc = executable('ehc', '../driver/main.c', c_args: driver_arguments, dependencies: driver_dependency)
+quick_environment = {'EHC': quick_ehc.full_path()}
+
 subdir('harness')
 subdir('bench')
 subdir('random')

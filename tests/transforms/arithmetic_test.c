@@ -1,7 +1,8 @@
 /* The constant folder and the expansions of intrinsics, against schoolbook arithmetic on digits
  * and tables of special floats. Widths and targets decide which way an expansion goes. */
-#include "ir/builder.h"
+#include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
+#include "transforms/passes.h"
 
 enum { DIGITS = 260, SAMPLES = 40 };
 
@@ -141,41 +142,90 @@ static Number sample(Random *random, uint32_t width)
     return sum(small((int)random_below(random, 3) - 1), value, random_below(random, 2));
 }
 
-static ValueId constant_of(Function *function, TypeId type, Number value)
-{
-    uint64_t words[2] = {0, 0};
-    for (uint32_t i = 0; i < 128; i++)
-        words[i / 64] |= (uint64_t)value.bit[i] << i % 64;
-    return ehc_wide_integer(function, type, words);
-}
-
-static Number number_of(const Function *function, ValueId constant)
-{
-    assert_int_not_equal(constant, NO_VALUE);
-    Number value;
-    for (uint32_t i = 0; i < DIGITS; i++)
-        value.bit[i] = ehc_integer_word(value_at(function, constant), i / 64) >> i % 64 & 1;
-    return value;
-}
-
 static bool agree(Number one, Number other, uint32_t width)
 {
     return memcmp(one.bit, other.bit, width) == 0;
 }
 
-/* In the text, each # stands for the type. The function is @f. */
-static Function *instantiate(Fixture *fixture, const char *pattern, const char *type, Target target)
+/* A main that computes one thing after another and prints each, and what it should print. */
+typedef struct {
+    Fixture *fixture;
+    Buffer code, expected;
+    uint32_t count;
+} Probes;
+
+static Probes start_probes(Fixture *fixture)
 {
-    Buffer text = {.arena = &fixture->arena};
+    return (Probes){fixture, {.arena = &fixture->arena}, {.arena = &fixture->arena}, 0};
+}
+
+static const char *hexadecimal(Fixture *fixture, Number value, uint32_t width)
+{
+    unsigned long long words[2] = {0, 0};
+    for (uint32_t i = 0; i < width; i++)
+        words[i / 64] |= (unsigned long long)value.bit[i] << i % 64;
+    return format_string(fixture, "%016llx%016llx", words[1], words[0]);
+}
+
+/* In the pattern, each # stands for the type, and each $ for the number of the probe. */
+static void put_pattern(Buffer *out, const char *pattern, const char *type, uint32_t number)
+{
     for (const char *next = pattern; *next; next++) {
         if (*next == '#')
-            ehc_put_string(&text, type);
+            ehc_put_string(out, type);
+        else if (*next == '$')
+            ehc_put_format(out, "%u", number);
         else
-            put_byte(&text, (uint8_t)*next);
+            put_byte(out, (uint8_t)*next);
     }
+}
+
+/* Makes %a$, %b$ or %c$. It is an instruction, so that no expansion takes a short cut. */
+static void add_operand(Probes *probes, char letter, Number value, uint32_t width)
+{
+    ehc_put_format(&probes->code, "%%%c%u = or i%u u0x%s, 0\n", letter, probes->count, width,
+                   hexadecimal(probes->fixture, value, width));
+}
+
+/* The code makes %r$, an integer of that width. */
+static void add_probe(Probes *probes, const char *code, const char *type, uint32_t width,
+                      Number right)
+{
+    const char *printing =
+        format_string(probes->fixture,
+                      "\n%%wide$ = %s i%u %%r$ to i128 %%above$ = lshr i128 %%wide$, 64\n"
+                      "%%high$ = trunc i128 %%above$ to i64 %%low$ = trunc i128 %%wide$ to i64\n"
+                      "call i32 (ptr, ...) @printf(ptr @format, i32 $, i64 %%high$, i64 %%low$)\n",
+                      width < 128 ? "zext" : "bitcast", width);
+    put_pattern(&probes->code, code, type, probes->count);
+    put_pattern(&probes->code, printing, type, probes->count);
+    ehc_put_format(&probes->expected, "%u: %s\n", probes->count++,
+                   hexadecimal(probes->fixture, right, width));
+}
+
+/* The interpreter computes what the expansions leave, and then the folder does. */
+static Function *check_probes(Probes *probes, const char *declaration, const char *type,
+                              Target target)
+{
+    static const char *const passes[] = {"expand-intrinsics", "simplify"};
+    Fixture *fixture = probes->fixture;
+    Buffer text = {.arena = &fixture->arena};
+    put_pattern(&text, declaration, type, 0);
+    const char *declared = format_string(fixture, "%s", ehc_buffer_string(&text));
+    ehc_put_format(&text,
+                   "\n@format = constant [20 x i8] c\"%%d: %%016llx%%016llx\\0A\\00\"\n"
+                   "declare i32 @printf(ptr, ...)\ndefine i32 @main() {\n%sret i32 0\n}",
+                   ehc_buffer_string(&probes->code));
     parse_unverified(fixture, source_of(fixture, ehc_buffer_string(&text)), target);
-    run_checked(fixture, "expand-intrinsics");
-    return function_named(fixture, "f");
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        ehc_run_pass(ehc_find_pass(text_of(passes[i])), &fixture->module);
+        ehc_verify_module(&fixture->module);
+        const char *output = interpreted_output(fixture);
+        if (strcmp(output, ehc_buffer_string(&probes->expected)) != 0)
+            print_error("after %s, with %s: %s\n", passes[i], type, declared);
+        assert_text_equal(output, ehc_buffer_string(&probes->expected));
+    }
+    return function_named(fixture, "main");
 }
 
 /* What an intrinsic takes after its first parameter: as it is declared, and as it is called. */
@@ -188,45 +238,39 @@ static Rest rest_of(const char *letters)
     if (strcmp(letters, "b") == 0)
         return (Rest){", i1", ", i1 0"};
     if (strcmp(letters, "I") == 0)
-        return (Rest){", #", ", # %b"};
-    return strcmp(letters, "II") == 0 ? (Rest){", #, #", ", # %b, # %c"} : (Rest){"", ""};
+        return (Rest){", #", ", # %b$"};
+    return strcmp(letters, "II") == 0 ? (Rest){", #, #", ", # %b$, # %c$"} : (Rest){"", ""};
 }
 
-static const char *caller_of(Fixture *fixture, const char *name, bool wants_flag)
+static void check_intrinsic(Fixture *fixture, Random *random, const char *name, uint32_t width,
+                            bool wants_flag)
 {
     const char *shape =
         ehc_intrinsics[ehc_find_intrinsic(text_of(format_string(fixture, "llvm.%s", name)))].shape;
     const Rest rest = rest_of(shape + 2);
     const bool is_pair = shape[0] == 'O';
-    const char *returned = is_pair ? "{ #, i1 }" : "#";
-    const char *result = wants_flag ? "i1" : "#";
-    return format_string(
-        fixture,
-        "declare %s @llvm.%s.#(#%s)\ndefine %s @f(# %%a, # %%b, # %%c) {\n"
-        "%%r = call %s @llvm.%s.#(# %%a%s)\n%s\nret %s %%s\n}",
-        returned, name, rest.types, result, returned, name, rest.arguments,
-        is_pair ? format_string(fixture, "%%s = extractvalue { #, i1 } %%r, %d", wants_flag)
-                : "%s = freeze # %r",
-        result);
-}
-
-static void check_intrinsic(Fixture *fixture, Random *random, const char *name, TypeId type,
-                            bool wants_flag)
-{
+    const char *type = format_string(fixture, "i%u", width);
+    const char *callee = format_string(fixture, "%s @llvm.%s.#", is_pair ? "{ #, i1 }" : "#", name);
+    const char *code =
+        is_pair ? format_string(fixture,
+                                "%%p$ = call %s(# %%a$%s) %%r$ = extractvalue { #, i1 } %%p$, %d",
+                                callee, rest.arguments, wants_flag)
+                : format_string(fixture, "%%r$ = call %s(# %%a$%s)", callee, rest.arguments);
     for (Target target = TARGET_X64; target <= TARGET_X86; target++) {
-        Function *function = instantiate(fixture, caller_of(fixture, name, wants_flag),
-                                         format_string(fixture, "i%u", (unsigned)type), target);
+        const ArenaMark mark = ehc_arena_mark(&fixture->context.scratch);
+        Probes probes = start_probes(fixture);
         for (uint32_t i = 0; i < SAMPLES; i++) {
             Number given[3];
-            ValueId arguments[3];
             for (uint32_t k = 0; k < 3; k++) {
-                given[k] = sample(random, type);
-                arguments[k] = constant_of(function, type, given[k]);
+                given[k] = sample(random, width);
+                add_operand(&probes, "abc"[k], given[k], width);
             }
-            const Number actual = number_of(function, evaluate(function, arguments, 0).result);
-            if (!agree(actual, expected(name, given, type, wants_flag), wants_flag ? 1 : type))
-                fail_test("llvm.%s.i%u is wrong in sample %u", name, (unsigned)type, i);
+            add_probe(&probes, code, type, wants_flag ? 1 : width,
+                      expected(name, given, width, wants_flag));
         }
+        check_probes(&probes, format_string(fixture, "declare %s(#%s)", callee, rest.types), type,
+                     target);
+        ehc_arena_release(&fixture->context.scratch, mark);
     }
 }
 
@@ -263,61 +307,63 @@ static void integer_intrinsics_are_right(Fixture *fixture)
         for (size_t k = 0; k < COUNT_OF(widths); k++) {
             if (strcmp(names[i], "bswap") == 0 && widths[k] % 16 != 0)
                 continue;
-            check_intrinsic(fixture, &random, names[i], (TypeId)widths[k], false);
+            check_intrinsic(fixture, &random, names[i], widths[k], false);
             if (strstr(names[i], "overflow"))
-                check_intrinsic(fixture, &random, names[i], (TypeId)widths[k], true);
+                check_intrinsic(fixture, &random, names[i], widths[k], true);
         }
     }
 }
 
-static Function *binary(Fixture *fixture, const char *operation, TypeId type)
+typedef struct {
+    Number quotient, remainder;
+} Division;
+
+/* The quotient is rounded towards zero, so the remainder has the sign of the dividend. */
+static Division divide(Number dividend, Number divisor)
 {
-    const char *pattern = format_string(
-        fixture, "define # @f(# %%a, # %%b) {\n%%r = %s # %%a, %%b\nret # %%r\n}", operation);
-    return instantiate(fixture, pattern, format_string(fixture, "i%u", (unsigned)type), TARGET_X64);
+    const Number zero = small(0);
+    const Number top = sum(zero, dividend, is_less(dividend, zero));
+    const Number bottom = sum(zero, divisor, is_less(divisor, zero));
+    Number quotient = zero;
+    Number rest = zero;
+    for (uint32_t i = 128; i-- > 0;) {
+        rest = sum(sum(rest, rest, false), small(top.bit[i]), false);
+        quotient.bit[i] = !is_less(rest, bottom);
+        if (quotient.bit[i])
+            rest = sum(rest, bottom, true);
+    }
+    return (Division){sum(zero, quotient, is_less(dividend, zero) != is_less(divisor, zero)),
+                      sum(zero, rest, is_less(dividend, zero))};
 }
 
-static ValueId fold_pair(Function *function, TypeId type, Number left, Number right)
+static void add_division(Probes *probes, Random *random, uint32_t width, bool is_signed)
 {
-    const ValueId arguments[] = {constant_of(function, type, left),
-                                 constant_of(function, type, right)};
-    return evaluate(function, arguments, 0).result;
+    const Number left = extend(sample(random, width), width, is_signed);
+    const Number right = extend(sample(random, width), width, is_signed);
+    if (agree(right, small(0), width) || (is_signed && agree(right, small(-1), width)))
+        return;
+    const Division division = divide(left, right);
+    for (uint32_t i = 0; i < 2; i++) {
+        add_operand(probes, 'a', left, width);
+        add_operand(probes, 'b', right, width);
+        add_probe(probes,
+                  format_string(probes->fixture, "%%r$ = %c%s i%u %%a$, %%b$",
+                                is_signed ? 's' : 'u', i ? "rem" : "div", width),
+                  "", width, i ? division.remainder : division.quotient);
+    }
 }
 
 /* The expansions above exercise the folder's other operations. */
-static void check_division(Fixture *fixture, Random *random, TypeId type, bool is_signed)
-{
-    const Number zero = small(0);
-    const Number left = extend(sample(random, type), type, is_signed);
-    const Number right = extend(sample(random, type), type, is_signed);
-    Number results[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        static const char *const operations[2][2] = {{"udiv", "urem"}, {"sdiv", "srem"}};
-        Function *function = binary(fixture, operations[is_signed][i], type);
-        assert_int_equal(fold_pair(function, type, left, zero), NO_VALUE);
-        if (agree(right, zero, type) || (is_signed && agree(right, small(-1), type)))
-            return;
-        results[i] =
-            extend(number_of(function, fold_pair(function, type, left, right)), type, is_signed);
-    }
-    assert_true(agree(sum(product(results[0], right), results[1], false), left, DIGITS));
-    const Number rest = sum(zero, results[1], is_less(left, zero));
-    assert_false(is_less(rest, zero));
-    assert_true(is_less(rest, sum(zero, right, is_less(right, zero))));
-}
-
-static void quotient_and_remainder_make_the_dividend(Fixture *fixture)
+static void divisions_are_folded(Fixture *fixture)
 {
     Random random = random_start(128);
+    Probes probes = start_probes(fixture);
     for (size_t k = 0; k < COUNT_OF(widths); k++)
         for (uint32_t i = 0; i < SAMPLES; i++)
-            check_division(fixture, &random, (TypeId)widths[k], i % 2);
-}
-
-static void a_shift_by_the_width_is_not_folded(Fixture *fixture)
-{
-    assert_int_equal(fold_pair(binary(fixture, "shl", TYPE_I8), TYPE_I8, small(1), small(8)),
-                     NO_VALUE);
+            add_division(&probes, &random, widths[k], i % 2);
+    const Function *function = check_probes(&probes, "", "", TARGET_X64);
+    for (Opcode opcode = OP_UDIV; opcode <= OP_SREM; opcode++)
+        assert_int_equal(count_opcode(function, opcode), 0);
 }
 
 /* One number of each class of llvm.is.fpclass, in the order of its bits; then NaN with a sign. */
@@ -338,28 +384,34 @@ static const uint64_t floats[] = {0x7F800001, 0x7FC00000, 0xFF800000, 0xFF7FFFFF
                                   0x00800000, 0x7F800000, 0xFFBFFFFF, 0xFFFFFFFF};
 enum { CLASSES = 10, FIRST_NUMBER = 2 };
 
-static void check_classes(Fixture *fixture, const char *name, const uint64_t *values, uint32_t mask)
+static Number number_of_bits(uint64_t bits)
 {
-    const char *pattern =
-        format_string(fixture,
-                      "declare i1 @llvm.is.fpclass(#, i32)\ndefine i1 @f(# %%a) {\n"
-                      "%%r = call i1 @llvm.is.fpclass(# %%a, i32 %u)\nret i1 %%r\n}",
-                      mask);
-    Function *function = instantiate(fixture, pattern, name, TARGET_X64);
-    for (uint32_t i = 0; i < COUNT_OF(doubles); i++) {
-        const ValueId value =
-            ehc_float_bits(function, type_of(function, FIRST_ARGUMENT), values[i]);
-        const ValueId result = evaluate(function, &value, 0).result;
-        assert_int_equal(number_of(function, result).bit[0], mask >> i % CLASSES & 1);
+    Number value = small(0);
+    for (uint32_t i = 0; i < 64; i++)
+        value.bit[i] = bits >> i & 1;
+    return value;
+}
+
+static void check_classes(Fixture *fixture, const char *type, uint32_t width,
+                          const uint64_t *values)
+{
+    Probes probes = start_probes(fixture);
+    for (uint32_t mask = 0; mask < 1U << CLASSES; mask++) {
+        const char *code = format_string(
+            fixture, "%%x$ = bitcast i%u %%a$ to # %%r$ = call i1 @llvm.is.fpclass(# %%x$, i32 %u)",
+            width, mask);
+        for (uint32_t i = 0; i < COUNT_OF(doubles); i++) {
+            add_operand(&probes, 'a', number_of_bits(values[i]), width);
+            add_probe(&probes, code, type, 1, small(mask >> i % CLASSES & 1));
+        }
     }
+    check_probes(&probes, "declare i1 @llvm.is.fpclass(#, i32)", type, TARGET_X64);
 }
 
 static void every_mask_of_classes_is_right(Fixture *fixture)
 {
-    for (uint32_t mask = 0; mask < 1U << CLASSES; mask++) {
-        check_classes(fixture, "double", doubles, mask);
-        check_classes(fixture, "float", floats, mask);
-    }
+    check_classes(fixture, "double", 64, doubles);
+    check_classes(fixture, "float", 32, floats);
 }
 
 /* The numbers are in ascending order, so their indices say which is the lesser. */
@@ -378,29 +430,29 @@ static void choices_mind_nan_and_the_sign_of_zero(Fixture *fixture)
     static const char *const names[] = {"copysign", "minnum",     "maxnum",    "minimum",
                                         "maximum",  "minimumnum", "maximumnum"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *pattern =
+        const char *code =
             format_string(fixture,
-                          "declare # @llvm.%s.f64(#, #)\ndefine # @f(# %%a, # %%b) {\n"
-                          "%%r = call # @llvm.%s.f64(# %%a, # %%b)\nret # %%r\n}",
-                          names[i], names[i]);
-        Function *function = instantiate(fixture, pattern, "double", TARGET_X86);
+                          "%%x$ = bitcast i64 %%a$ to # %%y$ = bitcast i64 %%b$ to #\n"
+                          "%%z$ = call # @llvm.%s.f64(# %%x$, # %%y$) %%r$ = bitcast # %%z$ to i64",
+                          names[i]);
+        Probes probes = start_probes(fixture);
         for (uint32_t left = 1; left < CLASSES; left++) {
             for (uint32_t right = 1; right < CLASSES; right++) {
-                const ValueId arguments[] = {ehc_float_bits(function, TYPE_DOUBLE, doubles[left]),
-                                             ehc_float_bits(function, TYPE_DOUBLE, doubles[right])};
-                const ValueId result = evaluate(function, arguments, 0).result;
-                assert_int_equal(value_at(function, result)->bits,
-                                 expected_choice(names[i], left, right));
+                add_operand(&probes, 'a', number_of_bits(doubles[left]), 64);
+                add_operand(&probes, 'b', number_of_bits(doubles[right]), 64);
+                add_probe(&probes, code, "double", 64,
+                          number_of_bits(expected_choice(names[i], left, right)));
             }
         }
+        check_probes(&probes, format_string(fixture, "declare # @llvm.%s.f64(#, #)", names[i]),
+                     "double", TARGET_X86);
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(integer_intrinsics_are_right), TEST(quotient_and_remainder_make_the_dividend),
-        TEST(a_shift_by_the_width_is_not_folded), TEST(every_mask_of_classes_is_right),
-        TEST(choices_mind_nan_and_the_sign_of_zero)};
+        TEST(integer_intrinsics_are_right), TEST(divisions_are_folded),
+        TEST(every_mask_of_classes_is_right), TEST(choices_mind_nan_and_the_sign_of_zero)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

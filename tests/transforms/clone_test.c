@@ -79,17 +79,16 @@ static void a_director_prunes_what_is_outlined(Fixture *fixture)
 }
 
 static const char funclet_input[] =
-    "declare i32 @__CxxFrameHandler3(...) declare void @work(i32)\n"
-    "define void @f() personality ptr @__CxxFrameHandler3 {\n"
-    "entry: invoke void @work(i32 1) to label %second unwind label %dispatch\n"
-    "second: invoke void @work(i32 2) to label %done unwind label %dispatch\n"
+    "define void @f(i32 %a) personality ptr @__CxxFrameHandler3 {\n"
+    "entry: invoke i32 @work(i32 1) to label %second unwind label %dispatch\n"
+    "second: invoke i32 @work(i32 2) to label %done unwind label %dispatch\n"
     "dispatch: %x = phi i32 [ 10, %entry ], [ 20, %second ]\n"
     "  %switch = catchswitch within none [label %handler] unwind to caller\n"
     "handler: %catch = catchpad within %switch [ptr null, i32 64, ptr null]\n"
     "  %y = add i32 %x, 1\n"
-    "  call void @work(i32 %y) [ \"funclet\"(token %catch) ]\n"
+    "  call i32 @look(i32 %y) [ \"funclet\"(token %catch) ]\n"
     "  catchret from %catch to label %caught\n"
-    "caught: call void @work(i32 %y)\n br label %done\n"
+    "caught: call i32 @look(i32 %y)\n br label %done\n"
     "done: ret void\n}";
 
 static Version route_within_funclet(Cloner *cloner, BlockId target)
@@ -100,11 +99,10 @@ static Version route_within_funclet(Cloner *cloner, BlockId target)
 static void a_whole_funclet_is_cloned(Fixture *fixture)
 {
     enum { RUNS = 32 };
-    parse_ir(fixture, funclet_input);
-    Function *function = function_named(fixture, "f");
-    uint64_t traces[RUNS];
-    for (uint32_t seed = 0; seed < RUNS; seed++)
-        traces[seed] = evaluate(function, NULL, seed).trace;
+    Function *function = parse_in_world(fixture, funclet_input);
+    const char *before = behaviour_of(fixture, RUNS);
+    assert_contains(before, " b b ");
+    assert_contains(before, " 15 15 ");
 
     const Director director = {.route = route_within_funclet};
     Cloner cloner = ehc_start_cloning(function, function, &director, NULL);
@@ -115,8 +113,7 @@ static void a_whole_funclet_is_cloned(Fixture *fixture)
     ehc_verify_module(&fixture->module);
     assert_int_equal(count_opcode(function, OP_CATCHPAD), 2);
     assert_int_equal(count_opcode(function, OP_PHI), 3);
-    for (uint32_t seed = 0; seed < RUNS; seed++)
-        assert_int_equal(evaluate(function, NULL, seed).trace, traces[seed]);
+    assert_text_equal(behaviour_of(fixture, RUNS), before);
 }
 
 int main(void)

@@ -1,5 +1,4 @@
 /* End-pad form: what its programs do once converted, what is refused, and random graphs of pads. */
-#include "interp/interpreter.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/passes.h"
 
@@ -17,12 +16,6 @@ static void convert(Fixture *fixture)
     run_checked(fixture, "write-parents");
 }
 
-static void collect(void *user, Stream stream, Text text)
-{
-    assert_int_equal(stream, STREAM_OUTPUT);
-    ehc_put_format(user, "%.*s", (int)text.length, text.bytes);
-}
-
 static void converted_cases_print_their_output(Fixture *fixture)
 {
     static const char *const names[] = {
@@ -31,11 +24,8 @@ static void converted_cases_print_their_output(Fixture *fixture)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         parse_ir_file(fixture, format_string(fixture, "cases/end-pad-%s.ll", names[i]));
         convert(fixture);
-        Buffer output = {.arena = &fixture->arena};
-        assert_int_equal(
-            ehc_interpret(&fixture->module, (RunOptions){.write = collect, .user = &output}), 0);
         const char *path = format_string(fixture, "cases/end-pad-%s.out", names[i]);
-        assert_text_equal(ehc_buffer_string(&output), load_source(fixture, path).text.bytes);
+        assert_text_equal(interpreted_output(fixture), load_source(fixture, path).text.bytes);
     }
 }
 

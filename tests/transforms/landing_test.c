@@ -1,4 +1,4 @@
-/* The passes for landing pads: IR in and IR out, and the shapes that they refuse. */
+/* The passes for landing pads: how they work together, and the shapes that they refuse. */
 #include "analysis/states.h"
 #include "ir/edit.h"
 #include "tests/transforms/pass_check.h"
@@ -18,69 +18,27 @@ static const char *with_declarations(Fixture *fixture, const char *name)
                          read_input(fixture, "declarations"));
 }
 
-/* The module's definitions, without its declarations. */
-static const char *definitions(Fixture *fixture)
-{
-    const char *all = "";
-    for (const char *start = module_text(fixture); (start = strstr(start, "\ndefine "));) {
-        const char *end = strstr(start, "\n}\n");
-        assert_non_null(end);
-        all = format_string(fixture, "%s%.*s\n}\n", all, (int)(end - start - 1), start + 1);
-        start = end;
-    }
-    return all;
-}
-
-static void assert_rewrites(Fixture *fixture, const char *pass, const char *name)
-{
-    parse_ir(fixture, with_declarations(fixture, name));
-    assert_true(run_checked(fixture, pass));
-    assert_text_equal(definitions(fixture),
-                      read_input(fixture, format_string(fixture, "%s.after", name)));
-}
-
-static const char *const passes[] = {
-    "end-catches",     "promote-pad-values",  "classify-blocks",  "ask-for-codes",
-    "lift-from-tests", "demote-for-handlers", "outline-handlers", "replace-pads"};
-
-static void each_pass_rewrites_its_example(Fixture *fixture)
-{
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        assert_rewrites(fixture, passes[i], passes[i]);
-}
-
 static void passes_in_turn_do_what_the_last_does_alone(Fixture *fixture)
 {
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        parse_ir(fixture, with_declarations(fixture, passes[i]));
+    static const char *const pairs[] = {"end-catches/shared-pad",
+                                        "promote-pad-values/exception-and-selector",
+                                        "classify-blocks/mixed-blocks",
+                                        "ask-for-codes/code-from-pad",
+                                        "lift-from-tests/among-tests",
+                                        "demote-for-handlers/in-and-out",
+                                        "outline-handlers/cleanup-and-catch",
+                                        "replace-pads/actions"};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        const char *path = format_string(fixture, "transforms/passes/%s.ll", pairs[i]);
+        parse_ir_file(fixture, path);
         run_checked(fixture, "replace-pads");
-        const char *at_once = definitions(fixture);
-        parse_ir(fixture, with_declarations(fixture, passes[i]));
-        for (size_t j = 0; j < COUNT_OF(passes); j++)
-            run_checked(fixture, passes[j]);
-        assert_text_equal(definitions(fixture), at_once);
+        const char *at_once = module_text(fixture);
+        parse_ir_file(fixture, path);
+        for (size_t j = 0; j < COUNT_OF(pairs); j++)
+            run_checked(fixture,
+                        format_string(fixture, "%.*s", (int)strcspn(pairs[j], "/"), pairs[j]));
+        assert_text_equal(module_text(fixture), at_once);
     }
-}
-
-static void demoted_phi_may_feed_the_exception(Fixture *fixture)
-{
-    parse_ir(fixture, with_declarations(fixture, "exception-meets-phi"));
-    assert_true(run_checked(fixture, "demote-for-handlers"));
-    assert_contains(definitions(fixture), "[ undef, %join ]");
-}
-
-static void only_private_loads_go_ahead_of_an_endcatch(Fixture *fixture)
-{
-    parse_ir(fixture, with_declarations(fixture, "loads-after-endcatch"));
-    assert_true(run_checked(fixture, "lift-from-tests"));
-    assert_contains(definitions(fixture), "ptr %private, align 4\n  call void @llvm.eh.endcatch()");
-    assert_contains(definitions(fixture), "first.more:\n  %stays = load");
-    assert_contains(definitions(fixture), "second.more:\n  %stays.too = load");
-}
-
-static void outlined_finally_is_used_as_it_is(Fixture *fixture)
-{
-    assert_rewrites(fixture, "replace-pads", "finally-as-it-is");
 }
 
 static void outline_and_adopt(Fixture *fixture)
@@ -210,11 +168,7 @@ static void tables_do_not_depend_on_block_order(Fixture *fixture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(each_pass_rewrites_its_example),
         TEST(passes_in_turn_do_what_the_last_does_alone),
-        TEST(demoted_phi_may_feed_the_exception),
-        TEST(only_private_loads_go_ahead_of_an_endcatch),
-        TEST(outlined_finally_is_used_as_it_is),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
         TEST(selectors_of_other_shapes_are_refused),

@@ -1,7 +1,8 @@
-/* Running a pass under supervision. */
+/* Running a pass under supervision, and seeing what a module does before and after it. */
 #include "tests/transforms/pass_check.h"
 
 #include "analysis/verify/verifier.h"
+#include "interp/interpreter.h"
 #include "transforms/passes.h"
 #include "transforms/ssa.h"
 
@@ -58,4 +59,44 @@ uint32_t count_opcode(const Function *function, Opcode opcode)
     FOR_EACH (const Value, value, &function->values)
         count += value->block != NO_BLOCK && value->opcode == opcode;
     return count;
+}
+
+static void collect(void *user, Stream stream, Text text)
+{
+    (void)stream;
+    ehc_put_bytes(user, text.bytes, text.length);
+}
+
+static void interpret(Fixture *fixture)
+{
+    ehc_interpret(&fixture->module, (RunOptions){.write = collect, .user = fixture->data});
+}
+
+const char *interpreted_output(Fixture *fixture)
+{
+    Buffer *output = NEW(&fixture->arena, Buffer);
+    output->arena = &fixture->arena;
+    fixture->data = output;
+    if (!try_step(fixture, interpret))
+        ehc_put_string(output, "stopped");
+    return ehc_buffer_string(output);
+}
+
+Function *parse_in_world(Fixture *fixture, const char *text)
+{
+    const Text world = load_source(fixture, "transforms/inputs/world.ll").text;
+    const char *whole = format_string(fixture, "%s\n%.*s", text, TEXT_ARGUMENTS(world));
+    ehc_verify_module(parse_unverified(fixture, source_of(fixture, whole), TARGET_X86));
+    return function_named(fixture, "f");
+}
+
+const char *behaviour_of(Fixture *fixture, uint8_t runs)
+{
+    const GlobalId seed = ehc_find_global(&fixture->module, text_of("seed"));
+    Buffer lines = {.arena = &fixture->arena};
+    for (uint8_t run = 0; run < runs; run++) {
+        global_at(&fixture->module, seed)->variable.bytes[0] = run;
+        ehc_put_format(&lines, "%s\n", interpreted_output(fixture));
+    }
+    return ehc_buffer_string(&lines);
 }

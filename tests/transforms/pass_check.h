@@ -13,14 +13,14 @@ void assert_is_prepared(const Function *function);
 
 uint32_t count_opcode(const Function *function, Opcode opcode);
 
-/* Runs a function whose external callees are played by a seeded oracle: each returns a random
- * number, an invoke throws at random (always, if it is noreturn), and a catchswitch picks a target
- * at random. Running adds constants to the function. */
-typedef struct {
-    uint64_t trace; /* a hash of the arguments of all the calls made */
-    ValueId result; /* a constant, if the function got to return one */
-} Outcome;
+/* What the fixture's module prints in the interpreter. A run that fails ends in "stopped". */
+const char *interpreted_output(Fixture *fixture);
 
-Outcome evaluate(Function *function, const ValueId *arguments, uint64_t seed);
+/* Parses a `void @f(i32)` for x86, together with inputs/world.ll, which has all that it may call.
+ */
+Function *parse_in_world(Fixture *fixture, const char *text);
+
+/* What that module prints with each of so many seeds, a line for each. */
+const char *behaviour_of(Fixture *fixture, uint8_t runs);
 
 #endif

@@ -1,4 +1,4 @@
-/* Each pass on small functions. inputs/NAME.ll says what it shows; NAME.after.ll is the result. */
+/* What a pair of files in passes/ cannot show: pipelines, limits, and modules made by a program. */
 #include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/passes.h"
@@ -7,47 +7,11 @@
     "declare i32 @__CxxFrameHandler3(...) declare void @work() declare void @look(i32) nounwind\n"
 #define DEFINE_F "define void @f(ptr %p, i32 %n) personality ptr @__CxxFrameHandler3 {\n"
 
-static void load_input(Fixture *fixture, const char *name)
+static const char variables[] = "transforms/passes/mem2reg/variables.ll";
+
+static void variables_stay_in_memory_where_faults_are_caught(Fixture *fixture)
 {
-    parse_ir_file(fixture, format_string(fixture, "transforms/inputs/%s.ll", name));
-}
-
-static void assert_gives(Fixture *fixture, const char *pass, const char *name)
-{
-    load_input(fixture, name);
-    assert_true(run_checked(fixture, pass));
-    const char *path = format_string(fixture, "transforms/inputs/%s.after.ll", name);
-    assert_function_prints_as(fixture, function_named(fixture, "f"),
-                              load_source(fixture, path).text.bytes);
-}
-
-#define GIVES(test, pass, name)            \
-    static void test(Fixture *fixture)     \
-    {                                      \
-        assert_gives(fixture, pass, name); \
-    }
-
-GIVES(dead_blocks_go, "remove-unreachable", "dead-blocks")
-GIVES(variables_become_values, "mem2reg", "variables")
-GIVES(shared_blocks_are_cloned, "clone-funclets", "shared-tail")
-GIVES(foreign_exits_are_cut, "cut-exits", "foreign-exits")
-GIVES(crossing_values_are_demoted, "demote", "crossing-values")
-GIVES(chained_phis_share_a_slot, "demote-pad-phis", "phi-feeds-phi")
-GIVES(phis_may_swap, "prepare-funclets", "swapping-phis")
-GIVES(x64_calls_float_variants, "expand-intrinsics", "library-x64")
-GIVES(x86_computes_in_double, "expand-intrinsics", "library-x86")
-GIVES(intrinsics_are_not_invoked, "expand-intrinsics", "invoked-intrinsic")
-GIVES(filters_save_the_codes_that_are_read, "save-exception-codes", "exception-codes")
-GIVES(vectors_become_lanes, "split-vectors", "lanes")
-GIVES(wide_integers_become_limbs, "split-integers", "limbs")
-GIVES(blocks_end_where_their_scope_does, "split-scope-exits", "scope-exit")
-
-static void some_variables_stay_in_memory(Fixture *fixture)
-{
-    load_input(fixture, "pinned-variables");
-    assert_false(run_checked(fixture, "mem2reg"));
-    load_input(fixture, "variables");
-    fixture->module.catches_faults = true;
+    parse_ir_file(fixture, variables)->catches_faults = true;
     assert_false(run_checked(fixture, "mem2reg"));
 }
 
@@ -67,7 +31,7 @@ static void prepare(Fixture *fixture)
 
 static void only_optimising_promotes(Fixture *fixture)
 {
-    load_input(fixture, "variables");
+    parse_ir_file(fixture, variables);
     prepare(fixture);
     assert_int_equal(count_opcode(function_named(fixture, "f"), OP_PHI), 0);
     run_pipeline(fixture, LEVEL_O2);
@@ -207,21 +171,7 @@ static void a_chain_of_catchswitches_costs_one_store_each(Fixture *fixture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(dead_blocks_go),
-        TEST(variables_become_values),
-        TEST(some_variables_stay_in_memory),
-        TEST(shared_blocks_are_cloned),
-        TEST(foreign_exits_are_cut),
-        TEST(crossing_values_are_demoted),
-        TEST(chained_phis_share_a_slot),
-        TEST(phis_may_swap),
-        TEST(x64_calls_float_variants),
-        TEST(x86_computes_in_double),
-        TEST(intrinsics_are_not_invoked),
-        TEST(filters_save_the_codes_that_are_read),
-        TEST(vectors_become_lanes),
-        TEST(wide_integers_become_limbs),
-        TEST(blocks_end_where_their_scope_does),
+        TEST(variables_stay_in_memory_where_faults_are_caught),
         TEST(only_optimising_promotes),
         TEST(other_personalities_are_left_alone),
         TEST(a_missing_bundle_is_reported),

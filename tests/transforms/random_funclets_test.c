@@ -1,6 +1,5 @@
 /* Random functions, with nested tries and cleanups, jumps and shared tails, behave the same after
  * each pass. mem2reg goes first, and turns their variables into phis on pads of every kind. */
-#include "ir/builder.h"
 #include "tests/transforms/pass_check.h"
 
 enum { VARIABLES = 4, TAILS = 3, MAX_REGIONS = 40, MAX_LABELS = 2000, PROGRAMS = 150, RUNS = 8 };
@@ -127,8 +126,8 @@ static void add_catches(Writer *writer, const Region *region, uint32_t pad, uint
         WRITE(writer, "label %%b%u%s", handler, left > 1 ? ", " : "");
         writer->regions[writer->region_count++] =
             (Region){handler, handler, region->unwind,
-                     FORMAT(writer, "%%p%u = catchpad within %%p%u [ptr null, i32 64, ptr null]",
-                            handler, pad),
+                     FORMAT(writer, "%%p%u = catchpad within %%p%u [ptr %s, ptr null]", handler,
+                            pad, left > 1 || roll(writer, 2) ? "@int, i32 0" : "null, i32 64"),
                      FORMAT(writer, "catchret from %%p%u to label %%b%u", handler, target)};
     }
     WRITE(writer, "] unwind %s\n", unwind_text(writer, region));
@@ -184,10 +183,7 @@ static void write_tails(Writer *writer)
 
 static const char *write_program(Writer *writer)
 {
-    WRITE(writer, "declare i32 @__CxxFrameHandler3(...)\ndeclare i32 @work(i32)\n"
-                  "declare i32 @throw(i32) noreturn\ndeclare i32 @look(i32) nounwind\n"
-                  "declare i1 @flip() nounwind\n"
-                  "define void @f(i32 %%a) personality ptr @__CxxFrameHandler3 {\nentry:\n");
+    WRITE(writer, "define void @f(i32 %%a) personality ptr @__CxxFrameHandler3 {\nentry:\n");
     for (uint32_t i = 0; i < VARIABLES; i++)
         WRITE(writer, "%%v%u = alloca i32\nstore i32 %s, ptr %%v%u\n", i, i % 2 ? "%a" : "7", i);
     WRITE(writer, "br label %%top\ntop:\n");
@@ -204,33 +200,25 @@ static const char *write_program(Writer *writer)
     return ehc_buffer_string(&writer->text);
 }
 
-static uint64_t behaviour_of(Function *function)
-{
-    const ValueId argument = ehc_integer(function, TYPE_I32, 41);
-    uint64_t hash = 0;
-    for (uint64_t seed = 1; seed <= RUNS; seed++)
-        hash = hash * 31 + evaluate(function, &argument, seed).trace;
-    return hash;
-}
-
 static void check_passes(Fixture *fixture, const char *const *passes, size_t count)
 {
     Random random = random_start(2015 + count);
+    uint32_t calls = 0;
     for (uint32_t program = 0; program < PROGRAMS; program++) {
         const ArenaMark mark = ehc_arena_mark(&fixture->context.scratch);
         Writer writer = {
             .fixture = fixture, .random = {random_bits(&random)}, .text.arena = &fixture->arena};
-        parse_ir(fixture, write_program(&writer));
-        Function *function = function_named(fixture, "f");
-        const uint64_t expected = behaviour_of(function);
-        for (size_t i = 0; i < count; i++) {
-            run_checked(fixture, passes[i]);
-            if (behaviour_of(function) != expected)
+        const Function *function = parse_in_world(fixture, write_program(&writer));
+        const char *expected = behaviour_of(fixture, RUNS);
+        calls += count_occurrences(expected, " ");
+        for (size_t i = 0; i < count; i++)
+            if (run_checked(fixture, passes[i]) &&
+                strcmp(behaviour_of(fixture, RUNS), expected) != 0)
                 fail_test("%s changed what program %u does", passes[i], program);
-        }
         assert_is_prepared(function);
         ehc_arena_release(&fixture->context.scratch, mark);
     }
+    assert_true(calls > 10 * RUNS * PROGRAMS); /* the programs get somewhere */
 }
 
 static void each_step_keeps_behaviour(Fixture *fixture)

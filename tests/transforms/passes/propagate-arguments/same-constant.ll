@@ -1,0 +1,14 @@
+; passes: propagate-arguments
+; Every call passes 7 first, but they disagree on the second argument.
+define internal i32 @sum(i32 %same, i32 %other) {
+entry:
+  %result = add i32 %same, %other
+  ret i32 %result
+}
+
+define i32 @f() {
+entry:
+  %first = call i32 @sum(i32 7, i32 1)
+  %second = call i32 @sum(i32 7, i32 %first)
+  ret i32 %second
+}
