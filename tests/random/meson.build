@@ -26,7 +26,7 @@ block_shuffler = executable(
 
 test(
   'passes',
-  executable('passes', 'passes_test.c', link_with: random_programs, dependencies: harness_dependency),
+  executable('passes', 'passes_test.c', 'planted.c', link_with: random_programs, dependencies: harness_dependency),
   suite: 'random',
   timeout: 300,
 )

@@ -7,6 +7,7 @@
 #include "analysis/verify/verifier.h"
 #include "interp/trace.h"
 #include "tests/harness/harness.h"
+#include "tests/random/planted.h"
 #include "tests/random/programs.h"
 #include "tests/random/shuffle.h"
 #include "toy/toy.h"
@@ -124,19 +125,21 @@ static void check_form(Fixture *fixture, Trial *trial)
         check_route(fixture, trial, trace_route);
 }
 
+static Trial start_trial(Fixture *fixture, Family family, uint32_t seed)
+{
+    const Batch batch = {
+        .family = family, .as_toy = true, .first_seed = seed, .count = 1, .features = ALL_FEATURES};
+    Buffer source = {.arena = &fixture->arena};
+    print_batch(&source, batch);
+    return (Trial){.batch = batch, .source = buffer_text(&source)};
+}
+
 static void check_seed(Fixture *fixture, Family family, uint32_t seed)
 {
     static const Route routes[] = {
         {LEVEL_O0, false, true}, {LEVEL_O2, false, false}, {LEVEL_O2, true, true}};
     const ArenaMark mark = ehc_arena_mark(&fixture->arena);
-    Trial trial = {.batch = {.family = family,
-                             .as_toy = true,
-                             .first_seed = seed,
-                             .count = 1,
-                             .features = ALL_FEATURES}};
-    Buffer source = {.arena = &fixture->arena};
-    print_batch(&source, trial.batch);
-    trial.source = buffer_text(&source);
+    Trial trial = start_trial(fixture, family, seed);
     for (trial.target = EHC_TARGET_X64; trial.target <= EHC_TARGET_X86; trial.target++) {
         for (size_t i = 0; i < COUNT_OF(routes); i++) {
             trial.route = routes[i];
@@ -167,9 +170,40 @@ static void passes_keep_the_output_of_programs_that_raise_and_fault(Fixture *fix
     check_family(fixture, FAMILY_SEH);
 }
 
+static void check_output_again(Fixture *fixture)
+{
+    check_output(fixture, fixture->data);
+}
+
+static bool notices_planted_pass(Fixture *fixture, uint32_t seed)
+{
+    Trial trial = start_trial(fixture, FAMILY_TOY, seed);
+    trial.module = ehc_module_create(&fixture->context, EHC_TARGET_X64);
+    lower_source(fixture, &trial);
+    check_output(fixture, &trial);
+    merge_cleanups_heedless_of_arguments(trial.module);
+    ehc_verify_module(trial.module);
+    fixture->data = &trial;
+    const bool is_noticed = !try_step(fixture, check_output_again);
+    fixture->data = NULL;
+    ehc_module_destroy(trial.module);
+    return is_noticed;
+}
+
+/* So many notice it that any other run of as many seeds would too. */
+static void a_pass_that_merges_unlike_cleanups_is_noticed(Fixture *fixture)
+{
+    uint32_t noticed = 0;
+    for (uint32_t seed = 1; seed <= SEED_COUNT; seed++)
+        noticed += notices_planted_pass(fixture, seed);
+    print_message("%u of %d seeds notice it\n", (unsigned)noticed, SEED_COUNT);
+    assert_true(noticed >= SEED_COUNT / 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_pass_that_merges_unlike_cleanups_is_noticed),
         TEST(passes_keep_the_output_of_programs_that_throw),
         TEST(passes_keep_the_output_of_programs_that_raise_and_fault),
     };

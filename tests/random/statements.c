@@ -156,6 +156,21 @@ static void add_call(Generator *generator, Scope *scope)
     add_call_of(generator, scope, callee);
 }
 
+/* Both arms have an object of one type and a call, so their cleanups differ only in an argument. */
+static void add_look_alike_cleanups(Generator *generator, Scope *scope)
+{
+    const Type type = random_type(generator);
+    const bool is_inline = one_in(generator, 2);
+    Statement *test =
+        add(generator, scope, STATEMENT_IF, random_condition(generator, scope->visible));
+    for (uint32_t i = 0; i < 2; i++) {
+        Scope arm = inside(scope, i == 0 ? &test->otherwise : &test->body);
+        add(generator, &arm, STATEMENT_GUARD, random_value(generator, arm.visible, type))
+            ->is_inline = is_inline;
+        add_call(generator, &arm);
+    }
+}
+
 static Type random_thrown_type(Generator *generator)
 {
     if (!sometimes(generator, FEATURE_STRUCTS, 2))
@@ -465,6 +480,9 @@ void add_statement(Generator *generator, Scope *scope)
         add_conditional_exit(generator, scope);
     else if (!generator->uses_seh && sometimes(generator, FEATURE_DESTRUCTORS, 5))
         add_destructor(generator, scope);
+    else if (!generator->uses_seh && !scope->is_sealed &&
+             sometimes(generator, FEATURE_DESTRUCTORS, 8))
+        add_look_alike_cleanups(generator, scope);
     else if (sometimes(generator, FEATURE_ARRAYS, 5))
         add_array(generator, scope);
     else if (!scope->is_sealed && one_in(generator, scope->in_try ? 3 : 6))

@@ -402,7 +402,7 @@ static void check_classes(Fixture *fixture, const char *type, uint32_t width,
             width, mask);
         for (uint32_t i = 0; i < COUNT_OF(doubles); i++) {
             add_operand(&probes, 'a', number_of_bits(values[i]), width);
-            add_probe(&probes, code, type, 1, small(mask >> i % CLASSES & 1));
+            add_probe(&probes, code, type, 1, small((mask >> i % CLASSES & 1) != 0));
         }
     }
     check_probes(&probes, "declare i1 @llvm.is.fpclass(#, i32)", type, TARGET_X64);

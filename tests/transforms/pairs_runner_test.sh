@@ -9,8 +9,9 @@ folder=tests/transforms/passes/mem2reg
 
 # A tree of its own, with one pair whose expectation is wrong.
 plant() {
-    mkdir -p $folder tests/harness && cp "$root/tests/transforms/pairs" tests/transforms &&
-        cp "$root/tests/harness/checks.sh" tests/harness || fail "cannot make the tree"
+    mkdir -p $folder tests/harness
+    cp "$root/tests/transforms/pairs" tests/transforms
+    cp "$root/tests/harness/checks.sh" tests/harness
     printf '%s\n' '; passes: mem2reg, simplify' 'define i32 @f() {' '  %x = alloca i32' \
         '  store i32 7, ptr %x' '  %y = load i32, ptr %x' '  ret i32 %y' '}' >$folder/seven.ll
     printf '%s\n' '; By hand.' 'define i32 @f() { ret i32 8 }' >$folder/seven.after.ll
@@ -20,7 +21,7 @@ plant() {
 fails_saying() {
     text=$1
     shift
-    ! tests/transforms/pairs "$@" >log 2>&1 && grep -qF -e "$text" log || fail "$(cat log)"
+    { ! tests/transforms/pairs "$@" >log 2>&1 && grep -qF -e "$text" log; } || fail "$(cat log)"
 }
 
 a_wrong_expectation_is_named() {
