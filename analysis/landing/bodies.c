@@ -261,7 +261,9 @@ Plan *ehc_plan_actions(Classes classes)
                    .arena = arena,
                    .regions = NEW_ARRAY(arena, Region *, classes.function->blocks.count),
                    .is_exposed = ehc_find_exposed(classes.function),
-                   .identities.arena = arena};
+                   .identities.arena = arena,
+                   .may_long_jump =
+                       ehc_find_global(classes.function->module, text_of("longjmp")) != NO_GLOBAL};
     plan->clauses = plan->places = plan->bodies = plan->steps = plan->entries = no_items;
     plan->clauses_of_pad = plan->members = plan->exits = plan->guarded = no_keys;
     plan->root = ehc_find_body(

@@ -5,7 +5,7 @@
 #include "ir/printer.h"
 
 /* Marks that only this file needs, above the public ones. */
-enum { REACHES_DISPATCH = 1 << 3, FOLLOWS_TRY_IN_CLEANUP = 1 << 4 };
+enum { REACHES_DISPATCH = 1 << 4, FOLLOWS_TRY_IN_CLEANUP = 1 << 5 };
 
 typedef struct {
     Classes classes;
@@ -143,12 +143,16 @@ static void flood_seh(Flood *flood)
         if (!always_catches(classes->function, *pad))
             reach(flood, *pad, BLOCK_IS_UNWINDING);
     flood_forwards(flood, BLOCK_IS_UNWINDING, falls_through);
-    flood_from_pads(flood, BLOCK_IS_UNWINDING, leads_to_dispatch);
-    FOR_EACH (const BlockId, block, &classes->cfg->order)
-        if (has_class(classes, *block, BLOCK_IS_UNWINDING))
+    FOR_EACH (const BlockId, pad, &flood->pads)
+        if (always_catches(classes->function, *pad))
+            reach(flood, *pad, BLOCK_IS_MATCHED);
+    flood_forwards(flood, BLOCK_IS_MATCHED, leads_to_dispatch);
+    FOR_EACH (const BlockId, block, &classes->cfg->order) {
+        if (classes->of_block[*block] & (BLOCK_IS_UNWINDING | BLOCK_IS_MATCHED))
             classes->of_block[*block] |= BLOCK_IS_EXCEPTIONAL;
         else
             reach(flood, *block, BLOCK_IS_SETTLED);
+    }
 }
 
 static bool must_start_segment(const Classes *classes, BlockId block)

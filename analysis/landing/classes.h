@@ -17,7 +17,8 @@
 typedef enum {
     BLOCK_IS_EXCEPTIONAL = 1 << 0,
     BLOCK_IS_UNWINDING = 1 << 1, /* a pad leads to it, with no catch begun since */
-    BLOCK_IS_SETTLED = 1 << 2    /* the entry or the start of a catch leads to it */
+    BLOCK_IS_MATCHED = 1 << 2,   /* SEH: instead, for a pad that is entered only for its clauses */
+    BLOCK_IS_SETTLED = 1 << 3    /* the entry or the start of a catch leads to it */
 } BlockClass;
 
 typedef struct {

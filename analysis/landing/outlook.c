@@ -9,13 +9,9 @@ static unsigned look_from(const Function *function, const Value *value, unsigned
         return AHEAD_RESUME;
     if (value->opcode == OP_INVOKE)
         return after | AHEAD_INVOKE;
-    const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
-    if (intrinsic == INTRINSIC_END_CATCH && (after & AHEAD_DISPATCH))
-        return after | AHEAD_END_THEN_DISPATCH;
-    if (intrinsic != INTRINSIC_BEGIN_CATCH)
+    if (ehc_called_intrinsic(function, value) != INTRINSIC_BEGIN_CATCH)
         return after;
-    return after | AHEAD_BEGIN_CATCH |
-           (after & AHEAD_END_THEN_DISPATCH ? AHEAD_CATCH_THEN_DISPATCH : 0U);
+    return after | AHEAD_BEGIN_CATCH | (after & AHEAD_DISPATCH ? AHEAD_CATCH_THEN_DISPATCH : 0U);
 }
 
 static uint8_t look_from_start(const Function *function, const uint8_t *outlook, BlockId block)

@@ -20,8 +20,7 @@ typedef enum {
     AHEAD_INVOKE = 1 << 1,
     AHEAD_RESUME = 1 << 2,
     AHEAD_BEGIN_CATCH = 1 << 3,
-    AHEAD_END_THEN_DISPATCH = 1 << 4,   /* an endcatch, and after it a resume or a begincatch */
-    AHEAD_CATCH_THEN_DISPATCH = 1 << 5, /* a begincatch, and after it all that */
+    AHEAD_CATCH_THEN_DISPATCH = 1 << 4, /* a begincatch, and after it a resume or another */
     AHEAD_DISPATCH = AHEAD_RESUME | AHEAD_BEGIN_CATCH
 } Ahead;
 

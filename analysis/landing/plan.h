@@ -150,7 +150,8 @@ typedef struct {
     Map guarded;          /* step, and whether the list may fall out -> its guarded entry */
     uint32_t recursion;   /* how many bodies are being explored */
     uint64_t block_count; /* of all bodies together, which is limited */
-    bool may_rethrow;     /* a guarded catch is known to be allowed */
+    bool may_long_jump;
+    bool may_rethrow; /* a guarded catch is known to be allowed */
 } Plan;
 
 /* Values must have been demoted. Fails, naming the block and the rule, on what no table can say. */

@@ -145,7 +145,7 @@ static bool is_merged(const Plan *plan, const Body *body, const Step *rest)
 {
     if (body->kind != BODY_CATCH || !rest || rest->kind != STEP_CATCH ||
         rest->body->selector != NO_GLOBAL || rest->body->start != body->start ||
-        body->reads_selector)
+        body->reads_selector || body->may_not_begin)
         return false;
     FOR_EACH (const BlockId, beginning, &body->beginnings)
         if (ehc_object_of(plan->classes.function, body, *beginning) != NO_VALUE)
@@ -313,10 +313,11 @@ static bool is_last(const Move *move)
            (move->kind == MOVE_CATCH && !move->to.clauses && move->from.clauses->ends_in_catch_all);
 }
 
-/* In a cleanup, an exception that no clause matches ends the program before it lands. */
-static Place normalised(Place place)
+/* Only a longjmp gets past a catch-all. In a cleanup, an exception that no clause matches ends the
+ * program before it lands. */
+static Place normalised(const Plan *plan, Place place)
 {
-    if (place.clauses && place.clauses->ends_in_catch_all)
+    if (place.clauses && place.clauses->ends_in_catch_all && !plan->may_long_jump)
         place.always_lands = true;
     else if (place.level->is_unwinding)
         place.always_lands = false;
@@ -329,7 +330,7 @@ static Step *steps_from(Plan *plan, Place place)
     VECTOR(Move) moves = {0};
     Step *steps = NULL;
     do {
-        place = normalised(place);
+        place = normalised(plan, place);
         const uint32_t key[] = {place.level->number, (uint32_t)place.block,
                                 place.clauses ? place.clauses->number : 0, place.always_lands};
         uint32_t number;

@@ -120,16 +120,24 @@ static void split_except_entries(Splitter *splitter, const Classes *classes)
     forget_analyses(splitter->analyses);
 }
 
-static bool is_shared(const Classes *classes, BlockId block)
+/* Each way into shared code gets a copy, whose version is its class. The first here keeps the
+ * original. */
+static BlockClass owner_of(const Classes *classes, BlockId block)
 {
-    return has_class(classes, block, BLOCK_IS_SETTLED) &&
-           has_class(classes, block, BLOCK_IS_UNWINDING);
+    if (has_class(classes, block, BLOCK_IS_SETTLED))
+        return BLOCK_IS_SETTLED;
+    return has_class(classes, block, BLOCK_IS_MATCHED) ? BLOCK_IS_MATCHED : BLOCK_IS_UNWINDING;
+}
+
+static bool needs_copy(const Classes *classes, BlockId block, BlockClass way)
+{
+    return has_class(classes, block, way) && owner_of(classes, block) != way;
 }
 
 static bool shares_a_return(const Classes *classes)
 {
     FOR_EACH (const BlockId, block, &classes->cfg->order)
-        if (is_shared(classes, *block) &&
+        if (needs_copy(classes, *block, BLOCK_IS_UNWINDING) &&
             terminator_of(classes->function, *block)->opcode == OP_RET)
             return true;
     return false;
@@ -137,7 +145,11 @@ static bool shares_a_return(const Classes *classes)
 
 static Version route_to_copy(Cloner *cloner, BlockId target)
 {
-    return is_shared(cloner->user, target) ? ONLY_COPY : ORIGINAL;
+    const Classes *classes = cloner->user;
+    const BlockVersion source = cloner->current;
+    const BlockClass way =
+        source.version == ORIGINAL ? owner_of(classes, source.block) : (BlockClass)source.version;
+    return needs_copy(classes, target, way) ? way : ORIGINAL;
 }
 
 /* Gives unwinding its own copy of the shared blocks. The flag that told the two ways apart

@@ -51,8 +51,9 @@ static State state_at_end(const Ender *ender, BlockVersion place)
                    place.version != ORIGINAL};
     FOR_EACH_INSTRUCTION (id, function, place.block) {
         state.open = ehc_depth_after(function, id, state.open);
-        if (is_marker(function, id))
-            state.is_intact = calls_intrinsic(function, id, INTRINSIC_BEGIN_CATCH);
+        if (is_marker(function, id)) /* a second begincatch is an error, and needs no copy */
+            state.is_intact =
+                !state.is_intact && calls_intrinsic(function, id, INTRINSIC_BEGIN_CATCH);
     }
     return state;
 }
@@ -144,17 +145,20 @@ static Direction count_growth(Cloner *cloner, ValueId id)
     return (Direction){CLONE_COPY, NO_VALUE};
 }
 
+static void emit_ends(Function *function, BlockId block, uint32_t count)
+{
+    const Builder builder = ehc_builder_before(function, block_at(function, block)->last);
+    for (uint32_t i = 0; i < count; i++)
+        ehc_emit_intrinsic(&builder, "llvm.eh.endcatch", TYPE_VOID, NULL, 0);
+}
+
 static void end_on_edges(Function *function, BlockId block, const uint32_t *open)
 {
     const uint32_t depth = ehc_depth_at_end(function, block, open[block]);
     for (uint32_t i = 0; i < normal_successors(function, block).count; i++) {
         const uint32_t wanted = open[successors_of(function, block).items[i]];
-        if (wanted >= depth)
-            continue;
-        const BlockId edge = ehc_split_edge(function, block, i, NO_NAME);
-        const Builder builder = ehc_builder_before(function, block_at(function, edge)->last);
-        for (uint32_t left = wanted; left < depth; left++)
-            ehc_emit_intrinsic(&builder, "llvm.eh.endcatch", TYPE_VOID, NULL, 0);
+        if (wanted < depth)
+            emit_ends(function, ehc_split_edge(function, block, i, NO_NAME), depth - wanted);
     }
 }
 
@@ -189,6 +193,34 @@ static void make_depths_agree(Function *function, Analyses *analyses)
     ehc_repair_ssa(function, analyses, &cloner.twins);
 }
 
+/* A catch inside a cleanup may run on into that cleanup's resume, which then ends it. */
+static bool end_before_resumes(Function *function, const Cfg *cfg, const uint32_t *depths)
+{
+    bool *is_reached = NEW_ARRAY(scratch_of(function), bool, function->blocks.count);
+    BlockList pending = {0};
+    FOR_EACH (const BlockId, block, &cfg->order)
+        FOR_EACH_INSTRUCTION (id, function, *block)
+            if (calls_intrinsic(function, id, INTRINSIC_BEGIN_CATCH))
+                PUSH(scratch_of(function), &pending, *block);
+    bool changed = false;
+    while (pending.count > 0) {
+        const BlockId block = POP(&pending);
+        const uint32_t open =
+            is_reached[block] ? 0 : ehc_depth_at_end(function, block, depths[block]);
+        is_reached[block] = true;
+        if (open == 0)
+            continue;
+        if (terminator_of(function, block)->opcode == OP_RESUME) {
+            emit_ends(function, block, open);
+            changed = true;
+        }
+        const BlockSpan successors = normal_successors(function, block);
+        FOR_EACH (const BlockId, next, &successors)
+            PUSH(scratch_of(function), &pending, *next);
+    }
+    return changed;
+}
+
 bool ehc_end_catches(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_ENDED || ehc_has_action_lists(function))
@@ -205,6 +237,7 @@ bool ehc_end_catches(Function *function, Analyses *analyses)
     }
     FOR_EACH (const BlockId, block, &cfg->order)
         changed |= drop_idle_ends(function, *block, ender.depths[*block]);
+    changed |= end_before_resumes(function, cfg, ender.depths);
     analyses->landing_stage = LANDING_ENDED;
     return changed;
 }

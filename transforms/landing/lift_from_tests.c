@@ -50,8 +50,9 @@ static bool can_be_emptied(const Classes *classes, BlockId block)
 static BlockId block_above(const Classes *classes, BlockId block)
 {
     const BlockSpan predecessors = predecessors_of(classes->cfg, block);
-    if (predecessors.count != 1 || !has_class(classes, block, BLOCK_IS_UNWINDING) ||
-        has_class(classes, block, BLOCK_IS_SETTLED))
+    if (predecessors.count != 1 || has_class(classes, block, BLOCK_IS_SETTLED) ||
+        !(has_class(classes, block, BLOCK_IS_UNWINDING) ||
+          has_class(classes, block, BLOCK_IS_MATCHED)))
         return NO_BLOCK;
     const BlockId above = predecessors.items[0];
     if (ends_in_test(&classes->values, above))
