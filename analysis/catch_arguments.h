@@ -14,7 +14,7 @@ typedef struct {
 } CatchArguments;
 
 /* `[]` takes everything. Fails on arguments that mean nothing under the function's personality. */
-CatchArguments ehc_read_catch(const Function *function, ValueId pad);
+CatchArguments ehc_read_catch(const Function *function, ValueId id);
 
 /* The adjectives of `catch (...)`. Where faults are catchable it takes them too, as under /EHa. */
 static inline uint32_t catch_all_adjectives(const Module *module)

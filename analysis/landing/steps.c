@@ -2,6 +2,8 @@
  *
  * The list from a place on depends on nothing else, so each is made once. Pads whose code joins
  * then share their tails, and n nested scopes cost n steps. */
+#include <assert.h>
+
 #include "analysis/landing/action_lists.h"
 #include "analysis/landing/plan.h"
 
@@ -168,6 +170,7 @@ static Step *add_catch(Plan *plan, Place place, Step *rest)
 
 Step *ehc_steps_without_sharing(Plan *plan, Place place)
 {
+    assert(place.clauses);
     VECTOR(const ClauseList *) clauses = {0};
     for (const ClauseList *list = place.clauses; list; list = list->rest)
         PUSH(plan->arena, &clauses, list);

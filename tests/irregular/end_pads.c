@@ -8,9 +8,9 @@ static void end_with_unwind(Generator *generator, const char *instruction, Label
 {
     char exit[32] = "to caller", name[16] = "";
     if (pad != TO_CALLER)
-        snprintf(exit, sizeof exit, "label %%b%u", pad);
+        (void)snprintf(exit, sizeof exit, "label %%b%u", pad);
     if (token != 0)
-        snprintf(name, sizeof name, " %%t%u", token);
+        (void)snprintf(name, sizeof name, " %%t%u", token);
     add_edge(generator, pad, 0);
     line(generator, "  %s%s unwind %s", instruction, name, exit);
 }
@@ -61,7 +61,7 @@ static void write_try(Generator *generator, Scope *scope)
     write_statements(generator, scope);
     jump(generator, end);
     const Label phi = start_pad(generator, scope->pad);
-    for (unsigned i = 0; i < scope->clause_count; i++) {
+    for (unsigned i = 0; i < MIN(scope->clause_count, MOST_CLAUSES); i++) {
         const Label body = new_label(generator);
         const Label next = i + 1 < scope->clause_count ? new_label(generator) : inside->pad;
         write_test(generator, scope->clauses[i], body, next);

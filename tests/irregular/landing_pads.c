@@ -138,7 +138,7 @@ static void begin_catch(Generator *generator, const Scope *try, unsigned clause)
     const bool has_object = clause != CATCH_ALL && object < VARIABLE_COUNT;
     char name[16] = "null";
     if (has_object)
-        snprintf(name, sizeof name, breaks_rule(generator) ? "%%x%u" : "%%object%u", object);
+        (void)snprintf(name, sizeof name, breaks_rule(generator) ? "%%x%u" : "%%object%u", object);
     line(generator, "  call void @llvm.eh.begincatch(ptr %%v%u, ptr %s)", exception, name);
     if (has_object) {
         const Label value = new_label(generator);

@@ -37,7 +37,7 @@ int main(int count, char **arguments)
 {
     static Generator generator;
     if (count != 2) {
-        fputs("usage: irregular SEED\n", stderr);
+        (void)fputs("usage: irregular SEED\n", stderr);
         return 2;
     }
     const uint32_t seed = (uint32_t)strtoul(arguments[1], NULL, 10);

@@ -227,12 +227,13 @@ static void write_statement(Generator *generator, Scope *scope)
     const bool may_nest = generator->statements_left > 0 &&
                           (!is_unwinding(scope) || one_in(generator, generator->is_seh ? 40 : 4));
     const unsigned kind = below(generator, may_nest ? KINDS : SIMPLE_KINDS);
-    generator->statements_left -= kind >= SIMPLE_KINDS;
+    const bool may_branch = kind == 3 && generator->statements_left > 0;
+    generator->statements_left -= kind >= SIMPLE_KINDS || may_branch;
     if (kind < 2)
         write_step(generator, scope);
     else if (kind == 2)
         write_assignment(generator);
-    else if (kind == 3 && generator->statements_left > 0 && generator->statements_left--)
+    else if (may_branch)
         (one_in(generator, 2) ? write_loop : write_branch)(generator, scope);
     else if (kind == 3)
         say(generator);

@@ -60,6 +60,9 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"cleanup-returns", "pad", 6, "a cleanup cannot return"},
         {"exception-as-value", "catch", 11, "is not given the address of the exception"},
         {"filter-would-see-rethrow", "on.long", 14, "an SEH filter would see the others"},
+        {"inner-try-ends-outer-catch", "inner", 13, "cannot end the catch around that cleanup"},
+        {"marked-scope-skips-outer", "pad", 10, "must end with those of the scope around it"},
+        {"tail-call-in-catch", "catch", 9, "cannot make a musttail call"},
         {"object-not-in-frame", "catch", 9, "needs a fixed place in the frame"},
         {"try-in-finally", "pad", 6, "an SEH cleanup cannot hold a try"},
     };

@@ -74,7 +74,7 @@ static const ActionPath *end_of_step(const Path *path, const ActionPath *own_end
         is_free = is_free && !shown && !may_be_left(body_of(path, catch->first));
         const bool must_end = next == own_end || next->first.kind == ACTION_CLEANUP ||
                               takes_everything(path, catch->first);
-        if (must_end || next == shown || (is_free && ehc_map_get(&tree->whole_lists, next->number)))
+        if (must_end || next == shown || (is_free && ehc_map_get(&tree->try_starts, next->number)))
             return next;
     }
 }

@@ -27,7 +27,8 @@ typedef struct {
     NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
     ActionPaths paths;
     Map exits;         /* pad -> the next one out */
-    Map whole_lists;   /* the set of paths, by number, that are all of some pad's list */
+    Map try_starts;    /* the set of paths, by number, that start with the first catch of a try */
+    Map noted;         /* the set of paths that have been searched for those */
     ValueId code_slot; /* SEH: holds the latest exception code, if anything asks for it */
     uint64_t copied;   /* instructions, from all handlers */
 } ActionTree;
@@ -52,8 +53,8 @@ struct Scope {
 /* A __finally that the front end outlined takes a flag. Normal code calls it too, so it stays. */
 bool ehc_is_finally(const Module *module, GlobalId handler);
 
-/* Notes the lists of a scope's pads and, where faults are caught, grows the tree in the order of
- * the scope's markers. */
+/* Notes where the tries of a scope start and, where faults are caught, grows the tree in the order
+ * of the scope's markers. */
 void ehc_follow_markers(Scope *scope);
 
 /* A scope that has grown nothing yet. */

@@ -154,7 +154,8 @@ static void adopt_all(Function *parent, bool *is_adopted)
                        .steps.arena = scratch,
                        .paths = ehc_start_paths(scratch),
                        .exits.arena = scratch,
-                       .whole_lists.arena = scratch};
+                       .try_starts.arena = scratch,
+                       .noted.arena = scratch};
     Scope root = ehc_start_scope(&tree, parent);
     load_exception_codes(&tree);
     const uint32_t count = parent->blocks.count;

@@ -92,10 +92,11 @@ static bool ask_where_fresh(Function *function, Classes classes)
 bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
 {
     bool changed = ehc_split_for_outlining(function, analyses);
-    if (analyses->landing_stage >= LANDING_ASKED || ehc_has_action_lists(function))
+    if (!is_seh(ehc_personality(function)) || analyses->landing_stage >= LANDING_ASKED ||
+        ehc_has_action_lists(function))
         return changed;
     Classes classes = classes_of(analyses);
-    if (classes.is_seh && ask_where_fresh(function, classes)) {
+    if (ask_where_fresh(function, classes)) {
         classes = classes_of(analyses);
         changed = true;
     }

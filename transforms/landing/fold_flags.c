@@ -8,8 +8,6 @@
 #include "transforms/optimise/fold.h"
 #include "transforms/landing/landing.h"
 
-enum { MOST_FOLDED_OPERANDS = 3 };
-
 typedef struct {
     Function *function;
     ValueId *known; /* by value: its constant; itself if it varies; NO_VALUE if it has none yet */
@@ -53,15 +51,13 @@ static ValueId evaluate(const Propagation *propagation, ValueId id)
         return merge_entries(propagation, id);
     if (!is_arithmetic((Opcode)value.opcode))
         return id;
-    ValueId constants[MOST_FOLDED_OPERANDS];
-    for (uint32_t i = 0; i < value.operand_count; i++) {
-        constants[i] = known_of(propagation, value.operands[i]);
-        if (!is_integer(function, constants[i]))
+    for (uint32_t i = 0; i < value.operand_count; i++)
+        if (!is_integer(function, known_of(propagation, value.operands[i])))
             return id;
-    }
-    value_at(function, id)->operands = constants;
-    const ValueId folded = ehc_fold(function, id);
-    value_at(function, id)->operands = value.operands;
+    const ValueId trial = ehc_copy_value(function, function, id);
+    for (uint32_t i = 0; i < value.operand_count; i++)
+        value_at(function, trial)->operands[i] = known_of(propagation, value.operands[i]);
+    const ValueId folded = ehc_fold(function, trial);
     return is_integer(function, folded) ? folded : id;
 }
 

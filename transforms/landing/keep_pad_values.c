@@ -75,7 +75,7 @@ static bool must_keep(const Classes *classes, const Staleness *selectors, ValueI
     if (kind == PAD_SELECTOR || kind == PAD_TEST)
         return selectors && (!has_class(classes, use.block, BLOCK_IS_EXCEPTIONAL) ||
                              ehc_is_stale_in(selectors, *use.answer, use.block));
-    if (!selectors && !classes->is_seh)
+    if (!classes->is_seh)
         ehc_refuse_block(classes->function, value_at(classes->function, user)->block,
                          "a handler is not given the address of the exception; catch it by "
                          "reference, and read the object that llvm.eh.begincatch fills");

@@ -36,7 +36,7 @@ bool ehc_lower_indirect_branches(Function *function, Analyses *analyses);
 void ehc_fold_flags(Function *function, Analyses *analyses);
 
 /* Keeps the selectors that are stale where they are read or, for null, every exception that is
- * read. C++ allows none of those. */
+ * read. Under C++ it refuses those either way. */
 bool ehc_keep_pad_values(Function *function, const Classes *classes, const Staleness *selectors);
 
 /* The work of replace-pads, once each pad that is still needed has its list. */

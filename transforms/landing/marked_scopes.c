@@ -16,13 +16,19 @@ typedef struct OpenScope {
     uint32_t depth;
 } OpenScope;
 
-static void note_whole_lists(const Scope *scope)
+/* A try starts where a list does, and after a cleanup. */
+static void note_try_starts(const Scope *scope)
 {
+    ActionTree *tree = scope->tree;
     FOR_EACH_BLOCK (block, scope->source) {
         const ValueId call = ehc_actions_call(scope->source, block);
-        if (call != NO_VALUE)
-            add_key(&scope->tree->whole_lists,
-                    ehc_read_path(&scope->tree->paths, scope->source, call)->number);
+        if (call == NO_VALUE)
+            continue;
+        const ActionPath *path = ehc_read_path(&tree->paths, scope->source, call);
+        add_key(&tree->try_starts, path->number);
+        for (; path->length > 0 && add_key(&tree->noted, path->number); path = path->rest)
+            if (path->first.kind == ACTION_CLEANUP)
+                add_key(&tree->try_starts, path->rest->number);
     }
 }
 
@@ -61,7 +67,7 @@ void ehc_follow_markers(Scope *scope)
     const Function *source = scope->source;
     if (source->form != EH_ACTIONS)
         return;
-    note_whole_lists(scope);
+    note_try_starts(scope);
     if (!source->module->catches_faults)
         return;
     const Cfg cfg = ehc_build_cfg(source);

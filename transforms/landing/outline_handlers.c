@@ -279,7 +279,7 @@ static ValueId list_pad_of_parent(Outliner *outliner, BlockId pad)
 static void outline(Function *function, Plan *plan)
 {
     Arena *scratch = scratch_of(function);
-    Handler root = {.body = plan->root, .function = function};
+    Handler root = {.body = plan->root, .entry = &(Entry){0}, .function = function};
     Outliner outliner = {.parent = function,
                          .plan = plan,
                          .slot_uses = ehc_find_slot_uses(&plan->classes),
