@@ -43,10 +43,15 @@ tries_toy() {
     echo 'return sum - sum; }'
 }
 
+# A value may have only 1,024 parts, so the chain goes round the array.
 inserts_ll() {
-    echo "define void @fill(ptr %to, i32 %n) { %a0 = load [$1 x i32], ptr %to"
-    awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) printf "%%a%d = insertvalue [%d x i32] %%a%d, i32 %%n, %d\n", i + 1, n, i, i }'
-    echo "store [$1 x i32] %a$1, ptr %to ret void }"
+    awk -v n="$1" 'BEGIN {
+        parts = n < 10240 ? int((n + 9) / 10) : 1024
+        type = "[" parts " x i32]"
+        print "define void @fill(ptr %to, i32 %n) { %a0 = load " type ", ptr %to"
+        for (i = 0; i < n; i++) printf "%%a%d = insertvalue %s %%a%d, i32 %%n, %d\n", i + 1, type, i, i % parts
+        print "store " type " %a" n ", ptr %to ret void }"
+    }'
 }
 
 aliases_ll() {
