@@ -104,7 +104,7 @@ static bool is_passed_alike(const Parameter *one, const Parameter *other)
 
 static bool may_return_in_memory(const Module *module, TypeId type)
 {
-    return is_aggregate_type(type) || (type != TYPE_VOID && bit_width(module, type) > TYPE_I64);
+    return is_aggregate_type(type) || (type != TYPE_VOID && bit_width(module, type) > 64);
 }
 
 /* Where an argument travels depends on the convention and on all that comes before it. */

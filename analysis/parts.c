@@ -23,7 +23,8 @@ uint32_t ehc_count_aggregate_parts(const Module *module, TypeId type)
     return ehc_parts_before(module, type, type_at(module, type)->count);
 }
 
-Field ehc_part(const Module *module, TypeId type, uint32_t index)
+/* The scalar that holds a part, and the part's index in it. */
+static inline Field find_scalar(const Module *module, TypeId type, uint32_t index, uint32_t *within)
 {
     uint32_t offset = 0;
     for (uint32_t next = 0; has_several_members(module, type);) {
@@ -40,10 +41,23 @@ Field ehc_part(const Module *module, TypeId type, uint32_t index)
             next = 0;
         }
     }
-    const uint32_t word = (uint32_t)word_type(module);
-    if (is_integer_type(type))
-        type = (TypeId)MIN((uint32_t)type - index * word, word);
-    return (Field){type, offset + index * (word / 8)};
+    *within = index;
+    return (Field){type, offset};
+}
+
+Field ehc_part(const Module *module, TypeId type, uint32_t index)
+{
+    const Field scalar = find_scalar(module, type, index, &index);
+    if (!is_integer_type(scalar.type))
+        return scalar;
+    const uint32_t word = word_bits(module);
+    return (Field){(TypeId)MIN(integer_width(scalar.type) - index * word, word),
+                   scalar.offset + index * (word / 8)};
+}
+
+TypeId ehc_scalar_of_part(const Module *module, TypeId type, uint32_t index)
+{
+    return find_scalar(module, type, index, &index).type;
 }
 
 uint64_t ehc_argument_bytes(const Module *module, const Global *function)

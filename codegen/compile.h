@@ -4,19 +4,19 @@
 
 #include "support/buffer.h"
 #include "transforms/passes.h"
-#include "xdata/table.h"
 
 /* For C++ functions. One whose personality is __CxxFrameHandler4 gets FH4 in any case. */
 typedef enum { TABLES_FH3, TABLES_FH4 } TableFormat;
 
 typedef struct MachineFunction MachineFunction;
 typedef struct CompiledFunction CompiledFunction;
+typedef struct Emitter Emitter;
 
 /* For listings, which watch from outside. */
 typedef struct {
     PassWatcher passes;
     void (*compiled)(void *user, const MachineFunction *machine, const CompiledFunction *compiled,
-                     const Colours *colours, Reference start); /* with the `user` of `passes` */
+                     const Colours *colours, Emitter *emitter); /* with the `user` of `passes` */
 } CompileWatcher;
 
 typedef struct {

@@ -78,7 +78,7 @@ static void lay_out_arguments(Machine *machine, const Frame *frame, const Value 
         if (parameter->passing == PASS_BYVAL) {
             const uint32_t size = type_at(module, parameter->pointee)->size;
             memcpy(slots->items + offset, ehc_readable(&machine->memory, *words, size), size);
-        } else if (parameter->passing == PASS_SIGNEXT && parameter->type < TYPE_I32) {
+        } else if (parameter->passing == PASS_SIGNEXT && is_narrower_than(parameter->type, 32)) {
             write_little_endian(slots->items + offset,
                                 (uint64_t)sign_extend(*words, parameter->type), 4);
         } else {

@@ -155,7 +155,7 @@ static inline uint64_t *words_of(const Frame *frame, ValueId value)
 
 static inline bool is_wide(TypeId type)
 {
-    return type > TYPE_I64 && type <= TYPE_I128;
+    return is_wider_than(type, 64) && !is_wider_than(type, 128);
 }
 
 static inline uint32_t word_count(const Module *module, TypeId type)

@@ -10,7 +10,7 @@
 void ehc_normalise(const Module *module, TypeId type, uint64_t *words)
 {
     if (is_wide(type))
-        words[1] = zero_extend(words[1], (uint32_t)type - 64);
+        words[1] = zero_extend(words[1], integer_width(type) - 64);
     else if (!is_aggregate_type(type))
         words[0] = zero_extend(words[0], bit_width(module, type));
 }

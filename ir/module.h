@@ -308,6 +308,11 @@ static inline TypeId word_type(const Module *module)
     return module->target == TARGET_X64 ? TYPE_I64 : TYPE_I32;
 }
 
+static inline uint32_t word_bits(const Module *module)
+{
+    return integer_width(word_type(module));
+}
+
 /* The width of an integer, float, pointer or vector. */
 static inline uint32_t bit_width(const Module *module, TypeId type)
 {

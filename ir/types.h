@@ -65,6 +65,27 @@ static inline bool is_integer_type(TypeId type)
     return type >= TYPE_I1 && type <= TYPE_WIDEST_INTEGER;
 }
 
+/* 0 for any other type. */
+static inline uint32_t integer_width(TypeId type)
+{
+    return is_integer_type(type) ? (uint32_t)type : 0;
+}
+
+static inline bool is_wider_than(TypeId type, uint32_t bits)
+{
+    return integer_width(type) > bits;
+}
+
+static inline bool fits_in_bits(TypeId type, uint32_t bits)
+{
+    return is_integer_type(type) && integer_width(type) <= bits;
+}
+
+static inline bool is_narrower_than(TypeId type, uint32_t bits)
+{
+    return is_integer_type(type) && integer_width(type) < bits;
+}
+
 /* A module's table of types leaves out the many integers that are wider than i128. */
 static inline uint32_t place_of_type(TypeId type)
 {

@@ -18,6 +18,7 @@ library_sources += files(
   'funclets/invoke_in_funclets.c',
   'funclets/isolate_continuations.c',
   'funclets/isolate_invokes.c',
+  'funclets/longjmp_unwinder.c',
   'funclets/mend_dispatches.c',
   'funclets/outline_cleanups.c',
   'funclets/parent_frame.c',

@@ -82,7 +82,7 @@ static GlobalId finally_called_by(const Classes *classes, const Value *call)
     const Global *global = global_at(function->module, callee);
     const bool matches =
         is_abnormal->opcode == OP_INTEGER && is_integer_type(is_abnormal->type) &&
-        zero_extend(is_abnormal->bits, (uint32_t)is_abnormal->type) == 1 &&
+        zero_extend(is_abnormal->bits, integer_width(is_abnormal->type)) == 1 &&
         calls_intrinsic(function, call->operands[CALL_ARGUMENTS + 1], INTRINSIC_LOCAL_ADDRESS) &&
         global->kind == GLOBAL_FUNCTION && global->function.signature == call->signature;
     return matches ? callee : NO_GLOBAL;

@@ -206,8 +206,8 @@ static void check_atomic_type(const Subject *subject, TypeId type)
     const Module *module = subject->function->module;
     const bool may_be_vector = is_load_or_store(subject->value);
     const uint32_t width = bit_width(module, type);
-    if (is_aggregate_type(may_be_vector ? lane_type(module, type) : type) || width < TYPE_I8 ||
-        width > TYPE_I128 || !is_power_of_two(width))
+    if (is_aggregate_type(may_be_vector ? lane_type(module, type) : type) || width < 8 ||
+        width > 128 || !is_power_of_two(width))
         ehc_reject_type(subject->function, subject->id, "the atomic value",
                         "a scalar of 1, 2, 4, 8 or 16 bytes", type);
 }
@@ -270,7 +270,7 @@ static uint32_t number_word(Map *numbers, uint64_t word)
 /* Equal for equal cases of one switch, and only for them. */
 static uint64_t case_key(Map *numbers, const Value *label)
 {
-    if (label->type <= TYPE_I64)
+    if (fits_in_bits(label->type, 64))
         return label->bits;
     uint64_t key = 0;
     for (uint32_t i = 0; i < count_integer_words(label->type); i++) {

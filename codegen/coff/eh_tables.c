@@ -86,25 +86,14 @@ static Reference *place_cleanups(const Tables *tables)
     return placed;
 }
 
-/* Keeps the changes that the personality can see and that change something. Each piece keeps its
- * first, so that its state never depends on the piece before it. */
 static void place_states(const Tables *tables, Placement *placement)
 {
     const CompiledFunction *compiled = tables->compiled;
-    RESERVE(tables->scratch, &placement->points, compiled->states.count);
-    const CodePiece *piece = compiled->pieces.items;
-    FOR_EACH (const StateChange, change, &compiled->states) {
-        while (change->offset >= piece->end && piece != &LAST(&compiled->pieces))
-            piece++;
-        if (!has_handler(tables, piece) || change->offset < piece->begin ||
-            change->offset >= piece->end)
-            continue;
-        assert(change->offset == piece->begin || placement->points.count > 0);
-        if (change->offset == piece->begin || change->state != LAST(&placement->points).state)
-            PUSH(tables->scratch, &placement->points,
-                 (StatePoint){code_address(tables, change->offset), change->state});
-        placement->end = code_address(tables, piece->end);
-    }
+    IpMapper mapper = {placement, tables->scratch, code_address(tables, 0), compiled->states.items,
+                       compiled->states.items + compiled->states.count};
+    FOR_EACH (const CodePiece, piece, &compiled->pieces)
+        if (has_handler(tables, piece))
+            ehc_map_piece(&mapper, piece->begin, piece->end);
 }
 
 static Placement place_model(const Tables *tables)
@@ -148,7 +137,7 @@ static void emit_personality_table(Tables *tables)
 {
     const EhModel *model = tables->compiled->model;
     Placement placement = place_model(tables);
-    if (tables->compiled->short_forms) {
+    if (tables->compiled->fh4_pads) {
         tables->fh4_infos = ehc_place_fh4_tables(tables, &placement);
         return;
     }

@@ -1,6 +1,4 @@
 /* The emitter's course: functions as they are compiled, then everything else, then the file. */
-#include <assert.h>
-
 #include "codegen/coff/emitter_parts.h"
 #include "codegen/coff/writer.h"
 
@@ -17,24 +15,60 @@ Emitter *ehc_start_object(const Module *module, Arena *arena)
                          .pdata_sections.arena = arena,
                          .constants.arena = arena,
                          .unwind_infos.arena = arena,
-                         .fh4_tables.arena = arena};
+                         .fh4_tables.arena = arena,
+                         .escaped_offsets.arena = arena};
     return emitter;
 }
 
-/* An address inside the function, as a jump table holds, must not count from the function's symbol:
+/* An address inside a function, as a jump table holds, must not count from the function's symbol:
  * an incremental link binds that to a stub, and a weak one may be bound to other code. */
-static void anchor_inner_addresses(const GlobalRecord *function, uint32_t first_relocation)
+static Reference own_code(Emitter *emitter, GlobalId function)
 {
-    Table *code = &function->section->contents;
-    for (uint32_t i = first_relocation; i < code->relocations.count; i++) {
-        Relocation *relocation = &code->relocations.items[i];
-        uint8_t *field = code->bytes.items + relocation->offset;
-        const uint32_t size = relocation_size(relocation->kind);
-        if (relocation->symbol == function->symbol &&
-            sign_extend(read_little_endian(field, size), 8 * size) > 0) {
-            relocation->symbol = function->section->symbol;
-            add_little_endian(field, function->offset, size);
-        }
+    const GlobalRecord *record = ehc_global_record(emitter, function);
+    return record->is_placed ? address_in(record->section, record->offset)
+                             : (Reference){NO_SYMBOL, 0};
+}
+
+Reference ehc_resolve_referent(Emitter *emitter, const Referent *referent)
+{
+    uint8_t bytes[16] = {0};
+    switch (referent->kind) {
+    case REFERS_TO_GLOBAL:
+        return (Reference){ehc_global_symbol(emitter, referent->global), 0};
+    case REFERS_TO_POINTER:
+        return (Reference){ehc_pointer_symbol(emitter, referent->global), 0};
+    case REFERS_TO_RUNTIME:
+        return (Reference){ehc_runtime_symbol(emitter, referent->name), 0};
+    case REFERS_TO_CONSTANT:
+        write_little_endian(bytes, referent->bits, 8);
+        return ehc_constant_data(emitter, bytes, referent->size);
+    case REFERS_TO_OWN_CODE:
+        return own_code(emitter, referent->global);
+    case REFERS_TO_TABLE:
+        return ehc_table_reference(emitter, global_body(emitter->module, referent->global));
+    case REFERS_TO_HANDLER:
+        return (Reference){
+            ehc_thunk_symbol(emitter, global_body(emitter->module, referent->global)), 0};
+    default:
+        return (Reference){NO_SYMBOL, 0};
+    }
+}
+
+static void merge_code(Emitter *emitter, const CompiledFunction *compiled, Table *code)
+{
+    const uint32_t start = code->bytes.count;
+    ehc_put_bytes(&code->bytes, compiled->code.items, compiled->code.count);
+    FOR_EACH (const ReferentUse, use, &compiled->uses) {
+        const Referent *referent = &compiled->referents[use->referent];
+        const Reference target = ehc_resolve_referent(emitter, referent);
+        add_little_endian(code->bytes.items + start + use->offset, (uint32_t)target.offset, 4);
+        if (referent->kind == REFERS_TO_ESCAPED_LOCAL)
+            PUSH(emitter->object.arena, &emitter->recoveries,
+                 (Recovery){compiled->function->global, use->offset,
+                            pair_key(referent->global, referent->index)});
+        else
+            PUSH(code->bytes.arena, &code->relocations,
+                 (Relocation){start + use->offset, use->kind, target.symbol});
     }
 }
 
@@ -57,10 +91,12 @@ void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled)
 {
     const GlobalId id = compiled->function->global;
     const uint32_t alignment = MAX(global_at(emitter->module, id)->alignment, FUNCTION_ALIGNMENT);
-    Table *code = &ehc_place_global(emitter, id, alignment)->contents;
-    const uint32_t first_relocation = code->relocations.count;
-    ehc_append_table(code, &compiled->code);
-    anchor_inner_addresses(ehc_global_record(emitter, id), first_relocation);
+    for (uint32_t i = 0; i < compiled->referent_count; i++) /* symbols go in the order of asking */
+        ehc_resolve_referent(emitter, &compiled->referents[i]);
+    merge_code(emitter, compiled, &ehc_place_global(emitter, id, alignment)->contents);
+    for (uint32_t i = 0; i < compiled->escaped_offsets.count; i++)
+        *ehc_map_slot(&emitter->escaped_offsets, pair_key(id, i)) =
+            (uint32_t)compiled->escaped_offsets.items[i];
     name_inner_places(emitter, compiled);
     ehc_list_inner_targets(emitter, compiled);
     ehc_emit_eh_tables(emitter, compiled);
@@ -78,12 +114,13 @@ Reference ehc_address_in_file(Emitter *emitter, GlobalId function)
     return (Reference){(SymbolId)record->section->number, (int32_t)record->offset};
 }
 
-void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_t amount)
+static void complete_recoveries(Emitter *emitter)
 {
-    const GlobalRecord *record = ehc_global_record(emitter, function);
-    assert(record->is_placed && record->offset + offset + 4 <= section_size(record->section));
-    add_little_endian(record->section->contents.bytes.items + record->offset + offset,
-                      (uint32_t)amount, 4);
+    FOR_EACH (const Recovery, recovery, &emitter->recoveries) {
+        const GlobalRecord *record = ehc_global_record(emitter, recovery->function);
+        add_little_endian(record->section->contents.bytes.items + record->offset + recovery->offset,
+                          ehc_map_get(&emitter->escaped_offsets, recovery->local), 4);
+    }
 }
 
 /* Nothing can jump to a label whose block was removed, so any address but null will do. */
@@ -103,6 +140,7 @@ static void define_removed_label(Emitter *emitter, GlobalId label)
 void ehc_emit_data(Emitter *emitter)
 {
     const Module *module = emitter->module;
+    complete_recoveries(emitter);
     FOR_EACH_GLOBAL (id, module) {
         const Global *global = global_at(module, id);
         if (global->kind == GLOBAL_VARIABLE && ehc_is_defined_here(global) &&

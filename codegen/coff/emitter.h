@@ -2,7 +2,7 @@
 #ifndef EHC_CODEGEN_COFF_EMITTER_H
 #define EHC_CODEGEN_COFF_EMITTER_H
 
-#include "codegen/coff/compiled_function.h"
+#include "codegen/compiled_function.h"
 
 typedef struct Emitter Emitter;
 
@@ -13,37 +13,15 @@ Emitter *ehc_start_object(const Module *module, Arena *arena);
 /* From now on each function, or each variable, gets a section that the linker drops if unused. */
 void ehc_separate_sections(Emitter *emitter, bool of_functions, bool of_variables);
 
-/* The symbol of a global of any kind, made when first asked for. */
-SymbolId ehc_global_symbol(Emitter *emitter, GlobalId global);
-
-/* The symbol of a pointer through which code must reach the global, because it is imported from a
- * DLL or may be absent; NO_SYMBOL if code can name the global itself. */
-SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global);
-
-/* A routine or variable of the runtime, such as "memcpy" or "__chkstk", by its name in C. If the
- * module has a global of that name, this is its symbol. On x86 an underscore is added, so the
- * symbol __chkstk is "_chkstk" there. */
-SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name);
-
-/* Read-only bytes, aligned to their size, which is a power of two. Equal constants are shared. */
-Reference ehc_constant_data(Emitter *emitter, const uint8_t *bytes, uint32_t size);
-
-/* x86: the address of the FuncInfo or scope table of a function that is yet to be emitted. */
-Reference ehc_table_reference(Emitter *emitter, const Function *function);
-
-/* x86: the handler that the registration node of such a function names. For C++ it is a thunk,
- * which the emitter writes; for SEH it is the personality itself. */
-SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function);
-
-/* Adds a function's code and tables, and defines its symbol and those of its labels. */
+/* Merges a function into the object: its code, its tables, and the symbols that it defines. */
 void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled);
+
+/* Where a referent lies. Its symbol or its bytes are made when first asked for. */
+Reference ehc_resolve_referent(Emitter *emitter, const Referent *referent);
 
 /* For listings. The address is a section's number and an offset, as in the file read back. */
 Text ehc_symbol_name(const Emitter *emitter, SymbolId symbol);
 Reference ehc_address_in_file(Emitter *emitter, GlobalId function);
-
-/* Adds `amount` to the 32-bit field at `offset` in the code of a function already emitted. */
-void ehc_patch_code(Emitter *emitter, GlobalId function, uint32_t offset, int32_t amount);
 
 /* Adds the variables, aliases and linker directives, and appends the COFF file to `out`. */
 void ehc_finish_object(Emitter *emitter, Buffer *out);

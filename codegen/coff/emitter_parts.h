@@ -15,18 +15,27 @@ typedef struct {
     bool is_placed; /* its contents are in `section`, at `offset` */
 } GlobalRecord;
 
+/* A field that awaits the frame offset of a local, as a filter may come before its parent. */
+typedef struct {
+    GlobalId function;
+    uint32_t offset;
+    uint64_t local; /* its key in `escaped_offsets` */
+} Recovery;
+
 struct Emitter {
     const Module *module;
     Object object;
     bool separates_functions, separates_variables;
     VECTOR(GlobalRecord) globals;
-    NameTable interned;     /* the names and bytes that the maps below are keyed by */
-    Map symbols;            /* name -> symbol */
-    Map plain_sections;     /* name and kind -> section number */
-    Map pdata_sections;     /* number of a code section -> that of its .pdata */
-    Map constants;          /* bytes -> offset in the plain .rdata, plus one */
-    Map unwind_infos;       /* bytes and owner -> offset in the owner's .xdata, plus one */
-    Map fh4_tables;         /* contents and section -> offset, plus one */
+    NameTable interned;  /* the names and bytes that the maps below are keyed by */
+    Map symbols;         /* name -> symbol */
+    Map plain_sections;  /* name and kind -> section number */
+    Map pdata_sections;  /* number of a code section -> that of its .pdata */
+    Map constants;       /* bytes -> offset in the plain .rdata, plus one */
+    Map unwind_infos;    /* bytes and owner -> offset in the owner's .xdata, plus one */
+    Map fh4_tables;      /* contents and section -> offset, plus one */
+    Map escaped_offsets; /* function and index in llvm.localescape -> frame offset */
+    VECTOR(Recovery) recoveries;
     Text distinction;       /* a name that no other object defines, once one was needed */
     SymbolId always_filter; /* x86: the SEH filter that accepts every exception */
 };
@@ -44,6 +53,16 @@ GlobalRecord *ehc_global_record(Emitter *emitter, GlobalId global);
 
 /* Intrinsics and some variables speak to the compiler, and are no part of the program. */
 bool ehc_is_only_in_ir(const Module *module, const Global *global);
+
+/* The symbol of a global of any kind, made when first asked for. */
+SymbolId ehc_global_symbol(Emitter *emitter, GlobalId global);
+
+/* For a global that is_reached_by_pointer, the symbol of that pointer. */
+SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global);
+
+/* A routine or variable of the runtime, by its name in C. If the module has a global of that name,
+ * this is its symbol. On x86 an underscore is added, unless it starts with fastcall's @. */
+SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name);
 
 /* The symbol of a global whose address a table or an initialiser holds. */
 SymbolId ehc_linked_symbol(Emitter *emitter, GlobalId global);
@@ -73,6 +92,11 @@ Section *ehc_place_global(Emitter *emitter, GlobalId global, uint32_t alignment)
 
 /* eh_tables.c */
 
+/* x86: a function's FuncInfo or scope table, and the handler that its registration node names. For
+ * C++ that is a thunk, which the emitter writes; for SEH it is the personality itself. */
+Reference ehc_table_reference(Emitter *emitter, const Function *function);
+SymbolId ehc_thunk_symbol(Emitter *emitter, const Function *function);
+
 /* Adds what the unwinder and the personality need to know of a function just placed. */
 void ehc_emit_eh_tables(Emitter *emitter, const CompiledFunction *compiled);
 
@@ -82,6 +106,9 @@ void ehc_list_inner_targets(Emitter *emitter, const CompiledFunction *compiled);
 void ehc_finish_guard_lists(Emitter *emitter);
 
 /* variables.c, distances.c and directives.c */
+
+/* Read-only bytes, aligned to their size, which is a power of two. Equal constants are shared. */
+Reference ehc_constant_data(Emitter *emitter, const uint8_t *bytes, uint32_t size);
 
 void ehc_emit_variable(Emitter *emitter, GlobalId variable);
 void ehc_emit_distances(Emitter *emitter, GlobalId variable); /* once all globals have a place */

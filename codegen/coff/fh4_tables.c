@@ -31,7 +31,7 @@ BlockId ehc_enclosing_catch(const Function *function, BlockId block)
 
 static CleanupCall place_cleanup(const Tables *tables, const EhState *state)
 {
-    const ShortCleanup *call = &tables->compiled->short_forms[state->pad].cleanup;
+    const DirectCleanup *call = &tables->compiled->fh4_pads[state->pad].cleanup;
     if (state->kind != STATE_CLEANUP)
         return (CleanupCall){.kind = CLEANUP_NONE};
     if (call->kind == CLEANUP_NONE)
@@ -52,7 +52,7 @@ static void complete_placement(const Tables *tables, const Map *frames, Placemen
         placement->cleanup_calls[i] = place_cleanup(tables, &model->states.items[i]);
     }
     for (uint32_t i = 0; i < model->handlers.count; i++) {
-        const ShortCatch *catch = &compiled->short_forms[model->handlers.items[i].pad].catch;
+        const Continuations *catch = &compiled->fh4_pads[model->handlers.items[i].pad].catch;
         placement->handlers[i].continuation_count = catch->count;
         for (uint32_t j = 0; j < catch->count; j++)
             placement->handlers[i].continuations[j] =

@@ -1,7 +1,7 @@
 /* Adding sections and symbols to an object. */
 #include "codegen/coff/object.h"
 
-#include "codegen/coff/compiled_function.h"
+#include "codegen/compiled_function.h"
 #include "codegen/coff/format.h"
 
 Object ehc_new_object(Arena *arena, Target target)

@@ -118,8 +118,6 @@ static SymbolId new_pointer_slot(Emitter *emitter, GlobalId global)
 SymbolId ehc_pointer_symbol(Emitter *emitter, GlobalId global)
 {
     const Global *target = global_at(emitter->module, global);
-    if (!is_imported(target) && target->linkage != LINKAGE_EXTERN_WEAK)
-        return NO_SYMBOL;
     GlobalRecord *record = ehc_global_record(emitter, global);
     if (record->pointer)
         return record->pointer;
@@ -140,7 +138,7 @@ SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name)
     const bool is_taken = id && global_at(module, id)->kind != GLOBAL_UNDEFINED;
     if (is_taken && !is_local_linkage(global_at(module, id)->linkage))
         return ehc_global_symbol(emitter, id);
-    const Text prefix = text_of(module->target == TARGET_X86 ? "_" : "");
+    const Text prefix = text_of(module->target == TARGET_X86 && name[0] != '@' ? "_" : "");
     return shared_symbol(emitter, JOIN(emitter, prefix, text_of(name)), is_taken);
 }
 

@@ -174,7 +174,7 @@ static void narrow_arguments(Lowering *lowering)
     const Function *function = lowering->function;
     for (ValueId id = FIRST_ARGUMENT; id < FIRST_ARGUMENT + function->argument_count; id++) {
         const TypeId type = type_of(function, id);
-        if (type >= TYPE_I64 || type == TYPE_I32)
+        if (!is_narrower_than(type, 64) || type == TYPE_I32)
             continue;
         ehc_wasm_push(lowering, id);
         ehc_wasm_narrow(lowering, type);

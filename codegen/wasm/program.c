@@ -37,9 +37,9 @@ WasmType ehc_wasm_type(const Module *module, TypeId type, Location location)
 {
     if (type == TYPE_VOID)
         return WASM_VOID;
-    if (type <= TYPE_I32 || type == TYPE_POINTER || is_aggregate_type(type))
+    if (fits_in_bits(type, 32) || type == TYPE_POINTER || is_aggregate_type(type))
         return WASM_I32;
-    if (type <= TYPE_I64)
+    if (fits_in_bits(type, 64))
         return WASM_I64;
     if (is_float_type(type))
         return type == TYPE_FLOAT ? WASM_F32 : WASM_F64;

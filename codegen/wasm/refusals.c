@@ -31,7 +31,7 @@ static bool is_throw_info(const Module *module, GlobalId id)
 
 static bool is_word(TypeId type)
 {
-    return type == TYPE_POINTER || (is_integer_type(type) && type <= TYPE_I32);
+    return type == TYPE_POINTER || fits_in_bits(type, 32);
 }
 
 /* The runtime calls it through the table, where another signature would trap. */

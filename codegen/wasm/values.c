@@ -3,16 +3,16 @@
 
 static uint32_t spare_bits(TypeId type)
 {
-    if (type == TYPE_VOID || type > TYPE_I64)
+    if (!is_integer_type(type) || is_wider_than(type, 64))
         return 0;
-    return (type <= TYPE_I32 ? 32 : 64) - (uint32_t)type;
+    return (fits_in_bits(type, 32) ? 32 : 64) - integer_width(type);
 }
 
 void ehc_wasm_narrow(Lowering *lowering, TypeId type)
 {
     if (spare_bits(type) != 0)
-        put_with(lowering, type <= TYPE_I32 ? WASM_I32 : WASM_I64, W_AND,
-                 zero_extend(UINT64_MAX, (uint32_t)type));
+        put_with(lowering, fits_in_bits(type, 32) ? WASM_I32 : WASM_I64, W_AND,
+                 zero_extend(UINT64_MAX, integer_width(type)));
 }
 
 uint64_t ehc_wasm_constant_bits(Lowering *lowering, ValueId id)

@@ -34,7 +34,8 @@ typedef enum {
     ENCODING_COUNT
 } Encoding;
 
-#define AS_RECIPE(id, name, encoding, bytes, digit, traits) {bytes, AS_##encoding, digit},
+#define AS_RECIPE(id, name, encoding, bytes, digit, traits) \
+    [X_##id] = {bytes, AS_##encoding, digit},
 static const struct {
     uint32_t bytes;
     uint8_t encoding, digit;

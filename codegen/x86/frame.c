@@ -10,7 +10,7 @@ static RegisterSet registers_to_save(const MachineFunction *machine, const Piece
 {
     const Processor *processor = machine->processor;
     RegisterSet saved = piece->written;
-    if (machine->frame.has_frame_pointer && (piece->kind == PIECE_PARENT || processor->is_64_bit))
+    if (machine->frame->has_frame_pointer && (piece->kind == PIECE_PARENT || processor->is_64_bit))
         saved |= ONLY(RBP);
     if (has_own_frame_pointer(machine, piece))
         saved |= ONLY(FUNCLET_FRAME_POINTER);
@@ -19,13 +19,13 @@ static RegisterSet registers_to_save(const MachineFunction *machine, const Piece
     if (piece->kind != PIECE_PARENT)
         return saved & processor->usable & ~processor->clobbered;
     return (saved | ONLY(RAX) | ONLY(R10) | ONLY(R11)) &
-           machine->frame.kept; /* a probe writes these */
+           machine->frame->kept; /* a probe writes these */
 }
 
 uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece)
 {
     return machine->processor->word * (1 + count_registers(piece->saved & GENERAL_REGISTERS)) +
-           (piece->kind == PIECE_PARENT ? machine->frame.node_size : 0);
+           (piece->kind == PIECE_PARENT ? machine->frame->registration_size : 0);
 }
 
 static uint64_t place_slots(MachineFunction *machine, uint64_t depth, SlotRank rank,
@@ -44,7 +44,7 @@ static uint64_t place_slots(MachineFunction *machine, uint64_t depth, SlotRank r
 /* Small slots go nearest the register that addresses them, where a displacement takes one byte. */
 static uint64_t place_all_slots(MachineFunction *machine, uint64_t depth)
 {
-    const bool small_first = !machine->processor->is_64_bit && machine->frame.has_frame_pointer;
+    const bool small_first = !machine->processor->is_64_bit && machine->frame->has_frame_pointer;
     SlotRank highest = RANK_PLAIN;
     FOR_EACH (const Slot, slot, &machine->slots)
         highest = MAX(highest, slot->rank);
@@ -65,8 +65,8 @@ static void lay_out_piece(MachineFunction *machine, Piece *piece)
     uint64_t depth = piece->kind == PIECE_PARENT ? place_all_slots(machine, pushed) : pushed;
     depth += (uint64_t)saved_xmm_size(piece) + piece->blocks_size + outgoing_end(machine, piece);
     if (piece->kind == PIECE_PARENT &&
-        machine->frame.call_alignment > machine->processor->stack_alignment)
-        depth = align_up(depth, machine->frame.call_alignment);
+        machine->frame->call_alignment > machine->processor->stack_alignment)
+        depth = align_up(depth, machine->frame->call_alignment);
     else if (depth > pushed)
         depth = align_up(depth, machine->processor->stack_alignment);
     if (depth > LARGEST_FRAME) {
@@ -85,12 +85,12 @@ static uint32_t frame_pointer_depth(const MachineFunction *machine, const Piece 
         return 2 * machine->processor->word;
     const uint32_t wanted = MIN(outgoing_end(machine, parent) + SHORT_REACH, parent->allocation);
     const uint32_t offset = MIN(wanted, (uint32_t)LARGEST_POINTER_OFFSET);
-    return machine->frame.depth - (offset - offset % POINTER_OFFSET_STEP);
+    return machine->frame->depth - (offset - offset % POINTER_OFFSET_STEP);
 }
 
 void ehc_lay_out_frame(MachineFunction *machine)
 {
-    Frame *frame = &machine->frame;
+    Frame *frame = machine->frame;
     Piece *parent = machine->pieces.items;
     if (machine->model->handlers.count > 0) /* a catch object at offset 0 would mean "none" */
         parent->outgoing_size = MAX(parent->outgoing_size, machine->processor->home_space);
@@ -103,7 +103,7 @@ void ehc_lay_out_frame(MachineFunction *machine)
 
 static uint32_t establisher_depth(const MachineFunction *machine)
 {
-    return machine->processor->is_64_bit ? machine->frame.depth : machine->frame.pointer_depth;
+    return machine->processor->is_64_bit ? machine->frame->depth : machine->frame->pointer_depth;
 }
 
 int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot)
@@ -120,7 +120,7 @@ uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piec
 
 Memory ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory memory)
 {
-    const Frame *frame = &machine->frame;
+    const Frame *frame = machine->frame;
     const uint32_t base_depth = frame->has_frame_pointer ? frame->pointer_depth : frame->depth;
     memory.base = frame->has_frame_pointer ? RBP : RSP;
     if (memory.anchor_kind == ANCHOR_SLOT) {

@@ -15,7 +15,7 @@
 #ifndef EHC_CODEGEN_X86_FRAME_H
 #define EHC_CODEGEN_X86_FRAME_H
 
-#include "codegen/x86/machine.h"
+#include "codegen/x86/x86.h"
 
 enum { LONGEST_SEQUENCE = 48 };
 
@@ -37,7 +37,7 @@ int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot)
 /* dispFrame: where an x64 catch keeps its parent's frame, from its own. */
 uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piece);
 
-void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Sequence *out);
+void ehc_make_prologue(MachineFunction *machine, const Piece *piece, Sequence *out);
 
 /* At its end it moves the return address up by `lifted` bytes, over arguments that are done with.
  */

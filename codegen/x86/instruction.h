@@ -1,50 +1,24 @@
-/* Machine instructions: x86 with virtual registers and a separate result.
- *
- * The processor's `sub a, b` overwrites a. Here it is `result = left - right`, and the encoder puts
- * a move first unless the allocator gave `result` and `left` one register, as it tries to. */
+/* The instructions of x86, and how each is encoded. */
 #ifndef EHC_CODEGEN_X86_INSTRUCTION_H
 #define EHC_CODEGEN_X86_INSTRUCTION_H
 
-#include "codegen/x86/target.h"
-#include "ir/function.h"
-
-typedef enum {
-    IS_TIED = 1 << 0, /* the processor writes the result over `left` */
-    COMMUTES = 1 << 1,
-    READS_MEMORY = 1 << 2,   /* `right` may be in memory */
-    UPDATES_MEMORY = 1 << 3, /* `left`, and with it any result, may be in memory */
-    IS_BARRIER = 1 << 4,     /* control does not go on to the next instruction */
-    KEEPS_REST = 1 << 5,     /* it has no `left`, yet writes only the low part of its xmm result */
-
-    ARITHMETIC = IS_TIED | READS_MEMORY | UPDATES_MEMORY,
-    IN_PLACE = IS_TIED | UPDATES_MEMORY,
-    INTO_REGISTER = IS_TIED | READS_MEMORY,
-} MachineTrait;
+#include "codegen/machine/instruction.h"
 
 /* clang-format off */
 /* id, mnemonic, encoding, opcode bytes, digit in the ModRM byte, traits.
  * In a mnemonic, # is the condition, ? is s or d by the size, and ! is the other of those two. */
 #define EHC_MACHINE_OPCODES(X) \
-    /* Markers, which are not encoded as they stand. */ \
-    X(DELETED,   "",          MARKER,   0,      0, 0) \
-    X(LABEL,     "",          MARKER,   0,      0, 0) \
-    X(BEGIN,     "",          MARKER,   0,      0, 0)          /* the prologue of piece `immediate` */ \
-    X(RESUME,    "",          MARKER,   0,      0, 0)          /* the runtime comes back into a piece here */ \
-    X(LEAVE,     "",          MARKER,   0,      0, 0)          /* an epilogue; it lifts the return address by `immediate` */ \
-    X(END,       "",          MARKER,   0,      0, IS_BARRIER) /* of a piece */ \
-    X(STATE,     "",          MARKER,   0,      0, 0)          /* the EH state is now `immediate` */ \
-    X(EDGE,      "",          MARKER,   0,      0, 0)          /* the indirect jump ahead may reach this label */ \
-    X(UNDEFINED, "",          MARKER,   0,      0, 0)          /* the result is whatever it happens to be */ \
-    X(ALIGN,     "nop",       MARKER,   0,      0, 0)          /* padding before a loop */ \
     X(JUMP,      "jmp",       MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
     X(JUMP_IF,   "j#",        MARKER,   0,      0, 0)          /* .variant is a Condition */ \
-    \
     X(MOV,       "mov",       MOVE,     0,      0, READS_MEMORY) \
-    X(MOVABS,    "movabs",    MOVABS,   0xB8,   0, 0)          /* the high half is in memory.displacement */ \
     X(ZERO,      "xor",       ZERO,     0,      0, 0)          /* changes the flags, unlike a move of 0 */ \
+    X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor; .variant: to setjmp */ \
+    \
+    X(ALIGN,     "nop",       MARKER,   0,      0, 0)          /* padding before a loop */ \
+    X(MOVABS,    "movabs",    MOVABS,   0xB8,   0, 0)          /* the high half is in memory.displacement */ \
     X(LEA,       "lea",       LEA,      0x8D,   0, 0) \
-    X(MOVZX,     "movzx",     EXTEND,   0x0FB6, 0, READS_MEMORY) /* .variant is the size of the source */ \
-    X(MOVSX,     "movsx",     EXTEND,   0x0FBE, 0, READS_MEMORY) \
+    X(MOVZX,     "movzx",     EXTEND,   0x0FB6, 0, READS_MEMORY | CONVERTS) /* .variant is the size of the source */ \
+    X(MOVSX,     "movsx",     EXTEND,   0x0FBE, 0, READS_MEMORY | CONVERTS) \
     X(ADD,       "add",       CLASSIC,  0x01,   0, ARITHMETIC | COMMUTES) \
     X(OR,        "or",        CLASSIC,  0x09,   1, ARITHMETIC | COMMUTES) \
     X(ADC,       "adc",       CLASSIC,  0x11,   2, ARITHMETIC | COMMUTES) \
@@ -74,7 +48,7 @@ typedef enum {
     X(BSF,       "bsf",       LOAD,     0x0FBC, 0, READS_MEMORY) \
     X(BSR,       "bsr",       LOAD,     0x0FBD, 0, READS_MEMORY) \
     X(SET,       "set#",      SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
-    X(CMOV,      "cmov#",     CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES) /* condition ? right : left */ \
+    X(CMOV,      "cmov#",     CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES | HAS_CONDITION) /* condition ? right : left */ \
     \
     X(XCHG,      "xchg",      ATOMIC,   0x87,   0, IS_TIED) /* these two write `memory` as well */ \
     X(XADD,      "lock xadd", ATOMIC,   0x0FC1, 0, IS_TIED) \
@@ -89,7 +63,7 @@ typedef enum {
     X(FMAX,      "maxs?",     SCALAR,   0x0F5F, 0, INTO_REGISTER) \
     X(FSQRT,     "sqrts?",    SCALAR,   0x0F51, 0, READS_MEMORY | KEEPS_REST) \
     X(FRESIZE,   "cvts?2s!",  SCALAR,   0x0F5A, 0, READS_MEMORY | KEEPS_REST) /* .size is that of the source */ \
-    X(FROM_INT,  "cvtsi2s?",  SCALAR,   0x0F2A, 0, READS_MEMORY | KEEPS_REST) /* .variant is the size of the integer */ \
+    X(FROM_INT,  "cvtsi2s?",  SCALAR,   0x0F2A, 0, READS_MEMORY | KEEPS_REST | CONVERTS) /* .variant is the size of the integer */ \
     X(TO_INT,    "cvtts?2si", SCALAR,   0x0F2C, 0, READS_MEMORY) \
     X(FCMP,      "ucomis?",   PACKED,   0x0F2E, 0, READS_MEMORY) \
     X(FAND,      "andps",     PACKED,   0x0F54, 0, IS_TIED | COMMUTES) /* these read 16 aligned bytes */ \
@@ -112,7 +86,6 @@ typedef enum {
     X(POP,       "pop",       IN_CODE,  0x58,   0, 0) \
     X(PUSH_FROM, "push",      SOURCE,   0xFF,   6, 0)          /* these two take memory */ \
     X(POP_TO,    "pop",       SOURCE,   0x8F,   0, 0) \
-    X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor; .variant: to setjmp */ \
     X(JUMP_TO,   "jmp",       TRANSFER_CONTROL, 0xE9, 4, READS_MEMORY | IS_BARRIER) \
     X(TAIL_CALL, "jmp",       TRANSFER_CONTROL, 0xE9, 4, IS_BARRIER) \
     X(RET,       "ret",       RETURN,   0xC3,   0, IS_BARRIER) /* pops `immediate` bytes */ \
@@ -142,7 +115,11 @@ typedef enum {
     X(MFENCE,    "mfence",    PLAIN,    0x0FAEF0, 0, 0)
 
 #define AS_MACHINE_OPCODE(id, name, encoding, bytes, digit, traits) X_##id,
-typedef enum { EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT } MachineOpcode;
+typedef enum {
+    X_LAST_MARKER = M_JUMP - 1,
+    EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT
+} MachineOpcode;
+_Static_assert(X_MOV == (int)M_MOV && X_CALL == (int)M_CALL, "the first five are the generic ones");
 
 /* In the processor's order, where each is followed by its opposite. */
 typedef enum {
@@ -152,88 +129,9 @@ typedef enum {
 } Condition;
 /* clang-format on */
 
-typedef enum { NO_LABEL, LABEL_LIMIT = INT32_MAX } Label;
-typedef enum { NO_SLOT, SLOT_LIMIT = INT32_MAX } SlotId;
-
-/* What an address counts from, besides its registers. */
-typedef enum {
-    ANCHOR_NONE,
-    ANCHOR_SYMBOL,
-    ANCHOR_LABEL,
-    ANCHOR_THREAD,  /* the thread's own block: FS or GS */
-    ANCHOR_SECTION, /* a symbol's distance from the start of its section */
-    ANCHOR_ESCAPED, /* a slot in another function's frame; the number of a Recovery */
-
-    /* These become a base register once the frame is laid out. */
-    ANCHOR_SLOT,
-    ANCHOR_INCOMING,    /* just above the return address */
-    ANCHOR_ESTABLISHER, /* what the runtime knows the frame by */
-    ANCHOR_OUTGOING_END /* just above the arguments of this piece's calls */
-} AnchorKind;
-
-typedef struct {
-    Register base, index;
-    int32_t displacement;
-    uint32_t anchor;     /* the symbol, label or slot */
-    uint8_t anchor_kind; /* an AnchorKind */
-    uint8_t scale_log2;
-} Memory;
-
-typedef enum {
-    FORM_REGISTER,        /* result = left op right */
-    FORM_IMMEDIATE,       /* result = left op immediate */
-    FORM_MEMORY,          /* result = left op [memory] */
-    FORM_UPDATE_REGISTER, /* [memory] = [memory] op right; for a move, a store */
-    FORM_UPDATE_IMMEDIATE /* [memory] = [memory] op immediate */
-} Form;
-
-typedef struct {
-    uint8_t opcode;  /* a MachineOpcode */
-    uint8_t form;    /* a Form */
-    uint8_t size;    /* of the operands, in bytes */
-    uint8_t variant; /* a Condition, or the size of the source of an extension or a conversion */
-    Register result, left, right; /* a move's source is on the right */
-    Memory memory;
-    int32_t immediate;
-    RegisterSet reads, writes; /* real registers that no operand names */
-    ValueId origin;            /* the IR instruction that it was selected for, if any */
-} Instruction;
-
-extern const uint8_t ehc_machine_traits[MACHINE_OPCODE_COUNT];
-
-static inline bool has_trait(const Instruction *instruction, unsigned traits)
-{
-    return (ehc_machine_traits[instruction->opcode] & traits) != 0;
-}
-
-enum { REGISTER_OPERAND_COUNT = 5 };
-
-/* Those that are read come before the result. */
-static inline void list_register_operands(Instruction *instruction,
-                                          Register *operands[REGISTER_OPERAND_COUNT])
-{
-    operands[0] = &instruction->left;
-    operands[1] = &instruction->right;
-    operands[2] = &instruction->memory.base;
-    operands[3] = &instruction->memory.index;
-    operands[4] = &instruction->result;
-}
-
-static inline bool is_marker(const Instruction *instruction)
-{
-    return instruction->opcode < X_MOV;
-}
-
 static inline bool is_extension(const Instruction *instruction)
 {
     return instruction->opcode == X_MOVZX || instruction->opcode == X_MOVSX;
-}
-
-/* The size of `right`, which in a conversion is not that of the result. */
-static inline uint32_t source_size(const Instruction *instruction)
-{
-    return is_extension(instruction) || instruction->opcode == X_FROM_INT ? instruction->variant
-                                                                          : instruction->size;
 }
 
 static inline bool has_immediate(const Instruction *instruction)
@@ -247,65 +145,9 @@ static inline bool compares_with_zero(const Instruction *instruction)
            instruction->immediate == 0;
 }
 
-static inline bool is_copy(const Instruction *instruction)
-{
-    return instruction->opcode == X_MOV && instruction->form == FORM_REGISTER;
-}
-
-static inline bool is_jump(const Instruction *instruction)
-{
-    return instruction->opcode == X_JUMP || instruction->opcode == X_JUMP_IF;
-}
-
 static inline Condition opposite(Condition condition)
 {
     return (Condition)(condition ^ 1);
-}
-
-static inline void invert_condition(Instruction *instruction)
-{
-    instruction->variant = (uint8_t)opposite((Condition)instruction->variant);
-}
-
-/* For one that commutes. A conditional move does so by asking the opposite. */
-static inline void swap_operands(Instruction *instruction)
-{
-    const Register left = instruction->left;
-    instruction->left = instruction->right;
-    instruction->right = left;
-    if (instruction->opcode == X_CMOV)
-        invert_condition(instruction);
-}
-
-static inline Memory anchored(AnchorKind kind, uint32_t anchor, int32_t displacement)
-{
-    return (Memory){.anchor_kind = (uint8_t)kind, .anchor = anchor, .displacement = displacement};
-}
-
-static inline Memory based(Register base, int32_t displacement)
-{
-    return (Memory){.base = base, .displacement = displacement};
-}
-
-static inline Memory in_slot(SlotId slot)
-{
-    return anchored(ANCHOR_SLOT, (uint32_t)slot, 0);
-}
-
-static inline Memory displaced(Memory memory, uint32_t bytes)
-{
-    memory.displacement = (int32_t)((uint32_t)memory.displacement + bytes);
-    return memory;
-}
-
-static inline Label label_of(const Instruction *instruction)
-{
-    return (Label)instruction->memory.anchor;
-}
-
-static inline Instruction copy_instruction(uint32_t size, Register to, Register from)
-{
-    return (Instruction){.opcode = X_MOV, .size = (uint8_t)size, .result = to, .right = from};
 }
 
 /* A load, or with X_LEA the address itself. */
@@ -313,11 +155,6 @@ static inline Instruction load_instruction(MachineOpcode opcode, uint32_t size, 
                                            Memory from)
 {
     return (Instruction){(uint8_t)opcode, FORM_MEMORY, (uint8_t)size, .result = to, .memory = from};
-}
-
-static inline Instruction store_instruction(uint32_t size, Memory to, Register from)
-{
-    return (Instruction){X_MOV, FORM_UPDATE_REGISTER, (uint8_t)size, .right = from, .memory = to};
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Two small improvements that each look at a few neighbouring instructions. */
-#include "codegen/x86/machine.h"
+#include "codegen/x86/x86.h"
 
 enum { FURTHEST_SINK = 16 };
 
@@ -58,7 +58,7 @@ static bool only_zero_flag_is_read(const Instruction *next)
 {
     while (next->opcode == X_MOV)
         next++;
-    return (next->opcode == X_JUMP_IF || next->opcode == X_SET || next->opcode == X_CMOV) &&
+    return (next->opcode == M_JUMP_IF || next->opcode == X_SET || next->opcode == X_CMOV) &&
            (next->variant == IF_EQUAL || next->variant == IF_NOT_EQUAL);
 }
 
@@ -71,5 +71,5 @@ void ehc_drop_needless_tests(MachineFunction *machine)
         if (compares_with_zero(test) && test[-1].result == test->left &&
             test[-1].size == test->size && sets_zero_flag(test - 1) &&
             only_zero_flag_is_read(test + 1))
-            test->opcode = X_DELETED;
+            test->opcode = M_DELETED;
 }

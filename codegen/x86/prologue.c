@@ -59,32 +59,32 @@ static void lift_return_address(Sequence *out, uint32_t word, uint32_t distance)
 }
 
 /* The probe takes its size in EAX. If an x86 argument is there, it waits in the first new word. */
-static void probe_and_allocate(const MachineFunction *machine, const Piece *piece, Sequence *out)
+static void probe_and_allocate(MachineFunction *machine, const Piece *piece, Sequence *out)
 {
     const Processor *processor = machine->processor;
-    const bool keeps_rax = machine->frame.keeps_rax && piece->kind == PIECE_PARENT;
+    const bool keeps_rax = machine->frame->keeps_rax && piece->kind == PIECE_PARENT;
     const int32_t size = (int32_t)piece->allocation - (keeps_rax ? 4 : 0);
-    const SymbolId probe = ehc_runtime_symbol(machine->backend->emitter, processor->stack_probe);
+    const Memory probe =
+        ehc_refer_to(machine, (Referent){REFERS_TO_RUNTIME, .name = processor->stack_probe}, 0);
     if (keeps_rax)
         add(out, (Instruction){.opcode = X_PUSH, .right = RAX});
     add(out, (Instruction){X_MOV, FORM_IMMEDIATE, 4, .result = RAX, .immediate = size});
-    add(out, (Instruction){X_CALL, FORM_IMMEDIATE,
-                           .memory = anchored(ANCHOR_SYMBOL, (uint32_t)probe, 0)});
+    add(out, (Instruction){X_CALL, FORM_IMMEDIATE, .memory = probe});
     if (processor->is_64_bit)
         add(out, (Instruction){X_SUB, FORM_REGISTER, 8, .result = RSP, .left = RSP, .right = RAX});
     if (keeps_rax)
         add(out, load_instruction(X_MOV, 4, RAX, based(RSP, size)));
 }
 
-static void push_and_allocate(const MachineFunction *machine, const Piece *piece, Sequence *out)
+static void push_and_allocate(MachineFunction *machine, const Piece *piece, Sequence *out)
 {
     const Processor *processor = machine->processor;
     if (piece->saved & ONLY(RBP))
         push(out, RBP);
-    if (!processor->is_64_bit && piece->kind == PIECE_PARENT && machine->frame.has_frame_pointer) {
+    if (!processor->is_64_bit && piece->kind == PIECE_PARENT && machine->frame->has_frame_pointer) {
         add(out, copy_instruction(4, RBP, RSP));
-        if (machine->frame.node_size > 0)
-            adjust_stack(out, X_SUB, 4, machine->frame.node_size);
+        if (machine->frame->registration_size > 0)
+            adjust_stack(out, X_SUB, 4, machine->frame->registration_size);
     }
     for (RegisterSet rest = piece->saved & GENERAL_REGISTERS & ~ONLY(RBP); rest; rest &= rest - 1)
         push(out, first_register(rest));
@@ -100,7 +100,7 @@ static void push_and_allocate(const MachineFunction *machine, const Piece *piece
 
 static uint32_t pointer_offset(const MachineFunction *machine)
 {
-    return machine->frame.depth - machine->frame.pointer_depth;
+    return machine->frame->depth - machine->frame->pointer_depth;
 }
 
 static void set_frame_register(Sequence *out, Register reg, uint32_t offset)
@@ -119,18 +119,18 @@ static void leave_room_for_patch(const MachineFunction *machine, Sequence *out)
 
 /* An x64 funclet is given its parent's establisher frame in RDX. A catch leaves it in its own home
  * space, where the runtime looks for it. An x86 funclet starts with the right EBP. */
-void ehc_make_prologue(const MachineFunction *machine, const Piece *piece, Sequence *out)
+void ehc_make_prologue(MachineFunction *machine, const Piece *piece, Sequence *out)
 {
     start(out);
     if (machine->processor->is_64_bit && piece->kind == PIECE_CATCH)
         add(out, store_instruction(8, based(RSP, 16), RDX));
-    if (piece->kind == PIECE_PARENT && machine->frame.forced_alignment == 0)
+    if (piece->kind == PIECE_PARENT && machine->frame->forced_alignment == 0)
         leave_room_for_patch(machine, out);
     if (piece->kind == PIECE_PARENT)
-        lower_return_address(out, machine->processor->word, machine->frame.tail_call_room);
+        lower_return_address(out, machine->processor->word, machine->frame->tail_call_room);
     push_and_allocate(machine, piece, out);
     const bool is_64_bit = machine->processor->is_64_bit;
-    if (is_64_bit && piece->kind == PIECE_PARENT && machine->frame.has_frame_pointer)
+    if (is_64_bit && piece->kind == PIECE_PARENT && machine->frame->has_frame_pointer)
         set_frame_register(out, RBP, pointer_offset(machine));
     if (has_own_frame_pointer(machine, piece))
         set_frame_register(out, FUNCLET_FRAME_POINTER, 0);
@@ -172,7 +172,7 @@ void ehc_make_epilogue(const MachineFunction *machine, const Piece *piece, uint3
     for (Register reg = R15; piece->saved & ~ONLY(RBP) && reg >= RAX; reg--)
         if (piece->saved & ONLY(reg) && reg != RBP)
             pop(out, reg);
-    if (piece->kind == PIECE_PARENT && machine->frame.node_size > 0)
+    if (piece->kind == PIECE_PARENT && machine->frame->registration_size > 0)
         add(out, copy_instruction(word, RSP, RBP));
     if (piece->saved & ONLY(RBP))
         pop(out, RBP);
@@ -190,13 +190,13 @@ void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out)
     describe(out, UNWIND_SET_FRAME, RBP, 0);
     if (processor->home_space > 0)
         adjust_stack(out, X_SUB, processor->word, processor->home_space);
-    adjust_stack(out, X_AND, processor->word, -(int64_t)machine->frame.forced_alignment);
+    adjust_stack(out, X_AND, processor->word, -(int64_t)machine->frame->forced_alignment);
     add(out,
         (Instruction){X_CALL, FORM_IMMEDIATE, .memory = anchored(ANCHOR_LABEL, (uint32_t)body, 0)});
     add(out, (Instruction){.opcode = X_NOP});
     add(out, load_instruction(X_LEA, processor->word, RSP, based(RBP, 0)));
     pop(out, RBP);
-    const uint32_t popped = machine->frame.popped_bytes;
+    const uint32_t popped = machine->frame->popped_bytes;
     const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
     lift_return_address(out, processor->word, lifted);
     add(out, (Instruction){.opcode = X_RET, .immediate = (int32_t)(popped - lifted)});

@@ -5,7 +5,8 @@
  *   call f           call f
  *   state 1          call g
  *   call g */
-#include "codegen/x86/graph.h"
+#include "codegen/machine/graph.h"
+#include "codegen/x86/x86.h"
 
 #include "analysis/queries.h"
 
@@ -14,14 +15,14 @@ enum { VARIES = UNKNOWN_STATE, NOT_REACHED };
 static StateId state_after(const MachineFunction *machine, const Instruction *instruction,
                            StateId before)
 {
-    if (instruction->opcode == X_STATE)
+    if (instruction->opcode == M_STATE)
         return instruction->immediate;
-    if (instruction->opcode == X_BEGIN) /* set by the prologue, or by the runtime for a funclet */
+    if (instruction->opcode == M_BEGIN) /* set by the prologue, or by the runtime for a funclet */
         return machine->pieces.items[instruction->immediate].state;
     if (instruction->opcode == X_CALL && machine->returns_twice &&
         returns_twice(machine->function, value_at(machine->function, instruction->origin)))
         return VARIES; /* longjmp leaves states, but enters none */
-    return instruction->opcode == X_RESUME ? VARIES : before;
+    return instruction->opcode == M_RESUME ? VARIES : before;
 }
 
 static StateId *find_states_on_entry(const MachineFunction *machine, const MachineGraph *graph)
@@ -54,20 +55,21 @@ static StateId *find_states_on_entry(const MachineFunction *machine, const Machi
 void ehc_store_states(MachineFunction *machine)
 {
     const MachineGraph graph = ehc_build_machine_graph(machine);
-    const StateId *on_entry = machine->node_states = find_states_on_entry(machine, &graph);
+    const StateId *on_entry = machine->registered_states = find_states_on_entry(machine, &graph);
     StateId held = VARIES;
     FOR_EACH (Instruction, instruction, &machine->code) {
         const StateId before =
-            instruction->opcode == X_LABEL ? on_entry[label_of(instruction)] : held;
+            instruction->opcode == M_LABEL ? on_entry[label_of(instruction)] : held;
         held = state_after(machine, instruction, before);
-        if (instruction->opcode != X_STATE)
+        if (instruction->opcode != M_STATE)
             continue;
-        *instruction = held == before ? (Instruction){.opcode = X_DELETED}
-                                      : (Instruction){X_MOV,
-                                                      FORM_UPDATE_IMMEDIATE,
-                                                      4,
-                                                      .memory = based(RBP, NODE_STATE),
-                                                      .immediate = node_state(machine->model, held),
-                                                      .origin = instruction->origin};
+        *instruction = held == before
+                           ? (Instruction){.opcode = M_DELETED}
+                           : (Instruction){X_MOV,
+                                           FORM_UPDATE_IMMEDIATE,
+                                           4,
+                                           .memory = based(RBP, REGISTRATION_STATE),
+                                           .immediate = registered_state(machine->model, held),
+                                           .origin = instruction->origin};
     }
 }

@@ -2,17 +2,18 @@
 #ifndef EHC_INSPECT_LISTING_LIST_H
 #define EHC_INSPECT_LISTING_LIST_H
 
-#include "codegen/x86/machine.h"
+#include "codegen/coff/emitter.h"
+#include "codegen/x86/x86.h"
 #include "inspect/listing/listing.h"
 
-void ehc_list_code(Arena *arena, const MachineFunction *machine, const CompiledFunction *compiled,
-                   ListedFunction *listed);
+void ehc_list_code(Arena *arena, Emitter *emitter, const MachineFunction *machine,
+                   const CompiledFunction *compiled, ListedFunction *listed);
 void ehc_list_frame(Arena *arena, const MachineFunction *machine, ListedFunction *listed);
 
 const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *listed,
                           SlotId slot);
 
 /* A field of the registration node, by how far below EBP it starts. */
-const char *ehc_name_node_field(const MachineFunction *machine, uint32_t distance);
+const char *ehc_name_registration_field(const MachineFunction *machine, uint32_t distance);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct {
     const CompiledFunction *compiled;
     ListedFunction *listed;
     Arena *arena;
+    Emitter *emitter;
     const char **label_names;
     ListedInstruction next;   /* what carries on from one line to the next */
     uint32_t changes_applied; /* x64: of the compiled states */
@@ -29,7 +30,7 @@ static void name_labels(Lister *lister)
     memset(block_offsets, 0xFF, block_count * sizeof *block_offsets);
     FOR_EACH (const Assembled, placed, &machine->assembled) {
         const Label label = label_of(&placed->instruction);
-        if (placed->instruction.opcode != X_LABEL)
+        if (placed->instruction.opcode != M_LABEL)
             continue;
         uint32_t *leader = ehc_map_slot(&leaders, placed->offset);
         if (*leader == NO_LABEL || label < block_count)
@@ -39,7 +40,7 @@ static void name_labels(Lister *lister)
     }
     FOR_EACH (const Assembled, placed, &machine->assembled) {
         const uint32_t leader = ehc_map_get(&leaders, placed->offset);
-        if (placed->instruction.opcode == X_LABEL)
+        if (placed->instruction.opcode == M_LABEL)
             lister->label_names[label_of(&placed->instruction)] =
                 leader < block_count ? lister->listed->printed.block_names[leader]
                                      : numbered(lister->arena, ".L", leader);
@@ -50,17 +51,19 @@ static void name_labels(Lister *lister)
     lister->listed->block_offsets = block_offsets;
 }
 
-static Text name_anchor(const Lister *lister, Memory memory)
+/* Makes the displacement count from what it names. */
+static Text name_anchor(const Lister *lister, Memory *memory)
 {
-    const Backend *backend = lister->machine->backend;
-    if (memory.anchor_kind == ANCHOR_SYMBOL || memory.anchor_kind == ANCHOR_SECTION)
-        return ehc_symbol_name(backend->emitter, (SymbolId)memory.anchor);
-    if (memory.anchor_kind == ANCHOR_LABEL)
-        return text_of(lister->label_names[memory.anchor]);
-    if (memory.anchor_kind == ANCHOR_ESCAPED)
-        return text_of(
-            numbered(lister->arena, "escaped$", backend->recoveries.items[memory.anchor].index));
-    return text_of("");
+    if (memory->anchor_kind == ANCHOR_LABEL)
+        return text_of(lister->label_names[memory->anchor]);
+    if (memory->anchor_kind == ANCHOR_NONE || memory->anchor_kind == ANCHOR_THREAD)
+        return text_of("");
+    const Referent *referent = &lister->compiled->referents[memory->anchor];
+    if (memory->anchor_kind == ANCHOR_ESCAPED)
+        return text_of(numbered(lister->arena, "escaped$", referent->index));
+    const Reference target = ehc_resolve_referent(lister->emitter, referent);
+    memory->displacement += target.offset;
+    return ehc_symbol_name(lister->emitter, target.symbol);
 }
 
 static void add_line(Lister *lister, uint32_t size, Buffer *text)
@@ -90,13 +93,13 @@ static uint32_t encoded_size(const Lister *lister, const Instruction *step)
 }
 
 /* The fields of the registration node are no slots, but have names all the same. */
-static const char *name_node_field(const Lister *lister, Memory memory)
+static const char *name_registration_field(const Lister *lister, Memory memory)
 {
-    const int32_t size = (int32_t)lister->machine->frame.node_size;
+    const int32_t size = (int32_t)lister->machine->frame->registration_size;
     if (memory.base != RBP || memory.index || memory.displacement >= 0 ||
         memory.displacement < -size || memory.displacement % 4 != 0)
         return NULL;
-    return ehc_name_node_field(lister->machine, (uint32_t)-memory.displacement);
+    return ehc_name_registration_field(lister->machine, (uint32_t)-memory.displacement);
 }
 
 /* `field` names the field of the node that it addresses, if any. */
@@ -107,8 +110,8 @@ static ListedKind kind_of(const Assembled *placed, const char *field)
         return LISTED_EPILOGUE;
     if (instruction->opcode == X_CALL && placed->kind == LISTED_PLAIN)
         return LISTED_CALL;
-    return field && instruction->memory.displacement == NODE_STATE ? LISTED_STATE_STORE
-                                                                   : placed->kind;
+    return field && instruction->memory.displacement == REGISTRATION_STATE ? LISTED_STATE_STORE
+                                                                           : placed->kind;
 }
 
 static void list_instruction(Lister *lister, const Assembled *placed)
@@ -116,7 +119,7 @@ static void list_instruction(Lister *lister, const Assembled *placed)
     const MachineFunction *machine = lister->machine;
     const Instruction *instruction = &placed->instruction;
     const char *field =
-        placed->kind == LISTED_PLAIN ? name_node_field(lister, instruction->memory) : NULL;
+        placed->kind == LISTED_PLAIN ? name_registration_field(lister, instruction->memory) : NULL;
     const char *slot = placed->slot ? ehc_name_slot(machine, lister->listed, placed->slot) : field;
     const uint32_t end = placed == &LAST(&machine->assembled) ? LAST(&lister->compiled->pieces).end
                                                               : placed[1].offset;
@@ -130,10 +133,10 @@ static void list_instruction(Lister *lister, const Assembled *placed)
         line->state = MAX(instruction->immediate, NO_STATE);
     Instruction steps[2];
     const uint32_t count = ehc_expand_instruction(instruction, steps);
-    for (const Instruction *step = steps; step < steps + count; step++) {
+    for (Instruction *step = steps; step < steps + count; step++) {
         Buffer text = {.arena = lister->arena};
-        ehc_spell_instruction(
-            &(Speller){&text, machine->processor->word, name_anchor(lister, step->memory)}, step);
+        const Text anchor = name_anchor(lister, &step->memory);
+        ehc_spell_instruction(&(Speller){&text, machine->processor->word, anchor}, step);
         line->slot = step->form < FORM_MEMORY ? NULL : slot;
         add_line(lister, step + 1 < steps + count ? encoded_size(lister, step) : end - line->offset,
                  &text);
@@ -146,8 +149,8 @@ static void pass_label(Lister *lister, Label label)
     lister->next.label = lister->label_names[label];
     if (label < machine->function->blocks.count)
         lister->next.block = (BlockId)label;
-    if (machine->node_states)
-        lister->next.state = machine->node_states[label];
+    if (machine->registered_states)
+        lister->next.state = machine->registered_states[label];
 }
 
 static void list_jump_table(Lister *lister, const JumpTable *table)
@@ -176,20 +179,21 @@ static void list_jump_tables(Lister *lister)
         list_jump_table(lister, table);
 }
 
-void ehc_list_code(Arena *arena, const MachineFunction *machine, const CompiledFunction *compiled,
-                   ListedFunction *listed)
+void ehc_list_code(Arena *arena, Emitter *emitter, const MachineFunction *machine,
+                   const CompiledFunction *compiled, ListedFunction *listed)
 {
     Lister lister = {machine,
                      compiled,
                      listed,
                      arena,
+                     emitter,
                      NEW_ARRAY(machine->arena, const char *, machine->labels.count),
                      .next = {.block = ENTRY_BLOCK, .state = NO_STATE}};
     name_labels(&lister);
     FOR_EACH (const Assembled, placed, &machine->assembled) {
-        if (placed->instruction.opcode == X_LABEL)
+        if (placed->instruction.opcode == M_LABEL)
             pass_label(&lister, label_of(&placed->instruction));
-        else if (placed->instruction.opcode == X_BEGIN)
+        else if (placed->instruction.opcode == M_BEGIN)
             lister.next.state = machine->pieces.items[placed->instruction.immediate].state;
         else if (placed->instruction.opcode != X_ALIGN || placed[1].offset > placed->offset)
             list_instruction(&lister, placed);

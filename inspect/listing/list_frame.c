@@ -21,7 +21,7 @@ const char *ehc_name_slot(const MachineFunction *machine, const ListedFunction *
     return named->purpose ? named->purpose : "temporary";
 }
 
-const char *ehc_name_node_field(const MachineFunction *machine, uint32_t distance)
+const char *ehc_name_registration_field(const MachineFunction *machine, uint32_t distance)
 {
     static const char *const cxx[] = {"node: state", "node: handler", "node: previous node",
                                       "node: saved ESP"};
@@ -65,8 +65,8 @@ static void add_pushes(Lister *lister, RegisterSet saved)
     add_area(lister, AREA_LINKAGE, machine->processor->word, "return address");
     if (saved & ONLY(RBP))
         add_saved_register(lister, RBP);
-    for (uint32_t distance = 4; distance <= machine->frame.node_size; distance += 4)
-        add_area(lister, AREA_RUNTIME, 4, ehc_name_node_field(machine, distance));
+    for (uint32_t distance = 4; distance <= machine->frame->registration_size; distance += 4)
+        add_area(lister, AREA_RUNTIME, 4, ehc_name_registration_field(machine, distance));
     for (RegisterSet rest = saved & GENERAL_REGISTERS & ~ONLY(RBP); rest; rest &= rest - 1)
         add_saved_register(lister, first_register(rest));
 }
@@ -97,7 +97,7 @@ static void add_bottom(Lister *lister, const Piece *parent)
     const MachineFunction *machine = lister->machine;
     const uint32_t outgoing = outgoing_end(machine, parent);
     lister->depth =
-        (int32_t)(machine->frame.depth - outgoing - parent->blocks_size - saved_xmm_size(parent));
+        (int32_t)(machine->frame->depth - outgoing - parent->blocks_size - saved_xmm_size(parent));
     for (Register reg = XMM15; reg >= XMM0; reg--)
         if (parent->saved & ONLY(reg))
             add_saved_register(lister, reg);

@@ -88,7 +88,7 @@ StateId ehc_table_state(const ListedFunction *listed, const ListedPiece *piece, 
 
 static void record_function(void *user, const MachineFunction *machine,
                             const CompiledFunction *compiled, const Colours *colours,
-                            Reference start)
+                            Emitter *emitter)
 {
     Listing *listing = user;
     Arena *arena = listing->arena;
@@ -97,11 +97,11 @@ static void record_function(void *user, const MachineFunction *machine,
                              .printed = ehc_print_lines(arena, function),
                              .model = copy_model(arena, compiled->model, function->blocks.count),
                              .colours = DUPLICATE(arena, colours->of_block, function->blocks.count),
-                             .start = start};
+                             .start = ehc_address_in_file(emitter, function->global)};
     FOR_EACH (const CodePiece, piece, &compiled->pieces)
         PUSH(arena, &listed.pieces, (ListedPiece){.code = *piece});
     deal_states_to_pieces(arena, &listed);
-    ehc_list_code(arena, machine, compiled, &listed);
+    ehc_list_code(arena, emitter, machine, compiled, &listed);
     ehc_list_frame(arena, machine, &listed);
     PUSH(arena, &listing->functions, listed);
 }

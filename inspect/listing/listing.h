@@ -4,7 +4,7 @@
 #define EHC_INSPECT_LISTING_LISTING_H
 
 #include "analysis/colours.h"
-#include "codegen/coff/compiled_function.h"
+#include "codegen/compiled_function.h"
 #include "codegen/compile.h"
 #include "ir/printer.h"
 #include "inspect/read/decode.h"

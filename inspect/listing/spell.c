@@ -1,7 +1,7 @@
 /* Writing a machine instruction as a disassembler would, but with names for its addresses. */
 #include "inspect/listing/spell.h"
 
-#define AS_MNEMONIC(id, name, encoding, bytes, digit, traits) name,
+#define AS_MNEMONIC(id, name, encoding, bytes, digit, traits) [X_##id] = (name),
 static const char *const mnemonics[] = {EHC_MACHINE_OPCODES(AS_MNEMONIC)};
 
 void ehc_spell_register(Buffer *out, Register reg, uint32_t size)

@@ -21,7 +21,7 @@ const char *ehc_library_name(const LibraryFunction *function)
 static bool fits(TypeId type, char letter)
 {
     if (letter == 'i')
-        return type == TYPE_POINTER || (is_integer_type(type) && type <= TYPE_I64);
+        return type == TYPE_POINTER || fits_in_bits(type, 64);
     return type == (letter == 'd' ? TYPE_DOUBLE : TYPE_FLOAT);
 }
 

@@ -79,8 +79,8 @@ static CompiledFunction blank_function(Fixture *fixture, const char *name, uint3
     static const EhModel no_model;
     CompiledFunction compiled = {.function = function_named(fixture, name),
                                  .model = &no_model,
-                                 .code.bytes.arena = &fixture->arena};
-    ehc_put_repeated(&compiled.code.bytes, 0x90, size);
+                                 .code.arena = &fixture->arena};
+    ehc_put_repeated(&compiled.code, 0x90, size);
     return compiled;
 }
 
@@ -204,9 +204,10 @@ static void imported_and_absent_globals_are_reached_by_pointer(Fixture *fixture)
                                           "declare extern_weak void @maybe()\n"
                                           "declare void @plain()\n");
     FOR_EACH_GLOBAL (id, &fixture->module) {
-        const SymbolId pointer = ehc_pointer_symbol(emitter, id);
-        assert_int_equal(pointer == NO_SYMBOL, id == global_named(fixture, "plain"));
-        assert_int_equal(ehc_pointer_symbol(emitter, id), pointer);
+        const bool has_pointer = is_reached_by_pointer(global_at(&fixture->module, id));
+        assert_int_equal(has_pointer, id != global_named(fixture, "plain"));
+        if (has_pointer)
+            assert_int_equal(ehc_pointer_symbol(emitter, id), ehc_pointer_symbol(emitter, id));
     }
     assert_text_equal(finish(fixture, emitter),
                       "#1 .rdata const 4/4 0:abs32(_maybe+0)\n"
@@ -271,14 +272,18 @@ static void inner_addresses_count_from_the_section(Fixture *fixture)
     const CompiledFunction first = blank_function(fixture, "first", 1);
     ehc_emit_function(emitter, &first);
     CompiledFunction compiled = blank_function(fixture, "f", 4);
+    ehc_put_integer(&compiled.code, 0, 4);
+    ehc_put_integer(&compiled.code, 1, 4);
     uint32_t offsets[4] = {0};
     offsets[block_named(compiled.function, "there")] = 3;
     compiled.block_offsets = offsets;
-    const SymbolId self = ehc_global_symbol(emitter, compiled.function->global);
-    ehc_put_reference(&compiled.code, RELOCATE_PC_RELATIVE, (Reference){self, 0});
-    ehc_put_reference(&compiled.code, RELOCATE_IMAGE_RELATIVE, (Reference){self, 2});
+    const Referent referents[] = {{REFERS_TO_GLOBAL, .global = compiled.function->global},
+                                  {REFERS_TO_OWN_CODE, .global = compiled.function->global}};
+    compiled.referents = referents;
+    compiled.referent_count = COUNT_OF(referents);
+    PUSH(&fixture->arena, &compiled.uses, (ReferentUse){4, RELOCATE_PC_RELATIVE, 0});
+    PUSH(&fixture->arena, &compiled.uses, (ReferentUse){8, RELOCATE_IMAGE_RELATIVE, 1});
     ehc_emit_function(emitter, &compiled);
-    ehc_patch_code(emitter, compiled.function->global, 8, -1);
 
     assert_int_equal(emitter->object.sections.items[0]->contents.bytes.items[1], 0xCC);
     const char *object = finish(fixture, emitter);

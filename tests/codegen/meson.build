@@ -6,7 +6,7 @@ programs += [
   'listing',
   'quality',
   'sharing',
-  'short_forms',
+  'fh4_pads',
   'wasm_scopes',
 ]
 

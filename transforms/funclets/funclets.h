@@ -22,6 +22,9 @@ bool ehc_demote(Function *function, Analyses *analyses);
 
 bool ehc_outline_cleanups(Function *function, Analyses *analyses);
 
+#define LONGJMP_UNWINDER "longjmp.unwind.catch"
+void ehc_add_longjmp_unwinder(Module *module);
+
 /* Whether no exception gets past a catchpad. */
 bool ehc_is_catch_all(const Function *function, ValueId pad);
 

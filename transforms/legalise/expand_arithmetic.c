@@ -127,7 +127,7 @@ static Checked multiply_unsigned(const Expansion *call, ValueId left, ValueId ri
     ValueId pair[2];
     pair[0] = resize(call, wide, left);
     pair[1] = resize(call, wide, right);
-    Checked product = wide <= word_type(call->builder.function->module)
+    Checked product = fits_in_bits(wide, word_bits(call->builder.function->module))
                           ? multiply_natively(call, pair)
                           : multiply_by_halves(call, pair);
     if (wide != type) {
@@ -152,7 +152,7 @@ static Checked multiply_signed(const Expansion *call)
 {
     const ValueId *pair = call->arguments;
     const TypeId word = word_type(call->builder.function->module);
-    if (2 * type_in(call, pair[0]) <= word)
+    if (fits_in_bits(type_in(call, pair[0]), integer_width(word) / 2))
         return multiply_widened(call, word);
     const ValueId left = magnitude(call, pair[0]);
     const Checked size = multiply_unsigned(call, left, magnitude(call, pair[1]));
@@ -173,7 +173,8 @@ static ValueId add_with_carry(const Expansion *call, Opcode opcode)
 {
     const ValueId *given = call->arguments;
     const TypeId type = type_in(call, given[1]);
-    if (type > TYPE_I64 || !is_pair_of(call->builder.function->module, call->type, TYPE_I8, type))
+    if (is_wider_than(type, 64) ||
+        !is_pair_of(call->builder.function->module, call->type, TYPE_I8, type))
         return NO_VALUE;
     const TypeId wide = (TypeId)(2 * type);
     const ValueId carry = resize(call, wide, test_zero(call, ICMP_NE, given[0]));

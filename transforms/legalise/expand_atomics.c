@@ -22,7 +22,7 @@ bool ehc_is_native_atomic(const Function *function, const Value *value)
         return type_of(function, value->operands[0]) != TYPE_I128 && value->type != TYPE_I128;
     return (value->variant == ATOMIC_XCHG || value->variant == ATOMIC_ADD ||
             value->variant == ATOMIC_SUB) &&
-           (value->type == TYPE_POINTER || value->type <= word_type(function->module));
+           (value->type == TYPE_POINTER || fits_in_bits(value->type, word_bits(function->module)));
 }
 
 static ValueId by_intrinsic(const Expansion *call, Intrinsic intrinsic, ValueId old, ValueId given)

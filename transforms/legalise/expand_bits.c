@@ -4,7 +4,7 @@
 
 static TypeId piece_type(const Expansion *call)
 {
-    return call->type <= TYPE_I32 ? TYPE_I32 : word_type(call->builder.function->module);
+    return fits_in_bits(call->type, 32) ? TYPE_I32 : word_type(call->builder.function->module);
 }
 
 static ValueId piece_at(const Expansion *call, uint32_t position)
@@ -119,7 +119,7 @@ static ValueId funnel_shift(const Expansion *call)
 static ValueId update_checksum(const Expansion *call)
 {
     const TypeId data = type_in(call, call->arguments[1]);
-    if (data > TYPE_I64 || call->type < MAX(data, TYPE_I32))
+    if (is_wider_than(data, 64) || is_narrower_than(call->type, MAX(integer_width(data), 32U)))
         return NO_VALUE;
     ValueId rest = apply_number(call, OP_AND, call->arguments[0], UINT32_MAX);
     rest = apply(call, OP_XOR, rest, resize(call, call->type, call->arguments[1]));

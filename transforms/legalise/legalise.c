@@ -25,7 +25,7 @@ static ValueId compare_with_zero(const Builder *builder, IntegerPredicate predic
 /* A number with its top bit set is halved, keeping the lost bit so that it rounds the same way. */
 static ValueId convert_from_unsigned(const Builder *builder, TypeId type, ValueId number)
 {
-    if (type_of(builder->function, number) < TYPE_I64)
+    if (is_narrower_than(type_of(builder->function, number), 64))
         return ehc_emit_unary(builder, OP_SITOFP, type,
                               ehc_emit_resize(builder, OP_ZEXT, TYPE_I64, number));
     const ValueId is_large = compare_with_zero(builder, ICMP_SLT, number);
@@ -43,7 +43,7 @@ static ValueId convert_to_unsigned(const Builder *builder, TypeId type, ValueId 
 {
     Function *function = builder->function;
     const ValueId direct = ehc_emit_unary(builder, OP_FPTOSI, TYPE_I64, real);
-    if (type < TYPE_I64)
+    if (is_narrower_than(type, 64))
         return ehc_emit_resize(builder, OP_ZEXT, type, direct);
     const TypeId from = type_of(function, real);
     const ValueId limit = ehc_float_bits(
@@ -68,38 +68,40 @@ static ValueId divide_as(const Builder *builder, const Value *division, TypeId t
 static ValueId legalise_instruction(Function *function, ValueId id)
 {
     const Value value = *value_at(function, id);
-    const TypeId word = word_type(function->module);
+    const uint32_t word = word_bits(function->module);
     const TypeId from = type_of(function, value.operands[0]);
     const Builder builder = ehc_builder_before(function, id);
     switch ((Opcode)value.opcode) {
     case OP_SITOFP:
     case OP_UITOFP:
-        if (from > TYPE_I64)
+        if (is_wider_than(from, 64))
             return ehc_expand_wide(function, id);
-        return value.opcode == OP_UITOFP && from >= word
+        return value.opcode == OP_UITOFP && !is_narrower_than(from, word)
                    ? convert_from_unsigned(&builder, value.type, value.operands[0])
                    : NO_VALUE;
     case OP_FPTOSI:
     case OP_FPTOUI:
-        if (value.type > TYPE_I64)
+        if (is_wider_than(value.type, 64))
             return ehc_expand_wide(function, id);
-        return value.opcode == OP_FPTOUI && value.type >= TYPE_I32
+        return value.opcode == OP_FPTOUI && !is_narrower_than(value.type, 32)
                    ? convert_to_unsigned(&builder, value.type, value.operands[0])
                    : NO_VALUE;
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR:
-        return value.type > 2 * word && opcode_of(function, value.operands[1]) != OP_INTEGER
+        return is_wider_than(value.type, 2 * word) &&
+                       opcode_of(function, value.operands[1]) != OP_INTEGER
                    ? ehc_expand_wide(function, id)
                    : NO_VALUE;
     case OP_UDIV:
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
-        if (value.type > TYPE_I64)
+        if (is_wider_than(value.type, 64))
             return ehc_expand_wide(function, id);
-        return value.type > word && value.type < TYPE_I64 ? divide_as(&builder, &value, TYPE_I64)
-                                                          : NO_VALUE;
+        return is_wider_than(value.type, word) && is_narrower_than(value.type, 64)
+                   ? divide_as(&builder, &value, TYPE_I64)
+                   : NO_VALUE;
     default:
         return NO_VALUE;
     }

@@ -68,7 +68,7 @@ static ValueId constant_part(Function *function, const Value *constant, uint32_t
         return ehc_undef(function, type);
     if (constant->opcode == OP_AGGREGATE)
         return constant->operand_count > 0 ? constant->operands[index] : ehc_zero(function, type);
-    const uint32_t position = index * (uint32_t)word_type(function->module);
+    const uint32_t position = index * word_bits(function->module);
     return ehc_integer(function, type,
                        (int64_t)(ehc_integer_word(constant, position / 64) >> position % 64));
 }

@@ -18,7 +18,7 @@ enum { MOST_WORDS_MULTIPLIED = 16 };
 
 static bool is_too_wide(const Module *module, TypeId type)
 {
-    return is_integer_type(type) && type > module->widest_integer;
+    return is_wider_than(type, integer_width(module->widest_integer));
 }
 
 static Cut words_in(const Module *module, uint32_t width)
@@ -219,7 +219,7 @@ static Pieces compute_words(Splitter *splitter, const Value *instruction)
 static bool is_one_word(const Function *function, const Value *value)
 {
     return value->opcode == OP_ZEXT &&
-           type_of(function, value->operands[0]) <= word_type(function->module);
+           fits_in_bits(type_of(function, value->operands[0]), word_bits(function->module));
 }
 
 static bool lacks_recipe(const Function *function, const Value *value)

@@ -17,7 +17,7 @@ static Cut cut_into_lanes(const Module *module, TypeId type)
 /* A lane of several words is rounded up to a power of two, though a plain integer is not. */
 static TypeId as_scalars(Module *module, TypeId lane, uint32_t count)
 {
-    if (is_integer_type(lane) && lane > word_type(module))
+    if (is_wider_than(lane, word_bits(module)))
         lane = ehc_integer_type(module, NO_LOCATION, next_power_of_two(lane));
     return ehc_array_type(module, NO_LOCATION, lane, count);
 }
@@ -36,7 +36,7 @@ static TypeId vector_passed_as(Module *module, TypeId type, bool avoids_xmm)
         return as_scalars(module, lane, count);
     const uint32_t width = bit_width(module, lane);
     const uint32_t total = count * width;
-    const bool has_usual_lanes = is_power_of_two(width) && width >= TYPE_I8 && width <= TYPE_I64;
+    const bool has_usual_lanes = is_power_of_two(width) && width >= 8 && width <= 64;
     const bool halves_evenly = is_power_of_two(count) && count > 1;
     if (has_usual_lanes &&
         (halves_evenly || (count > 1 && 2 * total > REGISTER_BITS && total < REGISTER_BITS))) {
@@ -45,7 +45,7 @@ static TypeId vector_passed_as(Module *module, TypeId type, bool avoids_xmm)
                    ? one
                    : ehc_array_type(module, NO_LOCATION, one, total / REGISTER_BITS);
     }
-    if (halves_evenly && total < REGISTER_BITS && REGISTER_BITS / count >= TYPE_I8)
+    if (halves_evenly && total < REGISTER_BITS && REGISTER_BITS / count >= 8)
         return ehc_vector_type(module, NO_LOCATION, (TypeId)(REGISTER_BITS / count), count);
     return as_scalars(module, lane, count);
 }

@@ -12,7 +12,7 @@ static bool is_integer_constant(const Function *function, ValueId value)
 {
     const Opcode opcode = opcode_of(function, value);
     return (opcode == OP_INTEGER || opcode == OP_WIDE_INTEGER) &&
-           bit_width(function->module, type_of(function, value)) <= TYPE_I128;
+           bit_width(function->module, type_of(function, value)) <= 128;
 }
 
 static Wide signed_value(const Function *function, ValueId constant)
@@ -242,7 +242,7 @@ ValueId ehc_fold(Function *function, ValueId instruction)
     if (value->opcode == OP_SELECT)
         return value->operands[value_at(function, value->operands[0])->bits ? 1 : 2];
     return is_integer_constant(function, value->operands[value->operand_count - 1]) &&
-                   bit_width(function->module, value->type) <= TYPE_I128
+                   bit_width(function->module, value->type) <= 128
                ? fold_constants(function, value)
                : NO_VALUE;
 }

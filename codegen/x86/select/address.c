@@ -13,7 +13,7 @@ enum { THREAD_COPIES_WORD = 11 }; /* in the thread's own block: ThreadLocalStora
 
 Memory ehc_runtime_memory(const Selector *selector, const char *name)
 {
-    return anchored(ANCHOR_SYMBOL, (uint32_t)ehc_runtime_symbol(selector->emitter, name), 0);
+    return ehc_refer_to(selector->machine, (Referent){REFERS_TO_RUNTIME, .name = name}, 0);
 }
 
 /* Each thread has a copy of every module's .tls section, and a list of those copies. The loader
@@ -24,9 +24,8 @@ static Memory thread_local_memory(Selector *selector, Address address)
     const Memory copy = {.base = temporary(selector, word),
                          .index = temporary(selector, word),
                          .scale_log2 = (uint8_t)lowest_bit(word)};
-    Memory variable =
-        anchored(ANCHOR_SECTION, (uint32_t)ehc_global_symbol(selector->emitter, address.global),
-                 address.offset);
+    Memory variable = refer_to(selector, REFERS_TO_GLOBAL, address.global, address.offset);
+    variable.anchor_kind = ANCHOR_SECTION;
     move(selector, 4, copy.index, in_memory(ehc_runtime_memory(selector, "_tls_index")));
     move(selector, word, copy.base,
          in_memory(anchored(ANCHOR_THREAD, 0, (int32_t)(THREAD_COPIES_WORD * word))));
@@ -38,13 +37,11 @@ static Memory near_global_memory(Selector *selector, Address address)
 {
     if (ehc_is_thread_local(selector->module, address.global))
         return thread_local_memory(selector, address);
-    const SymbolId pointer = ehc_pointer_symbol(selector->emitter, address.global);
-    if (pointer == NO_SYMBOL)
-        return anchored(ANCHOR_SYMBOL,
-                        (uint32_t)ehc_global_symbol(selector->emitter, address.global),
-                        address.offset);
+    if (!is_reached_by_pointer(global_at(selector->module, address.global)))
+        return refer_to(selector, REFERS_TO_GLOBAL, address.global, address.offset);
     const Register base = temporary(selector, selector->word);
-    move(selector, selector->word, base, in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0)));
+    move(selector, selector->word, base,
+         in_memory(refer_to(selector, REFERS_TO_POINTER, address.global, 0)));
     return based(base, address.offset);
 }
 

@@ -5,7 +5,8 @@ enum { LONGEST_INLINE_BLOCK = 128, LONGEST_INLINE_MOVE = 32, LONGEST_UNROLLED_CO
 
 static Register load_chunk(Selector *selector, Memory memory, uint32_t size)
 {
-    const Register chunk = ehc_new_virtual(selector->machine, size, size > selector->word);
+    const Register chunk =
+        ehc_new_virtual(selector->machine, size, size > selector->word ? CLASS_XMM : CLASS_GENERAL);
     ehc_load_integer(selector, chunk, size, memory);
     return chunk;
 }
@@ -18,7 +19,7 @@ static void copy_in_loop(Selector *selector, Memory to, Memory from, uint32_t si
     const Memory source = {.base = ehc_address_register(selector, from), .index = left};
     const Memory target = {.base = ehc_address_register(selector, to), .index = left};
     const Label again = ehc_local_label(selector);
-    ehc_mark(selector, X_LABEL, again);
+    ehc_mark(selector, M_LABEL, again);
     operate(selector, X_SUB, selector->word, left, left, immediate(XMM_SIZE));
     emit(selector, store_instruction(XMM_SIZE, target, load_chunk(selector, source, XMM_SIZE)));
     ehc_jump_if(selector, IF_NOT_EQUAL, again);
@@ -54,7 +55,7 @@ static void fill_bytes(Selector *selector, Memory to, uint8_t byte, uint32_t siz
     const uint64_t pattern = byte * (UINT64_MAX / 0xFF);
     Register zeros = NO_REGISTER;
     if (byte == 0 && size >= XMM_SIZE)
-        ehc_load_constant(selector, zeros = ehc_new_virtual(selector->machine, XMM_SIZE, true),
+        ehc_load_constant(selector, zeros = ehc_new_virtual(selector->machine, XMM_SIZE, CLASS_XMM),
                           XMM_SIZE, 0);
     for (uint32_t done = 0; done < size;) {
         const uint32_t step = widest_access(

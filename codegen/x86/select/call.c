@@ -232,7 +232,7 @@ static void finish_call(Call *call, Operand target, const Value *written, ValueI
     const uint32_t word = selector->word;
     const Register level = call->argument_block ? temporary(selector, word) : NO_REGISTER;
     if (level) {
-        selector->machine->frame.has_frame_pointer = true;
+        selector->machine->frame->has_frame_pointer = true;
         move(selector, word, level, in_register(RSP));
         ehc_copy_part(selector, RSP, call->argument_block, 0);
     } else {
@@ -266,21 +266,21 @@ static Register free_scratch(const Selector *selector, RegisterSet taken)
 static void finish_tail_call(const Call *call, Operand target)
 {
     Selector *selector = call->selector;
-    if (selector->machine->frame.forced_alignment != 0)
+    if (selector->machine->frame->forced_alignment != 0)
         FAIL_AT(selector->function, selector->current,
                 "a function that realigns its stack, for a catch object or by an attribute, cannot "
                 "make a musttail call");
-    if (selector->machine->frame.kept & selector->machine->processor->clobbered)
+    if (selector->machine->frame->kept & selector->machine->processor->clobbered)
         FAIL_AT(selector->function, selector->current,
                 "a function that keeps all registers cannot make a musttail call");
-    ehc_unlink_node(selector);
+    ehc_unlink_registration_node(selector);
     RegisterSet loaded = load_registers(call);
     Register kept = selector->first_forwarded;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1, kept++)
         move(selector, register_size(selector->machine, kept), first_register(rest),
              in_register(kept));
     loaded |= selector->forwarded;
-    if (selector->machine->frame.tail_call_room >= PAGE_SIZE)
+    if (selector->machine->frame->tail_call_room >= PAGE_SIZE)
         FAIL_AT(selector->function, selector->current,
                 "a tail call may pass at most 4 KiB more than its caller was given");
     if (target.form == FORM_REGISTER) {
@@ -288,16 +288,15 @@ static void finish_tail_call(const Call *call, Operand target)
         move(selector, selector->word, through, target);
         target = in_register(through);
     }
-    emit(selector, (Instruction){.opcode = X_LEAVE, .immediate = (int32_t)call->lifted});
+    emit(selector, (Instruction){.opcode = M_LEAVE, .immediate = (int32_t)call->lifted});
     operate(selector, X_TAIL_CALL, selector->word, NO_REGISTER, NO_REGISTER, target)->reads =
         loaded;
 }
 
-Operand ehc_call_target(Selector *selector, GlobalId global)
+static Operand call_target(Selector *selector, GlobalId global)
 {
-    const SymbolId pointer = ehc_pointer_symbol(selector->emitter, global);
-    if (pointer != NO_SYMBOL)
-        return in_memory(anchored(ANCHOR_SYMBOL, (uint32_t)pointer, 0));
+    if (is_reached_by_pointer(global_at(selector->module, global)))
+        return in_memory(refer_to(selector, REFERS_TO_POINTER, global, 0));
     return directly(ehc_global_memory(selector, (Address){global, 0}));
 }
 
@@ -321,7 +320,7 @@ static Operand choose_target(Call *call, const Value *written)
     Selector *selector = call->selector;
     const ValueId callee = written->operands[CALL_CALLEE];
     if (is_direct(selector, callee))
-        return ehc_call_target(selector, ehc_global_of(selector->function, callee));
+        return call_target(selector, ehc_global_of(selector->function, callee));
     const Operand pointer = in_register(ehc_in_register(selector, callee, 0));
     if (!selector->is_64_bit || !is_guarded(selector, written))
         return pointer;
@@ -382,7 +381,8 @@ void ehc_select_call(Selector *selector, ValueId id)
     Call call = start_call(selector, signature_at(selector->module, value->signature));
     call.is_tail = value->flags & FLAG_MUST_TAIL;
     if (call.is_tail) {
-        call.lifted = selector->machine->frame.popped_bytes - ehc_popped_by_callee(selector, value);
+        call.lifted =
+            selector->machine->frame->popped_bytes - ehc_popped_by_callee(selector, value);
         ehc_check_cookie(selector);
     }
     if (!selector->is_64_bit && is_guarded(selector, value))

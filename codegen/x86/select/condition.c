@@ -155,7 +155,7 @@ static void choose_by_jumping(Selector *selector, const Value *choice, Register 
     ehc_jump_if(selector, ehc_select_condition(selector, choice->operands[0]), done);
     for (uint32_t i = 0; i < count; i++)
         ehc_copy_part(selector, nth(result, i), choice->operands[2], i);
-    ehc_mark(selector, X_LABEL, done);
+    ehc_mark(selector, M_LABEL, done);
 }
 
 /* `a ? b : false` and `a ? true : b` are how && and || are written once they need no branch. */

@@ -8,7 +8,7 @@ Label ehc_local_label(Selector *selector)
                        (LabelInfo){block.frequency, .inner_loop = block.inner_loop});
 }
 
-void ehc_mark(Selector *selector, MachineOpcode opcode, Label label)
+void ehc_mark(Selector *selector, GenericOpcode opcode, Label label)
 {
     emit(selector, (Instruction){.opcode = (uint8_t)opcode,
                                  .memory = anchored(ANCHOR_LABEL, (uint32_t)label, 0)});
@@ -16,7 +16,7 @@ void ehc_mark(Selector *selector, MachineOpcode opcode, Label label)
 
 static void jump_if_last(Selector *selector, Condition condition, Label label)
 {
-    ehc_mark(selector, X_JUMP_IF, label);
+    ehc_mark(selector, M_JUMP_IF, label);
     LAST(&selector->code).variant = (uint8_t)condition;
 }
 
@@ -24,13 +24,13 @@ static void jump_if_last(Selector *selector, Condition condition, Label label)
 void ehc_jump_if(Selector *selector, Condition condition, Label label)
 {
     jump_if_last(selector, condition, label);
-    ehc_mark(selector, X_LABEL, ehc_local_label(selector));
+    ehc_mark(selector, M_LABEL, ehc_local_label(selector));
 }
 
 void ehc_take_edge(Selector *selector, BlockId target)
 {
     ehc_copy_phi_inputs(selector, target);
-    ehc_mark(selector, X_JUMP, (Label)target);
+    ehc_mark(selector, M_JUMP, (Label)target);
 }
 
 /* An edge runs no more often than either of its ends. */
@@ -66,11 +66,11 @@ static void jump_when(Selector *selector, ValueId condition, bool answer, Label 
     }
     const Label settled = answer == logic.settling_answer ? label : ehc_local_label(selector);
     jump_when(selector, logic.left, logic.settling_answer, settled, depth + 1);
-    ehc_mark(selector, X_LABEL, ehc_local_label(selector));
+    ehc_mark(selector, M_LABEL, ehc_local_label(selector));
     jump_when(selector, logic.right, answer, label, depth + 1);
     if (settled != label) {
-        ehc_mark(selector, X_LABEL, ehc_local_label(selector));
-        ehc_mark(selector, X_LABEL, settled);
+        ehc_mark(selector, M_LABEL, ehc_local_label(selector));
+        ehc_mark(selector, M_LABEL, settled);
     }
 }
 
@@ -83,13 +83,13 @@ void ehc_select_branch(Selector *selector, const Value *branch)
     const Label last_edge = edge_label(selector, last);
     if (ehc_edge_has_copies(selector, first)) {
         jump_when(selector, branch->operands[0], true_is_next, last_edge, 0);
-        ehc_mark(selector, X_LABEL, edge_label(selector, first));
+        ehc_mark(selector, M_LABEL, edge_label(selector, first));
         ehc_take_edge(selector, first);
-        ehc_mark(selector, X_LABEL, last_edge);
+        ehc_mark(selector, M_LABEL, last_edge);
     } else {
         jump_when(selector, branch->operands[0], !true_is_next, (Label)first, 0);
         if (ehc_edge_has_copies(selector, last))
-            ehc_mark(selector, X_LABEL, last_edge);
+            ehc_mark(selector, M_LABEL, last_edge);
     }
     ehc_take_edge(selector, last);
 }
@@ -103,6 +103,6 @@ void ehc_select_indirect_branch(Selector *selector, const Value *branch)
             ehc_copy_phi_inputs(selector, targets_of(branch)[i]);
     for (uint32_t i = 0; i < branch->target_count; i++)
         if (block_at(selector->function, targets_of(branch)[i])->label != NO_GLOBAL)
-            ehc_mark(selector, X_EDGE, (Label)targets_of(branch)[i]);
+            ehc_mark(selector, M_EDGE, (Label)targets_of(branch)[i]);
     operate(selector, X_JUMP_TO, selector->word, NO_REGISTER, NO_REGISTER, in_register(address));
 }

@@ -134,10 +134,13 @@ static Register place_in_x86_word(Placer *placer, const Parameter *parameter, Ty
     return next;
 }
 
-static Place place_on_x86(Placer *placer, const Parameter *parameter, Field part)
+static Place place_on_x86(Placer *placer, const Parameter *parameter, Field part, uint32_t index)
 {
-    const Register reg = is_xmm_type(part.type) ? place_in_x86_xmm(placer, parameter, part.type)
-                                                : place_in_x86_word(placer, parameter, part.type);
+    const Register reg =
+        is_xmm_type(part.type)
+            ? place_in_x86_xmm(placer, parameter, part.type)
+            : place_in_x86_word(placer, parameter,
+                                ehc_scalar_of_part(placer->module, parameter->type, index));
     if (reg != NO_REGISTER)
         return (Place){.reg = reg};
     if ((is_aggregate_type(part.type) && !placer->signature->is_variadic) ||
@@ -169,7 +172,7 @@ Place ehc_place_argument(Placer *placer, const Parameter *parameter, uint32_t in
         pointer.is_indirect = true;
         return pointer;
     }
-    return is_x64 ? place_on_x64(placer, part.type) : place_on_x86(placer, parameter, part);
+    return is_x64 ? place_on_x64(placer, part.type) : place_on_x86(placer, parameter, part, index);
 }
 
 RegisterSet ehc_unplaced_registers(const Placer *placer)

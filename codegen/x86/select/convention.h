@@ -3,7 +3,7 @@
 #define EHC_CODEGEN_X86_SELECT_CONVENTION_H
 
 #include "analysis/parts.h"
-#include "codegen/x86/target.h"
+#include "codegen/x86/x86.h"
 
 /* A register, or else a place among the arguments on the stack. */
 typedef struct {

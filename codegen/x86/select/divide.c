@@ -160,8 +160,8 @@ void ehc_select_division(Selector *selector, ValueId id)
     Division division = {.selector = selector, .size = operating_size(selector, value->type)};
     division.dividend = ehc_extended(selector, value->operands[0], extension, division.size);
     if (divisor->opcode == OP_INTEGER)
-        division.divisor =
-            zero_extend(is_negative ? 0 - divisor->bits : divisor->bits, (uint32_t)value->type);
+        division.divisor = zero_extend(is_negative ? 0 - divisor->bits : divisor->bits,
+                                       integer_width(value->type));
     const Register answer = division.divisor >= 2
                                 ? divide_by_constant(&division, opcode, is_negative)
                                 : divide_in_hardware(&division, value, extension);

@@ -7,7 +7,7 @@ Memory ehc_incoming(const Selector *selector, uint32_t offset)
     if (selector->incoming_base != NO_REGISTER)
         return based(selector->incoming_base, (int32_t)(2 * selector->word + offset));
     return anchored(ANCHOR_INCOMING, 0,
-                    (int32_t)(selector->machine->frame.tail_call_room + offset));
+                    (int32_t)(selector->machine->frame->tail_call_room + offset));
 }
 
 void ehc_check_argument_alignment(const Selector *selector, const Parameter *parameter)
@@ -42,7 +42,7 @@ static void plan_argument(Selector *selector, ValueId argument, uint32_t part, P
 {
     const Signature *signature = signature_of(selector->function);
     (void)part;
-    selector->machine->frame.keeps_rax |= place.reg == RAX;
+    selector->machine->frame->keeps_rax |= place.reg == RAX;
     if (place.is_indirect)
         PUSH(selector->machine->arena, &selector->incoming_copies,
              temporary(selector, selector->word));
@@ -75,21 +75,21 @@ void ehc_plan_arguments(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
     const Placer placer = place_arguments(selector, plan_argument);
-    machine->frame.kept = registers_to_keep(selector);
+    machine->frame->kept = registers_to_keep(selector);
     if (placer.stack_size > LARGEST_ARGUMENT_AREA)
         FAIL_AT(selector->function, FIRST_ARGUMENT, "the arguments of this function are too large");
     selector->named_bytes = (uint32_t)placer.stack_size;
     /* So far the frame knows the most that any callee of a tail call pops. */
-    machine->frame.popped_bytes = MAX(machine->frame.popped_bytes, ehc_popped_bytes(&placer));
-    machine->frame.tail_call_room = machine->frame.popped_bytes - ehc_popped_bytes(&placer);
-    if (machine->frame.forced_alignment != 0)
+    machine->frame->popped_bytes = MAX(machine->frame->popped_bytes, ehc_popped_bytes(&placer));
+    machine->frame->tail_call_room = machine->frame->popped_bytes - ehc_popped_bytes(&placer);
+    if (machine->frame->forced_alignment != 0)
         selector->incoming_base = temporary(selector, selector->word);
     if (placer.signature->is_variadic && selector->makes_tail_calls)
         selector->forwarded = ehc_unplaced_registers(&placer);
     selector->first_forwarded = (Register)machine->virtuals.count;
     for (RegisterSet rest = selector->forwarded; rest; rest &= rest - 1)
         ehc_new_virtual(machine, is_xmm(first_register(rest)) ? 8 : selector->word,
-                        is_xmm(first_register(rest)));
+                        is_xmm(first_register(rest)) ? CLASS_XMM : CLASS_GENERAL);
 }
 
 static Register wanted_register(const Selector *selector, ValueId argument, uint32_t part)
@@ -166,7 +166,7 @@ void ehc_receive_arguments(Selector *selector)
 /* A narrow integer is widened to 32 bits if the signature says how. A bool always is. */
 Operand ehc_passed_part(Selector *selector, const Parameter *parameter, ValueId id, uint32_t part)
 {
-    const bool is_narrow = is_integer_type(parameter->type) && parameter->type < TYPE_I32;
+    const bool is_narrow = is_narrower_than(parameter->type, 32);
     if (is_narrow && parameter->passing == PASS_SIGNEXT)
         return in_register(ehc_extended(selector, id, SIGN_EXTEND, 4));
     if (is_narrow && (parameter->passing == PASS_ZEROEXT || parameter->type == TYPE_I1))
@@ -185,7 +185,7 @@ static void pass_result(Selector *selector, ValueId value)
             ehc_push_x87(selector, ehc_in_register(selector, value, i));
     for (uint32_t i = 0; i < places.count; i++) {
         const Register reg = ehc_result_place(&places, i);
-        if (signature->result.type < TYPE_I32)
+        if (is_narrower_than(signature->result.type, 32))
             move(selector, 4, RAX, ehc_passed_part(selector, &signature->result, value, i));
         else if (reg != NO_REGISTER)
             ehc_copy_part(selector, reg, value, i);
@@ -209,17 +209,17 @@ static RegisterSet zero_registers(Selector *selector, RegisterSet spared)
 
 void ehc_select_return(Selector *selector, const Value *ret)
 {
-    const Frame *frame = &selector->machine->frame;
+    const Frame *frame = selector->machine->frame;
     if (value_of(selector, ret->previous)->flags & FLAG_MUST_TAIL)
         return;
     ehc_check_cookie(selector);
-    ehc_unlink_node(selector);
+    ehc_unlink_registration_node(selector);
     pass_result(selector, ret->operand_count ? ret->operands[0] : NO_VALUE);
     RegisterSet loaded = registers_of_result(selector);
     loaded |= zero_registers(selector, loaded);
     const uint32_t popped = frame->forced_alignment ? 0 : frame->popped_bytes;
     const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
-    emit(selector, (Instruction){.opcode = X_LEAVE, .immediate = (int32_t)lifted});
+    emit(selector, (Instruction){.opcode = M_LEAVE, .immediate = (int32_t)lifted});
     emit(selector,
          (Instruction){.opcode = X_RET, .immediate = (int32_t)(popped - lifted), .reads = loaded});
 }

@@ -6,7 +6,7 @@ enum { ROUND_TOWARDS_ZERO = 0x0C00 }; /* in the x87 control word */
 
 static Register float_temporary(Selector *selector, uint32_t size)
 {
-    return ehc_new_virtual(selector->machine, size, true);
+    return ehc_new_virtual(selector->machine, size, CLASS_XMM);
 }
 
 Memory ehc_transfer_slot(Selector *selector)

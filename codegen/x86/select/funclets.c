@@ -21,41 +21,41 @@ void ehc_plan_funclets(Selector *selector)
     const Personality personality = personality_of(selector);
     if (personality == PERSONALITY_NONE)
         return;
-    machine->frame.has_frame_pointer = true;
+    machine->frame->has_frame_pointer = true;
     selector->has_exact_states = is_seh(personality) || selector->module->catches_faults;
     FOR_EACH (const BlockId, block, &selector->layout->order)
         if (is_resumed(selector, *block))
             machine->pieces.items[selector->layout->piece[*block]].has_continuations = true;
     if (!selector->is_64_bit)
-        ehc_plan_node(selector);
-    else if (personality == PERSONALITY_CXX && !machine->short_forms)
-        machine->frame.unwind_help = ehc_new_runtime_slot(machine, "UnwindHelp");
+        ehc_plan_registration_node(selector);
+    else if (personality == PERSONALITY_CXX && !machine->fh4_pads)
+        machine->frame->unwind_help = ehc_new_runtime_slot(machine, "UnwindHelp");
     if (!selector->is_64_bit || selector->calls_tailcc)
         ehc_plan_stack_levels(selector);
 }
 
 static void enter_state(Selector *selector, StateId state)
 {
-    emit(selector, (Instruction){.opcode = X_STATE, .immediate = state});
+    emit(selector, (Instruction){.opcode = M_STATE, .immediate = state});
 }
 
 static void start_piece(Selector *selector)
 {
     const MachineFunction *machine = selector->machine;
     const Piece *piece = selector->piece;
-    emit(selector, (Instruction){.opcode = X_BEGIN,
+    emit(selector, (Instruction){.opcode = M_BEGIN,
                                  .immediate = (int32_t)(piece - machine->pieces.items),
                                  .writes = machine->processor->clobbered});
     if (piece->kind == PIECE_PARENT) {
         ehc_receive_arguments(selector);
-        if (machine->frame.unwind_help != NO_SLOT)
-            ehc_update(selector, X_MOV, 8, in_slot(machine->frame.unwind_help),
+        if (machine->frame->unwind_help != NO_SLOT)
+            ehc_update(selector, X_MOV, 8, in_slot(machine->frame->unwind_help),
                        immediate(UNWIND_HELP_AT_REST));
         ehc_store_cookie(selector);
         ehc_note_stack_level(selector);
-        ehc_link_node(selector);
+        ehc_link_registration_node(selector);
     } else {
-        if (has_node(selector) && piece->moves_stack)
+        if (has_registration_node(selector) && piece->moves_stack)
             emit(selector, store_instruction(4, ehc_stack_at_entry(selector).memory, RSP));
         ehc_note_stack_level(selector);
     }
@@ -70,11 +70,11 @@ void ehc_start_block(Selector *selector)
     selector->machine->labels.items[block].is_pinned =
         is_entry || is_resumption || described->label;
     selector->machine->labels.items[block].is_continuation = is_resumption;
-    ehc_mark(selector, X_LABEL, (Label)block);
+    ehc_mark(selector, M_LABEL, (Label)block);
     if (is_entry)
         start_piece(selector);
     if (is_resumption)
-        emit(selector, (Instruction){.opcode = X_RESUME});
+        emit(selector, (Instruction){.opcode = M_RESUME});
     if (selector->has_exact_states)
         enter_state(selector, ehc_state_at_start(selector->machine, block));
     if (is_resumption)
@@ -84,8 +84,8 @@ void ehc_start_block(Selector *selector)
 /* A catch returns the address at which the runtime is to resume, or its index if that is listed. */
 static void name_continuation(Selector *selector, BlockId continuation)
 {
-    const ShortForm *forms = selector->machine->short_forms;
-    const ShortCatch *catch = forms ? &forms[selector->piece->entry].catch : NULL;
+    const Fh4Pad *forms = selector->machine->fh4_pads;
+    const Continuations *catch = forms ? &forms[selector->piece->entry].catch : NULL;
     if (catch && catch->count > 0)
         ehc_load_constant(selector, RAX, 4, catch->continuations[0] != continuation);
     else
@@ -99,11 +99,11 @@ void ehc_select_funclet_exit(Selector *selector, const Value *exit)
         ehc_take_edge(selector, targets_of(exit)[0]);
         return;
     }
-    if (has_node(selector) && selector->piece->moves_stack)
+    if (has_registration_node(selector) && selector->piece->moves_stack)
         move(selector, 4, RSP, ehc_stack_at_entry(selector));
     if (is_catch)
         name_continuation(selector, targets_of(exit)[0]);
-    emit(selector, (Instruction){.opcode = X_LEAVE});
+    emit(selector, (Instruction){.opcode = M_LEAVE});
     emit(selector, (Instruction){.opcode = X_RET, .reads = is_catch ? ONLY(RAX) : 0});
 }
 
@@ -111,7 +111,7 @@ void ehc_select_funclet_exit(Selector *selector, const Value *exit)
 static bool can_see_state(const Selector *selector, const Value *call)
 {
     if (call->opcode == OP_INVOKE || selector->has_exact_states ||
-        selector->machine->backend->mentions_longjmp ||
+        selector->machine->facts->mentions_longjmp ||
         !(ehc_call_attributes(selector->function, call) & ATTRIBUTE_NOUNWIND))
         return true;
     return !global_body(selector->module,

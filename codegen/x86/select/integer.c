@@ -36,8 +36,8 @@ static Operand shift_amount(Selector *selector, ValueId id, uint32_t size)
 {
     const Value *amount = value_of(selector, id);
     if (amount->opcode == OP_INTEGER)
-        return immediate((int64_t)(zero_extend(amount->bits, (uint32_t)amount->type) & 63));
-    if (amount->type < TYPE_I8)
+        return immediate((int64_t)(zero_extend(amount->bits, integer_width(amount->type)) & 63));
+    if (is_narrower_than(amount->type, 8))
         return in_register(ehc_extended(selector, id, ZERO_EXTEND, 4));
     if (amount->opcode == OP_AND &&
         is_integer_equal(selector->function, amount->operands[1], 8 * size - 1))
@@ -179,7 +179,7 @@ bool ehc_select_update(Selector *selector, const Value *store)
     const ValueId pointer = store->operands[1];
     const Value *value = value_of(selector, store->operands[0]);
     const Opcode opcode = (Opcode)value->opcode;
-    const uint32_t size = (uint32_t)value->type / 8;
+    const uint32_t size = integer_width(value->type) / 8;
     if ((opcode != OP_ADD && opcode != OP_SUB && opcode != OP_AND && opcode != OP_OR &&
          opcode != OP_XOR) ||
         !is_power_of_two(value->type) || size == 0 || size > selector->word ||

@@ -27,10 +27,10 @@ static void select_frame_address(Selector *selector, ValueId id, Register result
     const Value *levels = value_of(selector, value_of(selector, id)->operands[CALL_ARGUMENTS]);
     if (levels->opcode != OP_INTEGER || levels->bits > (selector->is_64_bit ? 0 : 255))
         FAIL_AT(selector->function, id, "on this target the frames of callers cannot be found");
-    selector->machine->frame.has_frame_pointer = true;
+    selector->machine->frame->has_frame_pointer = true;
     load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
     /* The piece that aligns the stack has a frame of its own, which is no caller's. */
-    const bool passes_aligner = levels->bits > 0 && selector->machine->frame.forced_alignment != 0;
+    const bool passes_aligner = levels->bits > 0 && selector->machine->frame->forced_alignment != 0;
     for (uint64_t i = 0; i < levels->bits + passes_aligner; i++)
         move(selector, selector->word, result, in_memory(based(result, 0)));
 }
@@ -43,50 +43,26 @@ static Memory return_slot(const Selector *selector)
 static void select_escape(Selector *selector, const Value *call)
 {
     MachineFunction *machine = selector->machine;
-    machine->frame.has_frame_pointer = true;
+    machine->frame->has_frame_pointer = true;
     for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++) {
         const SlotId slot = selector->facts[call->operands[i]].slot;
-        PUSH(machine->arena, &machine->frame.escaped,
+        PUSH(machine->arena, &machine->frame->escaped,
              slot ? slot : *ehc_padded_slot_of(selector, call->operands[i]));
     }
 }
 
-static void note_escaped_alignments(Backend *backend, GlobalId owner)
-{
-    const Function *parent = global_body(backend->module, owner);
-    if (!parent || !ehc_is_defined_here(global_at(backend->module, owner)))
-        return;
-    const Value *call = value_at(parent, find_escape_call(parent));
-    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
-        *ehc_map_slot(&backend->escaped_alignments, pair_key(owner, i - CALL_ARGUMENTS)) =
-            alignment_of(value_at(parent, call->operands[i]));
-}
-
-/* The alignment of a local that another function lets escape. */
-static uint32_t escaped_alignment(const Selector *selector, ValueId id, GlobalId owner,
-                                  uint32_t index)
-{
-    Backend *backend = selector->machine->backend;
-    const uint64_t key = pair_key(owner, index);
-    if (ehc_map_get(&backend->escaped_alignments, key) == 0)
-        note_escaped_alignments(backend, owner);
-    const uint32_t alignment = ehc_map_get(&backend->escaped_alignments, key);
-    if (alignment == 0)
-        FAIL_AT(selector->function, id, "the function named here lets no such local escape");
-    return alignment;
-}
-
 static void select_recover(Selector *selector, ValueId id, Register result)
 {
-    Backend *backend = selector->machine->backend;
     const ValueId *arguments = value_of(selector, id)->operands + CALL_ARGUMENTS;
     const GlobalId parent = ehc_global_of(selector->function, arguments[0]);
     const uint32_t index = (uint32_t)value_of(selector, arguments[2])->bits;
-    const uint32_t alignment = escaped_alignment(selector, id, parent, index);
-    const Recovery recovery = {
-        .function = selector->function->global, .parent = parent, .index = index};
-    Memory local =
-        anchored(ANCHOR_ESCAPED, PUSH(backend->arena, &backend->recoveries, recovery), 0);
+    const uint32_t alignment =
+        ehc_map_get(&selector->machine->facts->escaped_alignments, pair_key(parent, index));
+    if (alignment == 0)
+        FAIL_AT(selector->function, id, "the function named here lets no such local escape");
+    Memory local = ehc_refer_to(selector->machine,
+                                (Referent){REFERS_TO_ESCAPED_LOCAL, parent, .index = index}, 0);
+    local.anchor_kind = ANCHOR_ESCAPED;
     local.base = ehc_in_register(selector, arguments[1], 0);
     if (alignment > selector->machine->processor->stack_alignment)
         ehc_round_up(selector, result, local, alignment);
@@ -181,7 +157,7 @@ static void select_with_result(Selector *selector, ValueId id, Intrinsic intrins
         select_frame_address(selector, id, result);
         break;
     case INTRINSIC_LOCAL_ADDRESS:
-        selector->machine->frame.has_frame_pointer = true;
+        selector->machine->frame->has_frame_pointer = true;
         load_address(selector, result, anchored(ANCHOR_ESTABLISHER, 0, 0));
         break;
     case INTRINSIC_RETURN_ADDRESS:

@@ -18,7 +18,7 @@ Register ehc_registers_for(Selector *selector, TypeId type)
 {
     if (!has_several_members(selector->module, type) && !is_wide(selector, type))
         return ehc_new_virtual(selector->machine, operating_size(selector, type),
-                               is_xmm_type(type));
+                               is_xmm_type(type) ? CLASS_XMM : CLASS_GENERAL);
     const uint32_t count = ehc_checked_part_count(selector, type);
     const Register first = (Register)selector->machine->virtuals.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -84,15 +84,13 @@ static int64_t constant_bits(const Selector *selector, const Value *constant, ui
 
 Memory ehc_constant_memory(Selector *selector, uint64_t bits, uint32_t size)
 {
-    uint8_t bytes[16] = {0};
-    write_little_endian(bytes, bits, 8);
-    const Reference data = ehc_constant_data(selector->emitter, bytes, size);
-    return anchored(ANCHOR_SYMBOL, (uint32_t)data.symbol, data.offset);
+    return ehc_refer_to(selector->machine,
+                        (Referent){REFERS_TO_CONSTANT, .size = size, .bits = bits}, 0);
 }
 
 void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t bits)
 {
-    const bool is_float = is_xmm(to) || selector->machine->virtuals.items[to].is_float;
+    const bool is_float = is_xmm(to) || selector->machine->virtuals.items[to].class == CLASS_XMM;
     bits = zero_extend(bits, 8 * size);
     if (bits == 0)
         emit(selector, (Instruction){.opcode = X_ZERO, .result = to});
@@ -196,7 +194,8 @@ Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Re
                      Operand right)
 {
     MachineFunction *machine = selector->machine;
-    const Register result = ehc_new_virtual(machine, size, machine->virtuals.items[left].is_float);
+    const Register result =
+        ehc_new_virtual(machine, size, (RegisterClass)machine->virtuals.items[left].class);
     operate(selector, opcode, size, result, left, right);
     return result;
 }

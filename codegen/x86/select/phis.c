@@ -66,7 +66,7 @@ static void copy_input(Selector *selector, Register to, ValueId value)
     const uint32_t count = count_parts(selector->module, value_of(selector, value)->type);
     for (uint32_t i = 0; i < count; i++) {
         if (value_of(selector, value)->opcode == OP_UNDEF)
-            emit(selector, (Instruction){.opcode = X_UNDEFINED, .result = nth(to, i)});
+            emit(selector, (Instruction){.opcode = M_UNDEFINED, .result = nth(to, i)});
         else
             ehc_copy_part(selector, nth(to, i), value, i);
     }

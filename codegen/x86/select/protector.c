@@ -85,9 +85,8 @@ static bool rank_locals(Selector *selector, BufferTest *test)
 void ehc_plan_protector(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
-    Module *module = machine->backend->module;
     const bool is_required = has_attribute(machine, KEPT_SSP_REQUIRED);
-    BufferTest test = {module, is_required || has_attribute(machine, KEPT_SSP_STRONG),
+    BufferTest test = {selector->module, is_required || has_attribute(machine, KEPT_SSP_STRONG),
                        ehc_attribute_number(machine, KEPT_SSP_BUFFER_SIZE, USUAL_BUFFER_SIZE),
                        .answers.arena = machine->arena};
     if (!(test.is_strong || has_attribute(machine, KEPT_SSP)) ||
@@ -95,11 +94,6 @@ void ehc_plan_protector(Selector *selector)
         return;
     selector->guard_slot = ehc_new_runtime_slot(machine, "/GS cookie");
     machine->slots.items[selector->guard_slot].rank = RANK_COOKIE;
-    const Parameter word = {.type = word_type(module), .in_register = true};
-    const Signature check = {
-        .convention = CONVENTION_FASTCALL, .fixed_count = 1, .count = 1, .parameters = &word};
-    selector->cookie_check = ehc_declare_function(module, text_of("__security_check_cookie"),
-                                                  ehc_intern_signature(module, &check));
 }
 
 static Register mixed_with_address(Selector *selector, Memory value)
@@ -119,7 +113,9 @@ void ehc_store_cookie(Selector *selector)
 
 void ehc_check_cookie(Selector *selector)
 {
+    const char *check =
+        selector->is_64_bit ? "__security_check_cookie" : "@__security_check_cookie@4";
     if (selector->guard_slot != NO_SLOT)
-        ehc_call_with_rcx(selector, ehc_call_target(selector, selector->cookie_check),
+        ehc_call_with_rcx(selector, directly(ehc_runtime_memory(selector, check)),
                           mixed_with_address(selector, in_slot(selector->guard_slot)));
 }

@@ -30,28 +30,28 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
     if (value->opcode == OP_ALLOCA && ehc_is_argument_block(selector, value))
         selector->has_argument_blocks = true;
     else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
-        piece->moves_stack = machine->frame.has_frame_pointer = true;
+        piece->moves_stack = machine->frame->has_frame_pointer = true;
     if (!is_call(value))
         return;
     selector->makes_calls |= ehc_called_intrinsic(selector->function, value) == NOT_INTRINSIC;
     if (value->flags & FLAG_MUST_TAIL) {
         selector->makes_tail_calls = true;
-        machine->frame.popped_bytes =
-            MAX(machine->frame.popped_bytes, ehc_popped_by_callee(selector, value));
+        machine->frame->popped_bytes =
+            MAX(machine->frame->popped_bytes, ehc_popped_by_callee(selector, value));
     } else if (selector->is_64_bit &&
                signature_at(selector->module, value->signature)->convention == CONVENTION_TAIL) {
-        selector->calls_tailcc = piece->moves_stack = machine->frame.has_frame_pointer = true;
+        selector->calls_tailcc = piece->moves_stack = machine->frame->has_frame_pointer = true;
     }
     selector->recovers_locals |=
         ehc_called_intrinsic(selector->function, value) == INTRINSIC_LOCAL_RECOVER;
     if (returns_twice(selector->function, value))
-        machine->returns_twice = machine->frame.has_frame_pointer = true;
+        machine->returns_twice = machine->frame->has_frame_pointer = true;
 }
 
 static void obey_attributes(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
-    Frame *frame = &machine->frame;
+    Frame *frame = machine->frame;
     const uint32_t usual = machine->processor->stack_alignment;
     const uint32_t asked = ehc_attribute_number(machine, KEPT_STACK_ALIGNMENT, 0);
     frame->has_frame_pointer |=
@@ -242,7 +242,7 @@ static void put_in_order(const Selector *selector, const Selected *selected)
             next = copy_span(selector, selected->spans.items[i], next);
         const BlockId following = selector->next_block[*block];
         if (following == NO_BLOCK || piece[following] != piece[*block])
-            *next++ = (Instruction){.opcode = X_END};
+            *next++ = (Instruction){.opcode = M_END};
     }
     machine->code.count = (uint32_t)(next - machine->code.items);
 }
@@ -254,7 +254,6 @@ void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Lay
     Selector selector = {.machine = machine,
                          .function = function,
                          .module = function->module,
-                         .emitter = machine->backend->emitter,
                          .cfg = cfg,
                          .layout = layout,
                          .word = machine->processor->word,

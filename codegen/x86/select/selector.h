@@ -9,12 +9,12 @@
 #ifndef EHC_CODEGEN_X86_SELECT_SELECTOR_H
 #define EHC_CODEGEN_X86_SELECT_SELECTOR_H
 
-#include "codegen/x86/machine.h"
+#include "codegen/x86/x86.h"
 #include "codegen/x86/select/convention.h"
 
 /* The right-hand side of an instruction. */
 typedef struct {
-    Form form; /* one of the first three */
+    OperandForm form; /* one of the first three */
     Register reg;
     int32_t immediate;
     Memory memory;
@@ -54,7 +54,6 @@ typedef struct {
     MachineFunction *machine;
     const Function *function;
     const Module *module;
-    Emitter *emitter;
     const Cfg *cfg;
     const Layout *layout;
     uint32_t word;
@@ -81,8 +80,7 @@ typedef struct {
     VECTOR(SlotId) call_slots; /* for copies of arguments, and room for results */
     uint32_t call_slots_taken; /* by the call in hand */
     SlotId guard_slot;         /* of the /GS cookie, if the frame has one */
-    GlobalId cookie_check;
-    SlotId transfer; /* eight bytes, for moves between kinds of register */
+    SlotId transfer;           /* eight bytes, for moves between kinds of register */
 
     Code code; /* in the order selected */
     BlockId block;
@@ -116,6 +114,12 @@ static inline Operand in_memory(Memory memory)
     return (Operand){.form = FORM_MEMORY, .memory = memory};
 }
 
+static inline Memory refer_to(const Selector *selector, ReferentKind kind, GlobalId global,
+                              int32_t displacement)
+{
+    return ehc_refer_to(selector->machine, (Referent){kind, .global = global}, displacement);
+}
+
 static inline const Value *value_of(const Selector *selector, ValueId id)
 {
     return value_at(selector->function, id);
@@ -136,7 +140,7 @@ static inline uint32_t operating_size(const Selector *selector, TypeId type)
 
 static inline bool is_wide(const Selector *selector, TypeId type)
 {
-    return is_integer_type(type) && (uint32_t)type > 8 * selector->word;
+    return is_wider_than(type, 8 * selector->word);
 }
 
 static inline Register nth(Register first, uint32_t part)
@@ -179,7 +183,7 @@ static inline void load_address(Selector *selector, Register to, Memory memory)
 
 static inline Register temporary(Selector *selector, uint32_t size)
 {
-    return ehc_new_virtual(selector->machine, size, false);
+    return ehc_new_virtual(selector->machine, size, CLASS_GENERAL);
 }
 
 /* The widest access, up to `most`, that `size` bytes allow. */
@@ -195,9 +199,9 @@ static inline Personality personality_of(const Selector *selector)
     return selector->machine->model->personality;
 }
 
-static inline bool has_node(const Selector *selector)
+static inline bool has_registration_node(const Selector *selector)
 {
-    return selector->machine->frame.node_size != 0;
+    return selector->machine->frame->registration_size != 0;
 }
 
 static inline StateId state_of_call(const Selector *selector, const Value *call)
@@ -319,7 +323,6 @@ uint32_t ehc_popped_by_callee(const Selector *selector, const Value *call);
 void ehc_call_routine(Selector *selector, const char *name, Convention convention, ValueId result,
                       const Register *words, uint32_t count);
 Instruction *ehc_emit_call_to(Selector *selector, Operand target);
-Operand ehc_call_target(Selector *selector, GlobalId function);
 void ehc_call_with_rcx(Selector *selector, Operand target, Register argument);
 
 /* protector.c. The last two do nothing in a frame without a cookie. */
@@ -347,7 +350,7 @@ void ehc_select_indirect_branch(Selector *selector, const Value *branch);
 void ehc_select_switch(Selector *selector, const Value *value);
 void ehc_take_edge(Selector *selector, BlockId target);
 Label ehc_local_label(Selector *selector);
-void ehc_mark(Selector *selector, MachineOpcode opcode, Label label);
+void ehc_mark(Selector *selector, GenericOpcode opcode, Label label);
 void ehc_jump_if(Selector *selector, Condition condition, Label label);
 
 /* funclets.c */
@@ -357,10 +360,10 @@ void ehc_select_funclet_exit(Selector *selector, const Value *exit);
 void ehc_enter_call_state(Selector *selector, const Value *call);
 
 /* node.c. Those that emit code do nothing in a function that has no use for them. */
-void ehc_plan_node(Selector *selector);
+void ehc_plan_registration_node(Selector *selector);
 void ehc_plan_stack_levels(Selector *selector);
-void ehc_link_node(Selector *selector);
-void ehc_unlink_node(Selector *selector);
+void ehc_link_registration_node(Selector *selector);
+void ehc_unlink_registration_node(Selector *selector);
 void ehc_note_stack_level(Selector *selector);
 void ehc_resume_stack_level(Selector *selector);
 Operand ehc_stack_at_entry(const Selector *selector); /* of a funclet with an alloca; x64 too */

@@ -84,7 +84,7 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
 {
     MachineFunction *machine = selector->machine;
     const uint32_t stack_alignment = machine->processor->stack_alignment;
-    machine->frame.catch_objects =
+    machine->frame->catch_objects =
         NEW_ARRAY(machine->arena, SlotId, machine->model->handlers.count);
     for (uint32_t i = 0; i < machine->model->handlers.count; i++) {
         const ValueId id = machine->model->handlers.items[i].object;
@@ -97,10 +97,10 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
         if (alignment <= 8 && is_exposed && !is_exposed[id])
             alignment = MIN(alignment, stack_alignment);
         if (alignment > stack_alignment)
-            machine->frame.forced_alignment = MAX(machine->frame.forced_alignment, alignment);
+            machine->frame->forced_alignment = MAX(machine->frame->forced_alignment, alignment);
         if (selector->facts[id].slot == NO_SLOT)
             selector->facts[id].slot = ehc_new_slot(machine, static_size(selector, id), alignment);
-        machine->frame.catch_objects[i] = selector->facts[id].slot;
+        machine->frame->catch_objects[i] = selector->facts[id].slot;
         machine->slots.items[selector->facts[id].slot].local = id;
     }
 }
@@ -109,14 +109,14 @@ static void place_catch_objects(Selector *selector, const bool *is_exposed)
 static void place_cleanup_objects(Selector *selector)
 {
     MachineFunction *machine = selector->machine;
-    machine->frame.cleanup_objects =
+    machine->frame->cleanup_objects =
         NEW_ARRAY(machine->arena, SlotId, machine->model->states.count);
     for (uint32_t i = 0; i < machine->model->states.count; i++) {
-        const ValueId id = machine->short_forms[machine->model->states.items[i].pad].cleanup.object;
+        const ValueId id = machine->fh4_pads[machine->model->states.items[i].pad].cleanup.object;
         if (id != NO_VALUE && selector->facts[id].slot == NO_SLOT)
             selector->facts[id].slot =
                 slot_for_local(selector, id, alignment_of(value_of(selector, id)));
-        machine->frame.cleanup_objects[i] = selector->facts[id].slot;
+        machine->frame->cleanup_objects[i] = selector->facts[id].slot;
     }
 }
 
@@ -164,7 +164,7 @@ void ehc_assign_slots(Selector *selector)
                                  ? find_exposed_allocas(selector)
                                  : NULL;
     place_catch_objects(selector, is_exposed);
-    if (selector->machine->short_forms)
+    if (selector->machine->fh4_pads)
         place_cleanup_objects(selector);
     if (selector->has_argument_blocks)
         place_argument_blocks(selector);

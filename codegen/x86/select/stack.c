@@ -6,7 +6,7 @@ static Register dynamic_size(Selector *selector, const Value *alloca, uint32_t s
 {
     const uint32_t word = selector->word;
     const uint32_t unit = type_at(selector->module, alloca->allocated)->size;
-    const uint32_t granule = selector->machine->frame.call_alignment;
+    const uint32_t granule = selector->machine->frame->call_alignment;
     Register total = ehc_extended(selector, alloca->operands[0], ZERO_EXTEND, word);
     if (unit != 1)
         total = ehc_compute(selector, X_IMUL, word, total, immediate(unit));

@@ -54,7 +54,7 @@ static void jump_through(Selector *selector, JumpTable table, Register index)
     }
     for (uint32_t i = 0; i < table.count; i++)
         if (i == 0 || table.targets[i] != table.targets[i - 1])
-            ehc_mark(selector, X_EDGE, table.targets[i]);
+            ehc_mark(selector, M_EDGE, table.targets[i]);
     operate(selector, X_JUMP_TO, selector->word, NO_REGISTER, NO_REGISTER, target);
 }
 
@@ -98,14 +98,14 @@ static void emit_search(const Switch *choice, const Case *cases, uint32_t count)
         compare_with(choice, choice->value, cases[count / 2].value);
         ehc_jump_if(selector, IF_NOT_BELOW, upper);
         emit_search(choice, cases, count / 2);
-        ehc_mark(selector, X_LABEL, upper);
+        ehc_mark(selector, M_LABEL, upper);
         emit_search(choice, cases + count / 2, count - count / 2);
     } else {
         for (uint32_t i = 0; i < count; i++) {
             compare_with(choice, choice->value, cases[i].value);
             ehc_jump_if(selector, IF_EQUAL, cases[i].label);
         }
-        ehc_mark(selector, X_JUMP, choice->otherwise);
+        ehc_mark(selector, M_JUMP, choice->otherwise);
     }
 }
 
@@ -116,7 +116,7 @@ static Case *sorted_cases(Switch *choice, const Value *value, uint32_t count)
     Map labels = {.arena = arena};
     for (uint32_t i = 0; i < count; i++) {
         const Value *constant = value_of(choice->selector, value->operands[i + 1]);
-        keys[i] = zero_extend(constant->bits, (uint32_t)constant->type);
+        keys[i] = zero_extend(constant->bits, integer_width(constant->type));
         *ehc_map_slot(&labels, keys[i]) = (uint32_t)label_for(choice, targets_of(value)[i + 1]);
     }
     ehc_sort_keys(arena, keys, count);
@@ -134,7 +134,7 @@ static void compare_one_by_one(Switch *choice, const Value *value)
             ehc_compare_wide(selector, ICMP_EQ, value->operands[0], value->operands[i]);
         ehc_jump_if(selector, is_equal, label_for(choice, targets_of(value)[i]));
     }
-    ehc_mark(selector, X_JUMP, choice->otherwise);
+    ehc_mark(selector, M_JUMP, choice->otherwise);
 }
 
 void ehc_select_switch(Selector *selector, const Value *value)
@@ -156,7 +156,7 @@ void ehc_select_switch(Selector *selector, const Value *value)
         emit_search(&choice, sorted_cases(&choice, value, count), count);
     }
     FOR_EACH (const BlockId, target, &choice.targets) {
-        ehc_mark(selector, X_LABEL, label_for(&choice, *target));
+        ehc_mark(selector, M_LABEL, label_for(&choice, *target));
         ehc_take_edge(selector, *target);
     }
 }

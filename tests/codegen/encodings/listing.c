@@ -142,7 +142,7 @@ static void list_forms(Listing *listing, const Row *row, Instruction instruction
     if (!listing->is_64_bit && (converts ? instruction.variant == 8
                                          : instruction.size == 8 && (has_general || is_transfer)))
         return;
-    for (Form form = FORM_REGISTER; form <= FORM_UPDATE_IMMEDIATE; form++) {
+    for (OperandForm form = FORM_REGISTER; form <= FORM_UPDATE_IMMEDIATE; form++) {
         instruction.form = (uint8_t)form;
         if (row->forms >> form & 1)
             (form >= FORM_MEMORY ? list_addresses : list_registers)(listing, row, instruction);

@@ -79,7 +79,7 @@ static bool is_cleanup(const Comparison *comparison, CleanupCall call, const EhS
         return state->kind != STATE_CLEANUP && call.kind == CLEANUP_NONE;
     if (call.kind == CLEANUP_BY_FUNCLET)
         return is_funclet(comparison, call.code, state->pad);
-    const ShortCleanup *placed = &comparison->positions->short_forms[state->pad].cleanup;
+    const DirectCleanup *placed = &comparison->positions->fh4_pads[state->pad].cleanup;
     uint32_t calls = 0;
     bool calls_it = false;
     FOR_EACH_INSTRUCTION (id, function, state->pad) {
@@ -105,8 +105,8 @@ static void compare_states(const Comparison *comparison, const ReadModel *read)
 
 static bool has_continuations(const Comparison *comparison, const ReadHandler *read, BlockId pad)
 {
-    const ShortForm *forms = comparison->positions->short_forms;
-    const ShortCatch listed = forms ? forms[pad].catch : (ShortCatch){0};
+    const Fh4Pad *forms = comparison->positions->fh4_pads;
+    const Continuations listed = forms ? forms[pad].catch : (Continuations){0};
     bool is_same = read->continuation_count == listed.count;
     for (uint32_t i = 0; is_same && i < listed.count; i++)
         is_same = is_block(comparison, read->continuations[i], listed.continuations[i]);

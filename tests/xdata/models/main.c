@@ -78,8 +78,8 @@ static void assert_moves_are_noticed(Comparison *comparison)
         return;
     }
     assert_change_is_noticed(comparison, &positions->catch_objects[0]);
-    if (positions->short_forms && positions->short_forms[pad].catch.count > 0) {
-        const BlockId continuation = positions->short_forms[pad].catch.continuations[0];
+    if (positions->fh4_pads && positions->fh4_pads[pad].catch.count > 0) {
+        const BlockId continuation = positions->fh4_pads[pad].catch.continuations[0];
         assert_change_is_noticed(comparison, (int32_t *)&positions->blocks[continuation]);
     }
 }

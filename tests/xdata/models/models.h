@@ -36,7 +36,7 @@ typedef struct {
     GlobalId function;
     uint32_t *blocks;
     int32_t *catch_objects;
-    ShortForm *short_forms;
+    Fh4Pad *fh4_pads;
 } Positions;
 
 void start_recording(Arena *storage);

@@ -20,8 +20,8 @@ void record_and_emit(Emitter *emitter, const CompiledFunction *compiled)
                            .blocks = DUPLICATE(arena, compiled->block_offsets, blocks)};
     if (handlers > 0 && compiled->catch_object_offsets)
         positions.catch_objects = DUPLICATE(arena, compiled->catch_object_offsets, handlers);
-    if (compiled->short_forms)
-        positions.short_forms = DUPLICATE(arena, compiled->short_forms, blocks);
+    if (compiled->fh4_pads)
+        positions.fh4_pads = DUPLICATE(arena, compiled->fh4_pads, blocks);
     PUSH(arena, &recorded, positions);
     ehc_emit_function(emitter, compiled);
 }

@@ -1,0 +1,41 @@
+/* The steps from one prepared function to its bytes. */
+#include "codegen/x86/frame.h"
+
+static RegisterSet usable_registers(const MachineFunction *machine)
+{
+    RegisterSet usable = machine->processor->usable;
+    if (machine->frame->has_frame_pointer)
+        usable &= ~ONLY(RBP);
+    FOR_EACH (const Piece, piece, &machine->pieces)
+        if (has_own_frame_pointer(machine, piece))
+            usable &= ~ONLY(FUNCLET_FRAME_POINTER);
+    return usable;
+}
+
+static void start_function(MachineFunction *machine)
+{
+    machine->frame = NEW_ARRAY(machine->arena, Frame, 1);
+    machine->virtuals.capacity = FIRST_VIRTUAL + machine->function->values.count;
+    machine->virtuals.items = NEW_ARRAY(machine->arena, Virtual, machine->virtuals.capacity);
+    machine->virtuals.count = FIRST_VIRTUAL;
+    ehc_new_slot(machine, 0, 1); /* NO_SLOT */
+}
+
+CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg, const Colours *colours)
+{
+    start_function(machine);
+    const Layout layout = ehc_lay_out_blocks(machine, cfg, colours);
+    ehc_select_instructions(machine, cfg, &layout);
+    if (machine->frame->registration_size > 0)
+        ehc_store_states(machine);
+    if (machine->is_optimising)
+        ehc_sink_steps(machine);
+    ehc_allocate_registers(machine, usable_registers(machine));
+    if (machine->is_optimising)
+        ehc_share_local_slots(machine);
+    ehc_tidy_jumps(machine);
+    if (machine->is_optimising)
+        ehc_drop_needless_tests(machine);
+    ehc_lay_out_frame(machine);
+    return ehc_assemble(machine);
+}
