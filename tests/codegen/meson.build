@@ -15,7 +15,9 @@ if meson.get_compiler('c').has_type('__int128')
   generator = executable(
     'generate',
     'generator/atomics.c',
-    'generator/calls.c',
+    'generator/calls/calls.c',
+    'generator/calls/items.c',
+    'generator/calls/signatures.c',
     'generator/floats.c',
     'generator/graphs.c',
     'generator/integers.c',

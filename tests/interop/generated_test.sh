@@ -31,13 +31,14 @@ runs_alone() {
         emit_object program.ll ehc "$target" "$level" program.obj && finishes program.obj
 }
 
-# calls_between CALLERS CALLEES: each side of the calls comes from a back end of its own. On x86,
-# llc must be told that it may use SSE2, which vectorcall needs.
+# calls_between CALLERS CALLEES: each side of the calls comes from a back end of its own. The
+# functions that make tail calls always come from ehc, since llc loses their stack arguments on x64.
 calls_between() {
-    "$generator" "$family" "$target" plain.ll &&
-        sed 's/^\(define .*\) {$/\1 "target-features"="+sse2" {/' plain.ll >program.ll &&
-        llvm-extract-22 -S --rfunc='^callee' program.ll -o callees.ll &&
-        llvm-extract-22 -S --rfunc='^callee' --delete program.ll -o callers.ll &&
+    callees='^(callee|relay)' edit=
+    [ "$1" = llc ] || callees='^callee' edit='/; for llc$/d'
+    "$generator" "$family" "$target" program.ll && sed "$edit" program.ll >both.ll &&
+        llvm-extract-22 -S --rfunc="$callees" both.ll -o callees.ll &&
+        llvm-extract-22 -S --rfunc="$callees" --delete both.ll -o callers.ll &&
         emit_object callers.ll "$1" "$target" "$level" callers.obj &&
         emit_object callees.ll "$2" "$target" "$level" callees.obj &&
         finishes callers.obj callees.obj

@@ -55,18 +55,19 @@ void step_division(Program *program, Shape shape)
 {
     static const char *const opcodes[] = {"udiv", "urem", "sdiv", "srem"};
     const Term zero = splat(program, shape, "0");
-    Term left = operand(program, shape);
-    Term right = operand(program, shape);
-    right = pick(program, test(program, "icmp eq", right, zero), splat(program, shape, "1"), right);
+    Term dividend = operand(program, shape);
+    Term divisor = operand(program, shape);
+    divisor =
+        pick(program, test(program, "icmp eq", divisor, zero), splat(program, shape, "1"), divisor);
     if (shape.width > 8 && below(program, 5) == 0)
-        right = splat(program, shape, below(program, 2) ? "10" : "64");
+        divisor = splat(program, shape, below(program, 2) ? "10" : "64");
     const char *opcode = ANY(program, opcodes);
     if (opcode[0] == 's') {
-        const Term is_least = test(program, "icmp eq", left, least_signed(program, shape));
-        const Term is_minus_one = test(program, "icmp eq", right, splat(program, shape, "-1"));
-        left = pick(program, apply(program, "and", is_least, is_minus_one), zero, left);
+        const Term is_least = test(program, "icmp eq", dividend, least_signed(program, shape));
+        const Term is_minus_one = test(program, "icmp eq", divisor, splat(program, shape, "-1"));
+        dividend = pick(program, apply(program, "and", is_least, is_minus_one), zero, dividend);
     }
-    keep(program, apply(program, opcode, left, right));
+    keep(program, apply(program, opcode, dividend, divisor));
 }
 
 static const char *any_comparison(Program *program, Shape shape)

@@ -112,7 +112,7 @@ static const char *hexadecimal_literal(Program *program, const Number *number, u
 static Number power_of_two(uint32_t exponent)
 {
     Number number = {{0}};
-    number.words[exponent / 32] = 1U << exponent % 32;
+    number.words[exponent / 32 % WORDS] = 1U << exponent % 32;
     return number;
 }
 
@@ -206,7 +206,7 @@ Term any_literal(Program *program, Shape shape)
         return (Term){shape, "zeroinitializer"};
     if (below(program, 8) == 0)
         return splat(program, shape, any_lane_literal(program, shape));
-    const char *lanes[MOST_BITS];
+    const char *lanes[MOST_BITS] = {0};
     for (uint32_t i = 0; i < lane_count(shape); i++)
         lanes[i] = any_lane_literal(program, shape);
     return vector_literal(program, shape, lanes);
@@ -225,7 +225,7 @@ Term literal_below(Program *program, Shape shape, uint32_t limit)
         limit = 1U << shape.width;
     if (below(program, 3) == 0)
         return splat(program, shape, any_number_below(program, limit));
-    const char *lanes[MOST_BITS];
+    const char *lanes[MOST_BITS] = {0};
     for (uint32_t i = 0; i < lane_count(shape); i++)
         lanes[i] = any_number_below(program, limit);
     return vector_literal(program, shape, lanes);

@@ -56,6 +56,7 @@ static void write_cases(Program *program, Shape (*any_shape)(Program *program), 
     enum { STEPS = 4 };
     uint32_t straight_turns[LANE_KINDS] = {0};
     uint32_t last_turn = 0;
+    define_field(program);
     define_show(program);
     define_throw(program);
     program->case_attributes = program->is_host ? "" : "personality ptr @__CxxFrameHandler3 ";

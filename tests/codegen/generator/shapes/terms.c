@@ -132,10 +132,14 @@ Term keep(Program *program, Term value)
     return settled;
 }
 
+void define_field(Program *program)
+{
+    emit(program, "@field = global [%u x i8] zeroinitializer, align 64\n", FIELD_SIZE);
+}
+
 void define_show(Program *program)
 {
     emit(program,
-         "@field = global [%u x i8] zeroinitializer, align 64\n"
          "@shown = global [%u x i8] zeroinitializer\n"
          "@line = global [%u x i8] zeroinitializer\n"
          "@digits = constant [16 x i8] c\"0123456789abcdef\"\n"
@@ -166,5 +170,5 @@ void define_show(Program *program)
          "  call i32 (ptr, ...) @printf(ptr @format, i32 %%number, ptr @line)\n"
          "  ret void\n"
          "}\n",
-         FIELD_SIZE, MOST_BITS, 2 * MOST_BITS + 1);
+         MOST_BITS, 2 * MOST_BITS + 1);
 }

@@ -98,6 +98,7 @@ Term anywhere(Program *program, Term literal);
 Term operand(Program *program, Shape shape);
 void show(Program *program, Term value);
 Term keep(Program *program, Term value); /* shows it, and lets later steps use it */
+void define_field(Program *program);
 void define_show(Program *program);
 
 /* A step writes a few instructions on values of one shape, and shows what they give. */
