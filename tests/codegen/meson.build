@@ -31,6 +31,7 @@ if meson.get_compiler('c').has_type('__int128')
     'generator/shapes/constants.c',
     'generator/shapes/control.c',
     'generator/shapes/families.c',
+    'generator/shapes/for_lli.c',
     'generator/shapes/intrinsics.c',
     'generator/shapes/lanes.c',
     'generator/shapes/terms.c',

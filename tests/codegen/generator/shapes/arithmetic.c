@@ -1,5 +1,4 @@
 /* The instructions that work on each lane by itself, and bit casts. */
-#include <float.h>
 #include <math.h>
 
 #include "tests/codegen/generator/shapes/terms.h"
@@ -46,7 +45,7 @@ void step_arithmetic(Program *program, Shape shape)
     for (uint32_t count = 1 + below(program, 3); count > 0; count--)
         value = any_operation(program, value);
     if (below(program, 6) == 0)
-        value = term(program, shape, "freeze %s", typed(program, value));
+        value = copy_of(program, value);
     keep(program, value);
 }
 
@@ -101,7 +100,7 @@ void step_comparison(Program *program, Shape shape)
     keep(program, pick(program, condition, left, operand(program, shape)));
     if (!shape.lanes)
         return;
-    keep(program, convert(program, "bitcast", condition, integer_shape(shape.lanes)));
+    keep(program, bit_cast(program, condition, integer_shape(shape.lanes)));
     keep(program, pick(program, operand(program, integer_shape(1)), left, right));
 }
 
@@ -125,29 +124,6 @@ static Term real_to_integer(Program *program, Term real, Shape shape)
                    shape);
 }
 
-/* What is too large for the type becomes an infinity. lli lets the exponent wrap round instead, so
- * its program corrects that. The other programs only skip the names. */
-static Term integer_to_real(Program *program, Term value, Shape reals)
-{
-    const bool is_signed = below(program, 2);
-    const Term real = convert(program, is_signed ? "sitofp" : "uitofp", value, reals);
-    const uint32_t range = reals.width == 32 ? FLT_MAX_EXP : DBL_MAX_EXP;
-    if (value.shape.width <= range)
-        return real;
-    program->is_silent = !program->is_host;
-    const Term shift = splat(program, value.shape, text(program, "%u", range));
-    const Term excess = apply(program, is_signed ? "ashr" : "lshr", value, shift);
-    const Term zero = splat(program, value.shape, "0");
-    const Term is_high = test(program, is_signed ? "icmp sgt" : "icmp ugt", excess, zero);
-    Term corrected = pick(program, is_high, real_splat(program, reals, (double)INFINITY), real);
-    if (is_signed) {
-        const Term is_low = test(program, "icmp slt", excess, splat(program, value.shape, "-1"));
-        corrected = pick(program, is_low, real_splat(program, reals, -(double)INFINITY), corrected);
-    }
-    program->is_silent = false;
-    return term(program, reals, "freeze %s", typed(program, program->is_host ? corrected : real));
-}
-
 static void cast_integer(Program *program, Shape shape)
 {
     const Term value = operand(program, shape);
@@ -157,7 +133,7 @@ static void cast_integer(Program *program, Shape shape)
         keep(program,
              convert(program, other.width < shape.width ? "trunc" : extension, value, other));
     const Shape reals = any_lanes_like(program, shape, REAL_LANE);
-    keep(program, integer_to_real(program, value, reals));
+    keep(program, integer_to_real(program, below(program, 2), value, reals));
     keep(program, real_to_integer(program, operand(program, reals), shape));
     if (shape.width < 64)
         return;
@@ -193,6 +169,6 @@ void step_bit_cast(Program *program, Shape shape)
 {
     const Shape other = below(program, 4) ? any_shape_of_size(program, bit_count(shape))
                                           : integer_shape(bit_count(shape));
-    keep(program, convert(program, "bitcast", operand(program, shape), other));
-    keep(program, convert(program, "bitcast", operand(program, other), shape));
+    keep(program, bit_cast(program, operand(program, shape), other));
+    keep(program, bit_cast(program, operand(program, other), shape));
 }

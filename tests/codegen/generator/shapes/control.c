@@ -94,27 +94,34 @@ typedef struct {
     const char *token;                               /* what the names of tokens begin with */
 } Try;
 
-/* Calls a function that returns its argument or throws. Gives the edge to the pad. */
-static Edge invoke(Program *program, const Try *try, const char *pad, Term *value)
+/* Gives the type and name of a function that returns its argument, or throws. */
+static const char *define_pass(Program *program, Shape shape)
 {
-    const char *type = spelling(program, value->shape);
-    const char *callee = text(program, "%s @pass.%s", type, suffix(program, value->shape));
+    const char *type = spelling(program, shape);
+    const char *callee = text(program, "%s @pass.%s", type, suffix(program, shape));
     put_at_end_once(program, text(program,
                                   "define %s(%s %%value, i1 %%throws) {\n"
                                   "  call void @throw_if(i1 %%throws)\n  ret %s %%value\n}\n",
                                   callee, type, type));
+    return callee;
+}
+
+/* Passes a value through that function, and gives the edge to the pad. */
+static Edge invoke(Program *program, const Try *try, const char *pad, Term *value)
+{
     const Term throws = hidden(program, (Term){integer_shape(1), below(program, 3) ? "0" : "1"});
     const Edge edge =
         edge_from_here(program, below(program, 4) ? any_operation(program, *value)
                                                   : any_literal(program, value->shape));
     const char *next = new_label(program, "returned");
-    const char *call = text(program, "%s(%s, i1 %s)", callee, typed(program, *value), throws.name);
-    if (try->form == BY_BRANCHES)
-        *value = term(program, value->shape, "call %s\n  br i1 %s, label %%%s, label %%%s", call,
-                      throws.name, pad, next);
-    else
-        *value = term(program, value->shape, "invoke %s to label %%%s unwind label %%%s", call,
-                      next, pad);
+    if (try->form == BY_BRANCHES) {
+        *value = copy_of(program, *value);
+        emit(program, "  br i1 %s, label %%%s, label %%%s\n", throws.name, pad, next);
+    } else {
+        *value = term(program, value->shape, "invoke %s(%s, i1 %s) to label %%%s unwind label %%%s",
+                      define_pass(program, value->shape), typed(program, *value), throws.name, next,
+                      pad);
+    }
     begin_block(program, next);
     return edge;
 }
@@ -237,10 +244,6 @@ static const char *reference(Program *program, const char *global)
 
 void define_throw(Program *program)
 {
-    if (program->is_host) {
-        emit(program, "define void @throw_if(i1 %%throws) {\n  ret void\n}\n");
-        return;
-    }
     const char *convention = program->is_x86 ? "x86_stdcallcc " : "";
     emit(program,
          "@__ImageBase = external constant i8\n"

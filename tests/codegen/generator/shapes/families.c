@@ -58,8 +58,10 @@ static void write_cases(Program *program, Shape (*any_shape)(Program *program), 
     uint32_t last_turn = 0;
     define_field(program);
     define_show(program);
-    define_throw(program);
-    program->case_attributes = program->is_host ? "" : "personality ptr @__CxxFrameHandler3 ";
+    if (!program->is_host) {
+        define_throw(program);
+        program->case_attributes = "personality ptr @__CxxFrameHandler3 ";
+    }
     for (uint32_t i = 0; i < count; i++) {
         Scope scope = {.block = "entry", .bundle = ""};
         program->scope = &scope;

@@ -115,69 +115,24 @@ static void three_way(Program *program, const char *name, Term first)
     keep(program, call_converting(program, result, name, ARGUMENTS(first, second)));
 }
 
-/* lli cannot compile a few intrinsics on more than 128 bits, and gets their definitions instead.
- * Both ways are gone through, one of them silently, so that all later names stay the same. */
-static void begin_definition(Program *program, Shape shape)
-{
-    program->is_silent = !program->is_host || shape.width <= 128;
-}
-
-static void end_definition(Program *program, Term result)
-{
-    term(program, result.shape, "freeze %s", typed(program, result));
-    program->names--; /* the call's result gets the same name */
-    program->is_silent = !program->is_silent;
-}
-
-static void keep_either(Program *program, Term result)
-{
-    program->is_silent = false;
-    keep(program, result);
-}
-
-static Term saturate_by_hand(Program *program, bool is_signed, Term real, Shape shape)
-{
-    const double limit = ldexp(1, (int)shape.width - is_signed);
-    const Term least = is_signed ? least_signed(program, shape) : splat(program, shape, "0");
-    const Term most = apply(program, "xor", least, splat(program, shape, "-1"));
-    const Term floor = real_splat(program, real.shape, is_signed ? -limit : 0);
-    const Term is_low = test(program, "fcmp ole", real, floor);
-    const Term is_high = test(program, "fcmp oge", real, real_splat(program, real.shape, limit));
-    const Term inside =
-        convert(program, is_signed ? "fptosi" : "fptoui", within(program, real, limit), shape);
-    return pick(program, is_high, most, pick(program, is_low, least, inside));
-}
-
 static void saturating(Program *program, const char *name, Term first)
 {
     const Term real = operand(program, any_lanes_like(program, first.shape, REAL_LANE));
-    const bool is_signed = strcmp(name, "fptosi.sat") == 0;
-    begin_definition(program, first.shape);
-    end_definition(program, saturate_by_hand(program, is_signed, real, first.shape));
-    keep_either(program, call_converting(program, first.shape, name, ARGUMENTS(real)));
-}
-
-/* The half that moves out is shifted in two steps, as one by the whole width would be poison. */
-static Term funnel_by_hand(Program *program, bool is_left, Term high, Term low, Term amount)
-{
-    const Shape shape = amount.shape;
-    const char *inwards = is_left ? "lshr" : "shl";
-    const Term width = splat(program, shape, text(program, "%u", shape.width));
-    const Term count = apply(program, "urem", amount, width);
-    const Term rest =
-        apply(program, "add", width, apply(program, "xor", count, splat(program, shape, "-1")));
-    const Term stays = apply(program, is_left ? "shl" : "lshr", is_left ? high : low, count);
-    const Term moves = apply(program, inwards, is_left ? low : high, splat(program, shape, "1"));
-    return apply(program, "or", stays, apply(program, inwards, moves, rest));
+    if (program->is_host && first.shape.width > 128)
+        keep(program,
+             saturate_by_hand(program, strcmp(name, "fptosi.sat") == 0, real, first.shape));
+    else
+        keep(program, call_converting(program, first.shape, name, ARGUMENTS(real)));
 }
 
 static void funnel(Program *program, const char *name, Term high)
 {
     const Term low = below(program, 3) ? operand(program, high.shape) : high;
     const Term amount = operand(program, high.shape);
-    begin_definition(program, high.shape);
-    end_definition(program, funnel_by_hand(program, strcmp(name, "fshl") == 0, high, low, amount));
-    keep_either(program, call(program, name, ARGUMENTS(high, low, amount)));
+    if (program->is_host && high.shape.width > 128)
+        keep(program, funnel_by_hand(program, strcmp(name, "fshl") == 0, high, low, amount));
+    else
+        keep(program, call(program, name, ARGUMENTS(high, low, amount)));
 }
 
 /* Which of two zeros these give is left open. Adding 0 makes either positive. */

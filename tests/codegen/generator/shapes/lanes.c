@@ -8,16 +8,10 @@ static Term any_index(Program *program, uint32_t limit)
     return below(program, 2) ? index : hidden(program, index);
 }
 
-static Term insert(Program *program, Term vector, Term lane, Term index)
-{
-    return term(program, vector.shape, "insertelement %s, %s, %s", typed(program, vector),
-                typed(program, lane), typed(program, index));
-}
-
 static Term insert_at(Program *program, Term vector, uint32_t lane)
 {
     const Term index = {integer_shape(32), text(program, "%u", lane)};
-    return insert(program, vector, operand(program, lane_of(vector.shape)), index);
+    return with_lane(program, vector, operand(program, lane_of(vector.shape)), index);
 }
 
 void step_element(Program *program, Shape shape)
@@ -27,7 +21,7 @@ void step_element(Program *program, Shape shape)
     keep(program, term(program, lane_of(shape), "extractelement %s, %s", typed(program, vector),
                        typed(program, from)));
     const Term to = any_index(program, shape.lanes);
-    keep(program, insert(program, vector, operand(program, lane_of(shape)), to));
+    keep(program, with_lane(program, vector, operand(program, lane_of(shape)), to));
     if (shape.lanes > 8)
         return;
     Term built = {shape, "poison"};
@@ -97,12 +91,12 @@ void step_addresses(Program *program, Shape shape)
 /* A store writes the bytes that hold the value's bits, lane 0 lowest, and no others. */
 static void store_among_bytes(Program *program, Term value)
 {
-    const uint32_t size = bit_count(value.shape) / 8;
-    const Shape around = integer_shape(8 * (size + 2));
+    const Term bits = bit_cast(program, value, integer_shape(bit_count(value.shape)));
+    const Shape around = integer_shape(bit_count(value.shape) + 16);
     emit(program, "  store %s, ptr @field, align 1\n",
          typed(program, splat(program, around, "-2")));
     emit(program, "  store %s, ptr getelementptr (i8, ptr @field, i32 1), align 1\n",
-         typed(program, value));
+         typed(program, is_hard_for_lli(program, value.shape) ? bits : value));
     show(program, term(program, around, "load volatile %s, ptr @field", spelling(program, around)));
 }
 
@@ -111,10 +105,15 @@ void step_memory(Program *program, Shape shape)
     const char *type = spelling(program, shape);
     const char *manner = below(program, 2) ? "volatile " : "";
     const char *local = new_name(program);
-    emit(program, "  %s = alloca %s\n", local, type);
-    emit(program, "  store %s%s, ptr %s\n", manner, typed(program, operand(program, shape)), local);
-    const Term value =
-        keep(program, term(program, shape, "load %s%s, ptr %s", manner, type, local));
+    Term value = operand(program, shape);
+    if (is_hard_for_lli(program, shape)) {
+        value = copy_of(program, value);
+    } else {
+        emit(program, "  %s = alloca %s\n  store %s%s, ptr %s\n", local, type, manner,
+             typed(program, value), local);
+        value = term(program, shape, "load %s%s, ptr %s", manner, type, local);
+    }
+    value = keep(program, value);
     if (shape.kind != POINTER_LANE && bit_count(shape) % 8 == 0)
         store_among_bytes(program, value);
 }
@@ -134,9 +133,11 @@ void step_struct(Program *program, Shape shape)
     Term whole = {shape, text(program, "{%s, %s [%s, %s], %s}", parts[0], array, parts[1], parts[2],
                               parts[3])};
     const char *global = text(program, "@g%u", program->names++);
+    const bool avoids_memory = is_hard_for_lli(program, shape) || is_hard_for_lli(program, other);
     put_at_end(program, text(program, "%s = global %s %s\n", global, type, whole.name));
     if (below(program, 2))
-        whole = term(program, shape, "load %s, ptr %s", type, global);
+        whole = avoids_memory ? term(program, shape, "freeze %s %s", type, whole.name)
+                              : term(program, shape, "load %s, ptr %s", type, global);
     const uint32_t changed = below(program, COUNT(paths));
     const Term part = operand(program, shapes[changed]);
     whole = term(program, shape, "insertvalue %s %s, %s, %s", type, whole.name,
@@ -144,6 +145,10 @@ void step_struct(Program *program, Shape shape)
     for (uint32_t i = 0; i < COUNT(paths); i++)
         keep(program,
              term(program, shapes[i], "extractvalue %s %s, %s", type, whole.name, paths[i]));
+    if (avoids_memory) {
+        keep(program, term(program, shape, "extractvalue %s %s, 2", type, whole.name));
+        return;
+    }
     emit(program, "  store %s %s, ptr %s\n", type, whole.name, global);
     keep(program, term(program, shape, "load %s, ptr getelementptr (%s, ptr %s, i32 0, i32 2)",
                        outer, type, global));

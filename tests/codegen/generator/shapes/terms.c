@@ -11,6 +11,9 @@ const char *typed(Program *program, Term value)
 
 const char *new_name(Program *program)
 {
+    Scope *scope = program->scope;
+    if (scope && scope->is_in_definition)
+        return text(program, "%%d%u", scope->definition_names++);
     return text(program, "%%v%u", program->names++);
 }
 
@@ -46,6 +49,17 @@ Term convert(Program *program, const char *opcode, Term value, Shape shape)
                 spelling(program, shape));
 }
 
+Term copy_of(Program *program, Term value)
+{
+    return term(program, value.shape, "freeze %s", typed(program, value));
+}
+
+Term with_lane(Program *program, Term vector, Term lane, Term index)
+{
+    return term(program, vector.shape, "insertelement %s, %s, %s", typed(program, vector),
+                typed(program, lane), typed(program, index));
+}
+
 Term lane_at(Program *program, Term vector, uint32_t lane)
 {
     return term(program, lane_of(vector.shape), "extractelement %s, i32 %u", typed(program, vector),
@@ -54,6 +68,8 @@ Term lane_at(Program *program, Term vector, uint32_t lane)
 
 static Term load_global(Program *program, Term literal, const char *manner, const char *alignment)
 {
+    if (is_hard_for_lli(program, literal.shape))
+        return copy_of(program, literal);
     const uint32_t number = program->names;
     put_at_end(program,
                text(program, "@g%u = global %s%s\n", number, typed(program, literal), alignment));
@@ -109,9 +125,12 @@ static void show_settled(Program *program, Term value, const char *label)
 {
     if (value.shape.kind == POINTER_LANE)
         value = offset_in_field(program, value);
-    if (value.shape.width % 8)
+    uint32_t width = (value.shape.width + 7) & ~7U;
+    while (value.shape.lanes && (width & (width - 1)))
+        width += 8;
+    if (width != value.shape.width)
         value = convert(program, below(program, 2) ? "zext" : "sext", value,
-                        integers_like(value.shape, (value.shape.width + 7) & ~7U));
+                        integers_like(value.shape, width));
     const unsigned long number = label[0] == '%' ? strtoul(label + 2, NULL, 10) : 0;
     emit(program, "  store %s, ptr @shown, align 1\n  call void @show(i32 %lu, i32 %u)%s\n",
          typed(program, value), number, bit_count(value.shape) / 8, program->scope->bundle);

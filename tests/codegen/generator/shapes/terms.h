@@ -35,6 +35,8 @@ typedef struct Scope {
     Term terms[256];
     uint32_t count;
     const char *block;
+    bool is_in_definition; /* see for_lli.c */
+    uint32_t definition_names;
     const char *bundle; /* what a call here must end in */
 } Scope;
 
@@ -92,7 +94,9 @@ Term apply(Program *program, const char *opcode, Term left, Term right);
 Term test(Program *program, const char *comparison, Term left, Term right);
 Term pick(Program *program, Term condition, Term if_true, Term if_false);
 Term convert(Program *program, const char *opcode, Term value, Shape shape);
+Term copy_of(Program *program, Term value);
 Term lane_at(Program *program, Term vector, uint32_t lane);
+Term with_lane(Program *program, Term vector, Term lane, Term index);
 Term hidden(Program *program, Term literal); /* loaded, so that no compiler knows it */
 Term anywhere(Program *program, Term literal);
 Term operand(Program *program, Shape shape);
@@ -100,6 +104,13 @@ void show(Program *program, Term value);
 Term keep(Program *program, Term value); /* shows it, and lets later steps use it */
 void define_field(Program *program);
 void define_show(Program *program);
+
+/* for_lli.c. Each gives one instruction, or for lli what LLVM's reference defines it as. */
+bool is_hard_for_lli(const Program *program, Shape shape); /* to load, store or pass */
+Term bit_cast(Program *program, Term value, Shape shape);
+Term integer_to_real(Program *program, bool is_signed, Term value, Shape reals);
+Term saturate_by_hand(Program *program, bool is_signed, Term real, Shape shape);
+Term funnel_by_hand(Program *program, bool is_left, Term high, Term low, Term amount);
 
 /* A step writes a few instructions on values of one shape, and shows what they give. */
 typedef void Step(Program *program, Shape shape);
