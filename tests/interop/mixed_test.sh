@@ -26,7 +26,17 @@ check_program() {
     done
 }
 
+keeps_xmm_registers() {
+    "$clang" --target="$(triple_of x64)" -c "$programs/xmm/registers.s" -o registers.obj &&
+        emit_ir "$programs/xmm/throws.cpp" x64 O2 throws.ll &&
+        emit_object throws.ll "$1" x64 "$2" throws.obj &&
+        links_and_prints x64 "$programs/xmm/throws.out" 0 throws.obj registers.obj
+}
+
 use_wine
+check "XMM6 to XMM15 survive a throw at -O0" keeps_xmm_registers ehc O0
+check "XMM6 to XMM15 survive a throw at -O2" keeps_xmm_registers ehc O2
+check "XMM6 to XMM15 survive a throw with FH4" keeps_xmm_registers fh4 O2
 in_parallel check_program "$(for source in "$programs"/mixed/*.cpp; do
     printf '%s\n' "x64 $source" "x86 $source"
 done)"
