@@ -12,12 +12,14 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 sides_agree() {
     emit_object "$stem.$1.ll" ehc "$target" "$level" ehc.obj &&
         clang_for "$target" O0 "$stem.$2.ll" -c -o clang.obj && is_sound clang.obj &&
-        links_and_prints "$target" "${source%.*}.out" 0 ehc.obj clang.obj &&
-        links_and_prints "$target" "${source%.*}.out" 0 clang.obj ehc.obj
+        links_and_prints "$target" "$expected" 0 ehc.obj clang.obj &&
+        links_and_prints "$target" "$expected" 0 clang.obj ehc.obj
 }
 
 check_program() {
     target=${1%% *} source=${1#* }
+    expected=${source%.cpp}
+    expected=${expected%_without_sse}.out
     for level in O0 O2; do
         stem=$work/${source##*/}.$target.$level
         emit_sides "$source" "$target" "$level" "$stem"
@@ -39,5 +41,5 @@ check "XMM6 to XMM15 survive a throw at -O2" keeps_xmm_registers ehc O2
 check "XMM6 to XMM15 survive a throw with FH4" keeps_xmm_registers fh4 O2
 in_parallel check_program "$(for source in "$programs"/mixed/*.cpp; do
     printf '%s\n' "x64 $source" "x86 $source"
-done)"
+done | grep -v '^x64 .*_without_sse')"
 finish
