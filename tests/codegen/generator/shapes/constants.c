@@ -1,4 +1,5 @@
 /* Shapes worth trying, and constants of them. */
+#include <assert.h>
 #include <math.h>
 
 #include "tests/codegen/generator/shapes/terms.h"
@@ -103,6 +104,7 @@ static const char *decimal_literal(Program *program, Number magnitude, const cha
 
 static const char *hexadecimal_literal(Program *program, const Number *number, uint32_t width)
 {
+    assert(width > 0 && width <= MOST_BITS);
     const char *digits = text(program, "u0x%X", number->words[(width - 1) / 32]);
     for (uint32_t i = (width - 1) / 32; i-- > 0;)
         digits = text(program, "%s%08X", digits, number->words[i]);
@@ -111,8 +113,9 @@ static const char *hexadecimal_literal(Program *program, const Number *number, u
 
 static Number power_of_two(uint32_t exponent)
 {
+    assert(exponent < MOST_BITS);
     Number number = {{0}};
-    number.words[exponent / 32 % WORDS] = 1U << exponent % 32;
+    number.words[exponent / 32] = 1U << exponent % 32;
     return number;
 }
 

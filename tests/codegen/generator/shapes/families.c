@@ -32,6 +32,7 @@ static const Entry straight_steps[] = {
     {step_shuffle, VECTORS},
     {step_real_intrinsic, REALS},
     {step_addresses, POINTERS},
+    {step_unused_poison, VECTORS | WIDE},
     {step_memory, VECTORS | WIDE},
     {step_struct, VECTORS | WIDE},
 };

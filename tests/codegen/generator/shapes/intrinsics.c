@@ -83,6 +83,13 @@ static void ternary(Program *program, const char *name, Term first)
     keep(program, call(program, name, ARGUMENTS(first, second, third)));
 }
 
+static void expecting(Program *program, const char *name, Term first)
+{
+    const Term likely = splat(program, first.shape, "1");
+    keep(program, program->is_host ? copy_of(program, first)
+                                   : call(program, name, ARGUMENTS(first, likely)));
+}
+
 static void with_flag(Program *program, const char *name, Term first)
 {
     keep(program, call(program, name, ARGUMENTS(first, no)));
@@ -194,6 +201,16 @@ static void in_two_parts(Program *program, const char *name, Term first)
     keep_pair(program, overload(program, name, first.shape), first.shape, ARGUMENTS(first));
 }
 
+/* Small powers of small whole numbers are exact, in whatever order they are multiplied. */
+static void raising(Program *program, const char *name, Term first)
+{
+    const Term base =
+        convert(program, "sitofp", operand(program, integers_like(first.shape, 4)), first.shape);
+    const Term exponent = anywhere(program, literal_below(program, integer_shape(32), 8));
+    keep(program, call_on(program, base.shape, overload(program, name, base.shape), exponent.shape,
+                          ARGUMENTS(base, exponent)));
+}
+
 /* C libraries round these differently, so one lane is held against the scalar function. */
 static void inexact(Program *program, const char *name, Term first)
 {
@@ -225,7 +242,7 @@ static const Intrinsic of_integers[] = {
     {with_amount, "sshl.sat"}, {with_amount, "ushl.sat"}, {funnel, "fshl"}, {funnel, "fshr"},
     {with_overflow, "uadd"}, {with_overflow, "sadd"}, {with_overflow, "usub"},
     {with_overflow, "ssub"}, {with_overflow, "umul"}, {with_overflow, "smul"},
-    {three_way, "ucmp"}, {three_way, "scmp"},
+    {three_way, "ucmp"}, {three_way, "scmp"}, {expecting, "expect"},
     {saturating, "fptosi.sat"}, {saturating, "fptoui.sat"},
 };
 
@@ -237,6 +254,7 @@ static const Intrinsic of_reals[] = {
     {binary_call, "minimumnum"}, {binary_call, "maximumnum"},
     {extreme, "minnum"}, {extreme, "maxnum"}, {ternary, "fma"}, {maybe_fused, "fmuladd"},
     {classifying, "is.fpclass"}, {rounding, "lround"}, {rounding, "lrint"}, {rounding, "llrint"},
+    {raising, "powi"},
     {scaling, "ldexp"}, {with_exponent, "frexp"}, {in_two_parts, "modf"},
     {inexact, "sin"}, {inexact, "cos"}, {inexact, "tan"}, {inexact, "asin"}, {inexact, "acos"},
     {inexact, "atan"}, {inexact, "atan2"}, {inexact, "sinh"}, {inexact, "cosh"}, {inexact, "tanh"},

@@ -30,6 +30,23 @@ void step_element(Program *program, Shape shape)
     keep(program, built);
 }
 
+/* An index or a shift that is out of range gives poison, which does no harm unless it is used. */
+void step_unused_poison(Program *program, Shape shape)
+{
+    const Term value = operand(program, shape);
+    const Term far = hidden(program, any_literal(program, shape.lanes ? integer_shape(64) : shape));
+    Term poison;
+    if (shape.lanes) {
+        const Term lane = term(program, lane_of(shape), "extractelement %s, %s",
+                               typed(program, value), typed(program, far));
+        poison = with_lane(program, value, lane, far);
+    } else {
+        poison = apply(program, "shl",
+                       apply(program, below(program, 2) ? "lshr" : "ashr", value, far), far);
+    }
+    keep(program, pick(program, hidden(program, (Term){integer_shape(1), "false"}), poison, value));
+}
+
 static Term shuffle(Program *program, Term left, Term right, Term mask)
 {
     return term(program, with_lanes(left.shape, mask.shape.lanes), "shufflevector %s, %s, %s",

@@ -124,7 +124,7 @@ Step step_arithmetic, step_division, step_comparison, step_cast, step_bit_cast;
 Step step_integer_intrinsic, step_real_intrinsic, step_reduction;
 
 /* lanes.c */
-Step step_element, step_shuffle, step_addresses, step_memory, step_struct;
+Step step_element, step_unused_poison, step_shuffle, step_addresses, step_memory, step_struct;
 
 /* control.c */
 Step step_loop, step_switch, step_exceptions;
