@@ -10,7 +10,8 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 generator=$(absolute "$1")
 shift
 [ $# -gt 0 ] ||
-    set -- conventions integers divisions intrinsics floats memory atomics switches graphs calls
+    set -- vectors conventions wide calls integers divisions intrinsics floats memory atomics \
+        switches graphs
 
 # Shows the first wrong value with the IR that led to it, or else the case that crashed.
 finishes() {
