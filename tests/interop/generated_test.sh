@@ -76,6 +76,14 @@ is_interpreted_as_under_lli() {
     printed_the_same
 }
 
+runs_in_node_as_under_lli() {
+    "$generator" "$family" x86 program.ll &&
+        "$EHC" compile --target=wasm32 "-$level" program.ll -o program.wasm || return
+    in_time node "$root/examples/run-wasm.mjs" program.wasm >output ||
+        echo "exit status $?" | tee -a output
+    printed_the_same
+}
+
 check_level() {
     case $family in
     conventions)
@@ -85,6 +93,9 @@ check_level() {
     vectors | wide)
         check "$family on $target at -$level" runs_as_under_lli
         [ "$level" = O2 ] || check "$family on $target, interpreted" is_interpreted_as_under_lli
+        # The host of the examples lacks most of the mathematics that `vectors` calls.
+        [ "$family $target" != 'wide x86' ] ||
+            check "$family as WebAssembly at -$level" runs_in_node_as_under_lli
         ;;
     *) check "$family on $target at -$level" runs_alone ;;
     esac
@@ -102,6 +113,6 @@ check_family() {
     done
 }
 
-use_wine llvm-extract-22 opt-22 lli-22
+use_wine llvm-extract-22 opt-22 lli-22 node
 in_parallel check_family "$(printf '%s\n' "$@")"
 finish
