@@ -160,6 +160,13 @@ Call any_call(Program *program, bool is_shared)
         choose_as_for_vectorcall(program, &call);
     else
         choose_freely(program, &call, below(program, 3) ? any_shape : any_c_shape);
+    /* llc's caller forgets to fill a vector that it passes by reference, unless a later argument
+     * goes on the stack. */
+    if (is_shared && call.convention == VECTORCALL && program->is_x86) {
+        call.count = call.named_count = call.prototype_count =
+            call.count + (call.count < MOST_PARAMETERS);
+        call.parameters[call.count - 1] = any_item(program, DIRECT, any_word);
+    }
     /* llc's callee restores every register but RAX, even over its own result. */
     if (is_shared && call.convention == COLD && !program->is_x86)
         call.result = any_item(program, DIRECT, any_word);
