@@ -11,6 +11,8 @@
  *        endcatch                      @f.cleanup: call @drop(localrecover 0)
  *        br %after                     @f.catch:   call @show(localrecover 1)
  *                                                  ret blockaddress(@f, %after) */
+#include <assert.h>
+
 #include "support/phrase.h"
 #include "transforms/landing/landing.h"
 #include "transforms/landing/outliner.h"
@@ -254,6 +256,7 @@ void ehc_list_entries(Listing *listing, Handler *handler, const Entry *entries)
            (handler->body->exits.count > 0 || handler->entry->is_guarded)) {
         entries = handler->entry->outside;
         handler = handler->owner;
+        assert(handler);
     }
 }
 
