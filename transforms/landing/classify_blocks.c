@@ -22,6 +22,7 @@ typedef struct {
     Function *function;
     Analyses *analyses;
     bool changed;
+    enum { SHARES_ANYTHING, SHARES_TRIES, SHARES_NOTHING } shared; /* that is still to be copied */
 } Splitter;
 
 static Name name_for(const Splitter *splitter, const char *name)
@@ -152,11 +153,57 @@ static Version route_to_copy(Cloner *cloner, BlockId target)
     return needs_copy(classes, target, way) ? way : ORIGINAL;
 }
 
+/* Whether a cleanup holds a try that normal code uses too, and whose catch may so go on there. */
+static bool shares_its_try(const Classes *classes, BlockId block)
+{
+    if (owner_of(classes, block) != BLOCK_IS_UNWINDING || !ehc_tries_in_cleanup(classes, block))
+        return false;
+    const BlockId pad = successors_of(classes->function, block).items[1];
+    const BlockSpan invokes = predecessors_of(classes->cfg, pad);
+    FOR_EACH (const BlockId, invoke, &invokes)
+        if ((classes->outlook[pad] & AHEAD_RETURN) &&
+            !has_class(classes, *invoke, BLOCK_IS_UNWINDING))
+            return true;
+    return false;
+}
+
+static bool shares_a_try(const Classes *classes)
+{
+    FOR_EACH (const BlockId, block, &classes->cfg->order)
+        if (shares_its_try(classes, *block))
+            return true;
+    return false;
+}
+
+/* Such a try is copied up to the end of its catches, and then the rest of the cleanup is. The
+ * version of the first part is this plus the depth of the cleanup. */
+enum { INNER_TRY = ONLY_COPY + 1 };
+
+static Version route_past_try(Cloner *cloner, BlockId target)
+{
+    const Classes *classes = cloner->user;
+    const Function *function = classes->function;
+    const BlockVersion source = cloner->current;
+    const uint32_t depth = classes->depths[target];
+    if (ehc_pad_of(function, target) == NO_VALUE) {
+        if (source.version < INNER_TRY)
+            return begins_catch(function, target) ? ORIGINAL : source.version;
+        const bool is_over =
+            ends_catch(function, source.block) && INNER_TRY + depth <= source.version;
+        return is_over ? ONLY_COPY : source.version;
+    }
+    if (source.version >= INNER_TRY && INNER_TRY + depth > source.version)
+        return source.version;
+    const bool is_inner = source.version == ORIGINAL ? shares_its_try(classes, source.block)
+                                                     : ehc_tries_in_cleanup(classes, source.block);
+    return is_inner ? INNER_TRY + depth : ORIGINAL;
+}
+
 /* Gives unwinding its own copy of the shared blocks. The flag that told the two ways apart
  * is then a constant in each. */
-static void unshare(Splitter *splitter, Classes *classes)
+static void unshare(Splitter *splitter, Classes *classes, Version (*route)(Cloner *, BlockId))
 {
-    static const Director director = {.route = route_to_copy};
+    const Director director = {.route = route};
     Function *function = splitter->function;
     Cloner cloner = ehc_start_cloning(function, function, &director, classes);
     FOR_EACH (const BlockId, block, &classes->cfg->order)
@@ -174,7 +221,7 @@ static void unshare(Splitter *splitter, Classes *classes)
 
 /* Each change may move blocks to another class, and so call for another. Says whether it made one.
  */
-static bool take_turn(Splitter *splitter, bool *may_unshare)
+static bool take_turn(Splitter *splitter)
 {
     Function *function = splitter->function;
     split_instructions(splitter);
@@ -182,9 +229,14 @@ static bool take_turn(Splitter *splitter, bool *may_unshare)
     Classes classes = classes_of(splitter->analyses);
     if (ehc_stay_in_function(function, splitter->analyses, &classes))
         return true;
-    if (*may_unshare && shares_a_return(&classes)) {
-        unshare(splitter, &classes);
-        *may_unshare = false;
+    if (splitter->shared == SHARES_ANYTHING && shares_a_return(&classes)) {
+        unshare(splitter, &classes, route_to_copy);
+        splitter->shared = SHARES_TRIES;
+        return true;
+    }
+    if (splitter->shared == SHARES_TRIES && shares_a_try(&classes)) {
+        unshare(splitter, &classes, route_past_try);
+        splitter->shared = SHARES_NOTHING;
         return true;
     }
     if (classes.is_seh) {
@@ -193,7 +245,8 @@ static bool take_turn(Splitter *splitter, bool *may_unshare)
     }
     const Staleness selectors = ehc_find_stale_values(&classes, ERAS_OF_SELECTORS);
     const bool has_kept = ehc_keep_pad_values(function, &classes, &selectors);
-    *may_unshare |= has_kept;
+    if (has_kept)
+        splitter->shared = SHARES_ANYTHING;
     return has_kept;
 }
 
@@ -201,8 +254,9 @@ bool ehc_split_for_outlining(Function *function, Analyses *analyses)
 {
     if (analyses->landing_stage >= LANDING_SPLIT || ehc_has_action_lists(function))
         return false;
-    Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses)};
-    for (bool may_unshare = true; take_turn(&splitter, &may_unshare);)
+    Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses),
+                         SHARES_ANYTHING};
+    while (take_turn(&splitter))
         splitter.changed = true;
     analyses->landing_stage = LANDING_SPLIT;
     return splitter.changed;
