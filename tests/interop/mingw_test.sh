@@ -21,7 +21,7 @@ cross_build() {
 
 # The output goes to files, since Wine's services would hold a pipe open.
 windows_ehc() {
-    in_time wine "$prefix/bin/ehc.exe" "$@" >stdout 2>stderr
+    in_wine "$prefix/bin/ehc.exe" "$@" >stdout 2>stderr
 }
 
 # writes_the_same OUT ARGUMENT...

@@ -55,8 +55,8 @@ build_self() {
 # outcome DIRECTORY COMMAND...: runs it there. An old out.obj must be replaced, or left whole.
 outcome() (
     mkdir "$1" && cd "$1" && shift && ln -s "$work"/inputs/* . || exit
-    ln -s "$built/analysis-verify_types.ll" own.ll && echo old >out.obj || exit
-    in_time "$@" >stdout 2>../stderr
+    ln -s "$built/analysis-verify-types.ll" own.ll && echo old >out.obj || exit
+    "$@" >stdout 2>../stderr
     echo $? >status
     tr -d '\r' <../stderr >stderr # the one stream that is text on Windows
 )
@@ -64,7 +64,7 @@ outcome() (
 writes_the_same() {
     status=$1
     shift
-    outcome native "$EHC" "$@" && outcome windows wine "$built/ehc.exe" "$@" || return
+    outcome native in_time "$EHC" "$@" && outcome windows in_wine "$built/ehc.exe" "$@" || return
     [ "$(cat native/status)" -eq "$status" ] || fail "status $(cat native/status): $(cat native/stderr)"
     diff -r native windows
 }

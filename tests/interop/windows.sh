@@ -172,13 +172,24 @@ loader_for() (
     esac
 )
 
+# Linux starts a heap at a random address. Once in some thousands of starts that is where Wine must
+# put a page of its own, and Wine ends with status 1. Where setarch is allowed, it fixes the address.
+fixed_layout='setarch -R'
+$fixed_layout true 2>/dev/null || fixed_layout=
+
+# in_wine PROGRAM.exe ARGUMENT...
+in_wine() {
+    # shellcheck disable=SC2086 # a list of words
+    in_time $fixed_layout "$(loader_for "$1")" "$@"
+}
+
 # run_in_wine PROGRAM.exe: the output goes to files, since Wine's services would hold a pipe open.
 run_in_wine() (
     if [ "${EHC_RUNTIME-}" = microsoft ]; then
         ln -sf "$conda"/microsoft/vcruntime140.dll "$conda"/microsoft/vcruntime140_1.dll "${1%/*}"
         WINEDLLOVERRIDES="$WINEDLLOVERRIDES;vcruntime140,vcruntime140_1=n" # those, or none
     fi
-    in_time "$(loader_for "$1")" "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
+    in_wine "$1" </dev/null >"$1.stdout" 2>"$1.stderr"
 )
 
 # run_once PROGRAM.exe: like run_in_wine, but a program that has already run to a clean end, byte for
