@@ -2,7 +2,12 @@
  *
  * A colour is the block that starts a funclet: ENTRY_BLOCK for the function itself, else the block
  * of a catchpad or cleanuppad. A catchswitch holds no code and takes its parent's colour, as does
- * the target of a catchret. */
+ * the target of a catchret.
+ *
+ *   entry: invoke @f() to done unwind pad     entry
+ *   pad:   %p = cleanuppad; br tail           pad
+ *   done:  br tail                            entry
+ *   tail:  call @abort()                      entry and pad, until clone-funclets parts them */
 #ifndef EHC_ANALYSIS_COLOURS_H
 #define EHC_ANALYSIS_COLOURS_H
 

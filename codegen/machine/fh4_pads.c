@@ -78,17 +78,17 @@ static void add_continuation(Continuations *catch, BlockId block)
 void ehc_find_fh4_pads(MachineFunction *machine, const Cfg *cfg)
 {
     const Function *function = machine->function;
-    Fh4Pad *forms = machine->fh4_pads = NEW_ARRAY(machine->arena, Fh4Pad, function->blocks.count);
+    Fh4Pad *pads = machine->fh4_pads = NEW_ARRAY(machine->arena, Fh4Pad, function->blocks.count);
     FOR_EACH (const BlockId, block, &cfg->order) {
         const Value *last = terminator_of(function, *block);
         if (last->opcode == OP_CATCHRET)
-            add_continuation(&forms[value_at(function, last->operands[0])->block].catch,
+            add_continuation(&pads[value_at(function, last->operands[0])->block].catch,
                              targets_of(last)[0]);
         else if (last->opcode == OP_CLEANUPRET &&
                  value_at(function, last->operands[0])->block == *block)
-            forms[*block].cleanup = read_cleanup(machine, *block);
+            pads[*block].cleanup = read_cleanup(machine, *block);
     }
     FOR_EACH (const BlockId, block, &cfg->order)
-        if (forms[*block].catch.count > MOST_LISTED_CONTINUATIONS)
-            forms[*block].catch.count = 0;
+        if (pads[*block].catch.count > MOST_LISTED_CONTINUATIONS)
+            pads[*block].catch.count = 0;
 }

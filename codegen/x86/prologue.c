@@ -1,4 +1,11 @@
-/* Prologues and epilogues. On x64 they keep to the few forms that the unwinder understands. */
+/* Prologues and epilogues. On x64 they keep to the few forms that the unwinder understands, and
+ * each step that it must undo is described to it.
+ *
+ *   a parent                  described as       its catch
+ *                                                mov [rsp + 16], rdx    the parent's frame
+ *   push rbp                  push               push rbp
+ *   sub rsp, 48               allocate           sub rsp, 32
+ *   lea rbp, [rsp + 48]       set frame          lea rbp, [rdx + 48]    the same RBP */
 #include "codegen/x86/frame.h"
 
 static void add(Sequence *out, Instruction instruction)

@@ -1,7 +1,15 @@
 /* The code that exception handling adds: entering and leaving funclets, and telling the runtime the
- * current state. */
+ * current state.
+ *
+ *   invoke @f() to ok unwind pad        state 0        a marker: on x86 it becomes a store, and
+ *                                       call f         on x64 a point of the IP-to-state map
+ *   catch: %p = catchpad ...            begin          the prologue of a piece
+ *          catchret from %p to after    lea rax, [after]
+ *                                       leave; ret     to the runtime, which jumps to RAX
+ *   after:                              resume         no register holds anything here */
 #include "codegen/x86/select/selector.h"
 
+/* UnwindHelp is a slot in which the x64 C++ runtime notes how far it has unwound the frame. */
 enum { UNWIND_HELP_AT_REST = -2 };
 
 /* A continuation, or an __except block: the runtime jumps there after unwinding. */
@@ -84,8 +92,8 @@ void ehc_start_block(Selector *selector)
 /* A catch returns the address at which the runtime is to resume, or its index if that is listed. */
 static void name_continuation(Selector *selector, BlockId continuation)
 {
-    const Fh4Pad *forms = selector->machine->fh4_pads;
-    const Continuations *catch = forms ? &forms[selector->piece->entry].catch : NULL;
+    const Fh4Pad *pads = selector->machine->fh4_pads;
+    const Continuations *catch = pads ? &pads[selector->piece->entry].catch : NULL;
     if (catch && catch->count > 0)
         ehc_load_constant(selector, RAX, 4, catch->continuations[0] != continuation);
     else

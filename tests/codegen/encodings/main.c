@@ -144,7 +144,7 @@ int main(int count, char **arguments)
         return 2;
     }
     for (MachineOpcode opcode = X_MOV; opcode < MACHINE_OPCODE_COUNT; opcode++) {
-        if (!is_covered(opcode)) {
+        if (!is_covered(opcode) && opcode != X_ALIGN) { /* padding is written with the jumps */
             (void)fprintf(stderr, "machine opcode %d has no row\n", (int)opcode);
             return 1;
         }
