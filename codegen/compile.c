@@ -60,7 +60,7 @@ static void compile_function(Compilation *compilation, Function *function)
     ehc_emit_function(compilation->emitter, &compiled);
     if (compiled.escaped_offsets.count > 0)
         ehc_learn_escaped_locals(&compilation->facts, function);
-    if (machine.is_watched)
+    if (options.watcher.compiled)
         options.watcher.compiled(options.watcher.passes.user, &machine, &compiled, colours,
                                  compilation->emitter);
 }

@@ -310,7 +310,7 @@ static inline TypeId word_type(const Module *module)
 
 static inline uint32_t word_bits(const Module *module)
 {
-    return integer_width(word_type(module));
+    return module->target == TARGET_X64 ? 64 : 32;
 }
 
 /* The width of an integer, float, pointer or vector. */

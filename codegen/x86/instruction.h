@@ -116,10 +116,11 @@
 
 #define AS_MACHINE_OPCODE(id, name, encoding, bytes, digit, traits) X_##id,
 typedef enum {
+    X_NONE,
     X_LAST_MARKER = M_JUMP - 1,
     EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT
 } MachineOpcode;
-_Static_assert(X_MOV == (int)M_MOV && X_CALL == (int)M_CALL, "the first five are the generic ones");
+_Static_assert(X_MOV - M_MOV == 0 && X_CALL - M_CALL == 0, "the first five are the generic ones");
 
 /* In the processor's order, where each is followed by its opposite. */
 typedef enum {

@@ -123,7 +123,7 @@ static const Attribute *digest_features(Module *module, const Attribute *list)
             digested = ehc_add_attribute(module, digested, each->kind,
                                          name_text(&module->names, each->key),
                                          name_text(&module->names, each->value), each->location);
-    return level == HAS_SSE2
+    return !list || level == HAS_SSE2
                ? digested
                : ehc_add_attribute(module, digested, KEPT_FEATURES, text_of("target-features"),
                                    text_of(ehc_feature_level_spellings[level]), list->location);

@@ -66,7 +66,7 @@ void ehc_obey_layout(Module *module, const Lexer *lexer)
             FAIL_HERE(lexer, "ehc cannot lay data out as \"%.*s\" asks; compile for %s",
                       TEXT_ARGUMENTS(item), ehc_triple_of(module->target));
     }
-    if (layout.pointer_bits != 8 * pointer_size(module))
+    if (layout.pointer_bits != word_bits(module))
         FAIL_HERE(lexer, "this layout has pointers of %lu bits, unlike %s; name the right triple",
                   layout.pointer_bits, ehc_triple_of(module->target));
     if (layout.alignments.of_i128 == 0)

@@ -78,12 +78,13 @@ static void survey_token(Survey *survey, const Lexer *token)
 {
     Lexer *next = &survey->lexer;
     const Text text = token->token.text;
+    const bool is_debug_information = at(token, TOKEN_METADATA) && text.length > 0 && at(next, '(');
     if (at_word(token, WORD_ASM) || at_word(token, WORD_MODULE)) {
         survey_assembly(survey, at_word(token, WORD_MODULE));
     } else if (at_word(token, WORD_ATTRIBUTES)) {
         survey_attribute_group(survey);
-    } else if (at_word(token, WORD_ADDRSPACE) &&
-               ehc_at_thread_segment(token, survey->module->target)) {
+    } else if (at_word(token, WORD_ADDRSPACE) ? ehc_at_thread_segment(token, survey->module->target)
+                                              : is_debug_information) {
         ehc_skip_brackets(next);
     } else if (at_word(token, WORD_ADDRSPACE) ||
                (at(token, TOKEN_WORD) && token->token.word->length == 0)) {
@@ -97,8 +98,6 @@ static void survey_token(Survey *survey, const Lexer *token)
         note(survey, token, ehc_bundle_refusal(survey->arena, text));
     } else if (at(token, TOKEN_METADATA) && text.length == 0) {
         survey_tuple(survey, *next);
-    } else if (at(token, TOKEN_METADATA) && at(next, '(')) { /* debug information */
-        ehc_skip_brackets(next);
     }
 }
 

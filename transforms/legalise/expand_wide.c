@@ -98,13 +98,13 @@ static ValueId multiply(Expansion *call)
     const ExpansionLoop loop = ehc_open_loop(call);
     const Expansion *step = &loop.inside;
     const ValueId left = ehc_loop_variable(&loop, call->arguments[0]);
-    const ValueId right = ehc_loop_variable(&loop, call->arguments[1]);
+    const ValueId words = ehc_loop_variable(&loop, call->arguments[1]);
     const ValueId sum = ehc_loop_variable(&loop, number(call, call->type, 0));
     const ValueId row =
-        apply(step, OP_MUL, left, resize(step, call->type, resize(step, word, right)));
+        apply(step, OP_MUL, left, resize(step, call->type, resize(step, word, words)));
     const ValueId product = ehc_advance(&loop, sum, apply(step, OP_ADD, sum, row));
     ehc_advance(&loop, left, apply_number(step, OP_SHL, left, word));
-    const ValueId rest = ehc_advance(&loop, right, apply_number(step, OP_LSHR, right, word));
+    const ValueId rest = ehc_advance(&loop, words, apply_number(step, OP_LSHR, words, word));
     ehc_close_loop(&loop, test_zero(step, ICMP_EQ, rest));
     return product;
 }

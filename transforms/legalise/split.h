@@ -72,8 +72,8 @@ void ehc_access_pieces(Splitter *splitter, const Value *model, TypeId type, Valu
 /* split_calls.c. These change the function's signature, the call or the `ret` in place. */
 TypeId ehc_passed_type(Splitter *splitter, TypeId type);
 void ehc_split_arguments(Splitter *splitter);
-Pieces ehc_split_call(Splitter *splitter, ValueId call);
-void ehc_split_return(Splitter *splitter, ValueId ret);
+Pieces ehc_split_call(Splitter *splitter, ValueId id);
+void ehc_split_return(Splitter *splitter, ValueId id);
 
 static inline Cut cut_of(const Splitter *splitter, TypeId type)
 {

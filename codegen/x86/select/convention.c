@@ -167,8 +167,8 @@ Place ehc_place_argument(Placer *placer, const Parameter *parameter, uint32_t in
     }
     if (is_aggregate_type(part.type) &&
         (is_x64 || (is_vectorcall && !is_float_type(lane_type(placer->module, part.type))))) {
-        Place pointer =
-            ehc_place_argument(placer, &(Parameter){.type = TYPE_POINTER, .in_register = true}, 0);
+        static const Parameter address = {.type = TYPE_POINTER, .in_register = true};
+        Place pointer = ehc_place_argument(placer, &address, 0);
         pointer.is_indirect = true;
         return pointer;
     }

@@ -82,7 +82,7 @@ bool ehc_select_processor_intrinsic(Selector *selector, ValueId id, Intrinsic in
 {
     const Value *call = value_of(selector, id);
     const MachineOpcode opcode = single_instructions[intrinsic];
-    if (!opcode)
+    if (opcode == X_NONE)
         return false;
     if (intrinsic == INTRINSIC_THREAD_BLOCK)
         move(selector, selector->word, ehc_result_register(selector, id),
