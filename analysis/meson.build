@@ -18,6 +18,7 @@ library_sources += files(
   'landing/layout.c',
   'landing/outlook.c',
   'landing/pad_values.c',
+  'landing/rethrows.c',
   'landing/stale_values.c',
   'landing/steps.c',
   'lingering.c',

@@ -114,7 +114,11 @@ static void explore_instructions(Plan *plan, Body *body, BlockId block)
     body->reads_selector |= ehc_reads_selector(&plan->classes, block);
     FOR_EACH_INSTRUCTION (id, function, block) {
         body->reads_code |= calls_intrinsic(function, id, INTRINSIC_EXCEPTION_CODE);
-        Step *steps = is_call(value_at(function, id)) ? ehc_steps_of_call(plan, body, id) : NULL;
+        if (!is_call(value_at(function, id)))
+            continue;
+        if (body->kind == BODY_CATCH && ehc_level_in(plan, body, block)->is_unwinding)
+            ehc_check_call_ahead_of_catch(plan, value_at(function, id));
+        Step *steps = ehc_steps_of_call(plan, body, id);
         if (steps && plan->classes.is_seh) {
             check_no_way_back(plan, steps, block);
             add_exit(plan, body, steps);
@@ -265,7 +269,8 @@ Plan *ehc_plan_actions(Classes classes)
                    .may_long_jump =
                        ehc_find_global(classes.function->module, text_of("longjmp")) != NO_GLOBAL};
     plan->clauses = plan->places = plan->bodies = plan->steps = plan->entries = no_items;
-    plan->clauses_of_pad = plan->members = plan->exits = plan->guarded = no_keys;
+    plan->clauses_of_pad = plan->members = plan->exits = plan->guarded = plan->searched_callees =
+        no_keys;
     plan->root = ehc_find_body(
         plan, (Body){.kind = BODY_FUNCTION, .start = ENTRY_BLOCK, .selector = NO_MATCH});
     return plan;

@@ -148,6 +148,7 @@ typedef struct {
     Map members;          /* the set of a body and its blocks */
     Map exits;            /* the set of a body and its exits */
     Map guarded;          /* step, and whether the list may fall out -> its guarded entry */
+    Map searched_callees; /* the set of functions that are known to reach no `throw;` */
     uint32_t recursion;   /* how many bodies are being explored */
     uint64_t block_count; /* of all bodies together, which is limited */
     bool may_long_jump;
@@ -174,6 +175,9 @@ Step *ehc_steps_of_call(Plan *plan, Body *body, ValueId call); /* null if it nee
 const Region *ehc_find_region(Plan *plan, BlockId start);
 void ehc_identify_cleanup(Plan *plan, Step *step);
 bool ehc_reads_selector(const Classes *classes, BlockId block);
+
+/* rethrows.c */
+void ehc_check_call_ahead_of_catch(Plan *plan, const Value *call);
 
 /* layout.c */
 Entry *ehc_lay_out(Plan *plan, Step *steps);

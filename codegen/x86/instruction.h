@@ -120,7 +120,7 @@ typedef enum {
     X_LAST_MARKER = M_JUMP - 1,
     EHC_MACHINE_OPCODES(AS_MACHINE_OPCODE) MACHINE_OPCODE_COUNT
 } MachineOpcode;
-_Static_assert(X_MOV - M_MOV == 0 && X_CALL - M_CALL == 0, "the first five are the generic ones");
+_Static_assert((uint8_t)X_MOV == (uint8_t)M_MOV && (uint8_t)X_CALL == (uint8_t)M_CALL, "the first five are the generic ones");
 
 /* In the processor's order, where each is followed by its opposite. */
 typedef enum {

@@ -52,7 +52,7 @@ void ehc_print_number(const Printer *printer, TypeId type, const uint64_t *words
     else if (type == TYPE_POINTER)
         ehc_put_format(printer->out, "inttoptr (i%u %lld to ptr)",
                        (unsigned)word_type(printer->module), (long long)low);
-    else
+    else if (is_integer_type(type))
         print_integer(printer, type, words);
 }
 

@@ -1,0 +1,79 @@
+/* Finding a `throw;` that would get the wrong exception.
+ *
+ * Ahead of llvm.eh.begincatch, `throw;` means the exception of a catch further out, perhaps one in
+ * a caller. Where that code is compiled as the start of a catch, the runtime has already made the
+ * new exception the current one, and has no way to ask for the other.
+ *
+ *   pad: landingpad catch @int          no `cleanup`, so the call runs only if the clause matches,
+ *        call @look()                   and is part of the catch
+ *        call @llvm.eh.begincatch
+ *
+ *   @look: try { throw; } catch (...) {} */
+#include "analysis/landing/plan.h"
+
+typedef struct {
+    Plan *plan;
+    const Module *module;
+    GlobalList pending;
+} Search;
+
+static void add_callee(Search *search, GlobalId id)
+{
+    if (add_key(&search->plan->searched_callees, id) && global_body(search->module, id))
+        PUSH(search->plan->arena, &search->pending, id);
+}
+
+/* Says whether the call is a `throw;`. Otherwise it adds the functions that it may run. */
+static bool follow_call(Search *search, const Function *function, const Value *call)
+{
+    const Module *module = search->module;
+    const GlobalId named = ehc_global_of(function, call->operands[CALL_CALLEE]);
+    if (named == NO_GLOBAL) {
+        if (add_key(&search->plan->searched_callees, NO_GLOBAL))
+            FOR_EACH_GLOBAL (id, module)
+                add_callee(search, id);
+        return false;
+    }
+    add_callee(search, ehc_resolve_alias(module, (Address){named, 0}).global);
+    return strcmp(global_name(module, named), "_CxxThrowException") == 0 &&
+           call->operand_count > CALL_ARGUMENTS &&
+           is_integer_equal(function, call->operands[CALL_ARGUMENTS], 0);
+}
+
+/* Behind a pad a `throw;` has the function's own exception, so only the normal edges count. */
+static bool follow_calls_in(Search *search, const Function *function)
+{
+    Arena *arena = search->plan->arena;
+    bool *is_seen = NEW_ARRAY(arena, bool, function->blocks.count);
+    BlockList blocks = {0};
+    PUSH(arena, &blocks, ENTRY_BLOCK);
+    while (blocks.count > 0) {
+        const BlockId block = POP(&blocks);
+        if (is_seen[block])
+            continue;
+        is_seen[block] = true;
+        FOR_EACH_INSTRUCTION (id, function, block)
+            if (is_call(value_at(function, id)) &&
+                follow_call(search, function, value_at(function, id)))
+                return true;
+        const BlockSpan successors = normal_successors(function, block);
+        FOR_EACH (const BlockId, next, &successors)
+            PUSH(arena, &blocks, *next);
+    }
+    return false;
+}
+
+void ehc_check_call_ahead_of_catch(Plan *plan, const Value *call)
+{
+    const Function *function = plan->classes.function;
+    Search search = {plan, function->module, .pending = {0}};
+    bool rethrows = follow_call(&search, function, call);
+    while (!rethrows && search.pending.count > 0)
+        rethrows = follow_calls_in(&search, global_body(search.module, POP(&search.pending)));
+    if (rethrows)
+        refuse(
+            plan, call->block,
+            "this code runs as part of a catch, so a `throw;` that it reaches would rethrow the "
+            "new exception; give the pad the word `cleanup` and make the call before any test of "
+            "the selector, or move it behind llvm.eh.begincatch");
+}
