@@ -16,7 +16,8 @@ subdir('fuzz')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
-foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'interp', 'toy', 'driver', 'library']
+foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen', 'inspect', 'interp', 'api', 'toy', 'driver']
+  suites = folder == 'api' ? ['api', 'library'] : [folder]
   programs = []
   subdir(folder)
   foreach program : programs
@@ -33,7 +34,7 @@ foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen',
     test(
       name,
       executable(folder + '-' + name, sources, dependencies: harness_dependency),
-      suite: folder,
+      suite: suites,
       timeout: 120,
     )
   endforeach

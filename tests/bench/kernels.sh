@@ -29,6 +29,6 @@ compile_kernel() {
 
 # run_kernels PROGRAM.exe SIZE [NAME]: prints each kernel's name, checksum and microseconds.
 run_kernels() {
-    in_time wine "$@" </dev/null >"$1.stdout" 2>&1 || fail "$*: status $?: $(cat "$1.stdout")"
+    in_wine "$@" </dev/null >"$1.stdout" 2>&1 || fail "$*: status $?: $(cat "$1.stdout")"
     tr -d '\r' <"$1.stdout"
 }

@@ -3,7 +3,6 @@ programs += [
   ['coff_writer', '../xdata/fields.c'],
   ['compile', '../xdata/fields.c'],
   'image',
-  'listing',
   'quality',
   'sharing',
   'fh4_pads',

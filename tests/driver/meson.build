@@ -1,7 +1,4 @@
-programs += [
-  'dump',
-  'report',
-]
+programs += ['report']
 
 foreach name : [
   'check_command',

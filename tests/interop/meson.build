@@ -1,42 +1,45 @@
+# The suite of tests that need outside tools. Each script lies with its subject, and this folder has
+# what they share. Its NAME_test.sh are links, for commands that are documented by those paths.
+
 # A sanitized program takes fifteen times as long to start, so CI repeats only some with it: those
 # that bring the most IR of kinds that the core tests lack.
 repeated = ['cases', 'csmith', 'dump', 'hardening', 'landing_pads', 'random', 'system']
 
 # Each runs alone, since it keeps all processors busy and stops the Wine server when it ends.
-foreach name : [
-  'big_objects',
-  'cases',
-  'csmith',
-  'd',
-  'dump',
-  'examples',
-  'executable',
-  'features',
-  'handler4',
-  'hardening',
-  'kernels',
-  'landing_pads',
-  'libraries',
-  'listing',
-  'microsoft',
-  'mixed',
-  'interpreter',
-  'page',
-  'random',
-  'random_toy',
-  'random_wasm',
-  'round_trip',
-  'runtime',
-  'rust',
-  'self',
-  'system',
-  'toy_lowering',
-  'typed_pointers',
-  'wasm',
-]
+foreach name, script : {
+  'features': 'abi/features',
+  'hardening': 'abi/hardening',
+  'mixed': 'abi/mixed',
+  'system': 'abi/system',
+  'kernels': 'bench/kernels',
+  'wasm': 'codegen/wasm',
+  'page': 'driver/page',
+  'examples': 'examples/compiled_examples',
+  'cases': 'exceptions/cases',
+  'handler4': 'exceptions/handler4',
+  'interpreter': 'exceptions/interpreter',
+  'landing_pads': 'exceptions/landing_pads',
+  'microsoft': 'exceptions/microsoft',
+  'd': 'front_ends/d',
+  'libraries': 'front_ends/libraries',
+  'round_trip': 'front_ends/round_trip',
+  'rust': 'front_ends/rust',
+  'self': 'front_ends/self',
+  'typed_pointers': 'front_ends/typed_pointers',
+  'dump': 'inspect/dump',
+  'listing': 'inspect/listing',
+  'big_objects': 'linking/big_objects',
+  'executable': 'linking/executable',
+  'runtime': 'linking/runtime',
+  'csmith': 'random/csmith',
+  'random': 'random/random',
+  'random_toy': 'random/random_toy',
+  'random_wasm': 'random/random_wasm',
+  'toy_lowering': 'toy/toy_lowering',
+}
   test(
     name,
-    files(name + '_test.sh'),
+    files('..' / script + '_test.sh'),
     env: script_environment,
     depends: [ehc, random_generator, block_shuffler, rebuilder],
     suite: name in repeated ? ['interop', 'repeated'] : 'interop',
@@ -48,7 +51,7 @@ endforeach
 
 test(
   'generated',
-  files('generated_test.sh'),
+  files('../codegen/generated_test.sh'),
   args: generator,
   env: script_environment,
   depends: ehc,
@@ -60,7 +63,7 @@ test(
 
 test(
   'encoder',
-  files('encoder_test.sh'),
+  files('../codegen/encoder_test.sh'),
   args: encodings,
   env: script_environment,
   depends: ehc,
@@ -71,7 +74,7 @@ test(
 
 test(
   'streams',
-  files('streams_test.sh'),
+  files('../codegen/streams_test.sh'),
   args: stream_checker,
   env: script_environment,
   depends: ehc,
@@ -83,7 +86,7 @@ test(
 
 test(
   'models',
-  files('models_test.sh'),
+  files('../xdata/compiled_models_test.sh'),
   args: model_comparer,
   env: script_environment,
   depends: random_generator,
@@ -95,7 +98,7 @@ test(
 
 test(
   'library',
-  files('library_test.sh'),
+  files('../api/library_test.sh'),
   args: library_examples,
   env: script_environment,
   depends: ehc,
@@ -108,7 +111,7 @@ test(
 foreach name : ['install', 'mingw']
   test(
     name,
-    files(name + '_test.sh'),
+    files('../package' / name + '_test.sh'),
     env: script_environment,
     depends: ehc,
     suite: ['interop', 'package'],

@@ -1,5 +1,4 @@
 programs += [
-  'check',
   ['fh4', 'fields.c'],
   ['tables', 'fields.c'],
   ['unwind_info', 'fields.c'],

@@ -18,7 +18,7 @@ outline_examples() {
 all_are_rebuilt() {
     outline_examples || return
     "$rebuilder" "$PWD"/*.ll "$root"/examples/*.ll "$root"/tests/cases/*.ll \
-        "$root"/tests/ir/inputs/*.ll "$root"/tests/library/*.ll >log 2>&1 || fail "$(grep -A25 -m1 'differs\|: ' log)"
+        "$root"/tests/ir/inputs/*.ll "$root"/tests/api/*.ll >log 2>&1 || fail "$(grep -A25 -m1 'differs\|: ' log)"
     ! grep 'never met' log
 }
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The programs in programs/system, which need more of Windows than the interpreter has, run right.
+# The programs in interop/programs/system, which need more of Windows than the interpreter has, run right.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"

@@ -8,7 +8,7 @@
 #include "analysis/graph/cfg.h"
 #include "support/phrase.h"
 #include "tests/harness/harness.h"
-#include "tests/library/rebuild/rebuild.h"
+#include "tests/api/rebuild/rebuild.h"
 
 static char **paths;
 static bool is_met[OPCODE_COUNT];

@@ -21,7 +21,7 @@ echo 'int main(void) { return 0; }' >"$work/empty.c"
 if ! sanitized "$work/empty.c" -o "$work/empty" || ! run "$work/empty"; then
     skip "ThreadSanitizer cannot run here"
 fi
-sanitized "$root/tests/library/threads.c" "$@" -o "$work/threads"
+sanitized "$root/tests/api/threads.c" "$@" -o "$work/threads"
 for program in examples/try-catch.ll examples/try-except.ll tests/cases/landing-pad-cleanup-then-catch.ll \
     tests/cases/end-pad-chain-phis.ll; do
     check "$program" run "$work/threads" "$root/$program"

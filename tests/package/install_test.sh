@@ -5,7 +5,7 @@ set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
-. "$root/tests/interop/package.sh"
+. "$root/tests/package/package.sh"
 
 origin=$work/origin.git
 

@@ -12,7 +12,7 @@ rebuilder = executable(
   'rebuild/main.c',
   dependencies: harness_dependency,
 )
-test('rebuild', files('rebuild_test.sh'), args: rebuilder, env: script_environment, depends: ehc, suite: 'library')
+test('rebuild', files('rebuild_test.sh'), args: rebuilder, env: script_environment, depends: ehc, suite: suites)
 
-test('promises', files('promises_test.sh'), args: static_ehc, suite: 'library')
+test('promises', files('promises_test.sh'), args: static_ehc, suite: suites)
 test('threads', files('threads_test.sh'), args: library_sources + interface_sources, suite: 'package', timeout: 300)

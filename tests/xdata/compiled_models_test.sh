@@ -1,5 +1,5 @@
 #!/bin/sh
-# The tables of the C and C++ cases, of the programs in programs/, and of the random programs that
+# The tables of the C and C++ cases, of the programs in interop/programs/, and of the random programs that
 # the other tests run, decode to the models they were made from.
 # usage: models_test.sh COMPARE-MODELS
 set -eu

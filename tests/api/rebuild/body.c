@@ -1,5 +1,5 @@
 /* Copying the body of a function. */
-#include "tests/library/rebuild/rebuild.h"
+#include "tests/api/rebuild/rebuild.h"
 
 /* An instruction, with its lists already copied. Each has one more item, which is zero. */
 typedef struct {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The page of `ehc explain -o`, in headless Chromium. The checks are in page/checks.js.
+# The page of `ehc explain -o`, in headless Chromium. The checks are in interop/page/checks.js.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"

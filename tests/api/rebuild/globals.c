@@ -1,6 +1,6 @@
 /* Copying all but the bodies of functions. */
 #include "ir/attributes.h"
-#include "tests/library/rebuild/rebuild.h"
+#include "tests/api/rebuild/rebuild.h"
 
 static const char *name_or_null(const Copy *copy, Name name)
 {

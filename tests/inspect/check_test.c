@@ -33,12 +33,12 @@ static Specimen make_specimen(Fixture *fixture, Program program)
     static const struct {
         Target target;
         const char *path, *personality;
-    } programs[] = {{TARGET_X64, "xdata/check_cxx.ll", "__CxxFrameHandler3"},
-                    {TARGET_X86, "xdata/check_cxx.ll", "__CxxFrameHandler3"},
-                    {TARGET_X64, "xdata/check_cxx.ll", "__CxxFrameHandler4"},
-                    {TARGET_X64, "xdata/check_seh.ll", "__C_specific_handler"},
-                    {TARGET_X86, "xdata/check_seh.ll", "_except_handler3"},
-                    {TARGET_X86, "xdata/check_seh.ll", "_except_handler4"}};
+    } programs[] = {{TARGET_X64, "inspect/check_cxx.ll", "__CxxFrameHandler3"},
+                    {TARGET_X86, "inspect/check_cxx.ll", "__CxxFrameHandler3"},
+                    {TARGET_X64, "inspect/check_cxx.ll", "__CxxFrameHandler4"},
+                    {TARGET_X64, "inspect/check_seh.ll", "__C_specific_handler"},
+                    {TARGET_X86, "inspect/check_seh.ll", "_except_handler3"},
+                    {TARGET_X86, "inspect/check_seh.ll", "_except_handler4"}};
     const Text rest = load_source(fixture, programs[program].path).text;
     parse_ir(fixture, format_string(fixture,
                                     "target triple = \"%s-pc-windows-msvc\"\n"

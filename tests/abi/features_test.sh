@@ -1,8 +1,8 @@
 #!/bin/sh
 # usage: features_test.sh [PROGRAM...]
 #
-# Each program in programs/features holds one thing that front ends write: an attribute, an
-# intrinsic, a convention. Each in programs/halves has a second file, NAME.other.*, and ehc and llc
+# Each program in interop/programs/features holds one thing that front ends write: an attribute, an
+# intrinsic, a convention. Each in interop/programs/halves has a second file, NAME.other.*, and ehc and llc
 # must agree on what passes between the two.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 . "$root/tests/interop/windows.sh"
 
-rebuilder=${EHC%/*}/tests/library/rebuild-module
+rebuilder=${EHC%/*}/tests/api/rebuild-module
 
 round_trips() {
     in_time "$EHC" opt "$1" "$2" -o first.ll &&

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Objects from ehc and from clang link together, call each other and throw through each other.
-# Each program in programs/mixed is compiled twice, as its left side and as its right.
+# Each program in interop/programs/mixed is compiled twice, as its left side and as its right.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"

@@ -1,7 +1,7 @@
 /* Copies a parsed module through ehc.h alone. If the copy prints as the original does, the public
  * interface can say all that the text said. */
-#ifndef EHC_TESTS_LIBRARY_REBUILD_REBUILD_H
-#define EHC_TESTS_LIBRARY_REBUILD_REBUILD_H
+#ifndef EHC_TESTS_API_REBUILD_REBUILD_H
+#define EHC_TESTS_API_REBUILD_REBUILD_H
 
 #include "ehc.h"
 #include "ir/builder.h"
