@@ -40,7 +40,7 @@ foreach folder : ['support', 'ir', 'analysis', 'transforms', 'xdata', 'codegen',
   endforeach
 endforeach
 
-test('layering', files('layering_test.sh'), suite: 'project')
+test('layering', files('layering_test.sh'), args: [static_ehc, driver], suite: 'project')
 test(
   'examples',
   files('examples/examples_test.sh'),

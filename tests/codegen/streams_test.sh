@@ -72,6 +72,7 @@ check_doctored_x86() {
 
 check_doctored_x64() {
     use_sample x64
+    saved='r(bx|si|di|1[2-5])' saved_xmm='xmm([6-9]|1[0-5])' # whichever the allocator takes
     doctored 'without a probe' 's/__chkstk/other/'
     doctored 'live across the probe' 's/~lea~rcx, \[rsp \+ 32\]/~mov~rcx, r10/'
     doctored 'live across the probe' 's/~lea~rcx, \[rsp \+ 32\]/~add~r11d, 1/'
@@ -83,16 +84,16 @@ check_doctored_x64() {
     doctored 'looks like an epilogue' 's/~nop/~jmp~0x0/'
     doctored 'looks like an epilogue' 's/90 +~nop/48 ff e0 ~jmp~rax/'
     doctored 'outside its range' 's/~ret/~call~rax/'
-    doctored 'differs from its unwind code' 's/~push~rbx/~push~rsi/'
+    doctored 'differs from its unwind code' "s/~push~$saved/~push~rax/"
     doctored 'differs from its unwind code' 's/~sub~rsp, 40/~sub~rsp, 56/'
     doctored 'differs from its unwind code' 's/~lea~rbp, \[rsp \+ /&1/'
-    doctored 'differs from its unwind code' 's/\], xmm6/], xmm7/'
+    doctored 'differs from its unwind code' "s/\\], $saved_xmm/], xmm0/"
     doctored 'has no unwind code' 's/~mov~qword ptr \[rsp \+ 16\], rdx/~push~rdx/'
-    doctored 'belongs to no step' '/~push~rbx/d'
-    doctored 'does not undo' 's/~pop~rbx/~pop~rsi/'
+    doctored 'belongs to no step' "/~push~$saved/d"
+    doctored 'does not undo' "s/~pop~$saved/~pop~rax/"
     doctored 'does not undo' 's/~add~rsp, 40/~add~rsp, 32/'
     doctored 'does not undo' 's/~lea~rsp, \[rbp\]/~mov~rsp, rbp/'
-    doctored 'not reloaded' 's/~movups~xmm6,/~movups~xmm0,/'
+    doctored 'not reloaded' "s/~movups~$saved_xmm,/~movups~xmm0,/"
     doctored 'inside an epilogue' 's/^ *([0-9a-f]+):(.*)~ret/ \1:\2~ret\n ffff: eb 00 ~jmp~0x\1/'
     doctored 'stack pointer moves' 's/~nop/~push~rax/'
     doctored 'without being saved' 's/~nop/~inc~r12/'

@@ -88,13 +88,21 @@ functions_can_be_chosen() {
         ! "$EHC" compile "$examples/try-catch.ll" --function=isk
 }
 
+# Wherever the catch object lies, the frame's picture, the code and the table say the same.
+agrees_on_the_slot() {
+    has '\[rbp - [0-9]*\] 4 bytes %slot frame + [0-9]*$'
+    row=$(tr -s ' ' <out | grep '4 bytes %slot ')
+    below=${row#*rbp - }
+    has "mov [a-z0-9]*, dword ptr \\[rbp - ${below%%]*}\\] ; %slot" \
+        "copies the object to frame + ${row##* }\$"
+}
+
 listing_explains_the_tables() {
     list "$examples/try-catch.ll" &&
         has 'E8 00 00 00 00 call risky ; state 0$' '^; catch (int)$' '; line 73: %value = load' \
-            'mov edx, dword ptr \[rbp - 4\] ; %slot' '22 05 93 19 magicNumber 0x19930522' \
+            '22 05 93 19 magicNumber 0x19930522' \
             '\* action ?dtor.* leaving state 0 runs ?dtor' 'push_nonvol push rbp' \
-            '\[rbp - 4\] 4 bytes %slot frame + 44' 'copies the object to frame + 44' \
-            'describes a thrown int' 'done.text constant, 5 bytes "done"' &&
+            'describes a thrown int' 'done.text constant, 5 bytes "done"' && agrees_on_the_slot &&
         [ "$(grep -c '^; FuncInfo, ' out)" -eq 2 ] &&
         list "$examples/07-unwinding.toy" --tables=fh4 &&
         has 'leaving state 0 calls Guard.destructor' 'if it returns 0, go on at main+0x' &&

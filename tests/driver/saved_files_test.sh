@@ -32,6 +32,13 @@ utf16_unmarked() { iconv -f UTF-8 -t UTF-16LE; }
 utf16_big_endian() { utf8_mark | iconv -f UTF-8 -t UTF-16BE; }
 powershell() { crlf | utf8_mark | utf16_unmarked; }
 
+# lists_the_end FILE CLEAN-FILE: the listing quotes the last statement, with its line in the clean file.
+lists_the_end() {
+    line=$(grep -n 'the end' "$2" | cut -d: -f1)
+    "$EHC" compile "$1" -S -o listing || return
+    grep -q "; line $line: ret.*the end" listing || fail "the listing of $1 lacks line $line: $(cat listing)"
+}
+
 # reads_alike EXTENSION FILTER
 reads_alike() {
     saved="my fïle €.$1"
@@ -39,10 +46,7 @@ reads_alike() {
         compile_checked "../clean.$1" -o clean.obj && "$EHC" compile "$saved" &&
         cmp clean.obj "my fïle €.obj" && [ "$("$EHC" run "$saved")" = 'é€😀' ] || return
     [ "$1" = toy ] || "$2" <../clean.ll | "$EHC" compile - -o - | cmp - clean.obj || return
-    for file in "../clean.$1" "$saved"; do
-        "$EHC" compile "$file" -S -o - | grep 'the end' | sed 's/[^ ]*\.'"$1"'//' | grep -o '[0-9][0-9]*' | xargs
-    done >lines
-    [ "$(uniq lines | wc -l)" -eq 1 ] || fail "the listings number lines differently: $(cat lines)"
+    lists_the_end "../clean.$1" "../clean.$1" && lists_the_end "$saved" "../clean.$1"
 }
 
 # refuses FILE TEXT...
