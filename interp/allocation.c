@@ -28,12 +28,12 @@ void ehc_declare_virtual_functions(Module *module)
                              ehc_plain_signature(module, pointer, &pointer, 1));
 }
 
-static uint64_t add_data(Memory *memory, uint32_t size)
+static uint64_t add_data(AddressSpace *memory, uint32_t size)
 {
     return ehc_add_to_image(memory, size, pointer_size(memory->module))->address;
 }
 
-static uint64_t add_string(Memory *memory, uint32_t offset, const char *string)
+static uint64_t add_string(AddressSpace *memory, uint32_t offset, const char *string)
 {
     const uint32_t size = (uint32_t)strlen(string) + 1;
     const uint64_t address = add_data(memory, offset + size);
@@ -41,13 +41,13 @@ static uint64_t add_string(Memory *memory, uint32_t offset, const char *string)
     return address;
 }
 
-static void store_reference(Memory *memory, uint64_t address, uint64_t target)
+static void store_reference(AddressSpace *memory, uint64_t address, uint64_t target)
 {
     const bool is_relative = memory->module->target == TARGET_X64;
     ehc_store(memory, address, is_relative ? target - image_base(memory) : target, 4);
 }
 
-static uint64_t add_catchable(Memory *memory, const char *name)
+static uint64_t add_catchable(AddressSpace *memory, const char *name)
 {
     const uint64_t descriptor =
         add_string(memory, descriptor_name_offset(memory->module->target), name);
@@ -59,7 +59,7 @@ static uint64_t add_catchable(Memory *memory, const char *name)
     return catchable;
 }
 
-static uint64_t add_throw_info(Memory *memory)
+static uint64_t add_throw_info(AddressSpace *memory)
 {
     static const char *const names[] = {".?AVbad_alloc@std@@", ".?AVexception@std@@"};
     const uint64_t list = add_data(memory, FIRST_CATCHABLE_AT + 4 * COUNT_OF(names));
@@ -85,7 +85,7 @@ static uint64_t add_virtual_table(Machine *machine)
 /* The object counts as part of the stack of its dispatch, and so ends with it. */
 static void throw_bad_alloc(Machine *machine)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     BadAlloc *tables = &machine->bad_alloc;
     if (tables->throw_info == 0) {
         tables->throw_info = add_throw_info(memory);

@@ -56,7 +56,7 @@ static bool holds_call(const Activation *activation, uint64_t id)
 /* It unwinds as an exception does, but needs no search. */
 static void long_jump(Machine *machine, const Value *call)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t buffer = ehc_argument(machine, call, 0), result = ehc_argument(machine, call, 1);
     const uint64_t id = ehc_load(memory, buffer + JUMP_ACTIVATION, 4);
     const uint64_t setjmp_call = ehc_load(memory, buffer + JUMP_CALL, 4);

@@ -27,7 +27,7 @@ void ehc_pop_above(Machine *machine, ActivationId kept)
     machine->activations.count = (uint32_t)(kept + 1);
 }
 
-const Frame *ehc_frame_at_address(Machine *machine, uint64_t address)
+const CallFrame *ehc_frame_at_address(Machine *machine, uint64_t address)
 {
     const uint64_t id = ehc_load(&machine->memory, address, 4);
     if (id >= machine->activations.count ||
@@ -58,7 +58,7 @@ static bool goes_by_address(const Module *module, const Signature *signature, ui
            is_vector_type(module, signature->parameters[index].type);
 }
 
-static void lay_out_arguments(Machine *machine, const Frame *frame, const Value *call)
+static void lay_out_arguments(Machine *machine, const CallFrame *frame, const Value *call)
 {
     const Module *module = machine->module;
     const Signature *signature = signature_at(module, call->signature);
@@ -91,7 +91,7 @@ static void lay_out_arguments(Machine *machine, const Frame *frame, const Value 
                       frame->variadic_size);
 }
 
-static void pick_up_arguments(Machine *machine, Frame *frame)
+static void pick_up_arguments(Machine *machine, CallFrame *frame)
 {
     const Module *module = machine->module;
     const Signature *signature = signature_of(frame->code->function);
@@ -120,18 +120,19 @@ static void pick_up_arguments(Machine *machine, Frame *frame)
 }
 
 /* The values live on the program's stack too, so that its limit bounds all recursion. */
-static void enter_function(Machine *machine, Code *code, uint64_t caller_address)
+static void enter_function(Machine *machine, PreparedFunction *code, uint64_t caller_address)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     Activation *callee = ehc_push_activation(machine, ACTIVATION_FUNCTION);
     const uint32_t size = code->word_count * 8;
     const uint64_t values = copy_to_stack(machine, (const uint8_t *)code->initial_words, size, 1);
     callee->at = block_at(code->function, ENTRY_BLOCK)->first;
-    callee->frame = (Frame){.code = code,
-                            .words = (void *)ehc_writable(memory, values, size),
-                            .words_address = values,
-                            .address = ehc_stack_allocate(memory, LINKAGE_SIZE, 1) + LINKAGE_BELOW,
-                            .caller_address = caller_address};
+    callee->frame =
+        (CallFrame){.code = code,
+                    .words = (void *)ehc_writable(memory, values, size),
+                    .words_address = values,
+                    .address = ehc_stack_allocate(memory, LINKAGE_SIZE, 1) + LINKAGE_BELOW,
+                    .caller_address = caller_address};
     ehc_store(memory, callee->frame.address, (uint64_t)top_id(machine), 4);
     pick_up_arguments(machine, &callee->frame);
 }
@@ -176,7 +177,7 @@ void ehc_start_call(Machine *machine, uint64_t callee, const uint64_t *arguments
                     uint64_t caller_address)
 {
     const GlobalId id = function_at_address(machine, callee);
-    Code *code = link_function(machine, id)->code;
+    PreparedFunction *code = link_function(machine, id)->code;
     if (!code)
         FAIL(machine, "the runtime has to call @%s, so the module must define it",
              global_name(machine->module, id));
@@ -243,9 +244,9 @@ static void check_can_return(Machine *machine)
         FAIL(machine, "the program returns from its function while inside a handler");
 }
 
-static void call_code(Machine *machine, const Value *call, Code *code)
+static void call_code(Machine *machine, const Value *call, PreparedFunction *code)
 {
-    const Frame *frame = &top_of(machine)->frame;
+    const CallFrame *frame = &top_of(machine)->frame;
     uint64_t caller_address = frame->address;
     lay_out_arguments(machine, frame, call);
     if (call->flags & FLAG_MUST_TAIL) {
@@ -258,7 +259,7 @@ static void call_code(Machine *machine, const Value *call, Code *code)
 
 void ehc_execute_call(Machine *machine, const Value *call)
 {
-    const Frame *frame = &top_of(machine)->frame;
+    const CallFrame *frame = &top_of(machine)->frame;
     const uint64_t address = *words_of(frame, call->operands[CALL_CALLEE]);
     if (address < NULL_PAGE_SIZE) {
         ehc_raise_access_violation(machine, address, ACCESS_EXECUTE);

@@ -3,7 +3,8 @@
 
 #include "analysis/landing/action_lists.h"
 
-static Clause catch_clause(const Machine *machine, const Code *code, BlockId pad, GlobalId selector)
+static Clause catch_clause(const Machine *machine, const PreparedFunction *code, BlockId pad,
+                           GlobalId selector)
 {
     if (code->personality == PERSONALITY_CXX)
         ehc_check_selector(code->function, ehc_pad_of(code->function, pad), selector);
@@ -16,7 +17,8 @@ static Clause catch_clause(const Machine *machine, const Code *code, BlockId pad
                     .adjectives = type.adjectives};
 }
 
-static void read_pad(Machine *machine, const Code *code, BlockId block, Clauses *clauses)
+static void read_pad(Machine *machine, const PreparedFunction *code, BlockId block,
+                     Clauses *clauses)
 {
     const Function *function = code->function;
     const Value *pad = value_at(function, ehc_pad_of(function, block));
@@ -28,7 +30,8 @@ static void read_pad(Machine *machine, const Code *code, BlockId block, Clauses 
         PUSH(&machine->memory.arena, clauses, (Clause){.is_catch = false});
 }
 
-static void read_list(Machine *machine, const Code *code, BlockId block, Clauses *clauses)
+static void read_list(Machine *machine, const PreparedFunction *code, BlockId block,
+                      Clauses *clauses)
 {
     const Function *function = code->function;
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
@@ -44,7 +47,7 @@ static void read_list(Machine *machine, const Code *code, BlockId block, Clauses
     ehc_arena_release(scratch_of(function), mark);
 }
 
-const Clauses *ehc_clauses_of(Machine *machine, Code *code, BlockId pad)
+const Clauses *ehc_clauses_of(Machine *machine, PreparedFunction *code, BlockId pad)
 {
     if (!code->clauses)
         code->clauses = NEW_ARRAY(&machine->memory.arena, Clauses, code->function->blocks.count);

@@ -20,6 +20,6 @@ struct Clauses {
 };
 
 /* Before outlining: the catch clauses, then one cleanup if the pad has that word. */
-const Clauses *ehc_clauses_of(Machine *machine, Code *code, BlockId pad);
+const Clauses *ehc_clauses_of(Machine *machine, PreparedFunction *code, BlockId pad);
 
 #endif

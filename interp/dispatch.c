@@ -32,13 +32,13 @@ static void move_outwards(Machine *machine, Progress *cursor)
 }
 
 /* Unless the module catches faults, C++ frames are blind to all but throws and longjmp. */
-static Action action_for(Machine *machine, const Dispatch *dispatch)
+static Encounter action_for(Machine *machine, const Dispatch *dispatch)
 {
     const Activation *activation = activation_at(machine, dispatch->cursor.activation);
     if (dispatch->cursor.position.to == NO_BLOCK ||
         (is_cxx(activation) && !machine->module->catches_faults &&
          dispatch->exception->throw_info == 0 && dispatch->setjmp_call == NO_VALUE))
-        return (Action){.kind = ACTION_NONE};
+        return (Encounter){.kind = ENCOUNTER_NONE};
     return ehc_action_at(machine, activation, dispatch->cursor.position);
 }
 
@@ -93,8 +93,8 @@ static void search(Machine *machine, Dispatch *dispatch)
     if (cursor->activation == NO_ACTIVATION)
         give_up(machine, dispatch, "is not caught");
     const Activation *activation = activation_at(machine, cursor->activation);
-    const Action action = action_for(machine, dispatch);
-    if (action.kind == ACTION_NONE) {
+    const Encounter action = action_for(machine, dispatch);
+    if (action.kind == ENCOUNTER_NONE) {
         const char *reason = ehc_reason_to_terminate(dispatch->exception, activation);
         if (reason)
             give_up(machine, dispatch, reason);
@@ -102,7 +102,7 @@ static void search(Machine *machine, Dispatch *dispatch)
         return;
     }
     cursor->position = action.next;
-    if (action.kind != ACTION_CATCH)
+    if (action.kind != ENCOUNTER_CATCH)
         return;
     dispatch->handler = action;
     if (!is_cxx(activation) && action.selector != 0)
@@ -134,21 +134,21 @@ static void obey_filter(Machine *machine, Dispatch *dispatch)
         resume_at_origin(machine, dispatch);
 }
 
-static void start_handler(Machine *machine, Dispatch *dispatch, const Action *action)
+static void start_handler(Machine *machine, Dispatch *dispatch, const Encounter *action)
 {
     const ActivationId owner = dispatch->cursor.activation;
-    ehc_trace_move(machine, action->kind == ACTION_CATCH ? MOVE_ENTER : MOVE_CLEANUP, action);
+    ehc_trace_move(machine, action->kind == ENCOUNTER_CATCH ? MOVE_ENTER : MOVE_CLEANUP, action);
     activation_at(machine, owner)->is_in_handler = true;
     activation_at(machine, owner)->past_handler = action->outside;
     Activation *handler = ehc_push_activation(
-        machine, action->kind == ACTION_CATCH ? ACTIVATION_CATCH : ACTIVATION_CLEANUP);
+        machine, action->kind == ENCOUNTER_CATCH ? ACTIVATION_CATCH : ACTIVATION_CLEANUP);
     handler->outer = owner;
     handler->dispatch = dispatch;
     ehc_enter_handler(machine, owner, action);
 }
 
 /* Whether a longjmp has left all the scopes that do not also lie around its setjmp. */
-static bool has_reached_setjmp(Machine *machine, const Dispatch *dispatch, const Action *action)
+static bool has_reached_setjmp(Machine *machine, const Dispatch *dispatch, const Encounter *action)
 {
     const Activation *target = activation_at(machine, dispatch->target);
     Position around = ehc_position_of(machine, &target->frame, dispatch->setjmp_call);
@@ -157,7 +157,7 @@ static bool has_reached_setjmp(Machine *machine, const Dispatch *dispatch, const
                ehc_count_actions_left(machine, around);
     while (around.to != NO_BLOCK && around.to != dispatch->cursor.position.to)
         around = ehc_action_at(machine, target, around).outside;
-    return action->kind == ACTION_NONE || around.to != NO_BLOCK;
+    return action->kind == ENCOUNTER_NONE || around.to != NO_BLOCK;
 }
 
 static void continue_after_catch(Machine *machine, Continuation continuation)
@@ -204,20 +204,20 @@ static void unwind(Machine *machine, Dispatch *dispatch)
     if (cursor->activation < dispatch->target)
         FAIL(machine, "the frame to go to has been unwound already");
     const bool is_target = cursor->activation == dispatch->target;
-    const Action action = action_for(machine, dispatch);
+    const Encounter action = action_for(machine, dispatch);
     if (is_target && dispatch->setjmp_call && has_reached_setjmp(machine, dispatch, &action)) {
         ehc_trace_move(machine, MOVE_LAND, NULL);
         return_to_target(machine, dispatch);
-    } else if (action.kind == ACTION_NONE) {
+    } else if (action.kind == ENCOUNTER_NONE) {
         unwind_activation(machine, dispatch);
     } else {
         if (action.block != NO_BLOCK)
             ehc_arrive_at(machine, activation_at(machine, cursor->activation), cursor->position);
         cursor->position = action.next;
-        const bool is_chosen = is_target && action.kind == ACTION_CATCH &&
+        const bool is_chosen = is_target && action.kind == ENCOUNTER_CATCH &&
                                action.block == dispatch->handler.block &&
                                action.clause == dispatch->handler.clause;
-        if (action.kind == ACTION_CLEANUP || is_chosen)
+        if (action.kind == ENCOUNTER_CLEANUP || is_chosen)
             start_handler(machine, dispatch, &action);
     }
 }

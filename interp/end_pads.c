@@ -24,7 +24,7 @@ static void find_chain_end(const Function *function, BlockId first, BlockId *exi
 }
 
 /* By block: the catchendpad of a catchpad, and where a cleanuppad unwinds to. */
-static const BlockId *exits_of(Machine *machine, Code *code)
+static const BlockId *exits_of(Machine *machine, PreparedFunction *code)
 {
     if (code->exits)
         return code->exits;
@@ -42,7 +42,7 @@ static const BlockId *exits_of(Machine *machine, Code *code)
 
 static bool is_end_of(Machine *machine, const Value *end, const Activation *handler)
 {
-    Code *code = handler->frame.code;
+    PreparedFunction *code = handler->frame.code;
     if (end->opcode == OP_CLEANUPENDPAD)
         return end->operands[0] == handler->pad;
     return handler->kind == ACTIVATION_CATCH &&
@@ -77,31 +77,33 @@ static bool is_running(const Machine *machine, const Activation *activation, Blo
     return false;
 }
 
-static Action action_at(Machine *machine, const Activation *activation, Position position)
+static Encounter action_at(Machine *machine, const Activation *activation, Position position)
 {
-    Code *code = activation->frame.code;
+    PreparedFunction *code = activation->frame.code;
     const Function *function = code->function;
     const ValueId id = ehc_pad_of(function, position.to);
     if (position.to_leave > 0)
-        return (Action){.kind = ACTION_NONE};
+        return (Encounter){.kind = ENCOUNTER_NONE};
     const bool is_new = !position.ends_handler && !comes_from_chain(function, position);
     if (is_new && is_end_pad(opcode_of(function, id))) {
         position.ends_handler = true;
         position.to_leave = count_left(machine, activation, value_at(function, id));
-        return (Action){.kind = ACTION_GO_ON, .next = position.to_leave ? position : (Position){0}};
+        return (Encounter){.kind = ENCOUNTER_GO_ON,
+                           .next = position.to_leave ? position : (Position){0}};
     }
     if (is_new && is_running(machine, activation, position.to))
-        return (Action){.kind = ACTION_GO_ON};
+        return (Encounter){.kind = ENCOUNTER_GO_ON};
     const Value *pad = value_at(function, id);
     const BlockId exit = exits_of(machine, code)[position.to];
     const Position next =
         pad->opcode == OP_CLEANUPPAD ? (Position){.to = exit} : ehc_unwind_edge(function, pad);
-    Action action = {.kind = ACTION_CLEANUP, .block = position.to, .next = next, .outside = next};
+    Encounter action = {
+        .kind = ENCOUNTER_CLEANUP, .block = position.to, .next = next, .outside = next};
     if (pad->opcode == OP_CATCHTEST) {
         ehc_read_catchpad(&activation->frame, pad, &action);
         action.outside = ehc_unwind_edge(function, terminator_of(function, exit));
     } else if (is_end_pad((Opcode)pad->opcode)) {
-        action.kind = ACTION_GO_ON;
+        action.kind = ENCOUNTER_GO_ON;
     } else if (pad->opcode == OP_CLEANUPPAD &&
                is_end_pad(opcode_of(function, ehc_pad_of(function, exit)))) {
         action.outside = (Position){0}; /* as if it left the parent by no edge */
@@ -130,14 +132,14 @@ static void call_terminator(Machine *machine, const Value *pad)
 }
 
 /* What leaves a catch without an edge takes the values that its try would have passed on. */
-static void pass_rest_of_chain(Machine *machine, const Frame *frame, BlockId block)
+static void pass_rest_of_chain(Machine *machine, const CallFrame *frame, BlockId block)
 {
     for (BlockId next; (next = next_in_chain(frame->code->function, block)) != NO_BLOCK;
          block = next)
         ehc_assign_phis(machine, frame, block, next);
 }
 
-static void enter(Machine *machine, const Action *action)
+static void enter(Machine *machine, const Encounter *action)
 {
     Activation *handler = top_of(machine);
     const Value *pad = value_at(handler->frame.code->function, handler->pad);
@@ -153,4 +155,4 @@ static void enter(Machine *machine, const Action *action)
     }
 }
 
-const Form ehc_end_pad_form = {action_at, enter};
+const FormHooks ehc_end_pad_form = {action_at, enter};

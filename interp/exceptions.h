@@ -36,15 +36,15 @@ typedef struct {
 } Exception;
 
 typedef enum {
-    ACTION_NONE,
-    ACTION_GO_ON, /* nothing runs, but the phis of its block, if any, are set */
-    ACTION_CLEANUP,
-    ACTION_CATCH
-} ActionKind;
+    ENCOUNTER_NONE,
+    ENCOUNTER_GO_ON, /* nothing runs, but the phis of its block, if any, are set */
+    ENCOUNTER_CLEANUP,
+    ENCOUNTER_CATCH
+} EncounterKind;
 
 /* One thing that an exception meets on its way out of a frame. */
 typedef struct {
-    ActionKind kind;
+    EncounterKind kind;
     BlockId block;
     const Clause *clause; /* in a landing pad */
     uint64_t selector;    /* the type descriptor or filter; 0 takes everything */
@@ -52,7 +52,7 @@ typedef struct {
     uint64_t object;  /* where the catch wants its copy, or 0 */
     Position next;    /* for an exception that passes it by */
     Position outside; /* for one that comes out of it */
-} Action;
+} Encounter;
 
 /* How far an exception has got in the whole stack. */
 typedef struct {
@@ -69,11 +69,11 @@ typedef struct {
 
 /* What differs between the ways to write handlers. */
 typedef struct {
-    Action (*action_at)(Machine *machine, const Activation *activation, Position position);
-    void (*enter)(Machine *machine, const Action *action); /* in the activation on top */
-} Form;
+    Encounter (*action_at)(Machine *machine, const Activation *activation, Position position);
+    void (*enter)(Machine *machine, const Encounter *action); /* in the activation on top */
+} FormHooks;
 
-extern const Form ehc_funclet_form, ehc_end_pad_form, ehc_landing_pad_form, ehc_outlined_form;
+extern const FormHooks ehc_funclet_form, ehc_end_pad_form, ehc_landing_pad_form, ehc_outlined_form;
 
 /* What a dispatch does when it is next on top. */
 typedef enum {
@@ -95,7 +95,7 @@ struct Dispatch {
     bool forbids_exceptions; /* in the copy constructor or destructor that it is calling */
     Progress cursor;
     ActivationId target;
-    Action handler;
+    Encounter handler;
     Continuation continuation;
     ValueId setjmp_call; /* for a longjmp, which has no handler */
     uint64_t setjmp_result;
@@ -122,18 +122,18 @@ void ehc_end_catch(Machine *machine, Continuation continuation);
 /* Lets the runtime call a constructor or destructor before the next instruction. */
 void ehc_interrupt(Machine *machine);
 
-/* handlers.c. A position whose action is ACTION_NONE lies outside the activation. */
-Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instruction);
-Action ehc_action_at(Machine *machine, const Activation *activation, Position position);
+/* handlers.c. A position whose action is ENCOUNTER_NONE lies outside the activation. */
+Position ehc_position_of(Machine *machine, const CallFrame *frame, ValueId instruction);
+Encounter ehc_action_at(Machine *machine, const Activation *activation, Position position);
 void ehc_arrive_at(Machine *machine, const Activation *activation, Position position);
-void ehc_enter_handler(Machine *machine, ActivationId owner, const Action *action);
+void ehc_enter_handler(Machine *machine, ActivationId owner, const Encounter *action);
 void ehc_execute_handler_exit(Machine *machine, const Value *instruction);
 Position ehc_unwind_edge(const Function *function, const Value *terminator);
-void ehc_read_catchpad(const Frame *frame, const Value *pad, Action *action);
-Action ehc_clause_action(const Clause *clause, Position position);
+void ehc_read_catchpad(const CallFrame *frame, const Value *pad, Encounter *action);
+Encounter ehc_clause_action(const Clause *clause, Position position);
 
 /* scopes.c. By block: the pad that a fault there goes to. */
-const BlockId *ehc_scopes_of(Machine *machine, Code *code);
+const BlockId *ehc_scopes_of(Machine *machine, PreparedFunction *code);
 
 /* landing_pads.c */
 void ehc_execute_resume(Machine *machine);
@@ -150,12 +150,13 @@ void ehc_end_outlined_handler(Machine *machine, uint64_t result);
 void ehc_continue_at_label(Machine *machine, BlockId pad, uint64_t address);
 
 /* thrown.c. Making and releasing an object may start a call. */
-uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wanted,
+uint64_t ehc_find_catchable(AddressSpace *memory, const Exception *exception, Text wanted,
                             uint32_t adjectives);
-uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler);
-bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler);
+uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception,
+                              const Encounter *handler);
+bool ehc_catch_matches(Machine *machine, const Exception *exception, const Encounter *handler);
 Text ehc_thrown_type_name(Machine *machine, const Exception *exception);
-void ehc_make_catch_object(Machine *machine, const Exception *exception, const Action *handler);
+void ehc_make_catch_object(Machine *machine, const Exception *exception, const Encounter *handler);
 void ehc_release_exception(Machine *machine, Exception *exception);
 
 #endif

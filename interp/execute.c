@@ -19,7 +19,7 @@ static uint32_t incoming_index(const Function *function, const Value *phi, Block
 }
 
 /* All the phis of a block change at once, since one may read another. */
-void ehc_assign_phis(Machine *machine, const Frame *frame, BlockId from, BlockId to)
+void ehc_assign_phis(Machine *machine, const CallFrame *frame, BlockId from, BlockId to)
 {
     const Function *function = frame->code->function;
     Buffer *values = &machine->in_transit;
@@ -48,7 +48,7 @@ void ehc_follow_edge(Machine *machine, BlockId from, BlockId to)
     }
 }
 
-static BlockId switch_target(const Frame *frame, const Value *value)
+static BlockId switch_target(const CallFrame *frame, const Value *value)
 {
     const uint64_t *subject = words_of(frame, value->operands[0]);
     const bool has_two_words = is_wide(type_of(frame->code->function, value->operands[0]));
@@ -61,7 +61,7 @@ static BlockId switch_target(const Frame *frame, const Value *value)
 }
 
 /* The labels that an indirectbr lists are noted when it first runs, under the key of no label. */
-static BlockId indirect_target(Machine *machine, const Frame *frame, const Value *value)
+static BlockId indirect_target(Machine *machine, const CallFrame *frame, const Value *value)
 {
     Map *targets = &frame->code->indirect_targets;
     if (ehc_map_get(targets, pair_key(value->block, NO_GLOBAL)) == NO_BLOCK) {
@@ -80,7 +80,7 @@ static BlockId indirect_target(Machine *machine, const Frame *frame, const Value
          address);
 }
 
-static BlockId branch_target(Machine *machine, const Frame *frame, const Value *value)
+static BlockId branch_target(Machine *machine, const CallFrame *frame, const Value *value)
 {
     switch (value->opcode) {
     case OP_BRANCH:
@@ -95,7 +95,7 @@ static BlockId branch_target(Machine *machine, const Frame *frame, const Value *
 }
 
 /* This and the next say whether the instruction got through without a fault. */
-static bool access_memory(Machine *machine, const Frame *frame, const Value *value,
+static bool access_memory(Machine *machine, const CallFrame *frame, const Value *value,
                           uint64_t *result)
 {
     const Module *module = machine->module;
@@ -116,7 +116,7 @@ static bool access_memory(Machine *machine, const Frame *frame, const Value *val
 }
 
 /* The result is a pair: what was there, and then a byte that says whether it was as expected. */
-static void compare_and_exchange(const Module *module, const Frame *frame, const Value *value,
+static void compare_and_exchange(const Module *module, const CallFrame *frame, const Value *value,
                                  uint8_t *place, uint64_t *result)
 {
     const TypeId type = type_of(frame->code->function, value->operands[1]);
@@ -131,7 +131,7 @@ static void compare_and_exchange(const Module *module, const Frame *frame, const
 }
 
 /* There is one thread, so this is a load and a store. The other operations have been expanded. */
-static bool update_atomically(Machine *machine, const Frame *frame, const Value *value,
+static bool update_atomically(Machine *machine, const CallFrame *frame, const Value *value,
                               uint64_t *result)
 {
     const Module *module = machine->module;
@@ -154,7 +154,7 @@ static bool update_atomically(Machine *machine, const Frame *frame, const Value 
 }
 
 /* Only the processor's own division overflows: a narrower one is widened, a wider one is a call. */
-static bool divide(Machine *machine, const Frame *frame, const Value *value, uint64_t *result)
+static bool divide(Machine *machine, const CallFrame *frame, const Value *value, uint64_t *result)
 {
     const uint64_t dividend = *words_of(frame, value->operands[0]);
     const uint64_t *divisor = words_of(frame, value->operands[1]);
@@ -174,7 +174,7 @@ static bool divide(Machine *machine, const Frame *frame, const Value *value, uin
     return true;
 }
 
-static uint64_t allocate_local(Machine *machine, const Frame *frame, const Value *value)
+static uint64_t allocate_local(Machine *machine, const CallFrame *frame, const Value *value)
 {
     const uint64_t count = MIN(*words_of(frame, value->operands[0]), UINT32_MAX);
     return ehc_stack_allocate(&machine->memory,
@@ -193,7 +193,7 @@ static bool ends_handler(Machine *machine, const Activation *handler, const Valu
 
 /* Says whether the next instruction follows. If not, control has gone elsewhere or a fault is
  * raised. */
-static bool execute_instruction(Machine *machine, const Frame *frame, const Value *value,
+static bool execute_instruction(Machine *machine, const CallFrame *frame, const Value *value,
                                 uint64_t *result)
 {
     switch (value->opcode) {
@@ -244,7 +244,7 @@ static bool execute_instruction(Machine *machine, const Frame *frame, const Valu
 
 static void step(Machine *machine, Activation *top)
 {
-    const Frame *frame = &top->frame;
+    const CallFrame *frame = &top->frame;
     const Value *value = value_at(frame->code->function, top->at);
     if (value->location != NO_LOCATION)
         machine->memory.location = value->location;

@@ -3,7 +3,7 @@
 #include "analysis/pad_exits.h"
 #include "interp/exceptions.h"
 
-static const BlockId *exits_of(Machine *machine, Code *code)
+static const BlockId *exits_of(Machine *machine, PreparedFunction *code)
 {
     if (!code->exits) {
         const ArenaMark mark = ehc_arena_mark(scratch_of(code->function));
@@ -14,7 +14,7 @@ static const BlockId *exits_of(Machine *machine, Code *code)
     return code->exits;
 }
 
-static Action cleanup_action(Machine *machine, Code *code, BlockId block)
+static Encounter cleanup_action(Machine *machine, PreparedFunction *code, BlockId block)
 {
     const BlockId exit = exits_of(machine, code)[block];
     const Position next = {.to = exit == EXIT_TO_CALLER ? NO_BLOCK : exit};
@@ -22,35 +22,35 @@ static Action cleanup_action(Machine *machine, Code *code, BlockId block)
     const bool leaves_parent =
         next.to != NO_BLOCK && parent_pad(function, ehc_pad_of(function, next.to)) !=
                                    parent_pad(function, ehc_pad_of(function, block));
-    return (Action){.kind = ACTION_CLEANUP,
-                    .block = block,
-                    .next = next,
-                    .outside = leaves_parent ? (Position){0} : next};
+    return (Encounter){.kind = ENCOUNTER_CLEANUP,
+                       .block = block,
+                       .next = next,
+                       .outside = leaves_parent ? (Position){0} : next};
 }
 
-static Action catch_action(const Frame *frame, const Value *catchswitch, Position position)
+static Encounter catch_action(const CallFrame *frame, const Value *catchswitch, Position position)
 {
     const Function *function = frame->code->function;
     const BlockId block = targets_of(catchswitch)[position.handler++];
     const Position outside = ehc_unwind_edge(function, catchswitch);
     const bool is_last = position.handler == handlers_of(function, catchswitch->block).count;
-    Action action = {.block = block, .next = is_last ? outside : position, .outside = outside};
+    Encounter action = {.block = block, .next = is_last ? outside : position, .outside = outside};
     ehc_read_catchpad(frame, value_at(function, ehc_pad_of(function, block)), &action);
     return action;
 }
 
-static Action action_at(Machine *machine, const Activation *activation, Position position)
+static Encounter action_at(Machine *machine, const Activation *activation, Position position)
 {
-    Code *code = activation->frame.code;
+    PreparedFunction *code = activation->frame.code;
     const ValueId pad = ehc_pad_of(code->function, position.to);
     if (parent_pad(code->function, pad) != activation->pad)
-        return (Action){.kind = ACTION_NONE};
+        return (Encounter){.kind = ENCOUNTER_NONE};
     if (opcode_of(code->function, pad) == OP_CLEANUPPAD)
         return cleanup_action(machine, code, position.to);
     return catch_action(&activation->frame, value_at(code->function, pad), position);
 }
 
-static void enter(Machine *machine, const Action *action)
+static void enter(Machine *machine, const Encounter *action)
 {
     Activation *handler = top_of(machine);
     const Function *function = handler->frame.code->function;
@@ -62,4 +62,4 @@ static void enter(Machine *machine, const Action *action)
     handler->at = pad->next;
 }
 
-const Form ehc_funclet_form = {action_at, enter};
+const FormHooks ehc_funclet_form = {action_at, enter};

@@ -4,12 +4,12 @@
 #include "interp/clauses.h"
 #include "interp/exceptions.h"
 
-static const Form *form_of(const Activation *activation)
+static const FormHooks *form_of(const Activation *activation)
 {
-    static const Form *const forms[] = {[EH_FUNCLETS] = &ehc_funclet_form,
-                                        [EH_END_PADS] = &ehc_end_pad_form,
-                                        [EH_LANDING_PADS] = &ehc_landing_pad_form,
-                                        [EH_ACTIONS] = &ehc_outlined_form};
+    static const FormHooks *const forms[] = {[EH_FUNCLETS] = &ehc_funclet_form,
+                                             [EH_END_PADS] = &ehc_end_pad_form,
+                                             [EH_LANDING_PADS] = &ehc_landing_pad_form,
+                                             [EH_ACTIONS] = &ehc_outlined_form};
     return forms[form_in(activation)];
 }
 
@@ -30,7 +30,7 @@ static bool is_outside_scopes(const Function *function, const Value *value)
             !(ehc_call_attributes(function, value) & ATTRIBUTE_NOUNWIND));
 }
 
-Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instruction)
+Position ehc_position_of(Machine *machine, const CallFrame *frame, ValueId instruction)
 {
     const Function *function = frame->code->function;
     const Value *value = value_at(function, instruction);
@@ -43,9 +43,9 @@ Position ehc_position_of(Machine *machine, const Frame *frame, ValueId instructi
     return position;
 }
 
-void ehc_read_catchpad(const Frame *frame, const Value *pad, Action *action)
+void ehc_read_catchpad(const CallFrame *frame, const Value *pad, Encounter *action)
 {
-    action->kind = ACTION_CATCH;
+    action->kind = ENCOUNTER_CATCH;
     const Function *function = frame->code->function;
     const CatchArguments arguments = ehc_read_catch(function, ehc_pad_of(function, pad->block));
     action->adjectives = arguments.adjectives;
@@ -55,20 +55,20 @@ void ehc_read_catchpad(const Frame *frame, const Value *pad, Action *action)
         action->object = *words_of(frame, arguments.object);
 }
 
-Action ehc_clause_action(const Clause *clause, Position position)
+Encounter ehc_clause_action(const Clause *clause, Position position)
 {
     position.handler++;
-    return (Action){.kind = clause->is_catch ? ACTION_CATCH : ACTION_CLEANUP,
-                    .block = position.to,
-                    .clause = clause,
-                    .selector = clause->selector,
-                    .adjectives = clause->adjectives,
-                    .next = position};
+    return (Encounter){.kind = clause->is_catch ? ENCOUNTER_CATCH : ENCOUNTER_CLEANUP,
+                       .block = position.to,
+                       .clause = clause,
+                       .selector = clause->selector,
+                       .adjectives = clause->adjectives,
+                       .next = position};
 }
 
-Action ehc_action_at(Machine *machine, const Activation *activation, Position position)
+Encounter ehc_action_at(Machine *machine, const Activation *activation, Position position)
 {
-    const Code *code = activation->frame.code;
+    const PreparedFunction *code = activation->frame.code;
     if (code->personality == PERSONALITY_FOREIGN)
         FAIL(machine, "an exception reaches @%s, whose personality is not one of Microsoft's",
              global_name(machine->module, code->function->global));
@@ -92,7 +92,7 @@ void ehc_arrive_at(Machine *machine, const Activation *activation, Position posi
 }
 
 /* The handler's activation is on top already. */
-void ehc_enter_handler(Machine *machine, ActivationId owner, const Action *action)
+void ehc_enter_handler(Machine *machine, ActivationId owner, const Encounter *action)
 {
     Activation *handler = top_of(machine);
     handler->frame = activation_at(machine, owner)->frame;

@@ -12,7 +12,7 @@ static uint64_t address_of(const Machine *machine, Address address)
                        8 * pointer_size(machine->module));
 }
 
-static uint64_t add_epoch(Memory *memory)
+static uint64_t add_epoch(AddressSpace *memory)
 {
     const uint64_t address = ehc_add_to_image(memory, 4, 4)->address;
     ehc_store(memory, address, STATIC_IS_MADE, 4);
@@ -110,7 +110,7 @@ static void pack_constant(const Machine *machine, const Function *function, Valu
     ehc_pack(machine->module, value->type, words, bytes);
 }
 
-static void set_constant(const Machine *machine, const Code *code, ValueId id)
+static void set_constant(const Machine *machine, const PreparedFunction *code, ValueId id)
 {
     uint64_t *words = code->initial_words + code->offsets[id];
     const TypeId type = type_of(code->function, id);
@@ -134,15 +134,15 @@ static const bool *find_live_values(Arena *arena, const Function *function)
 }
 
 /* Word 0 serves all the values that need none. */
-Code *ehc_prepare_code(Machine *machine, const Function *function)
+PreparedFunction *ehc_prepare_code(Machine *machine, const Function *function)
 {
     Arena *arena = &machine->memory.arena;
-    Code *code = NEW(arena, Code);
-    *code = (Code){.function = function,
-                   .personality = ehc_personality(function),
-                   .offsets = NEW_ARRAY(arena, uint32_t, function->values.count),
-                   .word_count = 1,
-                   .indirect_targets.arena = arena};
+    PreparedFunction *code = NEW(arena, PreparedFunction);
+    *code = (PreparedFunction){.function = function,
+                               .personality = ehc_personality(function),
+                               .offsets = NEW_ARRAY(arena, uint32_t, function->values.count),
+                               .word_count = 1,
+                               .indirect_targets.arena = arena};
     const bool *is_live = find_live_values(arena, function);
     for (ValueId id = FIRST_ARGUMENT; id < function->values.count; id++) {
         const Value *value = value_at(function, id);

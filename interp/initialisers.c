@@ -14,7 +14,7 @@ typedef struct {
 
 typedef VECTOR(Entry) EntryList;
 
-static void add_entry(Memory *memory, EntryList *entries, Text section, uint64_t pointer)
+static void add_entry(AddressSpace *memory, EntryList *entries, Text section, uint64_t pointer)
 {
     const Entry entry = {section, entries->count, pointer};
     PUSH(&memory->arena, entries, entry);
@@ -47,7 +47,7 @@ static bool is_initialiser_list(const Module *module, const Global *list)
 static void find_in_list(Machine *machine, EntryList *entries, bool are_constructors)
 {
     const Module *module = machine->module;
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const char *name = are_constructors ? "llvm.global_ctors" : "llvm.global_dtors";
     const GlobalId list = ehc_find_global(module, text_of(name));
     if (list == NO_GLOBAL)

@@ -21,7 +21,7 @@ void ehc_run_function(Machine *machine, uint64_t address, const uint64_t *argume
 static void run_main(Machine *machine, GlobalId entry)
 {
     static const char name[] = "program";
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t word = pointer_size(machine->module);
     const uint64_t list = ehc_stack_allocate(memory, 2 * word + sizeof name, 1);
     memcpy(ehc_writable(memory, list + 2 * word, sizeof name), name, sizeof name);

@@ -73,7 +73,7 @@ static void multiply_with_overflow(Machine *machine, const Value *call)
 static void fill_memory(Machine *machine, const Value *call, Intrinsic intrinsic)
 {
     const bool copies = intrinsic != INTRINSIC_MEMSET;
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t target = ehc_argument(machine, call, 0), source = ehc_argument(machine, call, 1);
     const uint64_t size = ehc_argument(machine, call, 2);
     if (size > 0 && copies && source < NULL_PAGE_SIZE) {
@@ -90,7 +90,7 @@ static void fill_memory(Machine *machine, const Value *call, Intrinsic intrinsic
     }
 }
 
-uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index)
+uint64_t ehc_escaped_local(Machine *machine, const CallFrame *frame, uint64_t index)
 {
     const Function *function = frame->code->function;
     const Value *escape = value_at(function, frame->code->escape);
@@ -102,7 +102,7 @@ uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index)
 
 static uint64_t recover_local(Machine *machine, const Value *call)
 {
-    const Frame *frame = ehc_frame_at_address(machine, ehc_argument(machine, call, 1));
+    const CallFrame *frame = ehc_frame_at_address(machine, ehc_argument(machine, call, 1));
     const Function *function = frame->code->function;
     const char *name = global_name(machine->module, function->global);
     if (machine->globals[function->global].address != ehc_argument(machine, call, 0))
@@ -120,9 +120,9 @@ static uint64_t frame_address(Machine *machine, uint64_t level)
 
 /* There is no code to return to. The stand-in lies past the caller's address, by a distance that
  * tells its calls apart. */
-static uint64_t return_slot(Machine *machine, const Frame *frame)
+static uint64_t return_slot(Machine *machine, const CallFrame *frame)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t id = ehc_load(memory, frame->address, 4);
     const Activation *caller = id > 0 && id < machine->activations.count
                                    ? activation_at(machine, (ActivationId)id - 1)
@@ -143,8 +143,8 @@ static void restore_stack(Machine *machine, uint64_t saved)
 
 static uint64_t result_of(Machine *machine, const Value *call, Intrinsic intrinsic)
 {
-    Memory *memory = &machine->memory;
-    const Frame *frame = &top_of(machine)->frame;
+    AddressSpace *memory = &machine->memory;
+    const CallFrame *frame = &top_of(machine)->frame;
     switch (intrinsic) {
     case INTRINSIC_VA_START:
         store_pointer(memory, ehc_argument(machine, call, 0), frame->variadic_address);

@@ -15,7 +15,7 @@
 #include "interp/exceptions.h"
 
 /* By instruction: the fewest catches that are open on any way to it. */
-static const int32_t *catch_depths_of(Machine *machine, Code *code)
+static const int32_t *catch_depths_of(Machine *machine, PreparedFunction *code)
 {
     if (code->catch_depths)
         return code->catch_depths;
@@ -35,7 +35,7 @@ static const int32_t *catch_depths_of(Machine *machine, Code *code)
     return code->catch_depths;
 }
 
-static const uint8_t *outlook_of(Machine *machine, Code *code)
+static const uint8_t *outlook_of(Machine *machine, PreparedFunction *code)
 {
     if (!code->outlook) {
         const Function *function = code->function;
@@ -50,7 +50,7 @@ static const uint8_t *outlook_of(Machine *machine, Code *code)
 
 static bool leaves_cleanup(Machine *machine, const Activation *activation, Position position)
 {
-    Code *code = activation->frame.code;
+    PreparedFunction *code = activation->frame.code;
     const Value *source = terminator_of(code->function, position.from);
     if (activation->kind != ACTIVATION_CLEANUP || !is_cxx(activation) || position.handler > 0 ||
         source->opcode != OP_INVOKE)
@@ -58,17 +58,17 @@ static bool leaves_cleanup(Machine *machine, const Activation *activation, Posit
     return ehc_leaves_cleanup(outlook_of(machine, code), source);
 }
 
-static Action action_at(Machine *machine, const Activation *activation, Position position)
+static Encounter action_at(Machine *machine, const Activation *activation, Position position)
 {
     if (leaves_cleanup(machine, activation, position))
-        return (Action){.kind = ACTION_GO_ON, .block = NO_BLOCK};
+        return (Encounter){.kind = ENCOUNTER_GO_ON, .block = NO_BLOCK};
     const Clauses *clauses = ehc_clauses_of(machine, activation->frame.code, position.to);
     if (position.handler == clauses->count)
-        return (Action){.kind = ACTION_NONE};
+        return (Encounter){.kind = ENCOUNTER_NONE};
     return ehc_clause_action(&clauses->items[position.handler], position);
 }
 
-static void enter(Machine *machine, const Action *action)
+static void enter(Machine *machine, const Encounter *action)
 {
     const Module *module = machine->module;
     Activation *landing = top_of(machine);
@@ -81,13 +81,13 @@ static void enter(Machine *machine, const Action *action)
     ehc_store(&machine->memory, landing->frame.address + FRAME_EXCEPTION_CODE, exception->code, 4);
     activation_at(machine, landing->outer)->may_be_left = true;
     landing->at = pad->next;
-    if (action->kind == ACTION_CATCH && !is_cxx(landing))
+    if (action->kind == ENCOUNTER_CATCH && !is_cxx(landing))
         ehc_end_catch(machine, (Continuation){.instruction = pad->next});
     else
         landing->kind = ACTIVATION_CLEANUP;
 }
 
-const Form ehc_landing_pad_form = {action_at, enter};
+const FormHooks ehc_landing_pad_form = {action_at, enter};
 
 void ehc_execute_resume(Machine *machine)
 {
@@ -103,7 +103,7 @@ void ehc_begin_catch(Machine *machine, const Value *call)
         landing->dispatch->setjmp_call != NO_VALUE)
         FAIL(machine, "llvm.eh.begincatch needs an exception that a clause of its pad has matched");
     const Exception *exception = landing->dispatch->exception;
-    Action handler = landing->dispatch->handler;
+    Encounter handler = landing->dispatch->handler;
     handler.object = ehc_argument(machine, call, 1);
     landing->kind = ACTIVATION_CATCH;
     landing->may_be_left = false;

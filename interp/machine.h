@@ -30,7 +30,7 @@ typedef struct {
     int32_t *catch_depths;   /* by instruction, with landing pads; likewise */
     Map indirect_targets;    /* the block of an indirectbr, and a label -> the label's block */
     const uint8_t *outlook;  /* by block, with landing pads; likewise */
-} Code;
+} PreparedFunction;
 
 /* Past a frame's address lies the code of the exception that it last landed, and a stand-in for
  * its return address. */
@@ -38,19 +38,20 @@ enum { FRAME_EXCEPTION_CODE = 4, FRAME_RETURN_ADDRESS = 8 };
 
 /* A scalar is held zero-extended, in one word or two. An aggregate is held as it lies in memory. */
 typedef struct {
-    Code *code;
+    PreparedFunction *code;
     uint64_t *words;
     uint64_t words_address;           /* where the program would see them */
     uint64_t address, caller_address; /* llvm.frameaddress of 0 and of 1 */
     uint64_t variadic_address;
     uint32_t variadic_size;
-} Frame;
+} CallFrame;
 
 /* How far an exception has got in a frame. The edge leads to NO_BLOCK if nothing more applies. */
 typedef struct {
     BlockId from, to;
-    uint32_t handler;  /* how many of a try's handlers, or of a pad's clauses, it has passed */
-    Code *code;        /* of an outlined pad, whose list also serves the functions around its own */
+    uint32_t handler; /* how many of a try's handlers, or of a pad's clauses, it has passed */
+    PreparedFunction
+        *code;         /* of an outlined pad, whose list also serves the functions around its own */
     bool ends_handler; /* it leads to the end pad of a running handler, */
     uint32_t to_leave; /* and so many activations are still to be left on the way */
 } Position;
@@ -69,7 +70,7 @@ typedef struct Dispatch Dispatch;
 typedef struct {
     ActivationKind kind;
     ActivationId outer; /* where an exception goes next; those between are unwound already */
-    Frame frame;
+    CallFrame frame;
     ValueId at;  /* the instruction that is running */
     ValueId pad; /* of a handler */
     bool is_in_handler;
@@ -89,7 +90,7 @@ typedef void Builtin(Machine *machine, const Value *call);
 
 typedef struct {
     uint64_t address;
-    Code *code; /* one of these three is set when it is first called */
+    PreparedFunction *code; /* one of these three is set when it is first called */
     Builtin *builtin;
     const LibraryFunction *library;
 } Linked;
@@ -102,7 +103,7 @@ typedef struct {
 struct Machine {
     Module *module;
     RunOptions options;
-    Memory memory;
+    AddressSpace memory;
     Library library;
     Linked *globals;
     VECTOR(Activation) activations;
@@ -148,7 +149,7 @@ static inline Arena *scratch_arena(const Machine *machine)
     return &machine->module->context->scratch;
 }
 
-static inline uint64_t *words_of(const Frame *frame, ValueId value)
+static inline uint64_t *words_of(const CallFrame *frame, ValueId value)
 {
     return frame->words + frame->code->offsets[value];
 }
@@ -175,18 +176,18 @@ void ehc_run_initialisers(Machine *machine, bool are_constructors);
 
 /* image.c: globals and constants. */
 void ehc_load_image(Machine *machine);
-Code *ehc_prepare_code(Machine *machine, const Function *function);
+PreparedFunction *ehc_prepare_code(Machine *machine, const Function *function);
 GlobalId ehc_global_at_address(Machine *machine, uint64_t address); /* or NO_GLOBAL */
 
 /* values.c: moving values between words and bytes, and instructions that only compute. */
 void ehc_pack(const Module *module, TypeId type, const uint64_t *words, uint8_t *bytes);
 void ehc_unpack(const Module *module, TypeId type, const uint8_t *bytes, uint64_t *words);
 void ehc_normalise(const Module *module, TypeId type, uint64_t *words);
-void ehc_evaluate(Machine *machine, const Frame *frame, const Value *value, uint64_t *result);
+void ehc_evaluate(Machine *machine, const CallFrame *frame, const Value *value, uint64_t *result);
 
 /* execute.c: control within a function. */
 void ehc_execute(Machine *machine); /* until the stack is empty or the program asks to exit */
-void ehc_assign_phis(Machine *machine, const Frame *frame, BlockId from, BlockId to);
+void ehc_assign_phis(Machine *machine, const CallFrame *frame, BlockId from, BlockId to);
 void ehc_follow_edge(Machine *machine, BlockId from, BlockId to);
 
 /* calls.c: control between functions. */
@@ -196,7 +197,7 @@ void ehc_execute_call(Machine *machine, const Value *call);
 void ehc_execute_return(Machine *machine, const Value *instruction);
 uint64_t ehc_argument(Machine *machine, const Value *call, uint32_t index);
 void ehc_complete_call(Machine *machine, uint64_t result);
-const Frame *ehc_frame_at_address(Machine *machine, uint64_t address);
+const CallFrame *ehc_frame_at_address(Machine *machine, uint64_t address);
 
 /* Starts a call on behalf of the runtime. The arguments are as wide as pointers. */
 void ehc_start_call(Machine *machine, uint64_t callee, const uint64_t *arguments, uint32_t count,
@@ -204,7 +205,7 @@ void ehc_start_call(Machine *machine, uint64_t callee, const uint64_t *arguments
 
 /* intrinsics.c and builtins.c: the functions that the interpreter supplies itself. */
 void ehc_execute_intrinsic(Machine *machine, const Value *call, Intrinsic intrinsic);
-uint64_t ehc_escaped_local(Machine *machine, const Frame *frame, uint64_t index);
+uint64_t ehc_escaped_local(Machine *machine, const CallFrame *frame, uint64_t index);
 Builtin *ehc_find_builtin(Text name); /* null if there is none */
 
 /* processor.c: says whether the intrinsic is one of its own. */

@@ -12,7 +12,7 @@ enum {
     HEAP_START = 0x60000000,
 };
 
-void ehc_memory_init(Memory *memory, const Module *module, uint32_t stack_limit,
+void ehc_memory_init(AddressSpace *memory, const Module *module, uint32_t stack_limit,
                      uint32_t heap_limit)
 {
     /* On x64 no address fits in 32 bits, so that one cut short is noticed. */
@@ -22,24 +22,24 @@ void ehc_memory_init(Memory *memory, const Module *module, uint32_t stack_limit,
         [SEGMENT_STACK] = {STACK_START, MIN((uint64_t)STACK_START + stack_limit, IMAGE_START)},
         [SEGMENT_IMAGE] = {IMAGE_START, HEAP_START},
         [SEGMENT_HEAP] = {HEAP_START, heap_end}};
-    *memory = (Memory){.module = module,
-                       .arena.context = module->context,
-                       .stack_arena.context = module->context,
-                       .heap_room = heap_limit};
+    *memory = (AddressSpace){.module = module,
+                             .arena.context = module->context,
+                             .stack_arena.context = module->context,
+                             .heap_room = heap_limit};
     for (SegmentId id = 0; id < SEGMENT_COUNT; id++)
         memory->segments[id] = (Segment){.start = base + bounds[id][0],
                                          .next = base + bounds[id][0],
                                          .end = base + bounds[id][1]};
 }
 
-void ehc_memory_finish(Memory *memory)
+void ehc_memory_finish(AddressSpace *memory)
 {
     ehc_arena_free(&memory->arena);
     ehc_arena_free(&memory->stack_arena);
 }
 
 /* Null if the segment is full. */
-static Region *add_region(Memory *memory, SegmentId id, uint64_t size, uint32_t alignment)
+static Region *add_region(AddressSpace *memory, SegmentId id, uint64_t size, uint32_t alignment)
 {
     Segment *segment = &memory->segments[id];
     const uint64_t address = align_up(segment->next + GAP, MAX(alignment, MIN_ALIGNMENT));
@@ -50,7 +50,7 @@ static Region *add_region(Memory *memory, SegmentId id, uint64_t size, uint32_t 
     return &LAST(&segment->regions);
 }
 
-Region *ehc_region_before(Memory *memory, uint64_t address)
+Region *ehc_region_before(AddressSpace *memory, uint64_t address)
 {
     const Segment *segment = &memory->segments[SEGMENT_HEAP];
     while (segment != memory->segments && address < segment->start)
@@ -64,7 +64,8 @@ Region *ehc_region_before(Memory *memory, uint64_t address)
     return first;
 }
 
-static _Noreturn void refuse(Memory *memory, const char *verb, uint64_t address, uint64_t size)
+static _Noreturn void refuse(AddressSpace *memory, const char *verb, uint64_t address,
+                             uint64_t size)
 {
     const Region *region = ehc_region_before(memory, address);
     const bool is_near = region && address - region->address < (uint64_t)region->size + GAP;
@@ -84,7 +85,7 @@ static _Noreturn void refuse(Memory *memory, const char *verb, uint64_t address,
              size == 1 ? "" : "s", address, cause);
 }
 
-static uint8_t *bytes_at(Memory *memory, uint64_t address, uint64_t size, bool writes)
+static uint8_t *bytes_at(AddressSpace *memory, uint64_t address, uint64_t size, bool writes)
 {
     if (size == 0)
         return (uint8_t *)memory; /* any pointer but null, which memcpy may not be given */
@@ -95,27 +96,27 @@ static uint8_t *bytes_at(Memory *memory, uint64_t address, uint64_t size, bool w
     return region->bytes + (address - region->address);
 }
 
-const uint8_t *ehc_readable(Memory *memory, uint64_t address, uint64_t size)
+const uint8_t *ehc_readable(AddressSpace *memory, uint64_t address, uint64_t size)
 {
     return bytes_at(memory, address, size, false);
 }
 
-uint8_t *ehc_writable(Memory *memory, uint64_t address, uint64_t size)
+uint8_t *ehc_writable(AddressSpace *memory, uint64_t address, uint64_t size)
 {
     return bytes_at(memory, address, size, true);
 }
 
-uint64_t ehc_load(Memory *memory, uint64_t address, uint32_t size)
+uint64_t ehc_load(AddressSpace *memory, uint64_t address, uint32_t size)
 {
     return read_little_endian(ehc_readable(memory, address, size), size);
 }
 
-void ehc_store(Memory *memory, uint64_t address, uint64_t value, uint32_t size)
+void ehc_store(AddressSpace *memory, uint64_t address, uint64_t value, uint32_t size)
 {
     write_little_endian(ehc_writable(memory, address, size), value, size);
 }
 
-Text ehc_load_string(Memory *memory, uint64_t address, uint64_t limit)
+Text ehc_load_string(AddressSpace *memory, uint64_t address, uint64_t limit)
 {
     if (limit == 0)
         return text_of("");
@@ -136,7 +137,7 @@ static uint32_t size_class(uint32_t size)
     return log2;
 }
 
-uint64_t ehc_heap_allocate(Memory *memory, uint64_t size)
+uint64_t ehc_heap_allocate(AddressSpace *memory, uint64_t size)
 {
     Region *region = size < memory->heap_room && size + GAP <= memory->heap_room
                          ? add_region(memory, SEGMENT_HEAP, size, MIN_ALIGNMENT)
@@ -154,7 +155,7 @@ uint64_t ehc_heap_allocate(Memory *memory, uint64_t size)
     return region->address;
 }
 
-static Region *heap_block(Memory *memory, uint64_t address)
+static Region *heap_block(AddressSpace *memory, uint64_t address)
 {
     Region *region = ehc_region_before(memory, address);
     if (!region || region->address != address || address < memory->segments[SEGMENT_HEAP].start)
@@ -164,12 +165,12 @@ static Region *heap_block(Memory *memory, uint64_t address)
     return region;
 }
 
-uint32_t ehc_heap_block_size(Memory *memory, uint64_t address)
+uint32_t ehc_heap_block_size(AddressSpace *memory, uint64_t address)
 {
     return heap_block(memory, address)->size;
 }
 
-void ehc_heap_free(Memory *memory, uint64_t address)
+void ehc_heap_free(AddressSpace *memory, uint64_t address)
 {
     Region *region = heap_block(memory, address);
     uint8_t **list = &memory->spare_blocks[size_class(region->size)];
@@ -179,7 +180,7 @@ void ehc_heap_free(Memory *memory, uint64_t address)
     memory->heap_room += (uint64_t)region->size + GAP;
 }
 
-Region *ehc_add_to_image(Memory *memory, uint32_t size, uint32_t alignment)
+Region *ehc_add_to_image(AddressSpace *memory, uint32_t size, uint32_t alignment)
 {
     Region *region = add_region(memory, SEGMENT_IMAGE, size, alignment);
     if (!region)
@@ -188,7 +189,7 @@ Region *ehc_add_to_image(Memory *memory, uint32_t size, uint32_t alignment)
     return region;
 }
 
-uint64_t ehc_stack_allocate(Memory *memory, uint64_t size, uint32_t alignment)
+uint64_t ehc_stack_allocate(AddressSpace *memory, uint64_t size, uint32_t alignment)
 {
     const Segment *stack = &memory->segments[SEGMENT_STACK];
     Region *region = add_region(memory, SEGMENT_STACK, size, alignment);
@@ -200,7 +201,7 @@ uint64_t ehc_stack_allocate(Memory *memory, uint64_t size, uint32_t alignment)
     return region->address;
 }
 
-void ehc_cut_stack(Memory *memory, uint64_t top)
+void ehc_cut_stack(AddressSpace *memory, uint64_t top)
 {
     Segment *stack = &memory->segments[SEGMENT_STACK];
     const Region *lowest = NULL;

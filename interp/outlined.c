@@ -36,7 +36,7 @@ bool ehc_is_outlined_catch(const Machine *machine, const Activation *activation)
 }
 
 /* The frame whose locals all the handlers share. */
-static const Frame *parent_frame(const Machine *machine, const Activation *activation)
+static const CallFrame *parent_frame(const Machine *machine, const Activation *activation)
 {
     while (is_outlined_handler(machine, activation))
         activation = activation_at(machine, activation_at(machine, activation->outer)->outer);
@@ -68,13 +68,13 @@ static uint64_t catch_object(Machine *machine, const Activation *activation, con
     return ehc_escaped_local(machine, parent_frame(machine, activation), (uint64_t)clause->object);
 }
 
-static Action action_at(Machine *machine, const Activation *activation, Position position)
+static Encounter action_at(Machine *machine, const Activation *activation, Position position)
 {
     if (activation->kind != ACTIVATION_FUNCTION || ehc_count_actions_left(machine, position) == 0 ||
         (ehc_is_outlined_catch(machine, activation) &&
          is_tail_of(machine, position, activation_at(machine, activation->outer)->after_catch)))
-        return (Action){.kind = ACTION_NONE};
-    Action action =
+        return (Encounter){.kind = ENCOUNTER_NONE};
+    Encounter action =
         ehc_clause_action(&list_at(machine, position)->items[position.handler], position);
     action.object = catch_object(machine, activation, action.clause);
     action.outside = action.next;
@@ -91,7 +91,7 @@ static bool lists_handler(const Clauses *list, uint64_t handler)
 
 /* For what leaves a catch by no pad. A list does not show where one try ends and the next begins,
  * so catches that stand together count as one try, unless markers part them. */
-static Position outside_try(Machine *machine, const Activation *owner, const Action *action)
+static Position outside_try(Machine *machine, const Activation *owner, const Encounter *action)
 {
     Position outside = action->next;
     const Clauses *list = list_at(machine, outside);
@@ -99,7 +99,7 @@ static Position outside_try(Machine *machine, const Activation *owner, const Act
         outside.handler++;
     if (!machine->module->catches_faults)
         return outside;
-    Code *code = owner->frame.code;
+    PreparedFunction *code = owner->frame.code;
     const BlockId *scopes = ehc_scopes_of(machine, code);
     for (BlockId pad = scopes[value_at(code->function, owner->at)->block]; pad; pad = scopes[pad])
         if (lists_handler(ehc_clauses_of(machine, code, pad), action->clause->handler))
@@ -118,7 +118,7 @@ static void call_handler(Machine *machine, uint64_t handler, uint64_t frame_addr
                    frame_address);
 }
 
-static void enter(Machine *machine, const Action *action)
+static void enter(Machine *machine, const Encounter *action)
 {
     Activation *handler = top_of(machine);
     Activation *owner = activation_at(machine, handler->outer);
@@ -128,20 +128,20 @@ static void enter(Machine *machine, const Action *action)
         FAIL(machine, "a handler lists an action that the function around it does not");
     handler->pad = ehc_pad_of(function, pad);
     handler->at = value_at(function, handler->pad)->next;
-    if (action->kind == ACTION_CATCH && is_seh(handler->frame.code->personality)) {
+    if (action->kind == ENCOUNTER_CATCH && is_seh(handler->frame.code->personality)) {
         ehc_store(&machine->memory, handler->frame.address + FRAME_EXCEPTION_CODE,
                   handler->dispatch->exception->code, 4);
         ehc_complete_call(machine, action->clause->handler);
         return;
     }
-    if (action->kind == ACTION_CATCH) {
+    if (action->kind == ENCOUNTER_CATCH) {
         handler->after_catch = action->next;
         owner->past_handler = outside_try(machine, owner, action);
     }
     call_handler(machine, action->clause->handler, parent_frame(machine, owner)->address);
 }
 
-const Form ehc_outlined_form = {action_at, enter};
+const FormHooks ehc_outlined_form = {action_at, enter};
 
 void ehc_end_outlined_handler(Machine *machine, uint64_t result)
 {

@@ -49,7 +49,7 @@ static bool faults(Machine *machine, uint64_t address, Access access)
 /* rep movs goes upwards an item at a time, which shows if the two ranges overlap. */
 static void copy_items(Machine *machine, const Value *call, uint32_t size)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     uint64_t to = ehc_argument(machine, call, 0), from = ehc_argument(machine, call, 1);
     for (uint64_t left = ehc_argument(machine, call, 2); left > 0;
          left--, to += size, from += size) {
@@ -74,7 +74,7 @@ static void fill_items(Machine *machine, const Value *call, uint32_t size)
 /* Its flags record past exceptions, which the interpreter does not note. The rest are modes. */
 static void move_mxcsr(Machine *machine, const Value *call, bool is_stored)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t address = ehc_argument(machine, call, 0);
     if (faults(machine, address, is_stored ? ACCESS_WRITE : ACCESS_READ))
         return;

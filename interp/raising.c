@@ -11,7 +11,7 @@ enum { CONTEXT_SIZE_X64 = 1232, CONTEXT_SIZE_X86 = 716 };
 enum { RECORD_CODE = 0, RECORD_FLAGS = 4, RECORD_WORDS = 8 };
 enum { WORD_EARLIER_RECORD, WORD_FAULTING_ADDRESS, WORD_PARAMETER_COUNT, WORD_PARAMETERS };
 
-static uint64_t write_record(Memory *memory, const Exception *exception)
+static uint64_t write_record(AddressSpace *memory, const Exception *exception)
 {
     const uint64_t word = pointer_size(memory->module);
     const uint64_t record = ehc_stack_allocate(
@@ -27,7 +27,7 @@ static uint64_t write_record(Memory *memory, const Exception *exception)
 
 /* EXCEPTION_POINTERS leads to the record and to a CONTEXT. There are no registers to show, so that
  * and the faulting address stay zero. */
-static uint64_t write_pointers(Memory *memory, const Exception *exception)
+static uint64_t write_pointers(AddressSpace *memory, const Exception *exception)
 {
     const uint64_t word = pointer_size(memory->module);
     const uint64_t record = write_record(memory, exception);

@@ -89,7 +89,7 @@ static void follow_markers(const Function *function, BlockId *scopes)
             scopes[*block] = NO_BLOCK;
 }
 
-const BlockId *ehc_scopes_of(Machine *machine, Code *code)
+const BlockId *ehc_scopes_of(Machine *machine, PreparedFunction *code)
 {
     if (code->scopes)
         return code->scopes;

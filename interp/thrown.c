@@ -5,25 +5,25 @@
 #include "interp/trace/hooks.h"
 #include "xdata/thrown.h"
 
-static int64_t load_signed(Memory *memory, uint64_t address)
+static int64_t load_signed(AddressSpace *memory, uint64_t address)
 {
     return sign_extend(ehc_load(memory, address, 4), 32);
 }
 
 /* On x64 the tables refer to things by their distance from the start of the image. */
-static uint64_t load_reference(Memory *memory, uint64_t address)
+static uint64_t load_reference(AddressSpace *memory, uint64_t address)
 {
     const uint64_t value = ehc_load(memory, address, 4);
     return value != 0 && memory->module->target == TARGET_X64 ? image_base(memory) + value : value;
 }
 
-static Text descriptor_name(Memory *memory, uint64_t descriptor)
+static Text descriptor_name(AddressSpace *memory, uint64_t descriptor)
 {
     return ehc_load_string(memory, descriptor + descriptor_name_offset(memory->module->target),
                            UINT64_MAX);
 }
 
-static Text catchable_name(Memory *memory, uint64_t catchable)
+static Text catchable_name(AddressSpace *memory, uint64_t catchable)
 {
     return descriptor_name(memory, load_reference(memory, catchable + CATCHABLE_DESCRIPTOR_AT));
 }
@@ -31,13 +31,13 @@ static Text catchable_name(Memory *memory, uint64_t catchable)
 /* The list of types is a count and then references, of which the first is to the object's own. */
 Text ehc_thrown_type_name(Machine *machine, const Exception *exception)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t types = load_reference(memory, exception->throw_info + THROW_INFO_CATCHABLES_AT);
     return catchable_name(memory, load_reference(memory, types + FIRST_CATCHABLE_AT));
 }
 
 /* The CatchableType by which a typed handler takes the exception, or 0. */
-uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wanted,
+uint64_t ehc_find_catchable(AddressSpace *memory, const Exception *exception, Text wanted,
                             uint32_t adjectives)
 {
     if (exception->throw_info == 0)
@@ -58,7 +58,8 @@ uint64_t ehc_find_catchable(Memory *memory, const Exception *exception, Text wan
     return 0;
 }
 
-static uint64_t find_catchable(Memory *memory, const Exception *exception, const Action *handler)
+static uint64_t find_catchable(AddressSpace *memory, const Exception *exception,
+                               const Encounter *handler)
 {
     if (exception->throw_info == 0) /* then the selector need not be a descriptor */
         return 0;
@@ -67,23 +68,24 @@ static uint64_t find_catchable(Memory *memory, const Exception *exception, const
 }
 
 /* The one that makes the object of a handler that matches, or 0. */
-uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception, const Action *handler)
+uint64_t ehc_copy_constructor(Machine *machine, const Exception *exception,
+                              const Encounter *handler)
 {
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     return handler->adjectives & ADJECTIVE_REFERENCE
                ? 0
                : load_reference(memory, find_catchable(memory, exception, handler) +
                                             CATCHABLE_COPY_CONSTRUCTOR_AT);
 }
 
-bool ehc_catch_matches(Machine *machine, const Exception *exception, const Action *handler)
+bool ehc_catch_matches(Machine *machine, const Exception *exception, const Encounter *handler)
 {
     if (handler->selector == 0)
         return exception->throw_info != 0 || !(handler->adjectives & ADJECTIVE_ONLY_CXX);
     return find_catchable(&machine->memory, exception, handler) != 0;
 }
 
-static uint64_t base_within(Memory *memory, uint64_t object, uint64_t catchable)
+static uint64_t base_within(AddressSpace *memory, uint64_t object, uint64_t catchable)
 {
     const int64_t table_offset = load_signed(memory, catchable + CATCHABLE_BASE_TABLE_AT);
     int64_t offset = load_signed(memory, catchable + CATCHABLE_OFFSET_AT);
@@ -95,14 +97,14 @@ static uint64_t base_within(Memory *memory, uint64_t object, uint64_t catchable)
     return object + (uint64_t)offset;
 }
 
-static void copy_bytes(Memory *memory, uint64_t target, uint64_t source, uint64_t size)
+static void copy_bytes(AddressSpace *memory, uint64_t target, uint64_t source, uint64_t size)
 {
     const uint8_t *bytes = ehc_readable(memory, source, size);
     memmove(ehc_writable(memory, target, size), bytes, (size_t)size);
 }
 
 /* A scalar as wide as a pointer may be one, and then has to point to the base class. */
-static void copy_scalar(Memory *memory, uint64_t target, uint64_t source, uint64_t catchable)
+static void copy_scalar(AddressSpace *memory, uint64_t target, uint64_t source, uint64_t catchable)
 {
     const uint64_t size = ehc_load(memory, catchable + CATCHABLE_OBJECT_SIZE_AT, 4);
     copy_bytes(memory, target, source, size);
@@ -110,11 +112,11 @@ static void copy_scalar(Memory *memory, uint64_t target, uint64_t source, uint64
         store_pointer(memory, target, base_within(memory, load_pointer(memory, target), catchable));
 }
 
-void ehc_make_catch_object(Machine *machine, const Exception *exception, const Action *handler)
+void ehc_make_catch_object(Machine *machine, const Exception *exception, const Encounter *handler)
 {
     if (handler->selector == 0 || handler->object == 0)
         return;
-    Memory *memory = &machine->memory;
+    AddressSpace *memory = &machine->memory;
     const uint64_t catchable = find_catchable(memory, exception, handler);
     const uint64_t properties = ehc_load(memory, catchable + CATCHABLE_PROPERTIES_AT, 4);
     if (properties & CATCHABLE_IS_SCALAR && !(handler->adjectives & ADJECTIVE_REFERENCE)) {

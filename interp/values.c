@@ -41,7 +41,8 @@ void ehc_unpack(const Module *module, TypeId type, const uint8_t *bytes, uint64_
 }
 
 /* The constant folder knows integers of more than 64 bits, so it is given the instruction. */
-static void compute_wide(Machine *machine, const Frame *frame, const Value *value, uint64_t *result)
+static void compute_wide(Machine *machine, const CallFrame *frame, const Value *value,
+                         uint64_t *result)
 {
     Function *calculator = &machine->calculator;
     const ArenaMark mark = ehc_arena_mark(&machine->module->arena);
@@ -201,7 +202,7 @@ static uint64_t compute_word(const Module *module, const Value *value, TypeId so
     }
 }
 
-void ehc_evaluate(Machine *machine, const Frame *frame, const Value *value, uint64_t *result)
+void ehc_evaluate(Machine *machine, const CallFrame *frame, const Value *value, uint64_t *result)
 {
     const Module *module = machine->module;
     const TypeId source = type_of(frame->code->function, value->operands[0]);

@@ -8,7 +8,7 @@ enum { NO_PRECISION = -1, DEFAULT_PRECISION = 6, MAX_FIELD = 1 << 20 };
 
 typedef struct {
     const LibraryCall *call;
-    Memory *memory;
+    AddressSpace *memory;
     const char *start, *next; /* of the conversion, and the place in it */
     uint32_t argument;        /* the next one... */
     bool takes_va_list;

@@ -21,7 +21,7 @@ struct LibraryFunction {
 extern const LibraryFunction ehc_output_functions[], ehc_process_functions[],
     ehc_string_functions[], ehc_math_functions[], ehc_static_functions[], ehc_atomic_functions[];
 
-static inline Memory *memory_of(const LibraryCall *call)
+static inline AddressSpace *memory_of(const LibraryCall *call)
 {
     return call->library->memory;
 }
@@ -42,7 +42,7 @@ static inline Text string_argument(const LibraryCall *call, uint32_t index)
 }
 
 /* Stores the text and a zero byte after it. */
-static inline void store_string(Memory *memory, uint64_t address, Text text)
+static inline void store_string(AddressSpace *memory, uint64_t address, Text text)
 {
     uint8_t *bytes = ehc_writable(memory, address, (uint64_t)text.length + 1);
     if (text.length > 0)

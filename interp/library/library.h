@@ -35,7 +35,7 @@ typedef enum {
 
 /* What lasts from call to call. All but the first two fields start as zero. */
 typedef struct {
-    Memory *memory; /* errors leave through FAIL_RUN(memory, ...) */
+    AddressSpace *memory; /* errors leave through FAIL_RUN(memory, ...) */
     const RunOptions *options;
     ExitRequest exit;
     int status;

@@ -47,7 +47,7 @@ static uint64_t run_free(const LibraryCall *call)
 /* The block always moves, so a pointer to the old one is noticed when it is used. */
 static uint64_t run_realloc(const LibraryCall *call)
 {
-    Memory *memory = memory_of(call);
+    AddressSpace *memory = memory_of(call);
     const uint64_t old = argument_bits(call, 0);
     const uint64_t size = argument_bits(call, 1);
     if (old == 0)
@@ -72,7 +72,7 @@ static uint64_t run_destroy(const LibraryCall *call)
 
 static uint64_t run_what(const LibraryCall *call)
 {
-    Memory *memory = memory_of(call);
+    AddressSpace *memory = memory_of(call);
     return load_pointer(memory, argument_bits(call, 0) + pointer_size(memory->module));
 }
 

@@ -31,7 +31,7 @@ const FrameArea *ehc_area_at(const Place *place, uint32_t offset)
 uint64_t ehc_local_address(const Tracer *tracer, const Place *place, uint32_t offset)
 {
     const FrameArea *area = ehc_area_at(place, offset);
-    const Frame *frame = &activation_at(tracer->machine, place->id)->frame;
+    const CallFrame *frame = &activation_at(tracer->machine, place->id)->frame;
     return area ? *words_of(frame, area->alloca) + (offset - (uint32_t)area->offset) : 0;
 }
 
@@ -48,7 +48,7 @@ const Value *ehc_first_call(const Function *function, BlockId block)
 }
 
 /* The cleanup has not run yet, so a constant distance from a pointer is added here. */
-static uint64_t pointer_value(const Frame *frame, ValueId id)
+static uint64_t pointer_value(const CallFrame *frame, ValueId id)
 {
     const Value *value = value_at(frame->code->function, id);
     return value->opcode == OP_PTRADD
@@ -75,7 +75,7 @@ static bool is_same_call(const Tracer *tracer, const Move *move, BlockId block)
 }
 
 bool ehc_is_same_move(const Tracer *tracer, const Move *move, const Place *place,
-                      const Action *action)
+                      const Encounter *action)
 {
     if (move->place.root != place->root)
         return false;

@@ -22,7 +22,7 @@ void ehc_trace_instruction(Machine *machine);
 void ehc_trace_destruction(Machine *machine, const Exception *exception);
 
 /* The move concerns the activation at the dispatch's cursor. To land or terminate has no action. */
-void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action);
+void ehc_trace_move(Machine *machine, MoveKind kind, const Encounter *action);
 void ehc_trace_verdict(Machine *machine, int64_t verdict);
 void ehc_trace_continuation(Machine *machine);
 

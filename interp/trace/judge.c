@@ -83,7 +83,7 @@ static const char *block_name(const ListedFunction *listed, BlockId block)
 }
 
 static const char *describe_action(Tracer *tracer, MoveKind kind, const Place *place,
-                                   const Action *action)
+                                   const Encounter *action)
 {
     if (!action || !place->compiled)
         return PHRASE(tracer, "would %s", move_verbs[kind]);
@@ -99,7 +99,7 @@ static Topic topic_of(TraceKind kind, const Move *move, BlockId block)
 }
 
 static void judge_catch_object(Tracer *tracer, const Walk *walk, const Move *move,
-                               const Action *action)
+                               const Encounter *action)
 {
     const Fh4Handler *handler = &move->handler;
     const uint32_t offset = handler->object_offset;
@@ -171,7 +171,7 @@ static void tell_end(Tracer *tracer, const Walk *walk, const Move *move)
              "The exception %s, so the program ends.", move->reason);
 }
 
-static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Action *action)
+static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Encounter *action)
 {
     switch (move->kind) {
     case MOVE_FILTER:
@@ -201,7 +201,7 @@ static void carry_out(Tracer *tracer, Walk *walk, const Move *move, const Action
     }
 }
 
-void ehc_trace_move(Machine *machine, MoveKind kind, const Action *action)
+void ehc_trace_move(Machine *machine, MoveKind kind, const Encounter *action)
 {
     Tracer *tracer = machine->tracer;
     if (!tracer)

@@ -197,7 +197,7 @@ TryList ehc_tries_around(Tracer *tracer, Tries tries, StateId state);
 
 /* compare.c */
 bool ehc_is_same_move(const Tracer *tracer, const Move *move, const Place *place,
-                      const Action *action);
+                      const Encounter *action);
 Reference ehc_read_continuation(const Tracer *tracer, const Move *move, ValueId exit);
 const FrameArea *ehc_area_at(const Place *place, uint32_t offset);
 uint64_t ehc_local_address(const Tracer *tracer, const Place *place, uint32_t offset);

@@ -17,7 +17,7 @@
 
 typedef struct {
     Fixture *fixture;
-    Memory memory;
+    AddressSpace memory;
     RunOptions options;
     Library library;
     Buffer output;
