@@ -119,7 +119,7 @@ ehc_target ehc_module_target(const ehc_module *module)
 {
     if (!module)
         return EHC_TARGET_DEFAULT;
-    return module->target == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
+    return module->target == TARGET_X64 ? EHC_TARGET_X64 : EHC_TARGET_X86;
 }
 
 void ehc_module_set_source(ehc_module *module, const char *path, const char *text, size_t length)
@@ -230,7 +230,7 @@ ehc_output ehc_module_compile(ehc_module *module, const ehc_compile_options *opt
 static ehc_output compile_wasm(Module *module, int level)
 {
     Buffer binary = {.arena = &module->arena};
-    if (module->target != TARGET_X86)
+    if (module->target == TARGET_X64)
         ehc_misuse(module, "WebAssembly is compiled from a module for EHC_TARGET_X86");
     complete_module(module);
     ehc_compile_wasm(module, internal_level(module, level), WASM_BINARY, &binary);

@@ -25,9 +25,15 @@ const Command *ehc_find_command(const char *name)
     return *command;
 }
 
+/* The target that the input is written for. */
+static Target source_target(const Session *session)
+{
+    return session->request.target == TARGET_WASM32 ? TARGET_X86 : session->request.target;
+}
+
 void ehc_refuse_fh4_on_x86(Session *session)
 {
-    if (session->request.tables == TABLES_FH4 && session->request.target == TARGET_X86)
+    if (session->request.tables == TABLES_FH4 && source_target(session) == TARGET_X86)
         ehc_fail(&session->context, NO_LOCATION, "--tables=fh4 needs --target=x64");
 }
 
@@ -35,7 +41,7 @@ static Module *load_toy(Session *session)
 {
     const Source *source = &session->input.source;
     const ehc_target target =
-        session->request.target == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
+        source_target(session) == TARGET_X86 ? EHC_TARGET_X86 : EHC_TARGET_X64;
     session->toy_module = ehc_module_create(&session->context, target);
     if (!ehc_toy_compile(session->toy_module, session->request.form, source->path,
                          source->text.bytes, source->text.length))
@@ -52,7 +58,7 @@ Module *ehc_load_module(Session *session)
                        is_toy ? LANGUAGE_TOY : LANGUAGE_IR);
     if (is_toy)
         return load_toy(session);
-    ehc_parse_module(&session->module, session->input.source, session->request.target);
+    ehc_parse_module(&session->module, session->input.source, source_target(session));
     ehc_mend_dispatches(&session->module);
     ehc_verify_module(&session->module);
     return &session->module;

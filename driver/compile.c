@@ -18,7 +18,7 @@ static const char *default_output(Arena *arena, const char *input, const char *e
 
 static const char *default_extension(const Request *request)
 {
-    if (request->wants_wasm)
+    if (request->target == TARGET_WASM32)
         return request->wants_listing ? ".wat" : ".wasm";
     return request->wants_listing ? ".asm" : ".obj";
 }
@@ -35,10 +35,12 @@ static void settle_request(Session *session)
     if (request->wants_listing && ehc_has_extension(request->output, ".exe"))
         ehc_fail(&session->context, NO_LOCATION, "-S writes text, so OUT cannot end in .exe");
     if (request->wants_object &&
-        (request->wants_wasm || ehc_has_extension(request->output, ".exe")))
+        (request->target == TARGET_WASM32 || ehc_has_extension(request->output, ".exe")))
         ehc_fail(&session->context, NO_LOCATION, "an object file was asked for, but %s",
-                 request->wants_wasm ? "--target=wasm32 makes a whole module" : "OUT ends in .exe");
-    if (request->wants_wasm && (request->function || ehc_has_extension(request->output, ".exe")))
+                 request->target == TARGET_WASM32 ? "--target=wasm32 makes a whole module"
+                                                  : "OUT ends in .exe");
+    if (request->target == TARGET_WASM32 &&
+        (request->function || ehc_has_extension(request->output, ".exe")))
         ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 cannot be used with %s",
                  request->function ? "--function" : "an .exe output");
 }
@@ -52,7 +54,7 @@ static void run(Session *session)
                                     .has_function_sections = session->request.has_function_sections,
                                     .has_data_sections = session->request.has_data_sections};
     Module *module = ehc_load_module(session);
-    if (session->request.wants_wasm)
+    if (session->request.target == TARGET_WASM32)
         ehc_compile_wasm(module, options.level,
                          session->request.wants_listing ? WASM_TEXT : WASM_BINARY,
                          &session->output);

@@ -29,7 +29,7 @@ static void understand_command(Session *session, const Command *command, char *c
         ehc_put_command_help(&session->output, command);
         return;
     }
-    if (session->request.wants_wasm && command != &ehc_compile_command)
+    if (session->request.target == TARGET_WASM32 && command != &ehc_compile_command)
         ehc_fail(&session->context, NO_LOCATION, "--target=wasm32 is for `ehc compile` alone");
     if (command->settle_request)
         command->settle_request(session);

@@ -49,8 +49,10 @@ static Target read_target(const Reader *reader, const char *value)
 {
     if (strcmp(value, "x64") == 0)
         return TARGET_X64;
-    if (strcmp(value, "x86") == 0 || strcmp(value, "wasm32") == 0)
+    if (strcmp(value, "x86") == 0)
         return TARGET_X86;
+    if (strcmp(value, "wasm32") == 0)
+        return TARGET_WASM32;
     const Target target = ehc_target_of_triple(text_of(value));
     if (target == TARGET_UNSPECIFIED)
         REFUSE(reader,
@@ -124,7 +126,6 @@ static void apply_option(Reader *reader, OptionId option, const char *value)
     case OPTION_TARGET:
     case OPTION_TRIPLE:
         request->target = read_target(reader, value);
-        request->wants_wasm = strcmp(value, "wasm32") == 0;
         break;
     case OPTION_LEVEL:
         request->level = read_level(reader, value);

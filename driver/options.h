@@ -51,7 +51,6 @@ typedef struct {
     const char *input;  /* "-" is standard input */
     const char *output; /* "-" is standard output; null leaves the choice to the command */
     Target target;
-    bool wants_wasm; /* the target is then x86, whose IR it is compiled from */
     OptimisationLevel level;
     ehc_form form; /* that toy code is lowered to */
     TableFormat tables;

@@ -28,7 +28,6 @@ void ehc_module_init(Module *module, Context *context)
 void ehc_set_target(Module *module, Target target)
 {
     module->target = target;
-    module->widest_integer = TYPE_I128;
     ehc_lay_out_scalars(module, USUAL_ALIGNMENTS);
     PUSH(&module->arena, &module->signatures, (Signature){0});
     PUSH(&module->arena, &module->globals, (Global){0});

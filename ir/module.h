@@ -14,11 +14,13 @@ typedef enum { NO_GLOBAL, GLOBAL_LIMIT = INT32_MAX } GlobalId;
 typedef enum { NO_COMDAT, COMDAT_LIMIT = INT32_MAX } ComdatId;
 typedef enum { NO_BLOCK, ENTRY_BLOCK, BLOCK_LIMIT = INT32_MAX } BlockId;
 
-typedef enum { TARGET_UNSPECIFIED, TARGET_X64, TARGET_X86 } Target;
+/* wasm32 has no triple of its own: a module is read as IR for x86, whose layout of data it shares.
+ */
+typedef enum { TARGET_UNSPECIFIED, TARGET_X64, TARGET_X86, TARGET_WASM32 } Target;
 
 static inline const char *target_name(Target target)
 {
-    return target == TARGET_X64 ? "x64" : "x86";
+    return target == TARGET_X64 ? "x64" : target == TARGET_X86 ? "x86" : "wasm32";
 }
 
 typedef enum {
@@ -160,7 +162,6 @@ struct ehc_module {
     bool catches_faults; /* the "eh-asynch" flag: any instruction may raise an exception */
     uint32_t flags[MODULE_FLAG_COUNT];
     const Attribute *refused_flags;
-    TypeId widest_integer; /* that the target computes with; split-integers sees to wider ones */
     NameTable names;
     Alignments alignments;
     VECTOR(Type) types;     /* see place_of_type */
@@ -306,6 +307,12 @@ static inline bool is_difference(const DataPointer *pointer)
 static inline TypeId word_type(const Module *module)
 {
     return module->target == TARGET_X64 ? TYPE_I64 : TYPE_I32;
+}
+
+/* That the target computes with; split-integers sees to wider ones. */
+static inline TypeId widest_integer(const Module *module)
+{
+    return module->target == TARGET_WASM32 ? TYPE_I64 : TYPE_I128;
 }
 
 static inline uint32_t word_bits(const Module *module)

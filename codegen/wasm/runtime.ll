@@ -12,7 +12,6 @@
 ;
 ; The shadow stack grows down, and is not cut back until a catch ends. The thrown object and the
 ; record therefore stay where the thrower put them, as they do on Windows.
-target triple = "i686-pc-windows-msvc"
 
 ; A function with pads links a frame at its entry. Before each call it stores there the list of the
 ; catches that an exception from that call would try.

@@ -59,7 +59,7 @@ static void parse_runtime(Module *runtime, Arena *arena)
     char *padded = NEW_ARRAY(arena, char, text.length + SOURCE_PADDING);
     memcpy(padded, text.bytes, text.length);
     const Source *users = runtime->context->source;
-    ehc_parse_module(runtime, (Source){"runtime.ll", {padded, text.length}}, TARGET_X86);
+    ehc_parse_module(runtime, (Source){"runtime.ll", {padded, text.length}}, TARGET_WASM32);
     runtime->context->source = users;
 }
 
@@ -96,7 +96,7 @@ static void split_values(Module *module)
 
 void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out)
 {
-    module->widest_integer = TYPE_I64;
+    module->target = TARGET_WASM32;
     ehc_wasm_check_module(module);
     ehc_prepare_module(module, (CompileOptions){.level = level});
     split_values(module);

@@ -7,7 +7,7 @@
 
 typedef enum { WASM_BINARY, WASM_TEXT } WasmFormat;
 
-/* The module is one for x86, whose layout of data wasm32 shares. Compiling changes it. */
+/* Takes IR for x86, whose layout of data wasm32 shares, and makes wasm32 the module's target. */
 void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out);
 
 #endif

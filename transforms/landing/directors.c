@@ -31,7 +31,7 @@ static ValueId parent_frame(Handler *handler)
         const Module *module = handler->function->module;
         const bool is_filter = signature_of(handler->function)->result.type == TYPE_I32;
         handler->frame = ehc_emit_given_frame(&entry);
-        if (module->target == TARGET_X86 || is_filter)
+        if (module->target != TARGET_X64 || is_filter)
             handler->frame =
                 ehc_emit_parent_frame(&entry, handler->outliner->parent->global, handler->frame);
     }

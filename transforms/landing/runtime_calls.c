@@ -26,10 +26,10 @@ static ValueId call_runtime(const Builder *builder, const char *name, Signature 
 ValueId ehc_emit_rethrow(const Builder *builder)
 {
     static const Parameter parameters[] = {{.type = TYPE_POINTER}, {.type = TYPE_POINTER}};
-    const bool is_x86 = builder->function->module->target == TARGET_X86;
+    const bool is_x64 = builder->function->module->target == TARGET_X64;
     const ValueId null = ehc_zero(builder->function, TYPE_POINTER);
     const Signature signature = {.result.type = TYPE_VOID,
-                                 .convention = is_x86 ? CONVENTION_STDCALL : CONVENTION_C,
+                                 .convention = is_x64 ? CONVENTION_C : CONVENTION_STDCALL,
                                  .fixed_count = COUNT_OF(parameters),
                                  .count = COUNT_OF(parameters),
                                  .parameters = parameters};

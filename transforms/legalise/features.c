@@ -63,7 +63,7 @@ static SignatureId follow(Module *module, SignatureId id, GlobalId judge, bool i
     Signature signature = *signature_at(module, id);
     if (!is_private && (level == HAS_AVX || level == HAS_SSE_ALONE))
         refuse_other_vectors(module, &signature, level, location);
-    signature.avoids_xmm = module->target == TARGET_X86 && level != HAS_SSE2 && level != HAS_AVX &&
+    signature.avoids_xmm = module->target != TARGET_X64 && level != HAS_SSE2 && level != HAS_AVX &&
                            signature.convention != CONVENTION_VECTORCALL;
     return ehc_intern_signature(module, &signature);
 }

@@ -18,7 +18,7 @@ enum { MOST_WORDS_MULTIPLIED = 16 };
 
 static bool is_too_wide(const Module *module, TypeId type)
 {
-    return is_wider_than(type, integer_width(module->widest_integer));
+    return is_wider_than(type, integer_width(widest_integer(module)));
 }
 
 static Cut words_in(const Module *module, uint32_t width)
@@ -194,7 +194,7 @@ static Pieces compute_arithmetic(Splitter *splitter, const Value *instruction)
     if (!opcode_has(opcode, IS_INTEGER_BINARY))
         FAIL_AT(splitter->function, splitter->at.builder.before,
                 "this takes integers of at most %d bits; use a narrower type",
-                splitter->module->widest_integer);
+                widest_integer(splitter->module));
     return compute_binary(splitter, instruction, count);
 }
 
@@ -248,7 +248,7 @@ bool ehc_split_integers(Function *function, Analyses *analyses)
 {
     static const SplitRules rules = {cut_into_words, integer_passed_as, compute_words};
     const Module *module = function->module;
-    if (!module->wide_types && module->widest_integer == TYPE_I128)
+    if (!module->wide_types && widest_integer(module) == TYPE_I128)
         return false;
     const bool had_intrinsics = ehc_expand_intrinsics(function, analyses);
     if (ehc_rewrite_repeatedly(function, rewrite_without_recipe))
