@@ -14,7 +14,7 @@ embed = executable('embed', 'scripts/embed.c', native: true)
 wasm_runtime = custom_target(
   input: 'codegen/wasm/runtime.ll',
   output: 'wasm_runtime.c',
-  command: [embed, '@INPUT@', '@OUTPUT@', 'ehc_wasm_runtime'],
+  command: [embed, '@OUTPUT@', 'ehc_wasm_runtime', '@INPUT@'],
 )
 
 # Each folder adds its files. A folder may include only those before it.

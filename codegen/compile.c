@@ -75,23 +75,29 @@ static void compile_global(Compilation *compilation, GlobalId id)
     ehc_arena_release(&module->context->scratch, mark);
 }
 
-void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
+Emitter *ehc_compile_functions(Module *module, CompileOptions options, Arena *arena)
 {
     if (options.tables == TABLES_FH4 && module->target != TARGET_X64)
         ehc_fail(module->context, NO_LOCATION, "FH4 tables exist only on x64");
     ehc_prepare_module(module, options);
     ehc_add_longjmp_unwinder(module);
-    Compilation compilation = {module, options, ehc_learn_module(module, out->arena),
-                               ehc_start_object(module, out->arena)};
+    Compilation compilation = {module, options, ehc_learn_module(module, arena),
+                               ehc_start_object(module, arena)};
     ehc_separate_sections(compilation.emitter, options.has_function_sections,
                           options.has_data_sections);
-    const GlobalList globals = ehc_globals_in_source_order(module, out->arena);
+    const GlobalList globals = ehc_globals_in_source_order(module, arena);
     FOR_EACH (const GlobalId, id, &globals)
         compile_global(&compilation, *id);
     for (GlobalId added = (GlobalId)(globals.count + 1); added < module->globals.count; added++)
         compile_global(&compilation, added);
+    return compilation.emitter;
+}
+
+void ehc_compile_module(Module *module, CompileOptions options, Buffer *out)
+{
+    Emitter *emitter = ehc_compile_functions(module, options, out->arena);
     if (options.is_executable)
-        ehc_finish_executable(compilation.emitter, out);
+        ehc_finish_executable(emitter, out);
     else
-        ehc_finish_object(compilation.emitter, out);
+        ehc_finish_object(emitter, out);
 }

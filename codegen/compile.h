@@ -31,6 +31,9 @@ typedef struct {
  * The buffer's arena, which is not the scratch arena, also holds the object while it is built. */
 void ehc_compile_module(Module *module, CompileOptions options, Buffer *out);
 
+/* The same, but stops before the variables are added and a file is made. */
+Emitter *ehc_compile_functions(Module *module, CompileOptions options, Arena *arena);
+
 /* Its first step: optimises if asked to, and turns landing pads into funclets. */
 void ehc_prepare_module(Module *module, CompileOptions options);
 

@@ -1,3 +1,5 @@
+subdir('coff/link')
+
 library_sources += files(
   'coff/directives.c',
   'coff/distances.c',
@@ -9,13 +11,12 @@ library_sources += files(
   'coff/link/executable.c',
   'coff/link/image.c',
   'coff/link/image_file.c',
-  'coff/link/known_imports.c',
+  'coff/link/imports.c',
   'coff/link/linker.c',
   'coff/link/load_configuration.c',
   'coff/link/options.c',
   'coff/link/program.c',
-  'coff/link/routines.c',
-  'coff/link/variables.c',
+  'coff/link/runtime.c',
   'coff/names.c',
   'coff/object.c',
   'coff/sections.c',

@@ -151,7 +151,7 @@ const Attribute *ehc_inherited_attributes(Module *module, GlobalId function)
         Attribute link = *each;
         link.next = inherited;
         if (each->kind != KEPT_KEEPS_REGISTERS && each->kind != KEPT_HOT_PATCH &&
-            each->kind != KEPT_ARGUMENT_BYTES)
+            each->kind != KEPT_ARGUMENT_BYTES && each->kind != KEPT_SAFE_HANDLER)
             inherited = DUPLICATE(&module->arena, &link, 1);
     }
     return inherited;

@@ -21,6 +21,7 @@
     X(KEEPS_REGISTERS,   "no_caller_saved_registers") \
     X(ZEROES_REGISTERS,  "zero-call-used-regs") \
     X(HOT_PATCH,         "patchable-function") \
+    X(SAFE_HANDLER,      "safeseh") \
     X(NO_JUMP_TABLES,    "no-jump-tables") \
     X(FEATURES,          "target-features") \
     X(PROCESSOR,         "target-cpu") \

@@ -1,10 +1,11 @@
-/* A tool of the build: turns a file, and the files that it names, into one array in C.
+/* A tool of the build: turns files, and the files that they name, into one array in C.
  *
- *   embed page.html page_template.c ehc_page_template
+ *   embed page_template.c ehc_page_template page.html
  *
  * A line that starts a <link> to a style sheet, or a <script src>, is replaced by that file. Text
- * without such lines, like the WebAssembly runtime, is copied as it is. The result is a list of
- * numbers, since ISO C promises only 4095 characters in a string. */
+ * without such lines, like the runtimes, is copied as it is. A zero follows each file, and one more
+ * the last. The result is a list of numbers, since ISO C promises only 4095 characters in a string.
+ */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,15 +84,18 @@ static void put_page_line(FILE *out, const char *line, const char *page)
 
 int main(int count, char **arguments)
 {
-    if (count != 4) {
-        (void)fputs("usage: embed IN OUT.c NAME\n", stderr);
+    if (count < 4) {
+        (void)fputs("usage: embed OUT.c NAME IN...\n", stderr);
         return EXIT_FAILURE;
     }
-    FILE *out = fopen(arguments[2], "w");
-    require(out != NULL, arguments[2]);
-    (void)fprintf(out, "const unsigned char %s[] = {\n", arguments[3]);
-    put_file(out, arguments[1], put_page_line);
+    FILE *out = fopen(arguments[1], "w");
+    require(out != NULL, arguments[1]);
+    (void)fprintf(out, "const unsigned char %s[] = {\n", arguments[2]);
+    for (int i = 3; i < count; i++) {
+        put_file(out, arguments[i], put_page_line);
+        (void)fputs("0,", out);
+    }
     (void)fputs("0};\n", out);
-    require(!ferror(out) && fclose(out) == 0, arguments[2]);
+    require(!ferror(out) && fclose(out) == 0, arguments[1]);
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* The emitter's course: functions as they are compiled, then everything else, then the file. */
 #include "codegen/coff/emitter_parts.h"
 #include "codegen/coff/writer.h"
+#include "ir/attributes.h"
 
 enum { FUNCTION_ALIGNMENT = 16 };
 
@@ -97,6 +98,9 @@ void ehc_emit_function(Emitter *emitter, const CompiledFunction *compiled)
     for (uint32_t i = 0; i < compiled->escaped_offsets.count; i++)
         *ehc_map_slot(&emitter->escaped_offsets, pair_key(id, i)) =
             (uint32_t)compiled->escaped_offsets.items[i];
+    if (emitter->module->target == TARGET_X86 &&
+        ehc_find_attribute(global_at(emitter->module, id)->attributes, KEPT_SAFE_HANDLER))
+        add_to_list(&emitter->object, ehc_global_symbol(emitter, id), LIST_SAFE_HANDLERS);
     name_inner_places(emitter, compiled);
     ehc_list_inner_targets(emitter, compiled);
     ehc_emit_eh_tables(emitter, compiled);

@@ -42,6 +42,8 @@ static SectionKind section_kind(const Module *module, const Global *global)
     if (global->kind == GLOBAL_FUNCTION)
         return SECTION_CODE;
     const Text name = name_text(&module->names, global->section);
+    if (text_is(name, ".text") && global->variable.is_constant) /* machine code, given as bytes */
+        return SECTION_CODE;
     if (text_is(name, ".drectve"))
         return SECTION_DIRECTIVES;
     if (text_is(name, ".llvmbc") || text_is(name, ".llvmcmd")) /* embedded bitcode */

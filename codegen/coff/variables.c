@@ -47,6 +47,8 @@ void ehc_emit_variable(Emitter *emitter, GlobalId variable)
     Section *section = ehc_place_global(emitter, variable, alignment);
     if ((uint64_t)section_size(section) + type->size > INT32_MAX)
         ehc_refuse_global(emitter, variable, "makes its section larger than 2 GiB");
+    if (section->kind == SECTION_CODE) /* so that Control Flow Guard lets it be called */
+        symbol_at(&emitter->object, ehc_global_symbol(emitter, variable))->is_function = true;
     if (section->kind == SECTION_ZEROED)
         section->zeroed_size += type->size;
     else

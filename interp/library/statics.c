@@ -1,4 +1,5 @@
-/* The guards of a function's static variables. runtime/statics.c shows how compiled code uses them.
+/* The guards of a function's static variables. runtime/statics.ll shows how compiled code uses
+ * them.
  */
 #include "interp/library/functions.h"
 

@@ -86,7 +86,8 @@ static void sections_are_merged_and_leave_no_gap(Fixture *fixture)
         assert_int_equal(in_file(&file, header + VIRTUAL_ADDRESS, 4), next);
         next += align_up(in_file(&file, header + VIRTUAL_SIZE, 4), 4096);
     }
-    assert_string_equal(ehc_buffer_string(&names), ".bss .idata .pdata .text .xdata .reloc ");
+    assert_string_equal(ehc_buffer_string(&names),
+                        ".CRT .bss .data .idata .pdata .rdata .text .xdata .reloc ");
     assert_int_equal(in_file(&file, IMAGE_SIZE, 4), next);
     assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8160); /* high-entropy ASLR, and NX */
 }
@@ -95,9 +96,9 @@ static void exception_directory_is_sorted(Fixture *fixture)
 {
     const Buffer file = image_of(fixture, X64 TWO_GUARDED);
     const uint32_t records = directory_rva(&file, EXCEPTIONS);
-    assert_int_equal(directory_size(&file, EXCEPTIONS), 5 * 12); /* with funclets and start-up */
+    assert_int_equal(directory_size(&file, EXCEPTIONS), 7 * 12); /* 2 funclets, 3 of start.ll */
     assert_int_equal(at_rva(&file, records, 4), in_file(&file, ENTRY, 4));
-    for (uint32_t i = 1; i < 5; i++)
+    for (uint32_t i = 1; i < 7; i++)
         assert_true(at_rva(&file, records + 12 * i - 8, 4) <= at_rva(&file, records + 12 * i, 4));
 }
 
@@ -114,6 +115,12 @@ static void safe_handlers_are_listed_in_order(Fixture *fixture)
 
     file = image_of(fixture, X86 MAIN);
     assert_int_equal(in_file(&file, PROTECTIONS, 2), 0x8540); /* it has no handlers */
+}
+
+static void a_function_can_ask_to_be_a_safe_handler(Fixture *fixture)
+{
+    const Buffer file = image_of(fixture, X86 MAIN "define void @h() \"safeseh\" { ret void }\n");
+    assert_int_equal(at_rva(&file, directory_rva(&file, LOAD_CONFIGURATION) + HANDLER_COUNT, 4), 1);
 }
 
 static void addresses_are_rebased_unless_null(Fixture *fixture)
@@ -206,15 +213,11 @@ static void options_that_cannot_be_obeyed_are_refused(Fixture *fixture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(sections_are_merged_and_leave_no_gap),
-        TEST(exception_directory_is_sorted),
-        TEST(safe_handlers_are_listed_in_order),
-        TEST(addresses_are_rebased_unless_null),
-        TEST(bytes_are_reproducible),
-        TEST(what_needs_a_linker_is_refused),
-        TEST(call_targets_are_listed_once_and_in_order),
-        TEST(sizes_are_as_the_options_ask),
-        TEST(options_that_cannot_be_obeyed_are_refused),
+        TEST(sections_are_merged_and_leave_no_gap), TEST(exception_directory_is_sorted),
+        TEST(safe_handlers_are_listed_in_order),    TEST(a_function_can_ask_to_be_a_safe_handler),
+        TEST(addresses_are_rebased_unless_null),    TEST(bytes_are_reproducible),
+        TEST(what_needs_a_linker_is_refused),       TEST(call_targets_are_listed_once_and_in_order),
+        TEST(sizes_are_as_the_options_ask),         TEST(options_that_cannot_be_obeyed_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

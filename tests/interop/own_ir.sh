@@ -19,7 +19,7 @@ own_ir() {
     own_headers=$(cd "$root" &&
         cat $(own_files '*.h') "$libc"/* tests/interop/windows.sh tests/interop/own_ir.sh | cksum)
     own_sources=$(own_files '*.c' && printf '%s\n' "${EHC%/*}/driver/explain/page/page_template.c" \
-        "${EHC%/*}/wasm_runtime.c")
+        "${EHC%/*}/wasm_runtime.c" "${EHC%/*}"/codegen/coff/link/runtime_*.c)
     mkdir "$own_directory" && (cd "$root" && in_parallel link_own_ir "$own_sources") &&
         [ "$(find "$own_directory" -name '*.ll' | wc -l)" -eq "$(echo "$own_sources" | wc -l)" ]
 }

@@ -15,6 +15,7 @@
 clang=${EHC_CLANG:-clang-22}
 cache=$(absolute "${EHC_CACHE:-${EHC%/*}/interop}")
 runtime_version=$(find "${root:?}/runtime" -type f -exec cat {} + | cksum | cut -d' ' -f1)
+library_version=$runtime_version-$(cksum <"$EHC" | cut -d' ' -f1) # ehc compiles the library
 WINEPREFIX=$(absolute "${EHC_WINEPREFIX:-$cache/wine}")
 # Without the debugger, a crash ends the program instead of waiting for someone to look.
 export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml,winemenubuilder.exe=d'
@@ -114,10 +115,10 @@ emit_object() {
 
 # link_image TARGET OUT OPTION_OR_OBJECT...
 link_image() (
-    library=$cache/runtime-$1-$runtime_version.lib
+    library=$cache/runtime-$1-$library_version.lib
     if [ ! -f "$library" ]; then
         mkdir -p "$cache" && unfinished=$(mktemp "$library.XXXXXX") &&
-            "$root/runtime/build" "$1" "$unfinished" && mv "$unfinished" "$library" || exit
+            EHC=$EHC "$root/runtime/build" "$1" "$unfinished" && mv "$unfinished" "$library" || exit
     fi
     safe_handlers=
     [ "$1" = x64 ] || safe_handlers=/safeseh

@@ -26,9 +26,9 @@ runs_as_executable() {
 # Whatever the library in runtime/ imports, an executable can, except the handler for FH4 tables and
 # one function that Wine's ucrtbase.dll lacks.
 imports_as_the_runtime_does() {
-    prefix=
-    [ "$target" = x64 ] || prefix=_
-    cat "$root"/runtime/*.def "$root/runtime/$target"/*.def |
+    prefix='' undecorate='s/@[0-9]*$//'
+    [ "$target" = x64 ] || prefix=_ undecorate=
+    sed "$undecorate" "$root"/runtime/*.def "$root/runtime/$target"/*.def |
         sed -E '/^(;|LIBRARY|EXPORTS|__CxxFrameHandler4|__uncaught_exceptions)/d
             s/.*/declare void @"\\01'"$prefix"'&"()\n@"to &" = global ptr @"\\01'"$prefix"'&"/' >all.ll
     printf 'define i32 @main() {\n  ret i32 0\n}\n' >>all.ll

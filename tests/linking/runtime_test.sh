@@ -16,7 +16,7 @@ is_rejected() {
 }
 
 library_is_sound() {
-    llvm-ar-22 x "$cache/runtime-$target-$runtime_version.lib" || return
+    llvm-ar-22 x "$cache/runtime-$target-$library_version.lib" || return
     for object in ./*.obj; do
         is_sound "$object" || return
     done

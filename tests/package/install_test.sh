@@ -70,7 +70,7 @@ compiles_toy() {
 }
 
 link_with_support() {
-    "$data/runtime/build" "$1" runtime.lib &&
+    EHC='' "$data/runtime/build" "$1" runtime.lib &&
         lld-link-22 /nodefaultlib /subsystem:console /entry:mainCRTStartup program.obj runtime.lib
 }
 

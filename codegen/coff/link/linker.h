@@ -2,8 +2,12 @@
 #ifndef EHC_CODEGEN_COFF_LINK_LINKER_H
 #define EHC_CODEGEN_COFF_LINK_LINKER_H
 
-#include "codegen/coff/link/known_imports.h"
 #include "codegen/coff/link/program.h"
+
+typedef struct {
+    Text dll;
+    Text name; /* as the DLL exports it; empty if the function is not known */
+} Export;
 
 typedef struct {
     SymbolId pointer;
@@ -20,6 +24,7 @@ typedef struct {
     Map alternates; /* name -> the one that /ALTERNATENAME offers in its place */
     Section *code;
     VECTOR(Import) imports;
+    VECTOR(Object *) members; /* the files of the runtime that have been compiled so far */
 } Linker;
 
 /* linker.c */
@@ -36,8 +41,11 @@ Text ehc_c_name(const Linker *linker, const char *name);
 Section *ehc_add_constants(const Linker *linker, const char *name, uint32_t alignment);
 void ehc_put_address(const Linker *linker, Section *section, Reference address);
 
-/* Appends a listing, as routines.h describes them. */
-void ehc_put_listing(Linker *linker, Section *section, const char *listing);
+/* imports.c. `symbol` is decorated as in an object of the target: _puts or _Sleep@4 on x86. */
+Export ehc_find_export(Target target, Text symbol);
+
+/* runtime.c: adds the file of the runtime that defines an undefined symbol, if one does. */
+bool ehc_provide_from_runtime(Linker *linker, Text name);
 
 /* options.c: obeys or refuses each linker option of the object. */
 void ehc_read_linker_options(Linker *linker);

@@ -1,4 +1,4 @@
-/* Each undefined symbol is looked for among ehc's own code and data, then in the system's DLLs.
+/* Each undefined symbol is looked for in the system's DLLs, then in ehc's own runtime.
  * What is added for one may mention others, which join the end of the symbol table and get their
  * turn.
  *
@@ -12,10 +12,9 @@
  *   .idata$6  the names */
 #include "codegen/coff/format.h"
 #include "codegen/coff/link/linker.h"
-#include "codegen/coff/link/routines.h"
-#include "codegen/coff/link/variables.h"
 
 #define IMPORT_PREFIX "__imp_"
+#define ENTRY_POINT "ehc.start" /* in runtime/start.ll */
 
 enum { IMPORT_DESCRIPTOR_SIZE = 20 };
 enum { CALL_TARGET_ALIGNMENT = 16 }; /* Control Flow Guard allows or forbids 16 bytes at a time */
@@ -27,28 +26,18 @@ static Reference end_of(const Section *section)
     return address_in(section, section_size(section));
 }
 
-static void add_routine(Linker *linker, SymbolId id, const char *listing)
+static void add_thunk(Linker *linker, SymbolId id, Text name)
 {
-    ehc_define_symbol(linker->object, id, linker->code,
+    Object *object = linker->object;
+    Buffer pointer = {.arena = object->arena};
+    ehc_put_format(&pointer, IMPORT_PREFIX "%.*s", TEXT_ARGUMENTS(name));
+    ehc_define_symbol(object, id, linker->code,
                       ehc_align_section(linker->code, CALL_TARGET_ALIGNMENT));
-    symbol_at(linker->object, id)->is_function = true;
-    ehc_put_listing(linker, linker->code, listing);
-    if (!text_starts_with(text_of(listing), X64_ROUTINE_PROLOGUE))
-        return;
-    Section *xdata = ehc_add_constants(linker, ".xdata", 4);
-    ehc_put_listing(linker, xdata, X64_ROUTINE_UNWIND_INFO);
-    Section *pdata = ehc_add_constants(linker, ".pdata", 4);
-    put_rva(pdata, (Reference){id, 0});
-    put_rva(pdata, end_of(linker->code));
-    put_rva(pdata, address_in(xdata, 0));
-}
-
-static const char *thunk_listing(const Linker *linker, Text name)
-{
-    Buffer listing = {.arena = linker->object->arena};
-    ehc_put_format(&listing, "FF 25 %c" IMPORT_PREFIX "%.*s ",
-                   linker->object->target == TARGET_X64 ? '<' : '=', TEXT_ARGUMENTS(name));
-    return ehc_buffer_string(&listing);
+    symbol_at(object, id)->is_function = true;
+    ehc_put_bytes(&linker->code->contents.bytes, "\xFF\x25", 2); /* jmp [the pointer] */
+    ehc_put_reference(&linker->code->contents,
+                      object->target == TARGET_X64 ? RELOCATE_PC_RELATIVE : RELOCATE_ABSOLUTE_32,
+                      (Reference){ehc_mention(linker, buffer_text(&pointer)), 0});
 }
 
 static bool provide_import(Linker *linker, SymbolId id, Text name)
@@ -61,7 +50,7 @@ static bool provide_import(Linker *linker, SymbolId id, Text name)
     if (prefix > 0)
         PUSH(linker->object->arena, &linker->imports, (Import){id, export});
     else
-        add_routine(linker, id, thunk_listing(linker, name));
+        add_thunk(linker, id, name);
     return true;
 }
 
@@ -71,14 +60,6 @@ static void add_zeros(const Linker *linker, SymbolId id, uint32_t size)
     section->alignment = COFF_MAX_COMMON_ALIGNMENT;
     section->zeroed_size = size;
     ehc_define_symbol(linker->object, id, section, 0);
-}
-
-static void add_variables(Linker *linker, const Variables *variables)
-{
-    Section *section =
-        ehc_add_section(linker->object, text_of(variables->section), variables->kind);
-    section->alignment = linker->word_size;
-    ehc_put_listing(linker, section, variables->listing);
 }
 
 static bool provide_alternate(Linker *linker, SymbolId id, Text name)
@@ -99,22 +80,13 @@ static bool provide(Linker *linker, SymbolId id)
 {
     Object *object = linker->object;
     const Text name = symbol_at(object, id)->name;
-    const char *listing = ehc_find_routine(object->arena, object->target, name);
-    const Variables *variables = ehc_find_variables(object->target, name);
-    if (listing)
-        add_routine(linker, id, listing);
-    else if (variables)
-        add_variables(linker, variables);
-    else if (text_starts_with(name, ".CRT$")) /* an empty section, to mark one end of a list */
-        ehc_define_symbol(linker->object, id, ehc_add_section(object, name, SECTION_READ_ONLY), 0);
-    else if (text_equals(name, ehc_c_name(linker, ehc_image_base_name)))
+    if (text_equals(name, ehc_c_name(linker, ehc_image_base_name)))
         ehc_define_symbol(linker->object, id, NULL, 0);
     else if (text_equals(name, ehc_c_name(linker, "_tls_index"))) /* the loader sets it */
         add_zeros(linker, id, 4);
-    else if (text_is(name, "??_7type_info@@6B@")) /* type descriptors name it; nothing reads it */
-        add_zeros(linker, id, linker->word_size);
     else
-        return provide_import(linker, id, name) || provide_alternate(linker, id, name);
+        return provide_import(linker, id, name) || ehc_provide_from_runtime(linker, name) ||
+               provide_alternate(linker, id, name);
     return true;
 }
 
@@ -131,16 +103,26 @@ static void put_import_entry(const Linker *linker, Section *section, Reference n
     ehc_align_section(section, linker->word_size);
 }
 
+static bool is_first_from_its_dll(const Linker *linker, const Import *import)
+{
+    const Import *first = linker->imports.items;
+    while (!text_equals(first->export.dll, import->export.dll))
+        first++;
+    return first == import;
+}
+
 static void add_import_tables(const Linker *linker)
 {
     Section *directory = ehc_add_constants(linker, ".idata$2", 4);
     Section *lookups = ehc_add_constants(linker, ".idata$4", linker->word_size);
     Section *addresses = ehc_add_constants(linker, ".idata$5", linker->word_size);
     Section *names = ehc_add_constants(linker, ".idata$6", 2);
-    for (SystemDll dll = 0; dll < SYSTEM_DLL_COUNT; dll++) {
+    FOR_EACH (const Import, first, &linker->imports) {
+        if (!is_first_from_its_dll(linker, first))
+            continue;
         const uint32_t start = section_size(addresses);
         FOR_EACH (const Import, import, &linker->imports) {
-            if (import->export.dll != dll)
+            if (!text_equals(import->export.dll, first->export.dll))
                 continue;
             ehc_define_symbol(linker->object, import->pointer, addresses, section_size(addresses));
             put_import_entry(linker, lookups, end_of(names));
@@ -148,15 +130,13 @@ static void add_import_tables(const Linker *linker)
             ehc_put_integer(&names->contents.bytes, 0, 2); /* no hint of its place in the DLL */
             put_name(names, import->export.name);
         }
-        if (section_size(addresses) == start)
-            continue;
         put_import_entry(linker, lookups, (Reference){0});
         put_import_entry(linker, addresses, (Reference){0});
         put_rva(directory, address_in(lookups, start));
         ehc_put_repeated(&directory->contents.bytes, 0, 8); /* time stamp and forwarders */
         put_rva(directory, end_of(names));
         put_rva(directory, address_in(addresses, start));
-        put_name(names, text_of(ehc_system_dll_names[dll]));
+        put_name(names, first->export.dll);
     }
     ehc_put_repeated(&directory->contents.bytes, 0, IMPORT_DESCRIPTOR_SIZE);
     linker->program->import_directory = directory;
@@ -233,7 +213,7 @@ Program ehc_complete_program(Object *object)
 {
     Program program = {.object = object, .stack = usual_reservation, .heap = usual_reservation};
     Linker linker = start_linker(object, &program);
-    program.entry = ehc_mention(&linker, text_of(ENTRY_ROUTINE));
+    program.entry = ehc_mention(&linker, ehc_c_name(&linker, ENTRY_POINT));
     ehc_read_linker_options(&linker);
     add_thread_support(&linker);
     ehc_mention_guard_pointers(&linker);

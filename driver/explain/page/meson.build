@@ -1,7 +1,7 @@
 page_template = custom_target(
   input: 'page.html',
   output: 'page_template.c',
-  command: [embed, '@INPUT@', '@OUTPUT@', 'ehc_page_template'],
+  command: [embed, '@OUTPUT@', 'ehc_page_template', '@INPUT@'],
   depend_files: files(
     'controls.js',
     'diff.js',

@@ -1,0 +1,32 @@
+; What the loader reads from an image: where the security cookie and the pointers of Control Flow
+; Guard are, and the tables that the linker gathers from every object.
+
+%table = type { ptr, ptr } ; its entries and their count
+%config = type { i32, [84 x i8], ptr, %table, ptr, ptr, %table, ptr, [8 x i8], %table, %table,
+                 [72 x i8], %table, [5 x ptr] }
+
+@_load_config_used = constant %config { i32 320, [84 x i8] zeroinitializer,
+    ptr @__security_cookie,
+    %table { ptr null, ptr null },
+    ptr @__guard_check_icall_fptr, ptr @__guard_dispatch_icall_fptr,
+    %table { ptr @__guard_fids_table, ptr @__guard_fids_count },
+    ptr @__guard_flags, [8 x i8] zeroinitializer,
+    %table { ptr @__guard_iat_table, ptr @__guard_iat_count },
+    %table { ptr @__guard_longjmp_table, ptr @__guard_longjmp_count }, [72 x i8] zeroinitializer,
+    %table { ptr @__guard_eh_cont_table, ptr @__guard_eh_cont_count },
+    [5 x ptr] zeroinitializer } ; llvm-readobj shows no continuations without these later fields
+
+@__security_cookie = external global i64
+@__guard_check_icall_fptr = external constant ptr
+@__guard_dispatch_icall_fptr = external constant ptr
+
+; The linker defines the rest. A number is the address of its symbol.
+@__guard_flags = external constant i8
+@__guard_fids_table = external constant i8
+@__guard_fids_count = external constant i8
+@__guard_iat_table = external constant i8
+@__guard_iat_count = external constant i8
+@__guard_longjmp_table = external constant i8
+@__guard_longjmp_count = external constant i8
+@__guard_eh_cont_table = external constant i8
+@__guard_eh_cont_count = external constant i8
