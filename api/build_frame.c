@@ -52,7 +52,7 @@ static const Signature escape_signature = {.is_variadic = true};
 static uint32_t escape(ehc_builder *builder, ValueId local)
 {
     Module *module = module_of(builder);
-    Escapes *escapes = &builder->escapes;
+    EscapedLocals *escapes = &builder->escapes;
     if (escapes->intrinsic == NO_GLOBAL)
         escapes->intrinsic = ehc_declare_function(module, text_of("llvm.localescape"),
                                                   ehc_intern_signature(module, &escape_signature));

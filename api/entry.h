@@ -18,7 +18,7 @@ typedef struct {
     Map numbers; /* local -> its index in `locals`, plus one */
     GlobalId intrinsic;
     Location location;
-} Escapes;
+} EscapedLocals;
 
 struct ehc_builder {
     Builder at; /* its block is NO_BLOCK once the function is complete */
@@ -28,7 +28,7 @@ struct ehc_builder {
     ValueId last_local; /* the allocas of locals stay together at the top, in order */
     BlockList order;    /* in which the blocks were first built in */
     VECTOR(Incoming) incoming;
-    Escapes escapes;
+    EscapedLocals escapes;
     ehc_builder *older;
 };
 

@@ -190,7 +190,7 @@ static void put_function(Writer *writer, const ListedFunction *function)
         if (listing->module->target == TARGET_X86 && piece->tables->fh3)
             put_thunk(writer, function, piece->tables);
         put_heading(writer, '-', ehc_phrase(arena, "the tables of %s", piece->symbol));
-        put_tables(writer, ehc_function_fields(&listing->decoded, piece->tables));
+        put_tables(writer, piece->tables->fields);
     }
 }
 
@@ -262,7 +262,7 @@ void ehc_put_assembly(Buffer *out, const Listing *listing, const char *filter)
         return;
     FOR_EACH (const DecodedThrowInfo, info, &listing->decoded.throw_infos) {
         put_heading(&writer, '=', ehc_describe_address(listing->decoded.binary, info->address));
-        put_tables(&writer, ehc_throw_info_fields(&listing->decoded, info));
+        put_tables(&writer, info->fields);
     }
     put_variables(&writer);
 }

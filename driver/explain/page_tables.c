@@ -72,8 +72,7 @@ void ehc_write_page_tables(const Page *page, const ListedFunction *listed)
     ehc_open_group(page->json, GROUP_LIST, "tables");
     FOR_EACH (const ListedPiece, piece, &listed->pieces)
         if (piece->tables)
-            write_tables(page, ehc_function_fields(&page->listing->decoded, piece->tables), listed,
-                         piece);
+            write_tables(page, piece->tables->fields, listed, piece);
     ehc_close_group(page->json);
 }
 
@@ -82,6 +81,6 @@ void ehc_write_page_throw_infos(const Page *page)
     const Decoded *decoded = &page->listing->decoded;
     ehc_open_group(page->json, GROUP_LIST, "thrown");
     FOR_EACH (const DecodedThrowInfo, info, &decoded->throw_infos)
-        write_tables(page, ehc_throw_info_fields(decoded, info), NULL, NULL);
+        write_tables(page, info->fields, NULL, NULL);
     ehc_close_group(page->json);
 }

@@ -142,7 +142,7 @@ Listing *ehc_list_module(Module *module, CompileOptions options, bool keeps_step
         add_new_functions(listing, NO_GLOBAL);
     Buffer object = {.arena = arena};
     ehc_compile_module(module, options, &object);
-    listing->decoded = ehc_decode(ehc_read_binary(arena, buffer_text(&object)));
+    listing->decoded = ehc_decode_with_fields(ehc_read_binary(arena, buffer_text(&object)));
     look_up_pieces(listing);
     return listing;
 }

@@ -158,23 +158,29 @@ void ehc_fail_reading(const Cursor *cursor, const char *complaint)
              ehc_describe_address(cursor->binary, cursor->at), complaint);
 }
 
+static _Noreturn void fail_outside(const Cursor *cursor)
+{
+    ehc_fail_reading(cursor, section_of(cursor->binary, cursor->at)
+                                 ? "runs past the end of its section"
+                                 : "lies in no section");
+}
+
 void ehc_expect_records(const Cursor *cursor, uint32_t count, uint32_t size)
 {
     if (count > 0 && ((uint64_t)count * size > INT32_MAX ||
                       !ehc_bytes_at(cursor->binary, cursor->at, count * size)))
-        ehc_fail_reading(cursor, section_of(cursor->binary, cursor->at)
-                                     ? "runs past the end of its section"
-                                     : "lies in no section");
+        fail_outside(cursor);
 }
 
 uint32_t ehc_read_integer(Cursor *cursor, uint32_t size)
 {
-    ehc_expect_records(cursor, 1, size);
+    const uint8_t *bytes = ehc_bytes_at(cursor->binary, cursor->at, size);
+    if (!bytes)
+        fail_outside(cursor);
     if (cursor->binary->reads_left-- == 0)
         ehc_fail_reading(cursor, "is one of too many tables for a file of this size");
-    const uint8_t *bytes = ehc_bytes_at(cursor->binary, cursor->at, size);
     cursor->at = moved(cursor->at, size);
-    return bytes ? (uint32_t)read_little_endian(bytes, size) : 0;
+    return (uint32_t)read_little_endian(bytes, size);
 }
 
 Reference ehc_read_address(Cursor *cursor)
@@ -185,9 +191,4 @@ Reference ehc_read_address(Cursor *cursor)
         ehc_fail_reading(cursor, "has the wrong kind of relocation");
     ehc_read_integer(cursor, 4);
     return address;
-}
-
-int32_t ehc_read_signed(Cursor *cursor)
-{
-    return (int32_t)sign_extend(ehc_read_integer(cursor, 4), 32);
 }

@@ -69,7 +69,6 @@ typedef struct {
 _Noreturn void ehc_fail_reading(const Cursor *cursor, const char *complaint);
 
 uint32_t ehc_read_integer(Cursor *cursor, uint32_t size); /* at most four bytes */
-int32_t ehc_read_signed(Cursor *cursor);
 Reference ehc_read_address(Cursor *cursor); /* as tables hold them: an RVA on x64, whole on x86 */
 
 /* A count of records that must fit in the section, each of at least `size` bytes. */

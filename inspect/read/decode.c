@@ -1,5 +1,5 @@
 /* Finding the functions of an x64 binary from .pdata, and telling which tables each has. */
-#include "inspect/read/decode.h"
+#include "inspect/read/decoders.h"
 
 #include "inspect/read/machine_code.h"
 
@@ -56,39 +56,60 @@ static HandlerFormat kind_of(const Binary *binary, const DecodedFunction *functi
     return ehc_looks_like_x64_scopes(binary, function) ? FORMAT_SCOPES_X64 : FORMAT_UNKNOWN;
 }
 
-static void decode_handler(Decoded *decoded, DecodedFunction *function)
+FieldReader ehc_open_first_table(const Decoded *decoded, FieldTables *tables, const char *what,
+                                 Reference address)
+{
+    const FieldReader from = {.cursor.binary = decoded->binary,
+                              .tables = decoded->records_fields ? tables : NULL};
+    return ehc_open_table(&from, what, address);
+}
+
+static Reference read_func_info_address(FieldReader *data, const char *title)
+{
+    data->cursor.what = "handler's data";
+    const Reference address = ehc_address_field(data, "ExceptionData");
+    FIELD_MEANS(data, "the %s that it reads", title);
+    return address;
+}
+
+static void decode_handler(Decoded *decoded, DecodedFunction *function, FieldReader *data)
+{
+    function->personality = ehc_routine_name(decoded->binary, function->handler);
+    function->kind = kind_of(decoded->binary, function);
+    if (function->kind == FORMAT_FH3)
+        ehc_decode_fh3(decoded, function, read_func_info_address(data, "FuncInfo"));
+    else if (function->kind == FORMAT_FH4)
+        ehc_decode_fh4(decoded, function, read_func_info_address(data, "FuncInfo4"));
+    else if (function->kind == FORMAT_SCOPES_X64)
+        ehc_decode_x64_scopes(decoded, function);
+}
+
+static void decode_record(Decoded *decoded, Reference address)
 {
     Binary *binary = decoded->binary;
-    Cursor data = {binary, function->unwind.handler_data, "handler's data"};
-    function->personality = ehc_routine_name(binary, function->handler);
-    function->kind = kind_of(binary, function);
-    if (function->kind == FORMAT_FH3)
-        function->fh3 = ehc_decode_fh3(decoded, ehc_read_address(&data));
-    else if (function->kind == FORMAT_FH4)
-        function->fh4 = ehc_decode_fh4(binary, ehc_read_address(&data), function->range.begin);
-    else if (function->kind == FORMAT_SCOPES_X64)
-        function->scopes = ehc_decode_x64_scopes(binary, data.at);
+    DecodedFunction function = {.record = address};
+    FieldReader record = ehc_open_first_table(decoded, &function.fields, ".pdata record", address);
+    NAME_TABLE(&record, "RUNTIME_FUNCTION", "how the unwinder finds this code's tables");
+    function.range = ehc_read_runtime_function(&record);
+    if (binary->is_image && is_null_address(function.range.info))
+        return; /* room that an incremental link has left */
+    /* An odd address is that of another record, whose info this one shares. */
+    if (function.range.info.offset % 2 != 0) {
+        FieldReader other = without_recording(record);
+        other.cursor.at = moved(function.range.info, -1);
+        function.range.info = ehc_read_runtime_function(&other).info;
+    }
+    FieldReader info = ehc_open_table(&record, "UNWIND_INFO", function.range.info);
+    ehc_decode_unwind_info(&info, &function);
+    if (function.unwind.handler_data.symbol != NO_SYMBOL)
+        decode_handler(decoded, &function, &info);
+    PUSH(binary->arena, &decoded->functions, function);
 }
 
 static void decode_records(Decoded *decoded, Reference start, uint32_t size)
 {
-    Binary *binary = decoded->binary;
-    Cursor cursor = {binary, start, ".pdata record"};
-    for (uint64_t done = 0; done < size; done += RUNTIME_FUNCTION_SIZE) {
-        DecodedFunction function = {.record = cursor.at};
-        function.range = ehc_read_runtime_function(&cursor);
-        if (binary->is_image && is_null_address(function.range.info))
-            continue; /* room that an incremental link has left */
-        /* An odd address is that of another record, whose info this one shares. */
-        if (function.range.info.offset % 2 != 0) {
-            Cursor other = {binary, moved(function.range.info, -1), ".pdata record"};
-            function.range.info = ehc_read_runtime_function(&other).info;
-        }
-        function.unwind = ehc_decode_unwind_info(binary, function.range.info, &function.handler);
-        if (function.unwind.handler_data.symbol != NO_SYMBOL)
-            decode_handler(decoded, &function);
-        PUSH(binary->arena, &decoded->functions, function);
-    }
+    for (int64_t done = 0; done < size; done += RUNTIME_FUNCTION_SIZE)
+        decode_record(decoded, moved(start, done));
 }
 
 static void decode_pdata_sections(Decoded *decoded)
@@ -100,9 +121,10 @@ static void decode_pdata_sections(Decoded *decoded)
     }
 }
 
-Decoded ehc_decode(Binary *binary)
+static Decoded decode(Binary *binary, bool records_fields)
 {
-    Decoded decoded = {.binary = binary, .fh3_numbers.arena = binary->arena};
+    Decoded decoded = {
+        .binary = binary, .records_fields = records_fields, .fh3_numbers.arena = binary->arena};
     if (binary->target == TARGET_X86)
         ehc_find_x86_functions(&decoded);
     else if (binary->is_image)
@@ -111,4 +133,14 @@ Decoded ehc_decode(Binary *binary)
         decode_pdata_sections(&decoded);
     ehc_find_throw_infos(&decoded);
     return decoded;
+}
+
+Decoded ehc_decode(Binary *binary)
+{
+    return decode(binary, false);
+}
+
+Decoded ehc_decode_with_fields(Binary *binary)
+{
+    return decode(binary, true);
 }

@@ -7,7 +7,7 @@
 
 #include "xdata/fh3.h"
 #include "xdata/fh4.h"
-#include "inspect/read/binary.h"
+#include "inspect/read/fields.h"
 #include "xdata/scope_table.h"
 #include "xdata/thrown.h"
 #include "xdata/unwind_info.h"
@@ -38,13 +38,13 @@ typedef struct {
     Reference exception_specification;
     EhModel model;
     Placement placement;
+    FieldTables fields;
 } DecodedFh3;
 
 typedef struct {
     Reference address;
     uint8_t header;
     bool has_ip_map;
-    Reference ip_map; /* of this piece of code; may be null */
     bool has_five_byte_number;
     Fh4Frame frame; /* continuations and points count from this function's start */
 } DecodedFh4;
@@ -89,6 +89,10 @@ typedef struct {
     const DecodedFh3 *fh3; /* shared by a function and its catches */
     const DecodedFh4 *fh4;
     const DecodedScopeTable *scopes;
+
+    /* In the order that the runtime comes to them. An FH3 FuncInfo and its maps go with the parent
+     * alone, not with the catches that share them. */
+    FieldTables fields;
 } DecodedFunction;
 
 typedef struct {
@@ -101,10 +105,12 @@ typedef struct {
     Reference address, destructor;
     uint32_t attributes;
     VECTOR(DecodedCatchable) types;
+    FieldTables fields; /* the ThrowInfo, its list of types, and each of those */
 } DecodedThrowInfo;
 
 typedef struct {
     Binary *binary;
+    bool records_fields;
     VECTOR(DecodedFunction) functions; /* in the order of .pdata, or of the code */
     VECTOR(DecodedThrowInfo) throw_infos;
     VECTOR(DecodedFh3 *) fh3_tables; /* each once */
@@ -112,6 +118,9 @@ typedef struct {
 } Decoded;
 
 Decoded ehc_decode(Binary *binary);
+
+/* The same, but it also fills in each `fields`, which ehc_decode leaves empty. */
+Decoded ehc_decode_with_fields(Binary *binary);
 
 extern const char *const ehc_x64_register_names[16];
 
@@ -121,18 +130,9 @@ const char *ehc_unwind_operation_name(UnwindCode code);
 /* The set of the addresses at which a catch of some FuncInfo starts. */
 Map ehc_find_fh3_catches(const Decoded *decoded);
 
-/* For the files of this folder. */
-DecodedUnwindInfo ehc_decode_unwind_info(Binary *binary, Reference address, Reference *handler);
-RuntimeFunction ehc_read_runtime_function(Cursor *cursor);
-uint32_t ehc_unwind_operand_unit(UnwindCode code); /* 0 none; 1 takes two slots; more, one */
-uint32_t ehc_read_fh4_number(Cursor *cursor);
 bool ehc_is_func_info(const Binary *binary, Reference address);
-const DecodedFh3 *ehc_decode_fh3(Decoded *decoded, Reference address);
-const DecodedFh4 *ehc_decode_fh4(Binary *binary, Reference address, Reference start);
-bool ehc_looks_like_x64_scopes(const Binary *binary, const DecodedFunction *function);
-const DecodedScopeTable *ehc_decode_x64_scopes(Binary *binary, Reference address);
+
+/* The name of the routine at an address, through any import thunks; empty if it has none. */
 Text ehc_routine_name(const Binary *binary, Reference code);
-void ehc_find_x86_functions(Decoded *decoded);
-void ehc_find_throw_infos(Decoded *decoded);
 
 #endif

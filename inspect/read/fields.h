@@ -4,7 +4,8 @@
 #ifndef EHC_INSPECT_READ_FIELDS_H
 #define EHC_INSPECT_READ_FIELDS_H
 
-#include "inspect/read/decode.h"
+#include "analysis/eh_model.h"
+#include "inspect/read/binary.h"
 
 typedef struct {
     Reference address; /* ehc_bytes_at gives the bytes */
@@ -34,12 +35,5 @@ typedef struct {
 } FieldTable;
 
 typedef VECTOR(FieldTable) FieldTables;
-
-/* In the order that the runtime comes to them, and in the binary's arena. An FH3 FuncInfo and its
- * maps go with the parent alone, not with the catches that share them. */
-FieldTables ehc_function_fields(const Decoded *decoded, const DecodedFunction *function);
-
-/* The ThrowInfo, its list of types, and each of those. */
-FieldTables ehc_throw_info_fields(const Decoded *decoded, const DecodedThrowInfo *info);
 
 #endif

@@ -1,7 +1,7 @@
 /* Only code refers to a ThrowInfo, and it need have no name. So it is found by its shape:
  *
  *   attributes, destructor, 0, array -> count, type... -> properties, descriptor -> ".name" */
-#include "inspect/read/decode.h"
+#include "inspect/read/decoders.h"
 
 #include "inspect/read/type_names.h"
 
@@ -42,31 +42,6 @@ static bool is_throw_info(const Binary *binary, Reference at)
            is_catchable(binary, moved(array, 4 * (int64_t)read_little_endian(count, 4)));
 }
 
-static DecodedCatchable read_catchable(Binary *binary, Reference address)
-{
-    Cursor cursor = {binary, address, "CatchableType"};
-    DecodedCatchable type = {.address = address, .properties = ehc_read_integer(&cursor, 4)};
-    type.descriptor = ehc_read_address(&cursor);
-    type.member_offset = ehc_read_signed(&cursor);
-    type.vbtable_offset = ehc_read_signed(&cursor);
-    type.vbtable_index = ehc_read_signed(&cursor);
-    type.size = ehc_read_integer(&cursor, 4);
-    type.copy_constructor = ehc_read_address(&cursor);
-    return type;
-}
-
-static DecodedThrowInfo read_throw_info(Binary *binary, Reference address)
-{
-    Cursor cursor = {binary, address, "ThrowInfo"};
-    DecodedThrowInfo info = {.address = address, .attributes = ehc_read_integer(&cursor, 4)};
-    info.destructor = ehc_read_address(&cursor);
-    ehc_read_integer(&cursor, 4);
-    Cursor array = {binary, ehc_read_address(&cursor), "CatchableTypeArray"};
-    for (uint32_t left = ehc_read_integer(&array, 4); left > 0; left--)
-        PUSH(binary->arena, &info.types, read_catchable(binary, ehc_read_address(&array)));
-    return info;
-}
-
 void ehc_find_throw_infos(Decoded *decoded)
 {
     Binary *binary = decoded->binary;
@@ -77,6 +52,6 @@ void ehc_find_throw_infos(Decoded *decoded)
         for (Reference at = {(SymbolId)number, 0}; ehc_bytes_at(binary, at, THROW_INFO_SIZE);
              at = moved(at, 4))
             if (is_throw_info(binary, at))
-                PUSH(binary->arena, &decoded->throw_infos, read_throw_info(binary, at));
+                PUSH(binary->arena, &decoded->throw_infos, ehc_decode_throw_info(decoded, at));
     }
 }

@@ -3,7 +3,7 @@
  *
  *   C++   a thunk that ends `mov eax, FuncInfo; jmp __CxxFrameHandler3`
  *   SEH   _except_handler3 or 4, with the address of a scope table close by */
-#include "inspect/read/decode.h"
+#include "inspect/read/decoders.h"
 #include "inspect/read/machine_code.h"
 
 enum { LONGEST_THUNK = 64, NEAR_FIELDS = 4 };
@@ -42,52 +42,16 @@ static bool read_thunk(Decoded *decoded, DecodedFunction *function)
             if (ehc_peek_address(binary, moved(at, 6), RELOCATE_PC_RELATIVE, &target))
                 function->personality = ehc_routine_name(binary, target);
             function->kind = FORMAT_FH3;
-            function->fh3 = ehc_decode_fh3(decoded, info);
+            ehc_decode_fh3(decoded, function, info);
             return true;
         }
     }
     return false;
 }
 
-/* Nothing says how long a scope table is. It ends where its entries stop being code addresses, or
- * another table starts. */
-static bool peek_scope(const Binary *binary, Reference at, DecodedScope *scope)
-{
-    const uint8_t *level = ehc_bytes_at(binary, at, X86_SCOPE_SIZE);
-    if (!level || !ehc_peek_address(binary, moved(at, 4), RELOCATE_ABSOLUTE_32, &scope->filter) ||
-        !address_in_field(binary, moved(at, 8), &scope->handler))
-        return false;
-    scope->enclosing = (int32_t)sign_extend(read_little_endian(level, 4), 32);
-    scope->is_finally = is_null_address(scope->filter);
-    return is_in_code(binary, scope->handler) && fits_signed(scope->enclosing, 16);
-}
-
 static Reference first_scope(const DecodedFunction *function, Reference table)
 {
     return moved(table, function->kind == FORMAT_HANDLER4 ? COOKIE_HEADER_SIZE : 0);
-}
-
-static DecodedCookie read_cookie(Cursor *cursor)
-{
-    const int32_t offset = ehc_read_signed(cursor);
-    return (DecodedCookie){offset, ehc_read_signed(cursor)};
-}
-
-static void read_scopes(Binary *binary, const DecodedFunction *function, DecodedScopeTable *table,
-                        const Map *starts)
-{
-    Cursor cursor = {binary, table->address, "scope table"};
-    if (function->kind == FORMAT_HANDLER4) {
-        table->gs_cookie = read_cookie(&cursor);
-        table->eh_cookie = read_cookie(&cursor);
-    }
-    DecodedScope scope = {0};
-    while ((table->scopes.count == 0 || !ehc_map_get(starts, address_key(cursor.at))) &&
-           peek_scope(binary, cursor.at, &scope)) {
-        PUSH(binary->arena, &table->scopes, scope);
-        for (int field = 0; field < X86_SCOPE_SIZE / 4; field++)
-            ehc_read_integer(&cursor, 4);
-    }
 }
 
 /* The table is the nearest address in the code that leads to something like one. */
@@ -102,10 +66,9 @@ static bool find_scope_table(const Binary *binary, const DecodedFunction *functi
         const uint32_t offset = code->relocations.items[near].offset;
         const uint32_t distance = MAX(offset, own) - MIN(offset, own);
         Reference address;
-        DecodedScope scope;
         if (near != index && distance < nearest &&
             address_in_field(binary, moved((Reference){section, 0}, offset), &address) &&
-            peek_scope(binary, first_scope(function, address), &scope)) {
+            ehc_looks_like_x86_scope(binary, first_scope(function, address))) {
             nearest = distance;
             *table = address;
         }
@@ -160,11 +123,7 @@ void ehc_find_x86_functions(Decoded *decoded)
         for (uint32_t i = 0; i < section->relocations.count; i++)
             consider_field(decoded, (SymbolId)number, i, &starts);
     }
-    FOR_EACH (DecodedFunction, function, &decoded->functions) {
-        if (!function->scopes)
-            continue;
-        DecodedScopeTable *table = DUPLICATE(binary->arena, function->scopes, 1);
-        read_scopes(binary, function, table, &starts);
-        function->scopes = table;
-    }
+    FOR_EACH (DecodedFunction, function, &decoded->functions)
+        if (function->scopes)
+            ehc_decode_x86_scopes(decoded, function, &starts);
 }

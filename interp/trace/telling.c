@@ -42,8 +42,7 @@ static RowIndex index_rows(Tracer *tracer, const DecodedFunction *decoded)
                                          [ROW_HANDLER] = "Handler",
                                          [ROW_SCOPE] = "ScopeTable"};
     RowIndex index = {.numbers.arena = tracer->arena};
-    const FieldTables tables = ehc_function_fields(&tracer->listing->decoded, decoded);
-    FOR_EACH (const FieldTable, table, &tables)
+    FOR_EACH (const FieldTable, table, &decoded->fields)
         for (RowKind kind = ROW_POINT; kind < COUNT_OF(titles); kind++)
             if (strstr(table->title, titles[kind]))
                 index_table(tracer, &index, table, kind);

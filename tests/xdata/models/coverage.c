@@ -59,16 +59,17 @@ void assert_fields_cover_tables(Fixture *fixture, const Decoded *decoded)
     const Binary *binary = decoded->binary;
     const Coverage coverage = {fixture, binary,
                                NEW_ARRAY(&fixture->arena, uint32_t *, binary->sections.count)};
-    FOR_EACH (const DecodedFunction, function, &decoded->functions)
-        cover_tables(&coverage, ehc_function_fields(decoded, function));
+    FOR_EACH (const DecodedFunction, function, &decoded->functions) {
+        assert_true(function->fields.count > 0);
+        cover_tables(&coverage, function->fields);
+    }
     for (uint32_t i = 1; i < binary->sections.count; i++)
         if (coverage.owners[i])
             assert_section_is_covered(&binary->sections.items[i], coverage.owners[i]);
 
     /* These lie among other constants, so only their own bytes count. */
     FOR_EACH (const DecodedThrowInfo, info, &decoded->throw_infos) {
-        const FieldTables tables = ehc_throw_info_fields(decoded, info);
-        assert_int_equal(tables.count, 2 + info->types.count);
-        cover_tables(&coverage, tables);
+        assert_int_equal(info->fields.count, 2 + info->types.count);
+        cover_tables(&coverage, info->fields);
     }
 }

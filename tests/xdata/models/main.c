@@ -135,7 +135,8 @@ static void check_module(Fixture *fixture, Module *module)
     start_recording(&fixture->arena);
     ehc_compile_module(module, options, &file);
     assert_sound(fixture, &file);
-    const Decoded decoded = ehc_decode(ehc_read_binary(&fixture->arena, buffer_text(&file)));
+    const Decoded decoded =
+        ehc_decode_with_fields(ehc_read_binary(&fixture->arena, buffer_text(&file)));
     assert_fields_cover_tables(fixture, &decoded);
     FOR_EACH_GLOBAL (id, module)
         if (global_body(module, id) && ehc_is_defined_here(global_at(module, id)))
