@@ -180,7 +180,7 @@ uint32_t ehc_read_integer(Cursor *cursor, uint32_t size)
     if (cursor->binary->reads_left-- == 0)
         ehc_fail_reading(cursor, "is one of too many tables for a file of this size");
     cursor->at = moved(cursor->at, size);
-    return (uint32_t)read_little_endian(bytes, size);
+    return size == 1 ? *bytes : (uint32_t)read_little_endian(bytes, size);
 }
 
 Reference ehc_read_address(Cursor *cursor)

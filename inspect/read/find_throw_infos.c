@@ -24,13 +24,15 @@ static bool is_catchable(const Binary *binary, Reference field)
                 : text_starts_with(ehc_routine_name(binary, descriptor), "??_R0"));
 }
 
+/* Every word of data is tried, so the cheapest tests come first. */
 static bool is_throw_info(const Binary *binary, Reference at)
 {
     const uint8_t *bytes = ehc_bytes_at(binary, at, THROW_INFO_SIZE);
+    static const uint8_t zeros[4] = {0};
     Reference array;
     Reference other;
-    if (read_little_endian(bytes, 4) > ALL_ATTRIBUTES ||
-        read_little_endian(bytes + THROW_INFO_UNUSED_AT, 4) != 0 ||
+    if (bytes[0] > ALL_ATTRIBUTES || memcmp(bytes + 1, zeros, 3) != 0 ||
+        memcmp(bytes + THROW_INFO_UNUSED_AT, zeros, 4) != 0 ||
         !follow(binary, moved(at, THROW_INFO_CATCHABLES_AT), &array) ||
         follow(binary, at, &other) || follow(binary, moved(at, THROW_INFO_UNUSED_AT), &other))
         return false;
