@@ -7,9 +7,8 @@
 #include "api/entry.h"
 #include "api/source.h"
 #include "interp/interpreter.h"
-#include "ir/parser.h"
 #include "ir/printer.h"
-#include "transforms/funclets/mend_dispatches.h"
+#include "transforms/pipeline.h"
 
 /* Tells a module from others by its address, and from earlier ones at that address by counting. */
 static uint32_t new_stamp(Context *context, const LibraryModule *module)
@@ -108,8 +107,7 @@ ehc_module *ehc_module_parse(ehc_context *context, ehc_target target, const char
         module->source = copy_source(module, path, text, length);
         context->source = &module->source;
         ehc_prepare_source(&module->arena, &module->source, LANGUAGE_IR);
-        ehc_parse_module(module, module->source, internal_target(module, target));
-        ehc_mend_dispatches(module);
+        ehc_read_module(module, module->source, internal_target(module, target));
         note_named_types(module);
     }
     return unless_broken(module);

@@ -4,9 +4,6 @@
 #include "analysis/states.h"
 #include "codegen/coff/emitter.h"
 #include "codegen/x86/x86.h"
-#include "transforms/funclets/funclets.h"
-#include "transforms/funclets/seh.h"
-#include "transforms/legalise/legalise.h"
 
 typedef struct {
     Module *module;
@@ -28,21 +25,15 @@ static bool uses_fh4(const Function *function, const EhModel *model, CompileOpti
     return is_asked || options.tables == TABLES_FH4;
 }
 
-static const Pass legalisation = {
-    .name = "legalise",
-    .purpose = "Rewrite what the processor has no instructions for.",
-    .reason = "Selection can then turn each operation into code by itself."};
+static PipelineOptions pipeline_options(CompileOptions options)
+{
+    return (PipelineOptions){.level = options.level, .watcher = options.watcher.passes};
+}
 
 static void compile_function(Compilation *compilation, Function *function)
 {
     const CompileOptions options = compilation->options;
-    Analyses analyses = ehc_run_passes(ehc_pipeline(LEVEL_O0), function, options.watcher.passes);
-    if (ehc_legalise(function))
-        forget_analyses(&analyses);
-    if (ehc_isolate_invokes(function))
-        forget_analyses(&analyses);
-    if (options.watcher.passes.changed)
-        options.watcher.passes.changed(options.watcher.passes.user, &legalisation, function);
+    Analyses analyses = ehc_prepare_function(function, pipeline_options(options));
     const Cfg *cfg = ehc_cfg_of(&analyses);
     const Colours *colours = ehc_colours_of(&analyses);
     const EhModel model = ehc_number_states(cfg, colours);
@@ -79,8 +70,7 @@ Emitter *ehc_compile_functions(Module *module, CompileOptions options, Arena *ar
 {
     if (options.tables == TABLES_FH4 && module->target != TARGET_X64)
         ehc_fail(module->context, NO_LOCATION, "FH4 tables exist only on x64");
-    ehc_prepare_module(module, options);
-    ehc_add_longjmp_unwinder(module);
+    ehc_prepare_module(module, pipeline_options(options));
     Compilation compilation = {module, options, ehc_learn_module(module, arena),
                                ehc_start_object(module, arena)};
     ehc_separate_sections(compilation.emitter, options.has_function_sections,

@@ -3,7 +3,7 @@
 #define EHC_CODEGEN_COMPILE_H
 
 #include "support/buffer.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 /* For C++ functions. One whose personality is __CxxFrameHandler4 gets FH4 in any case. */
 typedef enum { TABLES_FH3, TABLES_FH4 } TableFormat;
@@ -33,8 +33,5 @@ void ehc_compile_module(Module *module, CompileOptions options, Buffer *out);
 
 /* The same, but stops before the variables are added and a file is made. */
 Emitter *ehc_compile_functions(Module *module, CompileOptions options, Arena *arena);
-
-/* Its first step: optimises if asked to, and turns landing pads into funclets. */
-void ehc_prepare_module(Module *module, CompileOptions options);
 
 #endif

@@ -42,7 +42,6 @@ library_sources += files(
   'machine/slots/sharing.c',
   'machine/slots/spills.c',
   'module_facts.c',
-  'prepare.c',
   'wasm/aggregates.c',
   'wasm/binary.c',
   'wasm/calls.c',

@@ -5,9 +5,8 @@
 #include "inspect/read/coff.h"
 
 #include "api/source.h"
-#include "ir/parser.h"
 #include "toy/toy.h"
-#include "transforms/funclets/mend_dispatches.h"
+#include "transforms/pipeline.h"
 
 const Command *const ehc_commands[] = {&ehc_compile_command,
                                        &ehc_opt_command,
@@ -58,8 +57,7 @@ Module *ehc_load_module(Session *session)
                        is_toy ? LANGUAGE_TOY : LANGUAGE_IR);
     if (is_toy)
         return load_toy(session);
-    ehc_parse_module(&session->module, session->input.source, source_target(session));
-    ehc_mend_dispatches(&session->module);
+    ehc_read_module(&session->module, session->input.source, source_target(session));
     ehc_verify_module(&session->module);
     return &session->module;
 }

@@ -27,6 +27,14 @@ static void show_step(Session *session, Module *module, const char *step, bool h
     text->count = 0;
 }
 
+static void end_step(Session *session, Module *module, const Pass *pass, bool has_changed)
+{
+    if (session->request.prints_after_all)
+        show_step(session, module, pass->name, has_changed);
+    if (has_changed)
+        ehc_verify_module(module);
+}
+
 static void run(Session *session)
 {
     const Request *request = &session->request;
@@ -37,13 +45,13 @@ static void run(Session *session)
     Module *module = ehc_load_module(session);
     if (request->prints_after_all)
         show_step(session, module, "parsing", true);
-    const PassList passes = request->has_passes ? request->passes : ehc_pipeline(request->level);
-    for (uint32_t i = 0; i < passes.count; i++) {
-        const bool has_changed = ehc_run_pass(passes.items[i], module);
-        if (request->prints_after_all)
-            show_step(session, module, passes.items[i]->name, has_changed);
-        ehc_verify_module(module);
-    }
+    if (request->has_passes)
+        for (uint32_t i = 0; i < request->passes.count; i++)
+            end_step(session, module, request->passes.items[i],
+                     ehc_run_pass(request->passes.items[i], module));
+    else
+        FOR_EACH_STEP (step, module, request->level)
+            end_step(session, module, &ehc_passes[step->pass], ehc_run_step(step, module));
     ehc_print_module(&session->output, module);
 }
 

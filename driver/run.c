@@ -58,9 +58,8 @@ static void run(Session *session)
         return;
     }
     if (session->request.level == LEVEL_O2) {
-        const PassList passes = ehc_pipeline(LEVEL_O2);
-        for (uint32_t i = 0; i < passes.count; i++)
-            ehc_run_pass(passes.items[i], module);
+        FOR_EACH_STEP (step, module, LEVEL_O2)
+            ehc_run_step(step, module);
         ehc_verify_module(module);
     }
     session->status = ehc_interpret(module, options);

@@ -1,7 +1,7 @@
 /* A run from start to end: constructors, main, then what atexit was given and the destructors. */
 #include "interp/machine.h"
 
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 enum {
     DEFAULT_STACK_LIMIT = 64 << 20,
@@ -86,9 +86,9 @@ int ehc_run_machine(Module *module, RunOptions options, Tracer *tracer)
 
 int ehc_interpret(Module *module, RunOptions options)
 {
-    ehc_run_pass(ehc_find_pass(text_of("expand-intrinsics")), module);
-    ehc_run_pass(ehc_find_pass(text_of("split-integers")), module);
-    ehc_run_pass(ehc_find_pass(text_of("hoist-allocas")), module);
-    ehc_run_pass(ehc_find_pass(text_of("split-scope-exits")), module);
+    ehc_run_pass(&ehc_passes[PASS_EXPAND_INTRINSICS], module);
+    ehc_run_pass(&ehc_passes[PASS_SPLIT_INTEGERS], module);
+    ehc_run_pass(&ehc_passes[PASS_HOIST_ALLOCAS], module);
+    ehc_run_pass(&ehc_passes[PASS_SPLIT_SCOPE_EXITS], module);
     return ehc_run_machine(module, options, NULL);
 }

@@ -72,6 +72,7 @@ struct ehc_function {
     GlobalId global;
     GlobalId personality;
     EhForm form;
+    bool is_simplified;      /* no pass has changed it since `simplify` ran */
     uint32_t argument_count; /* the arguments are the values from FIRST_ARGUMENT on */
     VECTOR(Value) values;
     VECTOR(Block) blocks; /* in the order they are printed; element 0 is unused */

@@ -6,24 +6,12 @@
 #include "analysis/colours.h"
 #include "analysis/graph/dominators.h"
 
-/* Each landing-pad pass first runs those before it. This spares it the ones that have just run. */
-typedef enum {
-    LANDING_UNTOUCHED,
-    LANDING_ENDED,
-    LANDING_PROMOTED,
-    LANDING_SPLIT,
-    LANDING_ASKED,
-    LANDING_LIFTED,
-    LANDING_DEMOTED
-} LandingStage;
-
 /* Start with only `function` set. The rest lives in scratch memory. */
 typedef struct {
     const Function *function;
     const Cfg *cfg;
     const Colours *colours;
     const Dominators *dominators;
-    LandingStage landing_stage;
 } Analyses;
 
 const Cfg *ehc_cfg_of(Analyses *analyses);

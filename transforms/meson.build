@@ -68,6 +68,7 @@ library_sources += files(
   'optimise/simplify.c',
   'optimise/simplify_cleanups.c',
   'passes.c',
+  'pipeline.c',
   'remove_unreachable.c',
   'run_passes.c',
   'ssa.c',

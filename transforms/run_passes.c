@@ -1,98 +1,198 @@
-/* Running passes: one over a module, a list over a function, and the optimisations of -O2. */
-#include "transforms/passes.h"
-#include "transforms/optimise/simplify.h"
+/* The runner: it gives each pass what it needs, and takes a module through the pipeline. */
+#include "ir/attributes.h"
+#include "ir/parser.h"
+#include "transforms/pipeline.h"
+
+/* A run of passes on one function. */
+typedef struct {
+    Function *function;
+    Analyses analyses;
+    PassWatcher watcher;
+    bool has_run[PASS_COUNT];
+    bool changed;
+} PassRun;
+
+static void note_change(const Pass *pass, Function *function, PassWatcher watcher)
+{
+    function->is_simplified = false;
+    if (watcher.changed)
+        watcher.changed(watcher.user, pass, function);
+}
 
 static bool suits(const Pass *pass, const Function *function)
 {
     return (pass->forms >> function->form & 1) != 0;
 }
 
-/* Sets `is_touched`, unless that is null, for each function that the pass changes. */
-static bool run_on_module(const Pass *pass, Module *module, PassWatcher watcher, bool *is_touched)
+/* What a pass needs may change the function's form, and so leave it nothing to do. */
+static void run_with_needs(PassRun *run, PassId id)
+{
+    const Pass *pass = &ehc_passes[id];
+    Function *function = run->function;
+    run->has_run[id] = true;
+    if (!suits(pass, function) || (pass->applies && !pass->applies(function)))
+        return;
+    for (size_t i = 0; i < COUNT_OF(pass->needs) && pass->needs[i] != NO_PASS; i++)
+        if (!run->has_run[pass->needs[i]])
+            run_with_needs(run, pass->needs[i]);
+    if (pass->run && suits(pass, function) && pass->run(function, &run->analyses)) {
+        run->changed = true;
+        note_change(pass, function, run->watcher);
+    }
+    function->is_simplified |= id == PASS_SIMPLIFY;
+}
+
+/* No pass can tell what the pads of an unknown personality mean. */
+static bool is_understood(const Function *function)
+{
+    return function && ehc_personality(function) != PERSONALITY_FOREIGN;
+}
+
+static bool run_on_module(const Pass *pass, Module *module, PassWatcher watcher)
 {
     Arena *scratch = &module->context->scratch;
     const ArenaMark mark = ehc_arena_mark(scratch);
-    bool *changed = NEW_ARRAY(scratch, bool, module->globals.count);
+    const uint32_t count = module->globals.count;
+    bool *changed = NEW_ARRAY(scratch, bool, count);
     bool changed_any = false;
     pass->run_on_module(module, changed);
     FOR_EACH_GLOBAL (id, module) {
-        if (changed[id] && is_touched)
-            is_touched[id] = true;
-        if (changed[id] && watcher.changed)
-            watcher.changed(watcher.user, pass, global_body(module, id));
-        changed_any |= changed[id];
+        if (id < count && !changed[id])
+            continue;
+        changed_any = true;
+        if (global_body(module, id))
+            note_change(pass, global_body(module, id), watcher);
     }
     ehc_arena_release(scratch, mark);
     return changed_any;
 }
 
+bool ehc_run_pass_on(const Pass *pass, Function *function)
+{
+    if (!is_understood(function))
+        return false;
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    PassRun run = {.function = function, .analyses.function = function};
+    run_with_needs(&run, (PassId)(pass - ehc_passes));
+    ehc_arena_release(scratch_of(function), mark);
+    return run.changed;
+}
+
 bool ehc_run_pass(const Pass *pass, Module *module)
 {
     if (pass->run_on_module)
-        return run_on_module(pass, module, (PassWatcher){0}, NULL);
+        return run_on_module(pass, module, (PassWatcher){0});
+    bool changed = false;
+    FOR_EACH_GLOBAL (id, module)
+        changed |= ehc_run_pass_on(pass, global_body(module, id));
+    return changed;
+}
+
+void ehc_read_module(Module *module, Source source, Target target)
+{
+    ehc_parse_module(module, source, target);
+    ehc_run_pass(&ehc_passes[PASS_MEND_DISPATCHES], module);
+}
+
+static bool is_chosen(const PipelineStep *step, const Module *module, OptimisationLevel level)
+{
+    const unsigned unmet = (level == LEVEL_O2 ? 0 : AT_O2) |
+                           (module->target == TARGET_WASM32 ? FOR_WINDOWS : FOR_WASM);
+    return !(step->conditions & unmet);
+}
+
+/* A body that another object defines is not compiled, but wasm reads its signature. */
+static bool is_due(const PipelineStep *step, const Function *function, bool is_defined_here)
+{
+    const unsigned unmet = (function->form == EH_LANDING_PADS ? 0 : IF_LANDING_PADS) |
+                           (function->personality != NO_GLOBAL ? 0 : IF_PERSONALITY) |
+                           (function->is_simplified ? IF_CHANGED : 0);
+    return !(step->conditions & unmet) && (is_defined_here || (step->conditions & FOR_WASM));
+}
+
+/* The steps before `first` count as run. */
+static PassRun run_steps(const PipelineStep *first, const PipelineStep *end, Function *function,
+                         PipelineOptions options)
+{
+    PassRun run = {.function = function, .analyses.function = function, .watcher = options.watcher};
+    if (!is_understood(function))
+        return run;
+    const bool is_here = ehc_is_defined_here(global_at(function->module, function->global));
+    for (const PipelineStep *step = ehc_pipeline; step < first; step++)
+        run.has_run[step->pass] = true;
+    for (const PipelineStep *step = first; step < end; step++)
+        if (is_chosen(step, function->module, options.level) && is_due(step, function, is_here))
+            run_with_needs(&run, step->pass);
+    return run;
+}
+
+/* A group is the steps between two that need the whole module. */
+static const PipelineStep *start_of_group(const PipelineStep *step)
+{
+    while (step > ehc_pipeline && !ehc_passes[step[-1].pass].run_on_module)
+        step--;
+    return step;
+}
+
+static const PipelineStep *end_of_group(const PipelineStep *step)
+{
+    while (step->pass != NO_PASS && !ehc_passes[step->pass].run_on_module)
+        step++;
+    return step;
+}
+
+/* Each function gets all these steps while it is in the cache. One that they add catches up from
+ * the start of the group. */
+static bool run_on_each(const PipelineStep *first, const PipelineStep *end, Module *module,
+                        PipelineOptions options)
+{
+    const uint32_t count = module->globals.count;
     bool changed = false;
     FOR_EACH_GLOBAL (id, module) {
-        Function *function = global_body(module, id);
-        if (!function || !suits(pass, function) || ehc_personality(function) == PERSONALITY_FOREIGN)
+        if (!global_body(module, id))
             continue;
-        const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-        changed |= pass->run(function, &(Analyses){.function = function});
-        ehc_arena_release(scratch_of(function), mark);
+        const ArenaMark mark = ehc_arena_mark(&module->context->scratch);
+        const PipelineStep *start = id < count ? first : start_of_group(first);
+        changed |= run_steps(start, end, global_body(module, id), options).changed;
+        ehc_arena_release(&module->context->scratch, mark);
     }
     return changed;
 }
 
-Analyses ehc_run_passes(PassList list, Function *function, PassWatcher watcher)
+void ehc_prepare_module(Module *module, PipelineOptions options)
 {
-    Analyses analyses = {.function = function};
-    if (ehc_personality(function) != PERSONALITY_FOREIGN)
-        for (uint32_t i = 0; i < list.count; i++)
-            if (suits(list.items[i], function) && list.items[i]->run(function, &analyses) &&
-                watcher.changed)
-                watcher.changed(watcher.user, list.items[i], function);
-    return analyses;
+    ehc_refuse_attributes(module);
+    const PipelineStep *first = ehc_pipeline;
+    for (const PipelineStep *end; (end = end_of_group(first))->pass != NO_PASS; first = end + 1) {
+        while (first < end && !is_chosen(first, module, options.level))
+            first++;
+        if (first < end)
+            run_on_each(first, end, module, options);
+        if (is_chosen(end, module, options.level))
+            run_on_module(&ehc_passes[end->pass], module, options.watcher);
+    }
 }
 
-/* `simplify` is run only if something has touched the function since it last ran. */
-static void optimise_function(PassList list, Function *function, PassWatcher watcher,
-                              bool *is_touched)
+Analyses ehc_prepare_function(Function *function, PipelineOptions options)
 {
-    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    Analyses analyses = {.function = function};
-    for (uint32_t i = 0; i < list.count; i++) {
-        const Pass *pass = list.items[i];
-        const bool is_simplify = pass->run == ehc_simplify;
-        if (!suits(pass, function) || (is_simplify && !*is_touched))
-            continue;
-        const bool changed = pass->run(function, &analyses);
-        *is_touched = !is_simplify && (*is_touched || changed);
-        if (changed && watcher.changed)
-            watcher.changed(watcher.user, pass, function);
-    }
-    ehc_arena_release(scratch_of(function), mark);
+    const PipelineStep *end = ehc_pipeline;
+    while (end->pass != NO_PASS)
+        end++;
+    return run_steps(start_of_group(end), end, function, options).analyses;
 }
 
-/* Between two passes over the module, a function gets all its passes while it is in the cache. */
-void ehc_optimise(Module *module, PassWatcher watcher)
+const PipelineStep *ehc_step_from(const PipelineStep *step, const Module *module,
+                                  OptimisationLevel level)
 {
-    Arena *scratch = &module->context->scratch;
-    const ArenaMark mark = ehc_arena_mark(scratch);
-    bool *is_touched = NEW_ARRAY(scratch, bool, module->globals.count);
-    FOR_EACH_GLOBAL (id, module)
-        is_touched[id] = true;
-    const PassList all = ehc_optimisations();
-    for (uint32_t next = 0; next < all.count; next++) {
-        PassList stretch = {all.items + next, 0};
-        for (; next < all.count && !all.items[next]->run_on_module; next++)
-            stretch.count++;
-        FOR_EACH_GLOBAL (id, module) {
-            Function *body = global_body(module, id);
-            if (body && ehc_is_defined_here(global_at(module, id)) &&
-                ehc_personality(body) != PERSONALITY_FOREIGN)
-                optimise_function(stretch, body, watcher, &is_touched[id]);
-        }
-        if (next < all.count)
-            run_on_module(all.items[next], module, watcher, is_touched);
-    }
-    ehc_arena_release(scratch, mark);
+    while (!is_chosen(step, module, level))
+        step++;
+    return step;
+}
+
+bool ehc_run_step(const PipelineStep *step, Module *module)
+{
+    if (ehc_passes[step->pass].run_on_module)
+        return ehc_run_pass(&ehc_passes[step->pass], module);
+    const OptimisationLevel level = step->conditions & AT_O2 ? LEVEL_O2 : LEVEL_O0;
+    return run_on_each(step, step + 1, module, (PipelineOptions){.level = level});
 }

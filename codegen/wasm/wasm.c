@@ -1,7 +1,6 @@
 /* The whole pipeline for WebAssembly. It starts from the same prepared funclets as Windows. */
 #include "codegen/wasm/wasm.h"
 
-#include "codegen/compile.h"
 #include "codegen/wasm/lower.h"
 #include "codegen/wasm/runtime.h"
 #include "ir/parser.h"
@@ -38,7 +37,7 @@ static void compile_routine(WasmProgram *program, RoutineId id)
     const WasmSignature signature = program->signatures.items[routine_at(program, id)->signature];
     Function *function = global_body(symbol.module, symbol.id);
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    Analyses analyses = ehc_run_passes(ehc_pipeline(LEVEL_O0), function, (PassWatcher){0});
+    Analyses analyses = ehc_prepare_function(function, (PipelineOptions){0});
     const Cfg *cfg = ehc_cfg_of(&analyses);
     Flow flow = ehc_wasm_lower(program, cfg, ehc_colours_of(&analyses));
     const WasmCode code = nest(&flow, symbol, signature.result);
@@ -87,19 +86,11 @@ static void compile_program(void *argument)
         ehc_wasm_write_binary(&program, job->out);
 }
 
-/* Splitting changes signatures, so it is done to every function before any is mentioned. */
-static void split_values(Module *module)
-{
-    ehc_run_pass(ehc_find_pass(text_of("split-vectors")), module);
-    ehc_run_pass(ehc_find_pass(text_of("split-integers")), module);
-}
-
 void ehc_compile_wasm(Module *module, OptimisationLevel level, WasmFormat format, Buffer *out)
 {
     module->target = TARGET_WASM32;
     ehc_wasm_check_module(module);
-    ehc_prepare_module(module, (CompileOptions){.level = level});
-    split_values(module);
+    ehc_prepare_module(module, (PipelineOptions){.level = level});
     WasmJob job = {.module = module, .format = format, .out = out};
     ehc_module_init(&job.runtime, module->context);
     const bool is_done = ehc_attempt(module->context, compile_program, &job);

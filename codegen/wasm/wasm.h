@@ -3,7 +3,7 @@
 #define EHC_CODEGEN_WASM_WASM_H
 
 #include "support/buffer.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 typedef enum { WASM_BINARY, WASM_TEXT } WasmFormat;
 

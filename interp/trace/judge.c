@@ -1,7 +1,7 @@
 /* Holding the interpreter against the tables. Each move that the IR's edges lead to must be the
  * next that the tables lead to; only then is it told. */
 #include "interp/trace/tracer.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 #include "inspect/read/type_names.h"
 
 static const char *name_at(const Tracer *tracer, uint64_t address)
@@ -294,9 +294,8 @@ int ehc_trace(const Listing *listing, RunOptions run, TraceOptions trace)
                      .try_tree_numbers.arena = listing->arena};
     FOR_EACH (const ListedFunction, function, &listing->functions)
         tracer.compiled[function->function->global].listed = function;
-    const Pass *expansion = ehc_find_pass(text_of("expand-intrinsics"));
     FOR_EACH_GLOBAL (id, module)
         if (global_body(module, id) && !ehc_is_defined_here(global_at(module, id)))
-            ehc_run_passes((PassList){&expansion, 1}, global_body(module, id), (PassWatcher){0});
+            ehc_run_pass_on(&ehc_passes[PASS_EXPAND_INTRINSICS], global_body(module, id));
     return ehc_run_machine(module, run, &tracer);
 }

@@ -6,11 +6,12 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/tests/harness/checks.sh"
 rebuilder=$(absolute "$1")
 
-# What the passes leave of landing pads is a form of its own.
+# What outlining leaves of landing pads is a form of its own.
 outline_examples() {
     for source in "$root"/examples/*.toy; do
         for target in x64 x86; do
-            "$EHC" opt "$source" --eh=landingpad --target=$target -o "${source##*/}.$target.ll" || return
+            "$EHC" opt "$source" --eh=landingpad --passes=replace-pads --target=$target \
+                -o "${source##*/}.$target.ll" || return
         done
     done
 }

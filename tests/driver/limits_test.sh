@@ -56,7 +56,7 @@ traced_states() {
 # Pads that share chains of cleanups run, and are numbered, as the funclets of the same program.
 chains_do_what_funclets_do() {
     write_input toy_objects 40
-    "$EHC" opt --eh=landingpad $input -o outlined.ll || return
+    "$EHC" opt --eh=landingpad --passes=replace-pads $input -o outlined.ll || return
     grep -q 'llvm.eh.actions(i32 2, ' outlined.ll || fail "no pad has a chain"
     "$EHC" run $input >expected && "$EHC" run outlined.ll | cmp - expected || return
     traced_states $input >expected && traced_states outlined.ll >states && cmp states expected

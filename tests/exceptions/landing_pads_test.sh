@@ -61,7 +61,8 @@ is_interpreted() {
 
 runs_in_every_way() {
     assemble "$1" && reverse_blocks program.ll >reversed.ll &&
-        "$EHC" opt program.ll -o outlined.ll &&
+        "$EHC" opt program.ll --passes=hoist-allocas,expand-intrinsics,replace-pads -o outlined.ll &&
+        "$EHC" opt program.ll -o adopted.ll && is_interpreted adopted.ll &&
         runs program.ll O0 && runs program.ll O2 && runs reversed.ll O0 &&
         runs outlined.ll O0 && runs outlined.ll O2 &&
         is_interpreted program.ll && is_interpreted outlined.ll &&

@@ -111,11 +111,10 @@ static void read_back(Trial *trial)
 
 static void run_passes(Trial *trial)
 {
-    const PassList pipeline = ehc_pipeline(trial->options.level);
-    for (uint32_t i = 0; i < pipeline.count; i++) {
-        if (!ehc_run_pass(pipeline.items[i], trial->module))
+    FOR_EACH_STEP (step, trial->module, trial->options.level) {
+        if (!ehc_run_step(step, trial->module))
             continue;
-        trial->pass = pipeline.items[i]->name;
+        trial->pass = ehc_passes[step->pass].name;
         trial->duty = "a pass must leave valid IR";
         ehc_verify_module(trial->module);
         trial->duty = NULL;

@@ -98,7 +98,7 @@ static void only_passes_that_change_something_are_steps(Fixture *fixture)
     const Listing *listing = list(fixture, TARGET_X64);
     assert_int_equal(listing->steps.count, 2);
     assert_null(listing->steps.items[0].pass);
-    assert_string_equal(listing->steps.items[1].pass->name, "demote");
+    assert_string_equal(listing->steps.items[1].pass->name, "isolate-continuations");
 }
 
 int main(void)

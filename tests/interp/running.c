@@ -2,7 +2,7 @@
 #include "tests/interp/running.h"
 
 #include "interp/interpreter.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 static const char triple[] = "target triple = \"i686-pc-windows-msvc\"";
 static const char shared[] =
@@ -63,11 +63,12 @@ static Run *prepare(Fixture *fixture, const char *ir)
 
 static void assert_module_runs(Fixture *fixture, const char *ir, const char *output, int status)
 {
-    const PassList passes = ehc_pipeline(LEVEL_O2);
-    for (uint32_t count = 0; count <= passes.count; count++) {
+    for (uint32_t count = 0, taken = 0; count <= taken; count++) {
         Run *run = prepare(fixture, ir);
-        for (uint32_t i = 0; i < count; i++)
-            ehc_run_pass(passes.items[i], &fixture->module);
+        taken = 0;
+        FOR_EACH_STEP (step, &fixture->module, LEVEL_O2)
+            if (taken++ < count)
+                ehc_run_step(step, &fixture->module);
         interpret(fixture);
         assert_string_equal(ehc_buffer_string(&run->output), output);
         assert_int_equal(run->status, status);

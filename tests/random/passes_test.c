@@ -11,7 +11,7 @@
 #include "tests/random/programs.h"
 #include "tests/random/shuffle.h"
 #include "toy/toy.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 enum { SEED_COUNT = 24, STEP_LIMIT = 1000000000 };
 
@@ -82,10 +82,9 @@ static void follow_route(Fixture *fixture)
     Trial *trial = fixture->data;
     lower_source(fixture, trial);
     check_output(fixture, trial);
-    const PassList pipeline = ehc_pipeline(trial->route.level);
-    for (uint32_t i = 0; i < pipeline.count; i++) {
-        trial->stage = pipeline.items[i]->name;
-        if (ehc_run_pass(pipeline.items[i], trial->module))
+    FOR_EACH_STEP (step, trial->module, trial->route.level) {
+        trial->stage = ehc_passes[step->pass].name;
+        if (ehc_run_step(step, trial->module))
             check_output(fixture, trial);
     }
 }

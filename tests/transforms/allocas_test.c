@@ -1,6 +1,6 @@
 /* Allocas in handlers: which move to the frame, which stay, and which are refused. */
 #include "tests/transforms/pass_check.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 #include "transforms/landing/landing.h"
 
 typedef struct {
@@ -39,12 +39,8 @@ static const char *text_in(Fixture *fixture, const Form *form, const Program *pr
 
 static void prepare(Fixture *fixture)
 {
-    const PassList passes = ehc_pipeline(LEVEL_O0);
-    for (int round = 0; round < 2; round++) {
-        for (uint32_t i = 0; i < passes.count; i++)
-            ehc_run_pass(passes.items[i], &fixture->module);
-        ehc_adopt_handlers(&fixture->module);
-    }
+    FOR_EACH_STEP (step, &fixture->module, LEVEL_O0)
+        ehc_run_step(step, &fixture->module);
 }
 
 static void assert_each_form(Fixture *fixture, const Program *program, bool moves)

@@ -2,7 +2,7 @@
  * and tables of special floats. Widths and targets decide which way an expansion goes. */
 #include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 enum { DIGITS = 260, SAMPLES = 40 };
 

@@ -1,6 +1,6 @@
 /* End-pad form: what its programs do once converted, what is refused, and random graphs of pads. */
 #include "tests/transforms/pass_check.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 #define DEFINE_F                                                                         \
     "declare i32 @__CxxFrameHandler3(...) declare void @work() declare void @look(i32) " \

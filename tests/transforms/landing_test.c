@@ -3,7 +3,7 @@
 #include "ir/edit.h"
 #include "tests/transforms/pass_check.h"
 #include "transforms/landing/landing.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 static const char *read_input(Fixture *fixture, const char *name)
 {
@@ -44,7 +44,7 @@ static void passes_in_turn_do_what_the_last_does_alone(Fixture *fixture)
 static void outline_and_adopt(Fixture *fixture)
 {
     ehc_run_pass(ehc_find_pass(text_of("replace-pads")), &fixture->module);
-    ehc_adopt_handlers(&fixture->module);
+    ehc_run_pass(&ehc_passes[PASS_ADOPT_HANDLERS], &fixture->module);
 }
 
 static void refusals_name_the_block_and_the_rule(Fixture *fixture)

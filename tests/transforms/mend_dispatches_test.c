@@ -2,7 +2,7 @@
 #include "tests/harness/harness.h"
 
 #include "analysis/verify/verifier.h"
-#include "transforms/funclets/mend_dispatches.h"
+#include "transforms/pipeline.h"
 
 static void parse_with_stray(Fixture *fixture, const char *stray)
 {
@@ -29,7 +29,7 @@ static void parse_with_stray(Fixture *fixture, const char *stray)
 
 static void mend_and_verify(Fixture *fixture)
 {
-    ehc_mend_dispatches(&fixture->module);
+    ehc_run_pass(&ehc_passes[PASS_MEND_DISPATCHES], &fixture->module);
     ehc_verify_module(&fixture->module);
 }
 

@@ -1,7 +1,7 @@
 /* What -O2 does to calls, cleanups and empty blocks, and what it must leave alone. */
 #include "analysis/call_sites.h"
 #include "tests/transforms/pass_check.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 #define PRELUDE                                                                              \
     "declare i32 @__CxxFrameHandler3(...) declare i32 @__C_specific_handler(...)\n"          \
@@ -204,7 +204,7 @@ static void a_constant_argument_can_remove_a_pad(Fixture *fixture)
                               "define void @f()" CXX "{\n"
                               "invoke void @leaf(i1 false) to label %done unwind label %pad\n"
                               "done: ret void\n pad: " FUNCLET_PAD "}");
-    ehc_optimise(&fixture->module, (PassWatcher){0});
+    ehc_prepare_module(&fixture->module, (PipelineOptions){.level = LEVEL_O2});
     assert_function_prints_as(fixture, function_named(fixture, "f"),
                               "define void @f() nounwind {\n  call void @leaf(i1 false)\n"
                               "  ret void\n}");
@@ -280,7 +280,7 @@ static void a_dead_exit_is_kept_only_if_there_is_no_other(Fixture *fixture)
 
 static void optimise(Fixture *fixture)
 {
-    ehc_optimise(&fixture->module, (PassWatcher){0});
+    ehc_prepare_module(&fixture->module, (PipelineOptions){.level = LEVEL_O2});
 }
 
 static void code_behind_a_kept_exit_cannot_use_dead_values(Fixture *fixture)

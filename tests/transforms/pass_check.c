@@ -3,7 +3,7 @@
 
 #include "analysis/verify/verifier.h"
 #include "interp/interpreter.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 #include "transforms/ssa.h"
 
 bool run_checked(Fixture *fixture, const char *pass)

@@ -8,7 +8,7 @@
  * first did, having checked that the pass knows. */
 bool run_checked(Fixture *fixture, const char *pass);
 
-/* Holds a function to what passes.h promises the code generator. */
+/* Holds a function to what pipeline.h promises the code generator. */
 void assert_is_prepared(const Function *function);
 
 uint32_t count_opcode(const Function *function, Opcode opcode);

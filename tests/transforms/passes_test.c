@@ -1,7 +1,7 @@
 /* What a pair of files in passes/ cannot show: pipelines, limits, and modules made by a program. */
 #include "analysis/verify/verifier.h"
 #include "tests/transforms/pass_check.h"
-#include "transforms/passes.h"
+#include "transforms/pipeline.h"
 
 #define PRELUDE \
     "declare i32 @__CxxFrameHandler3(...) declare void @work() declare void @look(i32) nounwind\n"
@@ -18,7 +18,8 @@ static void variables_stay_in_memory_where_faults_are_caught(Fixture *fixture)
 static void run_pipeline(Fixture *fixture, OptimisationLevel level)
 {
     Function *function = function_named(fixture, "f");
-    Analyses analyses = ehc_run_passes(ehc_pipeline(level), function, (PassWatcher){0});
+    ehc_prepare_module(&fixture->module, (PipelineOptions){.level = level});
+    Analyses analyses = ehc_prepare_function(function, (PipelineOptions){.level = level});
     ehc_verify_module(&fixture->module);
     assert_is_prepared(function);
     assert_int_equal(ehc_cfg_of(&analyses)->order.count, function->blocks.count - 1);

@@ -1,5 +1,4 @@
-/* From end-pad form to funclet form. Each pass says whether it changed anything, and first runs
- * those before it. */
+/* From end-pad form to funclet form. passes.h says what each pass does and needs. */
 #ifndef EHC_TRANSFORMS_END_PADS_END_PADS_H
 #define EHC_TRANSFORMS_END_PADS_END_PADS_H
 

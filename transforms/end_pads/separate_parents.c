@@ -83,9 +83,7 @@ static void cut_unwind_edge(Function *function, BlockId block)
 
 bool ehc_separate_parents(Function *function, Analyses *analyses)
 {
-    bool changed = ehc_lower_terminate_pads(function, analyses);
-    changed |= ehc_read_codes_early(function, analyses);
-    changed |= ehc_remove_unreachable(function, analyses);
+    const bool changed = ehc_remove_unreachable(function, analyses);
     Ancestry ancestry = ehc_trace_ancestry(function);
     if (ancestry.is_tree)
         return changed;

@@ -88,7 +88,6 @@ static void join_chain(Function *function, const Lineage *chain, ValueId parent,
 
 bool ehc_write_parents(Function *function, Analyses *analyses)
 {
-    ehc_separate_parents(function, analyses);
     const Ancestry ancestry = ehc_trace_ancestry(function);
     const ValueId *tokens = find_tokens(&ancestry);
     name_funclets(function, &ancestry, tokens);

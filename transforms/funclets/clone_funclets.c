@@ -75,8 +75,6 @@ static void find_stray_call(const Function *function, BlockId block, BlockId col
 
 bool ehc_clone_funclets(Function *function, Analyses *analyses)
 {
-    if (function->personality == NO_GLOBAL)
-        return false;
     const bool changed = ehc_remove_unreachable(function, analyses);
     Colours colours = *ehc_colours_of(analyses);
     if (!colours.others)

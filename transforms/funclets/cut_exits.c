@@ -91,9 +91,6 @@ static ValueId first_impossible(const Function *function, const Colours *colours
 
 bool ehc_cut_exits(Function *function, Analyses *analyses)
 {
-    if (function->personality == NO_GLOBAL)
-        return false;
-    const bool changed = ehc_clone_funclets(function, analyses);
     const Colours *colours = ehc_colours_of(analyses);
     ValueList cuts = {0};
     FOR_EACH_BLOCK (block, function) {
@@ -103,5 +100,5 @@ bool ehc_cut_exits(Function *function, Analyses *analyses)
     }
     if (cuts.count > 0)
         ehc_cut_all(function, analyses, &cuts);
-    return changed || cuts.count > 0;
+    return cuts.count > 0;
 }

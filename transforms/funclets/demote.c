@@ -152,12 +152,6 @@ static void store_definitions(const Demotion *demotion, Analyses *analyses)
 
 bool ehc_demote(Function *function, Analyses *analyses)
 {
-    if (function->personality == NO_GLOBAL)
-        return false;
-    bool changed = ehc_clone_funclets(function, analyses);
-    changed |= ehc_isolate_continuations(function, analyses);
-    changed |= ehc_demote_pad_phis(function, analyses);
-
     Demotion demotion = {.function = function,
                          .colours = ehc_colours_of(analyses)->of_block,
                          .slots.arena = scratch_of(function),
@@ -169,5 +163,5 @@ bool ehc_demote(Function *function, Analyses *analyses)
         localise(&demotion, use->answer, block_at(function, use->block)->last);
     if (demotion.demoted.count > 0)
         store_definitions(&demotion, analyses);
-    return changed || demotion.copies.count > 0;
+    return demotion.copies.count > 0;
 }

@@ -172,9 +172,6 @@ static bool has_second_returns(const Function *function)
 
 bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
 {
-    if (!ehc_has_pad_phis(function))
-        return false;
-    ehc_confine_phis(function, analyses);
     Arena *scratch = scratch_of(function);
     Demotion demotion = {.function = function,
                          .scratch = scratch,

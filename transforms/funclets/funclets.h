@@ -1,6 +1,6 @@
 /* Preparing funclets. The runtime calls each catch and cleanup as a function of its own that shares
- * only the frame with its parent. These passes make the IR say so. Each says whether it changed
- * anything, and first runs those before it that it cannot do without. */
+ * only the frame with its parent. These passes make the IR say so. passes.h says what each
+ * does and needs. */
 #ifndef EHC_TRANSFORMS_FUNCLETS_FUNCLETS_H
 #define EHC_TRANSFORMS_FUNCLETS_FUNCLETS_H
 
@@ -23,12 +23,15 @@ bool ehc_demote(Function *function, Analyses *analyses);
 bool ehc_outline_cleanups(Function *function, Analyses *analyses);
 
 #define LONGJMP_UNWINDER "longjmp.unwind.catch"
-void ehc_add_longjmp_unwinder(Module *module);
+void ehc_add_longjmp_unwinder(Module *module, bool *changed);
+void ehc_mend_dispatches(Module *module, bool *changed);
 
 /* Whether no exception gets past a catchpad. */
 bool ehc_is_catch_all(const Function *function, ValueId pad);
 
 bool ehc_has_pad_phis(const Function *function);
+bool ehc_has_late_allocas(const Function *function); /* outside the entry block */
+bool ehc_has_try_in_cleanup(const Function *function);
 
 /* A new static alloca that can hold a value, and is named after it. */
 ValueId ehc_add_slot_for(Function *function, ValueId value);

@@ -121,13 +121,16 @@ static void check_uses(const Function *function, const Colours *colours, ValueId
             "runtime then takes that stack away; allocate it before the try, or on the heap");
 }
 
+bool ehc_has_late_allocas(const Function *function)
+{
+    return find_late_allocas(function).count > 0;
+}
+
 /* An __except block runs on the function's own stack. */
 bool ehc_check_allocas(Function *function, Analyses *analyses)
 {
     const ValueList allocas = find_late_allocas(function);
-    const bool changed = allocas.count > 0 && ehc_clone_funclets(function, analyses);
-    const ValueList copies = changed ? find_late_allocas(function) : allocas;
-    FOR_EACH (const ValueId, id, &copies) {
+    FOR_EACH (const ValueId, id, &allocas) {
         const Colours *colours = ehc_colours_of(analyses);
         const BlockId funclet = colours->of_block[value_at(function, *id)->block];
         const Opcode pad = opcode_of(function, ehc_pad_of(function, funclet));
@@ -136,5 +139,5 @@ bool ehc_check_allocas(Function *function, Analyses *analyses)
             check_uses(function, colours, *id);
         ehc_arena_release(scratch_of(function), mark);
     }
-    return changed;
+    return false;
 }

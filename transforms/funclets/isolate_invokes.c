@@ -25,14 +25,16 @@ bool ehc_needs_whole_scopes(const Function *function)
     return has_finally && has_nested_except;
 }
 
-bool ehc_isolate_invokes(Function *function)
+bool ehc_isolate_invokes(Function *function, Analyses *analyses)
 {
-    if (!ehc_needs_whole_scopes(function))
-        return false;
+    const uint32_t count = function->blocks.count;
     FOR_EACH_BLOCK (block, function) {
         const Value *last = terminator_of(function, block);
         if (last->opcode == OP_INVOKE && (last->previous != NO_VALUE || block == ENTRY_BLOCK))
             ehc_split_block(function, block_at(function, block)->last, NO_NAME);
     }
+    if (function->blocks.count == count)
+        return false;
+    forget_analyses(analyses);
     return true;
 }

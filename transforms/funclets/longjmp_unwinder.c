@@ -27,10 +27,11 @@ static bool is_needed(const Module *module)
     return false;
 }
 
-void ehc_add_longjmp_unwinder(Module *module)
+void ehc_add_longjmp_unwinder(Module *module, bool *changed)
 {
     if (!is_needed(module))
         return;
+    changed[ehc_find_global(module, text_of("_setjmp3"))] = true; /* its calls name the routine */
     const Signature shape = {.convention = CONVENTION_STDCALL,
                              .fixed_count = 1,
                              .count = 1,

@@ -1,9 +1,20 @@
-/* Moving stray arithmetic out of the blocks of catchswitches. */
-#include "transforms/funclets/mend_dispatches.h"
-
-#include "ir/edit.h"
-#include "transforms/analyses.h"
+/* mend-dispatches: move arithmetic out of the block of a catchswitch.
+ *
+ * clang 22's loop optimiser now and then leaves arithmetic in the
+ * block of a catchswitch, where no code can be; LLVM's own verifier rejects the result. Such an
+ * instruction cannot trap, so it can run earlier, in a block that dominates this one.
+ *
+ *   before                                 after
+ *   body:                                  body:
+ *     invoke @f() to next unwind pad         %n = trunc i64 %i to i32
+ *   pad:                                     invoke @f() to next unwind pad
+ *     %n = trunc i64 %i to i32             pad:
+ *     catchswitch ...                        catchswitch ...
+ *
+ * It runs on parsed IR before the verifier, which judges whether the operands reach that block. */
 #include "analysis/queries.h"
+#include "ir/edit.h"
+#include "transforms/funclets/funclets.h"
 
 static bool can_run_earlier(Opcode opcode)
 {
@@ -16,7 +27,7 @@ static bool is_dispatch(const Function *function, BlockId block)
     return terminator_of(function, block)->opcode == OP_CATCHSWITCH;
 }
 
-static void mend_block(Function *function, Analyses *analyses, BlockId block)
+static void mend_block(Function *function, Analyses *analyses, BlockId block, bool *changed)
 {
     for (ValueId id = ehc_first_non_phi(function, block); can_run_earlier(opcode_of(function, id));
          id = ehc_first_non_phi(function, block)) {
@@ -27,10 +38,11 @@ static void mend_block(Function *function, Analyses *analyses, BlockId block)
             return;
         ehc_remove(function, id);
         ehc_insert(function, id, above, block_at(function, above)->last);
+        *changed = true;
     }
 }
 
-void ehc_mend_dispatches(Module *module)
+void ehc_mend_dispatches(Module *module, bool *changed)
 {
     FOR_EACH_GLOBAL (id, module) {
         Function *function = global_body(module, id);
@@ -40,7 +52,7 @@ void ehc_mend_dispatches(Module *module)
         Analyses analyses = {.function = function};
         FOR_EACH_BLOCK (block, function)
             if (is_dispatch(function, block))
-                mend_block(function, &analyses, block);
+                mend_block(function, &analyses, block, &changed[id]);
         ehc_arena_release(scratch_of(function), mark);
     }
 }

@@ -34,8 +34,10 @@ static bool is_try_in_cleanup(const Function *function, const Value *last)
            opcode_of(function, last->operands[0]) == OP_CLEANUPPAD;
 }
 
-static bool has_try_in_cleanup(const Function *function)
+bool ehc_has_try_in_cleanup(const Function *function)
 {
+    if (ehc_personality(function) != PERSONALITY_CXX)
+        return false;
     FOR_EACH_BLOCK (block, function)
         if (is_try_in_cleanup(function, terminator_of(function, block)))
             return true;
@@ -185,10 +187,6 @@ static void move_cleanup(Mover *mover, BlockId exit)
 
 bool ehc_outline_cleanups(Function *function, Analyses *analyses)
 {
-    if (ehc_personality(function) != PERSONALITY_CXX || !has_try_in_cleanup(function))
-        return false;
-    ehc_cut_exits(function, analyses);
-    ehc_demote(function, analyses);
     Arena *scratch = scratch_of(function);
     Mover mover = {.parent = function,
                    .escapes = ehc_read_escapes(function),

@@ -9,6 +9,6 @@ bool ehc_split_scope_exits(Function *function, Analyses *analyses);
 
 /* Whether the function's code must be sorted by state; see isolate_invokes.c. */
 bool ehc_needs_whole_scopes(const Function *function);
-bool ehc_isolate_invokes(Function *function);
+bool ehc_isolate_invokes(Function *function, Analyses *analyses);
 
 #endif

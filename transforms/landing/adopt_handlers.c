@@ -1,10 +1,14 @@
-/* Bringing the code of outlined handlers behind the pads of the action tree.
+/* adopt-handlers: take each outlined handler back into its parent, as a funclet.
+ *
+ * action_tree.h merges the lists of actions into one tree, and makes a pad for each step of it.
+ * This file copies the code of the handlers behind those pads.
  *
  *   @f.catch:                                   %p = catchpad within %try [@int, 0, %e]
  *     %e = llvm.localrecover(@f, %frame, 1)
  *     call @show(%e)                            call @show(%e) [ "funclet"(%p) ]
  *     ret blockaddress(@f, %after)              catchret from %p to %after */
 #include "analysis/rejection.h"
+#include "analysis/verify/verifier.h"
 #include "transforms/funclets/cleanup_exits.h"
 #include "transforms/landing/action_tree.h"
 #include "transforms/landing/landing.h"
@@ -169,6 +173,7 @@ static void adopt_all(Function *parent, bool *is_adopted)
     }
     parent->form = EH_FUNCLETS;
     ehc_remove_unreachable(parent, &(Analyses){.function = parent});
+    ehc_verify_function(parent);
 }
 
 static void mark_handlers(const Function *function, bool *is_handler)
@@ -201,24 +206,40 @@ static bool *find_handlers(const Module *module)
     return is_handler;
 }
 
-void ehc_adopt_handlers(Module *module)
+static void forget_lost_labels(Module *module)
 {
-    ehc_drop_orphans(module);
+    FOR_EACH (Global, global, &module->globals)
+        if (global->kind == GLOBAL_LABEL && !global_body(module, global->label.function))
+            global->label.block = NO_BLOCK;
+}
+
+/* Landing pads can spell shapes that no handler has. The verifier refuses what those leave behind,
+ * both before a parent takes its handlers back and after. */
+void ehc_adopt_handlers(Module *module, bool *changed)
+{
+    bool has_actions = false;
+    FOR_EACH_GLOBAL (id, module)
+        has_actions |= outlined_body(module, id) != NULL;
+    if (has_actions)
+        ehc_verify_module(module);
+    ehc_drop_orphans(module, changed);
     Arena *scratch = &module->context->scratch;
     const uint32_t count = module->globals.count;
     const bool *is_handler = find_handlers(module);
     bool *is_adopted = NEW_ARRAY(scratch, bool, count);
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
         const ArenaMark mark = ehc_arena_mark(scratch);
-        if (outlined_body(module, id) && !is_handler[id])
+        if (outlined_body(module, id) && !is_handler[id]) {
             adopt_all(outlined_body(module, id), is_adopted);
+            changed[id] = true;
+        }
         ehc_arena_release(scratch, mark);
     }
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
-        Global *global = global_at(module, id);
-        if (is_adopted[id] || outlined_body(module, id))
-            global->function.body = NULL;
-        else if (ehc_is_link(module, id)) /* a declaration has neither bytes nor pointers */
-            global->variable = (Variable){.type = global->variable.type};
+        if (is_adopted[id] || outlined_body(module, id) || ehc_is_link(module, id)) {
+            ehc_drop_definition(module, id);
+            changed[id] = true;
+        }
     }
+    forget_lost_labels(module);
 }

@@ -91,16 +91,14 @@ static bool ask_where_fresh(Function *function, Classes classes)
 /* A code that is read after the next exception has landed is asked for in the pad itself. */
 bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
 {
-    bool changed = ehc_split_for_outlining(function, analyses);
-    if (!is_seh(ehc_personality(function)) || analyses->landing_stage >= LANDING_ASKED ||
-        ehc_has_action_lists(function))
-        return changed;
+    if (!is_seh(ehc_personality(function)))
+        return false;
+    bool changed = false;
     Classes classes = classes_of(analyses);
     if (ask_where_fresh(function, classes)) {
         classes = classes_of(analyses);
         changed = true;
     }
     changed |= ehc_keep_pad_values(function, &classes, NULL);
-    analyses->landing_stage = LANDING_ASKED;
     return changed;
 }

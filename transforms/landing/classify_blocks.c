@@ -252,12 +252,8 @@ static bool take_turn(Splitter *splitter)
 
 bool ehc_split_for_outlining(Function *function, Analyses *analyses)
 {
-    if (analyses->landing_stage >= LANDING_SPLIT || ehc_has_action_lists(function))
-        return false;
-    Splitter splitter = {function, analyses, ehc_promote_pad_values(function, analyses),
-                         SHARES_ANYTHING};
+    Splitter splitter = {function, analyses, false, SHARES_ANYTHING};
     while (take_turn(&splitter))
         splitter.changed = true;
-    analyses->landing_stage = LANDING_SPLIT;
     return splitter.changed;
 }

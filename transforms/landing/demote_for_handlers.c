@@ -176,17 +176,9 @@ static void forget_demoted_phis(Function *function, ValueId id)
 
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
-    if (analyses->landing_stage >= LANDING_DEMOTED)
-        return false;
-    const bool changed = ehc_lift_from_tests(function, analyses);
-    if (ehc_has_action_lists(function))
-        return changed;
     const Map empty = {.arena = scratch_of(function)};
-    Demoter demoter = {.function = function,
-                       .classes = classes_of(analyses),
-                       .slots = empty,
-                       .reloads = empty,
-                       .changed = changed};
+    Demoter demoter = {
+        .function = function, .classes = classes_of(analyses), .slots = empty, .reloads = empty};
     demoter.anchors = ehc_find_anchors(&demoter.classes);
     demote_phis(&demoter);
     const uint32_t count = function->values.count;
@@ -201,6 +193,5 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
             forget_demoted_phis(function, id);
         }
     }
-    analyses->landing_stage = LANDING_DEMOTED;
     return demoter.changed;
 }

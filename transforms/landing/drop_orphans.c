@@ -6,6 +6,7 @@
 
 typedef struct {
     Module *module;
+    bool *changed;       /* by global */
     int32_t *references; /* by global */
     GlobalList pending;
 } Census;
@@ -62,6 +63,18 @@ static bool may_be_a_handler(const Function *function)
     return function->form == EH_ACTIONS;
 }
 
+void ehc_drop_definition(Module *module, GlobalId id)
+{
+    Global *global = global_at(module, id);
+    global->linkage = LINKAGE_EXTERNAL;
+    global->comdat = NO_COMDAT;
+    global->section = NO_NAME;
+    if (global->kind == GLOBAL_FUNCTION)
+        global->function.body = NULL;
+    else
+        global->variable = (Variable){.type = global->variable.type};
+}
+
 static void drop_if_unused(Census *census, GlobalId id)
 {
     const Function *body = global_body(census->module, id);
@@ -75,13 +88,15 @@ static void drop_if_unused(Census *census, GlobalId id)
         FOR_EACH (const Action, action, &actions)
             PUSH(scratch_of(body), &census->pending, action->handler);
     }
-    global_at(census->module, id)->function.body = NULL;
+    ehc_drop_definition(census->module, id);
+    census->changed[id] = true;
 }
 
-void ehc_drop_orphans(Module *module)
+void ehc_drop_orphans(Module *module, bool *changed)
 {
     Arena *scratch = &module->context->scratch;
     Census census = {.module = module};
+    census.changed = changed;
     FOR_EACH_GLOBAL (id, module)
         if (global_at(module, id)->linkage == LINKAGE_INTERNAL && global_body(module, id) &&
             may_be_a_handler(global_body(module, id)))

@@ -223,8 +223,6 @@ static bool end_before_resumes(Function *function, const Cfg *cfg, const uint32_
 
 bool ehc_end_catches(Function *function, Analyses *analyses)
 {
-    if (analyses->landing_stage >= LANDING_ENDED || ehc_has_action_lists(function))
-        return false;
     const Cfg *cfg = ehc_cfg_of(analyses);
     Ender ender = {.function = function, .depths = ehc_find_catch_depths(cfg)};
     bool changed = false;
@@ -238,6 +236,5 @@ bool ehc_end_catches(Function *function, Analyses *analyses)
     FOR_EACH (const BlockId, block, &cfg->order)
         changed |= drop_idle_ends(function, *block, ender.depths[*block]);
     changed |= end_before_resumes(function, cfg, ender.depths);
-    analyses->landing_stage = LANDING_ENDED;
     return changed;
 }

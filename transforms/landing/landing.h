@@ -1,7 +1,5 @@
-/* The passes that turn landing pads into handler functions, in the order they run.
- *
- * After each, the function still does what it did. Each first runs those before it, which find
- * nothing to do if they have run already, so any of them can be run alone. */
+/* The passes that turn landing pads into handler functions and then funclets, in the order they
+ * run. After each, the function still does what it did. passes.h says what each does and needs. */
 #ifndef EHC_TRANSFORMS_LANDING_LANDING_H
 #define EHC_TRANSFORMS_LANDING_LANDING_H
 
@@ -18,12 +16,13 @@ bool ehc_lift_from_tests(Function *function, Analyses *analyses);
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses);
 bool ehc_outline_handlers(Function *function, Analyses *analyses);
 bool ehc_replace_pads(Function *function, Analyses *analyses);
+void ehc_adopt_handlers(Module *module, bool *changed);
 
-/* For the code generator: builds the state tree of each outlined function from its action lists. */
-void ehc_adopt_handlers(Module *module);
+/* Part of adopt-handlers: removes the handlers of pads that have since been removed. */
+void ehc_drop_orphans(Module *module, bool *changed);
 
-/* Its first step: removes the handlers of pads that have since been removed. */
-void ehc_drop_orphans(Module *module);
+/* Leaves of a handler, or of a link of a chain, only a declaration that nothing uses. */
+void ehc_drop_definition(Module *module, GlobalId id);
 
 /* Part of promote-pad-values: an alloca for each field of a pair that is kept in memory. */
 bool ehc_split_pair_slots(Function *function, Analyses *analyses);

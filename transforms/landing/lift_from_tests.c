@@ -119,16 +119,11 @@ static bool lift_block(Function *function, const Classes *classes, BlockId block
 
 bool ehc_lift_from_tests(Function *function, Analyses *analyses)
 {
-    if (analyses->landing_stage >= LANDING_LIFTED)
-        return false;
-    bool changed = ehc_ask_for_exception_codes(function, analyses);
-    if (ehc_has_action_lists(function))
-        return changed;
+    bool changed = false;
     const Classes classes = classes_of(analyses);
     const BlockId *anchors = ehc_find_anchors(&classes);
     FOR_EACH (const BlockId, block, &classes.cfg->order)
         if (anchors[*block] != *block)
             changed |= lift_block(function, &classes, *block, anchors[*block]);
-    analyses->landing_stage = LANDING_LIFTED;
     return changed;
 }

@@ -310,9 +310,8 @@ static void outline(Function *function, Plan *plan)
  * replaced. Any pass in between would drop it, so then that is done at once. */
 bool ehc_outline_handlers(Function *function, Analyses *analyses)
 {
-    const bool changed = ehc_demote_for_handlers(function, analyses);
-    if (!ehc_has_pads(function) || ehc_has_action_lists(function))
-        return changed;
+    if (!ehc_has_pads(function))
+        return false;
     const uint32_t block_count = function->blocks.count;
     Plan *plan = ehc_plan_actions(classes_of(analyses));
     outline(function, plan);

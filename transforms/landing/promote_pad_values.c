@@ -50,12 +50,8 @@ static bool promote_holders(Function *function, Analyses *analyses)
 /* Splitting a slot, or a copy that goes back round a loop, leaves work for another round. */
 bool ehc_promote_pad_values(Function *function, Analyses *analyses)
 {
-    if (analyses->landing_stage >= LANDING_PROMOTED)
-        return false;
-    bool changed = ehc_end_catches(function, analyses);
-    changed |= ehc_remove_unreachable(function, analyses);
+    bool changed = ehc_remove_unreachable(function, analyses);
     while (promote_holders(function, analyses))
         changed = true;
-    analyses->landing_stage = LANDING_PROMOTED;
     return changed;
 }

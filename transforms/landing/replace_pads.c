@@ -120,10 +120,7 @@ void ehc_drop_outlined_code(Function *function, Analyses *analyses, const PadVal
 
 bool ehc_replace_pads(Function *function, Analyses *analyses)
 {
-    ehc_outline_handlers(function, analyses);
-    if (function->form == EH_LANDING_PADS) {
-        const PadValues values = ehc_find_pad_values(ehc_cfg_of(analyses));
-        ehc_drop_outlined_code(function, analyses, &values);
-    }
+    const PadValues values = ehc_find_pad_values(ehc_cfg_of(analyses));
+    ehc_drop_outlined_code(function, analyses, &values);
     return true;
 }

@@ -193,7 +193,7 @@ static void stop_invoking(Function *function, Analyses *analyses, const ValueLis
     ehc_remove_unreachable(function, analyses);
 }
 
-static bool expand_all(Function *function, Analyses *analyses)
+bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
 {
     const uint32_t count = function->values.count;
     ValueList work = {0};
@@ -223,11 +223,4 @@ static bool expand_all(Function *function, Analyses *analyses)
     bypass_pairs(function, replacements, count);
     ehc_replace_uses(function, replacements, count);
     return true;
-}
-
-/* The expansions are written for scalars. */
-bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
-{
-    const bool had_vectors = ehc_split_vectors(function, analyses);
-    return expand_all(function, analyses) || had_vectors;
 }

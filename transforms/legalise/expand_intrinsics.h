@@ -23,7 +23,7 @@ ValueId ehc_expand_wide(Function *function, ValueId id);
 typedef ValueId Rewrite(Function *function, ValueId instruction);
 
 /* Offers it each cast and integer operation, and then those that it makes itself, which must be
- * simpler. Says whether a block was split. */
-bool ehc_rewrite_repeatedly(Function *function, Rewrite *rewrite);
+ * simpler. Says whether it changed anything. */
+bool ehc_rewrite_repeatedly(Function *function, Analyses *analyses, Rewrite *rewrite);
 
 #endif

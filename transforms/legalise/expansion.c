@@ -84,7 +84,7 @@ ValueId ehc_call_intrinsic(const Expansion *call, Intrinsic intrinsic, TypeId re
 }
 
 /* The last comes first, so that splitting a block moves few instructions. */
-static void rewrite_from(Function *function, ValueId first, Rewrite *rewrite)
+static bool rewrite_from(Function *function, ValueId first, Rewrite *rewrite)
 {
     const uint32_t count = function->values.count;
     ValueId *replacements = NULL;
@@ -103,17 +103,21 @@ static void rewrite_from(Function *function, ValueId first, Rewrite *rewrite)
     }
     if (replacements)
         ehc_replace_uses(function, replacements, count);
+    return replacements != NULL;
 }
 
-bool ehc_rewrite_repeatedly(Function *function, Rewrite *rewrite)
+bool ehc_rewrite_repeatedly(Function *function, Analyses *analyses, Rewrite *rewrite)
 {
+    bool changed = false;
     const uint32_t block_count = function->blocks.count;
     for (ValueId first = FIRST_ARGUMENT; first < function->values.count;) {
         const ValueId first_new = (ValueId)function->values.count;
-        rewrite_from(function, first, rewrite);
+        changed |= rewrite_from(function, first, rewrite);
         first = first_new;
     }
-    return function->blocks.count != block_count;
+    if (function->blocks.count != block_count)
+        forget_analyses(analyses);
+    return changed;
 }
 
 /* What has a place in the frame must stay in the entry block. */

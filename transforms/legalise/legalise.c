@@ -1,4 +1,4 @@
-/* Rewrites in plainer IR what the selector has no instructions for: conversions between floats and
+/* legalise: rewrite what the selector has no instructions for: conversions between floats and
  * large unsigned integers, and some operations on integers wider than a register.
  *
  *   before                          after
@@ -107,7 +107,7 @@ static ValueId legalise_instruction(Function *function, ValueId id)
     }
 }
 
-bool ehc_legalise(Function *function)
+bool ehc_legalise(Function *function, Analyses *analyses)
 {
-    return ehc_rewrite_repeatedly(function, legalise_instruction);
+    return ehc_rewrite_repeatedly(function, analyses, legalise_instruction);
 }

@@ -11,11 +11,12 @@ void ehc_follow_features(Function *function);
  * passed, returned, or kept in a phi or an aggregate. */
 bool ehc_split_vectors(Function *function, Analyses *analyses);
 
-/* Afterwards no integer is wider than the module's `widest_integer`. It first runs
+/* Afterwards no integer is wider than the module's `widest_integer`. It needs
  * expand-intrinsics, which leaves only plain instructions on such integers. */
 bool ehc_split_integers(Function *function, Analyses *analyses);
+bool ehc_may_have_wide_integers(const Function *function);
 
-/* Rewrites what the x86 selector has no instructions for. Says whether it split a block. */
-bool ehc_legalise(Function *function);
+/* Rewrites what the x86 selector has no instructions for. */
+bool ehc_legalise(Function *function, Analyses *analyses);
 
 #endif

@@ -247,11 +247,11 @@ static ValueId rewrite_without_recipe(Function *function, ValueId id)
 bool ehc_split_integers(Function *function, Analyses *analyses)
 {
     static const SplitRules rules = {cut_into_words, integer_passed_as, compute_words};
-    const Module *module = function->module;
-    if (!module->wide_types && widest_integer(module) == TYPE_I128)
-        return false;
-    const bool had_intrinsics = ehc_expand_intrinsics(function, analyses);
-    if (ehc_rewrite_repeatedly(function, rewrite_without_recipe))
-        forget_analyses(analyses);
-    return ehc_split_values(function, analyses, &rules) || had_intrinsics;
+    const bool changed = ehc_rewrite_repeatedly(function, analyses, rewrite_without_recipe);
+    return ehc_split_values(function, analyses, &rules) || changed;
+}
+
+bool ehc_may_have_wide_integers(const Function *function)
+{
+    return function->module->wide_types || widest_integer(function->module) != TYPE_I128;
 }
