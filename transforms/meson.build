@@ -1,6 +1,7 @@
 library_sources += files(
   'analyses.c',
   'clone.c',
+  'demotion.c',
   'end_pads/bypass_end_pads.c',
   'end_pads/lower_terminate_pads.c',
   'end_pads/read_codes_early.c',

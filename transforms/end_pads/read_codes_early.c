@@ -8,9 +8,8 @@
  *   done: %c = exceptioncode(%t)                     br body
  *                                             body:  catchret %t to done
  *                                             done:  %c = load %slot */
-#include "ir/builder.h"
+#include "transforms/demotion.h"
 #include "transforms/end_pads/end_pads.h"
-#include "transforms/funclets/funclets.h"
 
 static bool is_late_read(const Function *function, const Cfg *cfg, const Value *call)
 {

@@ -18,7 +18,7 @@
  * to it. If that is one of its own phis, the phi shares the slot of the one it feeds, so that a
  * chain of catchswitches costs one store for each way into it. */
 #include "analysis/queries.h"
-#include "ir/builder.h"
+#include "transforms/demotion.h"
 #include "transforms/funclets/funclets.h"
 
 /* `slot` must hold `value` on entry to `block` or, in the list of stores, at its end. */
@@ -35,62 +35,62 @@ typedef struct {
     Map stored; /* slot and block -> the value that it holds at the block's end */
     VECTOR(Content) demands, stores;
     ValueList phis;
-} Demotion;
+} PadPhis;
 
 static bool is_phi_of(const Function *function, ValueId value, BlockId block)
 {
     return opcode_of(function, value) == OP_PHI && value_at(function, value)->block == block;
 }
 
-static void demand_at_end(Demotion *demotion, Content content)
+static void demand_at_end(PadPhis *pads, Content content)
 {
-    const Function *function = demotion->function;
+    const Function *function = pads->function;
     if (opcode_of(function, content.value) == OP_UNDEF)
         return;
     if (terminator_of(function, content.block)->opcode != OP_CATCHSWITCH) {
-        *ehc_map_slot(&demotion->stored, pair_key(content.slot, content.block)) = content.value;
-        PUSH(demotion->scratch, &demotion->stores, content);
+        *ehc_map_slot(&pads->stored, pair_key(content.slot, content.block)) = content.value;
+        PUSH(pads->scratch, &pads->stores, content);
         return;
     }
     if (is_phi_of(function, content.value, content.block))
-        *ehc_map_slot(&demotion->slots, content.value) = content.slot;
-    PUSH(demotion->scratch, &demotion->demands, content);
+        *ehc_map_slot(&pads->slots, content.value) = content.slot;
+    PUSH(pads->scratch, &pads->demands, content);
 }
 
-static void meet_demands(Demotion *demotion)
+static void meet_demands(PadPhis *pads)
 {
-    while (demotion->demands.count > 0) {
-        const Content demand = POP(&demotion->demands);
-        if (is_phi_of(demotion->function, demand.value, demand.block)) {
-            const Value *phi = value_at(demotion->function, demand.value);
+    while (pads->demands.count > 0) {
+        const Content demand = POP(&pads->demands);
+        if (is_phi_of(pads->function, demand.value, demand.block)) {
+            const Value *phi = value_at(pads->function, demand.value);
             for (uint32_t i = 0; i < phi->operand_count; i++)
-                demand_at_end(demotion,
+                demand_at_end(pads,
                               (Content){demand.slot, phi->operands[i], targets_of(phi)[i]});
         } else {
-            const BlockSpan sources = predecessors_of(demotion->cfg, demand.block);
+            const BlockSpan sources = predecessors_of(pads->cfg, demand.block);
             FOR_EACH (const BlockId, source, &sources)
-                demand_at_end(demotion, (Content){demand.slot, demand.value, *source});
+                demand_at_end(pads, (Content){demand.slot, demand.value, *source});
         }
     }
 }
 
 /* The slot of a phi. One that shares none yet gets its own, and all the stores that fill it. */
-static ValueId slot_of(Demotion *demotion, ValueId phi)
+static ValueId slot_of(PadPhis *pads, ValueId phi)
 {
-    ValueId slot = (ValueId)ehc_map_get(&demotion->slots, phi);
+    ValueId slot = (ValueId)ehc_map_get(&pads->slots, phi);
     if (slot == NO_VALUE) {
-        slot = ehc_add_slot_for(demotion->function, phi);
-        *ehc_map_slot(&demotion->slots, phi) = slot;
-        PUSH(demotion->scratch, &demotion->demands,
-             (Content){slot, phi, value_at(demotion->function, phi)->block});
-        meet_demands(demotion);
+        slot = ehc_add_slot_for(pads->function, phi);
+        *ehc_map_slot(&pads->slots, phi) = slot;
+        PUSH(pads->scratch, &pads->demands,
+             (Content){slot, phi, value_at(pads->function, phi)->block});
+        meet_demands(pads);
     }
     return slot;
 }
 
-static ValueId load_phi(Demotion *demotion, ValueId phi, ValueId pad)
+static ValueId load_phi(PadPhis *pads, ValueId phi, ValueId pad)
 {
-    Function *function = demotion->function;
+    Function *function = pads->function;
     ValueId carried = phi;
     if (opcode_of(function, pad) == OP_CATCHPAD) {
         /* A handler is entered only from its catchswitch, so its phi is a mere copy. */
@@ -99,40 +99,38 @@ static ValueId load_phi(Demotion *demotion, ValueId phi, ValueId pad)
         if (!is_phi_of(function, carried, targets_of(copy)[0]))
             return carried;
     }
-    const ValueId slot = slot_of(demotion, carried);
+    const ValueId slot = slot_of(pads, carried);
     const Builder builder = ehc_builder_before(function, value_at(function, pad)->next);
-    const ValueId load = ehc_emit_load(&builder, type_of(function, phi), slot);
-    value_at(function, load)->name = value_at(function, phi)->name;
-    return load;
+    return ehc_load_as(&builder, phi, slot);
 }
 
 /* Visits a pad, its handlers, and then each catchswitch that unwinds to it, and so on inwards. In
  * this order the slots of the outer phis are there for the inner ones to share. */
-static void load_dispatch_tree(Demotion *demotion, BlockId root, ValueId *replacements)
+static void load_dispatch_tree(PadPhis *pads, BlockId root, ValueId *replacements)
 {
-    Function *function = demotion->function;
+    Function *function = pads->function;
     BlockList work = {0};
-    PUSH(demotion->scratch, &work, root);
+    PUSH(pads->scratch, &work, root);
     while (work.count > 0) {
         const BlockId block = POP(&work);
         const ValueId pad = ehc_pad_of(function, block);
         const Opcode opcode = opcode_of(function, pad);
         FOR_EACH_PHI (phi, function, block) {
-            PUSH(demotion->scratch, &demotion->phis, phi);
+            PUSH(pads->scratch, &pads->phis, phi);
             if (opcode != OP_CATCHSWITCH)
-                replacements[phi] = load_phi(demotion, phi, pad);
+                replacements[phi] = load_phi(pads, phi, pad);
         }
         if (opcode == OP_CATCHPAD)
             continue;
-        const BlockSpan sources = predecessors_of(demotion->cfg, block);
+        const BlockSpan sources = predecessors_of(pads->cfg, block);
         FOR_EACH (const BlockId, source, &sources)
             if (terminator_of(function, *source)->opcode == OP_CATCHSWITCH)
-                PUSH(demotion->scratch, &work, *source);
+                PUSH(pads->scratch, &work, *source);
         if (opcode != OP_CATCHSWITCH)
             continue;
         const BlockSpan handlers = handlers_of(function, block);
         FOR_EACH (const BlockId, handler, &handlers)
-            PUSH(demotion->scratch, &work, *handler);
+            PUSH(pads->scratch, &work, *handler);
     }
 }
 
@@ -145,18 +143,18 @@ static bool is_dispatch_root(const Function *function, BlockId block)
 }
 
 /* Looks a few blocks back along a path without merges or pads for a store of the same value. */
-static bool is_stored_already(const Demotion *demotion, Content store)
+static bool is_stored_already(const PadPhis *pads, Content store)
 {
     enum { MAX_STEPS = 8 };
     BlockId block = store.block;
     for (uint32_t step = 0; step < MAX_STEPS; step++) {
-        const BlockSpan sources = predecessors_of(demotion->cfg, block);
-        if (sources.count != 1 || ehc_pad_of(demotion->function, block) != NO_VALUE)
+        const BlockSpan sources = predecessors_of(pads->cfg, block);
+        if (sources.count != 1 || ehc_pad_of(pads->function, block) != NO_VALUE)
             return false;
         block = sources.items[0];
-        const ValueId held = (ValueId)ehc_map_get(&demotion->stored, pair_key(store.slot, block));
+        const ValueId held = (ValueId)ehc_map_get(&pads->stored, pair_key(store.slot, block));
         if (held != NO_VALUE)
-            return ehc_same_value(demotion->function, held, store.value);
+            return ehc_same_value(pads->function, held, store.value);
     }
     return false;
 }
@@ -173,7 +171,7 @@ static bool has_second_returns(const Function *function)
 bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
 {
     Arena *scratch = scratch_of(function);
-    Demotion demotion = {.function = function,
+    PadPhis pads = {.function = function,
                          .scratch = scratch,
                          .cfg = ehc_cfg_of(analyses),
                          .slots.arena = scratch,
@@ -182,15 +180,15 @@ bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
     ValueId *replacements = NEW_ARRAY(scratch, ValueId, count);
     FOR_EACH_BLOCK (block, function)
         if (is_dispatch_root(function, block))
-            load_dispatch_tree(&demotion, block, replacements);
+            load_dispatch_tree(&pads, block, replacements);
     const bool keeps_all = has_second_returns(function);
-    FOR_EACH (const Content, store, &demotion.stores) {
-        if (!keeps_all && is_stored_already(&demotion, *store))
+    FOR_EACH (const Content, store, &pads.stores) {
+        if (!keeps_all && is_stored_already(&pads, *store))
             continue;
         const Builder end = ehc_builder_before(function, block_at(function, store->block)->last);
         ehc_emit_store(&end, store->value, store->slot);
     }
-    FOR_EACH (const ValueId, phi, &demotion.phis)
+    FOR_EACH (const ValueId, phi, &pads.phis)
         ehc_remove(function, *phi);
     ehc_replace_uses(function, replacements, count);
     return true;

@@ -33,9 +33,6 @@ bool ehc_has_pad_phis(const Function *function);
 bool ehc_has_late_allocas(const Function *function); /* outside the entry block */
 bool ehc_has_try_in_cleanup(const Function *function);
 
-/* A new static alloca that can hold a value, and is named after it. */
-ValueId ehc_add_slot_for(Function *function, ValueId value);
-
 /* Whether an instruction is a call that can throw, and so must name the funclet it runs in. */
 bool ehc_needs_bundle(const Function *function, const Value *instruction);
 

@@ -11,8 +11,6 @@
  *                                                 store %y, %y.slot
  *   catch: call @use(%y, %y)               catch: %y.1 = load %y.slot
  *                                                 call @use(%y.1, %y.1) */
-#include "ir/builder.h"
-#include "transforms/funclets/funclets.h"
 #include "transforms/landing/landing.h"
 #include "transforms/ssa.h"
 
@@ -20,24 +18,8 @@ typedef struct {
     Function *function;
     Classes classes;
     const BlockId *anchors;
-    Map slots;   /* value -> its slot */
-    Map reloads; /* value and block -> the load there */
-    bool changed;
+    Demotion demotion; /* whose regions are the segments */
 } Demoter;
-
-static ValueId add_slot(Demoter *demoter, ValueId id)
-{
-    demoter->changed = true;
-    return ehc_add_slot_for(demoter->function, id);
-}
-
-Builder ehc_builder_at_top(Function *function, BlockId block)
-{
-    ValueId first = ehc_first_non_phi(function, block);
-    if (opcode_of(function, first) == OP_LANDINGPAD || begins_catch(function, block))
-        first = value_at(function, first)->next;
-    return ehc_builder_before(function, first);
-}
 
 /* A store on the way past some tests goes ahead of them. There it cannot undo the store of a pad
  * inside one of their catches, whose exception then runs the actions that follow. */
@@ -72,11 +54,11 @@ static void demote_phi(Demoter *demoter, ValueId id)
     Function *function = demoter->function;
     const BlockId block = value_at(function, id)->block;
     const bool is_loaded_at_once = is_in_loop(demoter, value_at(function, id));
-    const ValueId slot = add_slot(demoter, id);
+    const ValueId slot = ehc_add_slot_for(function, id);
     store_inputs(demoter, id, slot);
     ehc_remove(function, id);
     if (!is_loaded_at_once) {
-        *ehc_map_slot(&demoter->slots, id) = (uint32_t)slot;
+        *ehc_map_slot(&demoter->demotion.slots, id) = (uint32_t)slot;
         return;
     }
     ehc_resize(function, id, 1, 0);
@@ -87,7 +69,7 @@ static void demote_phi(Demoter *demoter, ValueId id)
     ehc_insert(function, id, block, ehc_builder_at_top(function, block).before);
 }
 
-static void demote_phis(Demoter *demoter)
+static bool demote_phis(Demoter *demoter)
 {
     const Classes *classes = &demoter->classes;
     ValueList phis = {0};
@@ -98,67 +80,21 @@ static void demote_phis(Demoter *demoter)
                 PUSH(scratch_of(demoter->function), &phis, id);
     FOR_EACH (const ValueId, id, &phis)
         demote_phi(demoter, *id);
+    return phis.count > 0;
 }
 
-static Builder after_definition(Function *function, ValueId id, ValueId slot)
-{
-    const Value *value = value_at(function, id);
-    switch (value->opcode) {
-    case OP_PHI:
-        return ehc_builder_at_top(function, value->block);
-    case OP_INVOKE:
-        return ehc_builder_at_top(function, targets_of(value)[0]);
-    case OP_ARGUMENT:
-        return ehc_builder_before(function, value_at(function, slot)->next);
-    default:
-        return ehc_builder_before(function, value->next);
-    }
-}
-
-static ValueId slot_of(Demoter *demoter, ValueId id)
-{
-    if (ehc_map_get(&demoter->slots, id) == NO_VALUE) {
-        const ValueId slot = add_slot(demoter, id);
-        const Builder builder = after_definition(demoter->function, id, slot);
-        ehc_emit_store(&builder, id, slot);
-        *ehc_map_slot(&demoter->slots, id) = (uint32_t)slot;
-    }
-    return (ValueId)ehc_map_get(&demoter->slots, id);
-}
-
-static ValueId reload(Demoter *demoter, ValueId id, BlockId block)
-{
-    Function *function = demoter->function;
-    const uint64_t key = pair_key((uint32_t)id, (uint32_t)block);
-    if (ehc_map_get(&demoter->reloads, key) == NO_VALUE) {
-        const ValueId slot = slot_of(demoter, id);
-        const Builder top = ehc_builder_at_top(function, block);
-        const ValueId load = ehc_emit_load(&top, type_of(function, id), slot);
-        value_at(function, load)->name = value_at(function, id)->name;
-        *ehc_map_slot(&demoter->reloads, key) = (uint32_t)load;
-    }
-    return (ValueId)ehc_map_get(&demoter->reloads, key);
-}
-
-static bool crosses(const Demoter *demoter, ValueId id, BlockId segment)
-{
-    const Value *value = value_at(demoter->function, id);
-    if (is_constant(demoter->function, id) || ehc_is_static_alloca(demoter->function, value) ||
-        pad_kind(&demoter->classes.values, id) != PAD_UNRELATED)
-        return false;
-    return segment !=
-           (value->opcode == OP_ARGUMENT ? ENTRY_BLOCK : demoter->classes.segment[value->block]);
-}
-
+/* A segment loads a value at its top. Normal code is no tree, so there each block loads its own. */
 static void demote_operands(Demoter *demoter, ValueId id)
 {
-    const Function *function = demoter->function;
+    Function *function = demoter->function;
     for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
         const SsaUse use = use_of_operand(value_at(function, id), i);
+        if (!ehc_crosses_regions(&demoter->demotion, *use.answer, use.block) ||
+            pad_kind(&demoter->classes.values, *use.answer) != PAD_UNRELATED)
+            continue;
         const BlockId segment = demoter->classes.segment[use.block];
-        if (crosses(demoter, *use.answer, segment))
-            *use.answer =
-                reload(demoter, *use.answer, segment == ENTRY_BLOCK ? use.block : segment);
+        const Builder top = ehc_builder_at_top(function, segment == ENTRY_BLOCK ? use.block : segment);
+        *use.answer = ehc_reload(&demoter->demotion, &top, *use.answer);
     }
 }
 
@@ -176,11 +112,10 @@ static void forget_demoted_phis(Function *function, ValueId id)
 
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
-    const Map empty = {.arena = scratch_of(function)};
-    Demoter demoter = {
-        .function = function, .classes = classes_of(analyses), .slots = empty, .reloads = empty};
+    Demoter demoter = {.function = function, .classes = classes_of(analyses)};
+    demoter.demotion = ehc_start_demotion(function, demoter.classes.segment);
     demoter.anchors = ehc_find_anchors(&demoter.classes);
-    demote_phis(&demoter);
+    const bool had_phis = demote_phis(&demoter);
     const uint32_t count = function->values.count;
     for (ValueId id = NO_VALUE; id < count; id++) {
         const Value *value = value_at(function, id);
@@ -193,5 +128,6 @@ bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
             forget_demoted_phis(function, id);
         }
     }
-    return demoter.changed;
+    ehc_finish_demotion(&demoter.demotion, analyses);
+    return had_phis || demoter.demotion.copies.count > 0;
 }

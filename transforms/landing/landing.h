@@ -5,8 +5,7 @@
 
 #include "analysis/landing/action_lists.h"
 #include "analysis/landing/stale_values.h"
-#include "ir/builder.h"
-#include "transforms/analyses.h"
+#include "transforms/demotion.h"
 
 bool ehc_end_catches(Function *function, Analyses *analyses);
 bool ehc_promote_pad_values(Function *function, Analyses *analyses);
@@ -43,9 +42,6 @@ void ehc_drop_outlined_code(Function *function, Analyses *analyses, const PadVal
 
 /* The constant that a pad value is, in `into`, when the clause with this selector has matched. */
 ValueId ehc_known_pad_value(Function *into, const PadValues *values, ValueId id, GlobalId selector);
-
-/* Where code can first go in a block. */
-Builder ehc_builder_at_top(Function *function, BlockId block);
 
 /* Ends a block that it is an error to reach. */
 void ehc_emit_trap(const Builder *builder);

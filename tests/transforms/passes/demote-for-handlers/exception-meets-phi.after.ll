@@ -3,8 +3,8 @@ target triple = "x86_64-pc-windows-msvc"
 define void @test(i32 %kind, i1 %which, ptr %other) personality ptr @__CxxFrameHandler3 {
 entry:
   %other.slot = alloca ptr, align 8
-  store ptr %other, ptr %other.slot, align 8
   %ordinary.slot = alloca ptr, align 8
+  store ptr %other, ptr %other.slot, align 8
   invoke void @throw(i32 %kind) to label %next unwind label %first
 next:
   invoke void @throw(i32 %kind) to label %done unwind label %second

@@ -6,9 +6,9 @@ define i32 @test(i32 %kind) personality ptr @__CxxFrameHandler3 {
 entry:
   %square.slot = alloca i32, align 4
   %kind.slot = alloca i32, align 4
-  store i32 %kind, ptr %kind.slot, align 4
   %dropped.slot = alloca i32, align 4
   %step.slot = alloca i32, align 4
+  store i32 %kind, ptr %kind.slot, align 4
   store i32 1, ptr %step.slot, align 4
   invoke void @throw(i32 %kind) to label %next unwind label %pad
 next:
