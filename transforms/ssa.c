@@ -20,11 +20,11 @@ typedef struct {
     bool is_merge, needs_phi;
 } Site;
 
-/* From `start` in preorder until the next stretch, `site` is the nearest one; it may be none. */
+/* From `start` in preorder until the next interval, `site` is the nearest one; it may be none. */
 typedef struct {
     uint32_t start;
     BlockId site;
-} Stretch;
+} Interval;
 
 struct SsaSolver {
     Function *function;
@@ -35,7 +35,7 @@ struct SsaSolver {
     uint32_t attempt;
     Site *sites;             /* by block */
     VECTOR(uint64_t) places; /* of the sites, in preorder */
-    VECTOR(Stretch) stretches;
+    VECTOR(Interval) intervals;
     BlockList work, phi_blocks;
     int64_t effort; /* the edges looked at so far */
 };
@@ -108,22 +108,22 @@ static void close_sites(SsaSolver *solver, BlockList *open, uint64_t place)
 {
     while (open->count > 0 && node_of(solver, LAST(open))->leave <= place) {
         const uint32_t end = node_of(solver, POP(open))->leave;
-        PUSH(solver->scratch, &solver->stretches,
-             (Stretch){end, open->count > 0 ? LAST(open) : NO_BLOCK});
+        PUSH(solver->scratch, &solver->intervals,
+             (Interval){end, open->count > 0 ? LAST(open) : NO_BLOCK});
     }
 }
 
-static void find_stretches(SsaSolver *solver)
+static void find_intervals(SsaSolver *solver)
 {
     BlockList *open = &solver->work;
-    open->count = solver->stretches.count = 0;
-    PUSH(solver->scratch, &solver->stretches, (Stretch){0, NO_BLOCK});
+    open->count = solver->intervals.count = 0;
+    PUSH(solver->scratch, &solver->intervals, (Interval){0, NO_BLOCK});
     ehc_sort_keys(solver->scratch, solver->places.items, solver->places.count);
     FOR_EACH (const uint64_t, place, &solver->places) {
         const BlockId site = solver->dominators->preorder.items[*place];
         close_sites(solver, open, *place);
         PUSH(solver->scratch, open, site);
-        PUSH(solver->scratch, &solver->stretches, (Stretch){(uint32_t)*place, site});
+        PUSH(solver->scratch, &solver->intervals, (Interval){(uint32_t)*place, site});
     }
     close_sites(solver, open, UINT32_MAX);
 }
@@ -131,10 +131,10 @@ static void find_stretches(SsaSolver *solver)
 static BlockId nearest_site(const SsaSolver *solver, BlockId block)
 {
     const uint32_t place = node_of(solver, block)->enter;
-    Bisection search = start_bisection(solver->stretches.count);
+    Bisection search = start_bisection(solver->intervals.count);
     while (is_bisecting(search))
-        bisect(&search, solver->stretches.items[search.at].start <= place);
-    return solver->stretches.items[search.at - 1].site;
+        bisect(&search, solver->intervals.items[search.at].start <= place);
+    return solver->intervals.items[search.at - 1].site;
 }
 
 /* Where a use gets its value: from a site's definition or its phi, or from nowhere. */
@@ -170,7 +170,7 @@ static bool demand(SsaSolver *solver, Origin origin)
 static bool plan_phis(SsaSolver *solver, const SsaVariable *variable, BlockId scope)
 {
     find_sites(solver, variable, scope);
-    find_stretches(solver);
+    find_intervals(solver);
     solver->phi_blocks.count = 0;
     bool is_complete = true;
     FOR_EACH (const SsaUse, use, &variable->uses)

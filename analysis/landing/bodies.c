@@ -28,7 +28,8 @@ static void add_exit(Plan *plan, Body *body, Step *steps)
         PUSH(plan->arena, &body->exits, steps);
 }
 
-/* Every block has one depth, so that tells whether the catch has begun. */
+/* A catch has two levels: before its begincatch, and after. end-catches has given each block one
+ * count of open catches, and a block that has the count of the catch's start lies before. */
 Level *ehc_level_in(const Plan *plan, Body *body, BlockId block)
 {
     const Classes *classes = &plan->classes;
@@ -54,7 +55,8 @@ static void note_return(const Plan *plan, Body *body, BlockId block)
     body->may_not_begin = true;
 }
 
-/* Takes in what the runtime may do for an exception that is thrown in the body. */
+/* An exception that is thrown in the body takes these steps. Where a catch among them goes on, the
+ * body gains those blocks; where the exception leaves, the body gains an exit. */
 static void use_steps(Plan *plan, Body *body, Step *steps)
 {
     for (Entry *entry = ehc_lay_out(plan, steps); entry && !entry->is_seen; entry = entry->rest) {
@@ -88,7 +90,9 @@ static void check_no_way_back(const Plan *plan, const Step *steps, BlockId block
     }
 }
 
-/* Under SEH the steps are the owner's: an exception from a cleanup takes the place of the first. */
+/* The steps of an exception from a call in the body. Under SEH, one that leaves a cleanup replaces
+ * the exception that the cleanup was run for, so its steps belong to the code around the
+ * cleanup. */
 Step *ehc_steps_of_call(Plan *plan, Body *body, ValueId call)
 {
     const Classes *classes = &plan->classes;
@@ -170,7 +174,8 @@ static void explore_handler_block(Plan *plan, Body *body, BlockId block)
     }
 }
 
-/* This code runs as part of the function, which so unwinds to its pads. */
+/* The code on the way to an __except block stays in the function. So the pad of each invoke in it
+ * becomes a pad of the function. */
 static void explore_except_block(Plan *plan, Body *body, BlockId block)
 {
     const Function *function = plan->classes.function;
@@ -222,7 +227,8 @@ static void explore(Plan *plan, Body *body)
     body->is_explored = true;
 }
 
-/* Each round of such a loop would need another funclet inside the last. */
+/* A catch that enters its own try again before it has ended would need, for each round, another
+ * funclet inside the last. */
 static void check_nesting(const Plan *plan, const Body *body)
 {
     if (body->kind != BODY_CATCH)

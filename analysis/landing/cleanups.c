@@ -160,7 +160,8 @@ bool ehc_reads_selector(const Classes *classes, BlockId block)
     return false;
 }
 
-/* A try whose catch goes on may do so anywhere, so it belongs to no region. */
+/* Whether a block may be part of a shared cleanup. It must not return or read the selector. Nor may
+ * it hold a try whose catch goes on, since that could lead to any block. */
 static bool is_simple(const Classes *classes, BlockId block)
 {
     const Value *last = terminator_of(classes->function, block);

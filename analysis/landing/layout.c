@@ -23,7 +23,7 @@ typedef struct {
     StepList steps; /* one step, or the catches of a try */
     Step *next;
     bool is_routed;
-} Stretch;
+} StepGroup;
 
 static Entry *add_entry(Plan *plan, Entry wanted)
 {
@@ -109,17 +109,19 @@ static void add_exits(Plan *plan, StepList *wanted, const Step *step)
 
 typedef struct {
     Step *step;
-    bool is_alone; /* all that follows is what it leads to, so other stretches can share it */
+    bool is_alone; /* all that follows is what it leads to, so other groups can share it */
 } Guarded;
 
-/* All that the stretch leads to, each step ahead of those that it leads to itself. */
-static Entry *guard_what_follows(Plan *plan, const Stretch *stretch)
+/* Lists, each behind a test of the route, every step that an exception may take after this group or
+ * on leaving one of its handlers. A step comes before the steps that it leads to, so that every
+ * route is a part of this one list, in order. */
+static Entry *guard_what_follows(Plan *plan, const StepGroup *group)
 {
     StepList wanted = {0};
-    bool falls_out = stretch->next && stretch->next->may_fall_out;
-    add_wanted(plan, &wanted, stretch->next);
-    for (uint32_t i = 0; i < stretch->steps.count; i++) {
-        const Step *step = stretch->steps.items[i];
+    bool falls_out = group->next && group->next->may_fall_out;
+    add_wanted(plan, &wanted, group->next);
+    for (uint32_t i = 0; i < group->steps.count; i++) {
+        const Step *step = group->steps.items[i];
         add_exits(plan, &wanted, step);
         for (uint32_t j = 0; j < step->body->exits.count; j++)
             falls_out |= step->body->exits.items[j]->may_fall_out;
@@ -137,7 +139,7 @@ static Entry *guard_what_follows(Plan *plan, const Stretch *stretch)
     }
     Entry *entries = known ? plan->entries.items.items[known - 1] : NULL;
     if (!known && falls_out)
-        entries = add_guarded(plan, stretch->steps.items[0]->level->to_caller, NULL);
+        entries = add_guarded(plan, group->steps.items[0]->level->to_caller, NULL);
     while (order.count > 0) {
         const Guarded guarded = POP(&order);
         entries = add_guarded(plan, guarded.step, entries);
@@ -148,7 +150,7 @@ static Entry *guard_what_follows(Plan *plan, const Stretch *stretch)
     return entries;
 }
 
-static void add_catches(Plan *plan, Stretch *try, const Step *end)
+static void add_catches(Plan *plan, StepGroup *try, const Step *end)
 {
     for (; try->next && try->next != end && try->next->kind == STEP_CATCH;
          try->next = try->next->rest)
@@ -156,7 +158,7 @@ static void add_catches(Plan *plan, Stretch *try, const Step *end)
 }
 
 /* Whether every exception that gets past the try, or leaves a catch of it, goes on with `exit`. */
-static bool goes_on_with(const Stretch *try, const Step *exit)
+static bool goes_on_with(const StepGroup *try, const Step *exit)
 {
     for (uint32_t i = 0; i < try->steps.count; i++) {
         const StepList *exits = &try->steps.items[i]->body->exits;
@@ -167,10 +169,10 @@ static bool goes_on_with(const Stretch *try, const Step *exit)
 }
 
 /* The catches in a row up to the first one's exit are one try. */
-static Stretch find_try(Plan *plan, Step *first)
+static StepGroup find_try(Plan *plan, Step *first)
 {
     Step *exit = first->body->exits.items[0];
-    Stretch try = {.next = first};
+    StepGroup try = {.next = first};
     add_catches(plan, &try, exit);
     if (!goes_on_with(&try, exit)) {
         add_catches(plan, &try, NULL);
@@ -184,46 +186,47 @@ static Stretch find_try(Plan *plan, Step *first)
     return try;
 }
 
-static Stretch find_stretch(Plan *plan, Step *first)
+static StepGroup find_group(Plan *plan, Step *first)
 {
     if (first->kind == STEP_CATCH && first->body->exits.count > 0)
         return find_try(plan, first);
-    Stretch stretch = {.next = first->rest, .is_routed = first->has_exits};
-    PUSH(plan->arena, &stretch.steps, first);
-    return stretch;
+    StepGroup group = {.next = first->rest, .is_routed = first->has_exits};
+    PUSH(plan->arena, &group.steps, first);
+    return group;
 }
 
-static Entry *add_stretch(Plan *plan, const Stretch *stretch, Entry *after)
+static Entry *add_group(Plan *plan, const StepGroup *group, Entry *after)
 {
     Entry *entries = after;
-    for (uint32_t i = stretch->steps.count; i-- > 0;) {
-        Step *step = stretch->steps.items[i];
+    for (uint32_t i = group->steps.count; i-- > 0;) {
+        Step *step = group->steps.items[i];
         const bool is_left = step->kind == STEP_CATCH && step->body->exits.count > 0;
         entries = add_entry(plan, (Entry){.step = step,
                                           .rest = entries,
                                           .outside = is_left ? after : NULL,
-                                          .is_routed = stretch->is_routed});
+                                          .is_routed = group->is_routed});
     }
-    if (stretch->is_routed && stretch->next && entries->step->kind == STEP_CATCH)
-        return add_entry(
-            plan, (Entry){.kind = ENTRY_START_ROUTE, .step = stretch->next, .rest = entries});
+    if (group->is_routed && group->next && entries->step->kind == STEP_CATCH)
+        return add_entry(plan,
+                         (Entry){.kind = ENTRY_START_ROUTE, .step = group->next, .rest = entries});
     return entries;
 }
 
-/* Goes outwards to a list that has been laid out, or to a route, then builds back in from there. */
+/* Turns steps into entries. Cuts the list into groups, up to a tail that has its entries already or
+ * a group that needs a route, and then makes the entries from back to front. */
 Entry *ehc_lay_out(Plan *plan, Step *steps)
 {
-    VECTOR(Stretch) stretches = {0};
+    VECTOR(StepGroup) groups = {0};
     while (steps && !steps->laid_out) {
-        PUSH(plan->arena, &stretches, find_stretch(plan, steps));
-        steps = LAST(&stretches).is_routed ? NULL : LAST(&stretches).next;
+        PUSH(plan->arena, &groups, find_group(plan, steps));
+        steps = LAST(&groups).is_routed ? NULL : LAST(&groups).next;
     }
     Entry *entries = steps ? steps->laid_out : NULL;
-    while (stretches.count > 0) {
-        const Stretch stretch = POP(&stretches);
-        if (stretch.is_routed)
-            entries = guard_what_follows(plan, &stretch);
-        entries = stretch.steps.items[0]->laid_out = add_stretch(plan, &stretch, entries);
+    while (groups.count > 0) {
+        const StepGroup group = POP(&groups);
+        if (group.is_routed)
+            entries = guard_what_follows(plan, &group);
+        entries = group.steps.items[0]->laid_out = add_group(plan, &group, entries);
     }
     return entries;
 }

@@ -1,4 +1,5 @@
-/* Cuts the function into eras, then marks each pad value that has an operand from another era. */
+/* A pad value is stale in each block whose latest exception is not that of the block defining it.
+ * This finds the origin of each block, and then the values that are made from stale ones. */
 #include "analysis/landing/stale_values.h"
 
 /* An endcatch that an exception passes on its way out of a catch does not end that exception. */
@@ -8,37 +9,38 @@ static bool leaves_handler(const Classes *classes, BlockId from, BlockId to)
            (ends_catch(classes->function, from) && has_class(classes, from, BLOCK_IS_SETTLED));
 }
 
-static BlockId era_for(const Classes *classes, const BlockId *eras, BlockId block, EraRule rule)
+static BlockId origin_for(const Classes *classes, const BlockId *origins, BlockId block,
+                          Validity rule)
 {
-    if (block == ENTRY_BLOCK || eras[block] == block ||
+    if (block == ENTRY_BLOCK || origins[block] == block ||
         ehc_pad_of(classes->function, block) != NO_VALUE)
         return block;
-    BlockId era = NO_BLOCK;
+    BlockId origin = NO_BLOCK;
     const BlockSpan predecessors = predecessors_of(classes->cfg, block);
     FOR_EACH (const BlockId, previous, &predecessors) {
-        if (eras[*previous] == NO_BLOCK)
+        if (origins[*previous] == NO_BLOCK)
             continue;
-        if ((era != NO_BLOCK && era != eras[*previous]) ||
-            (rule == ERAS_OF_SELECTORS && leaves_handler(classes, *previous, block)))
+        if ((origin != NO_BLOCK && origin != origins[*previous]) ||
+            (rule == UNTIL_HANDLER_ENDS && leaves_handler(classes, *previous, block)))
             return block;
-        era = eras[*previous];
+        origin = origins[*previous];
     }
-    return era;
+    return origin;
 }
 
-static BlockId *find_eras(const Classes *classes, EraRule rule)
+static BlockId *find_origins(const Classes *classes, Validity rule)
 {
     const Function *function = classes->function;
-    BlockId *eras = NEW_ARRAY(scratch_of(function), BlockId, function->blocks.count);
+    BlockId *origins = NEW_ARRAY(scratch_of(function), BlockId, function->blocks.count);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const BlockId, block, &classes->cfg->order) {
-            const BlockId era = era_for(classes, eras, *block, rule);
-            changed |= eras[*block] != era;
-            eras[*block] = era;
+            const BlockId origin = origin_for(classes, origins, *block, rule);
+            changed |= origins[*block] != origin;
+            origins[*block] = origin;
         }
     }
-    return eras;
+    return origins;
 }
 
 static bool comes_from_pad(const Classes *classes, ValueId id)
@@ -49,8 +51,8 @@ static bool comes_from_pad(const Classes *classes, ValueId id)
 
 bool ehc_is_stale_in(const Staleness *staleness, ValueId id, BlockId block)
 {
-    const BlockId origin = value_at(staleness->classes->function, id)->block;
-    return staleness->is_mixed[id] || staleness->eras[origin] != staleness->eras[block];
+    const BlockId home = value_at(staleness->classes->function, id)->block;
+    return staleness->is_mixed[id] || staleness->origins[home] != staleness->origins[block];
 }
 
 static bool is_mixed_in(const Staleness *staleness, ValueId id, uint32_t index)
@@ -67,7 +69,7 @@ static bool is_mixed_in(const Staleness *staleness, ValueId id, uint32_t index)
     const BlockId from = targets_of(value)[index];
     return ehc_pad_of(classes->function, value->block) != NO_VALUE ||
            pad_kind(&classes->values, operand) != pad_kind(&classes->values, id) ||
-           (staleness->rule == ERAS_OF_SELECTORS && leaves_handler(classes, from, value->block)) ||
+           (staleness->rule == UNTIL_HANDLER_ENDS && leaves_handler(classes, from, value->block)) ||
            ehc_is_stale_in(staleness, operand, from);
 }
 
@@ -81,10 +83,10 @@ static ValueList list_pad_values(const Classes *classes)
     return list;
 }
 
-Staleness ehc_find_stale_values(const Classes *classes, EraRule rule)
+Staleness ehc_find_stale_values(const Classes *classes, Validity rule)
 {
     const Function *function = classes->function;
-    const Staleness staleness = {classes, rule, find_eras(classes, rule),
+    const Staleness staleness = {classes, rule, find_origins(classes, rule),
                                  NEW_ARRAY(scratch_of(function), bool, classes->values.count)};
     const ValueList values = list_pad_values(classes);
     for (bool changed = true; changed;) {

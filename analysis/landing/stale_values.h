@@ -7,23 +7,24 @@
  *          invoke @f() to next unwind inner
  *   inner: %second = landingpad ...          from here on %first is stale
  *
- * An *era* is a stretch of code with one such last exception. It is named by its first block. */
+ * Two blocks have the same latest exception if no pad lies between them, and no join of paths that
+ * disagree. Each block is mapped to its *origin*: the nearest such pad or join, or the entry. */
 #ifndef EHC_ANALYSIS_LANDING_STALE_VALUES_H
 #define EHC_ANALYSIS_LANDING_STALE_VALUES_H
 
 #include "analysis/landing/classes.h"
 
 /* A selector is known only inside its handler. A code can still be asked for in normal code. */
-typedef enum { ERAS_OF_SELECTORS, ERAS_OF_CODES } EraRule;
+typedef enum { UNTIL_HANDLER_ENDS, UNTIL_NEXT_PAD } Validity;
 
 typedef struct {
     const Classes *classes;
-    EraRule rule;
-    BlockId *eras;  /* by block */
-    bool *is_mixed; /* by value: it is made from a stale one, or from one that no pad gave */
+    Validity rule;
+    BlockId *origins; /* by block */
+    bool *is_mixed;   /* by value: it is made from a stale one, or from one that no pad gave */
 } Staleness;
 
-Staleness ehc_find_stale_values(const Classes *classes, EraRule rule);
+Staleness ehc_find_stale_values(const Classes *classes, Validity rule);
 
 bool ehc_is_stale_in(const Staleness *staleness, ValueId id, BlockId block);
 

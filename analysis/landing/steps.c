@@ -111,7 +111,8 @@ Step *ehc_steps_to_caller(Plan *plan, Level *level)
     return level->to_caller;
 }
 
-/* Walks go only along such edges, and so cannot go round a loop. */
+/* Whether `to` comes later in reverse postorder. An exception is followed only along such edges, so
+ * following it cannot go round a loop. */
 static bool leads_forwards(const Plan *plan, BlockId from, BlockId to)
 {
     return plan->classes.cfg->position[to] > plan->classes.cfg->position[from];
@@ -142,7 +143,8 @@ static BlockId skip_tests(Plan *plan, BlockId block, GlobalId selector)
     return block;
 }
 
-/* A catch-all does for an earlier clause too, if their code is the same and cannot tell. */
+/* Whether a catch can be left out because the catch-all behind it starts at the same block. The
+ * code must not be able to tell which clause matched: it reads no selector, and fills no object. */
 static bool is_merged(const Plan *plan, const Body *body, const Step *rest)
 {
     if (body->kind != BODY_CATCH || !rest || rest->kind != STEP_CATCH ||
@@ -193,8 +195,9 @@ static Body *find_cleanup(Plan *plan, Place place, BlockId stop)
                                       .selector = NO_MATCH});
 }
 
-/* Under SEH an exception may come out of a cleanup. If it is to go elsewhere than the first, the
- * clauses get their own copies of the code, which run once unwinding is over. */
+/* Under SEH a cleanup may itself throw. If the new exception goes on with other actions than
+ * `rest`, the cleanup is not shared by the clauses that are left. Each gets its own copy of the
+ * code, as part of its __except block, which runs once unwinding is over. */
 static Step *add_cleanup(Plan *plan, Place place, Body *body, Step *rest)
 {
     Step step = {
@@ -237,7 +240,10 @@ static Move move_to(MoveKind kind, Place from, BlockId block)
     return move;
 }
 
-/* A single comparison that the first clause passes, no other does. */
+/* At a selector test, the clauses that are left may all go the way of an unmatched exception, and
+ * then nothing happens here. Otherwise the first clause becomes a catch. If the test is one
+ * comparison that this clause passes, all the others fail it, and go on past it; if not, they come
+ * to the same test again. */
 static Move move_at_test(const Plan *plan, Place place)
 {
     const PadValues *values = &plan->classes.values;
@@ -252,9 +258,11 @@ static Move move_at_test(const Plan *plan, Place place)
     return move_to(MOVE_CATCH, place, is_done ? onwards : place.block);
 }
 
-/* The runtime runs a cleanup for every exception, so one that the IR runs only for some must leave
- * no trace. Code that never ends must not hide the clauses from the search. A C++ clause that
- * only leads to a resume may as well not match. */
+/* Whether a region can be one cleanup for all the clauses that are left.
+ *   - The runtime runs a cleanup for every exception. If the pad is entered only for some, the
+ *     region must have no effect that outlasts the frame.
+ *   - A region that leads nowhere would hide the clauses behind it, so none may be left. Under C++
+ *     one that resumes is fine: a clause that only leads to a resume may as well not match. */
 static bool can_share(const Plan *plan, Place place, const Region *region)
 {
     if (!region->is_simple || (region->is_visible && !place.always_lands))
@@ -316,8 +324,9 @@ static bool is_last(const Move *move)
            (move->kind == MOVE_CATCH && !move->to.clauses && move->from.clauses->ends_in_catch_all);
 }
 
-/* Only a longjmp gets past a catch-all. In a cleanup, an exception that no clause matches ends the
- * program before it lands. */
+/* Settles `always_lands`. A pad with a catch-all is entered for every exception, unless the module
+ * may longjmp, which unwinds without matching any clause. A pad inside a cleanup is entered only
+ * for its clauses, since any other exception ends the program first. */
 static Place normalised(const Plan *plan, Place place)
 {
     if (place.clauses && place.clauses->ends_in_catch_all && !plan->may_long_jump)
@@ -327,7 +336,8 @@ static Place normalised(const Plan *plan, Place place)
     return place;
 }
 
-/* Goes on to a place whose list is known, then makes the lists on the way back. */
+/* Returns the steps from a place on. Follows the exception until it comes to a place whose steps
+ * are known, or to its end, and then builds the lists from back to front. */
 static Step *steps_from(Plan *plan, Place place)
 {
     VECTOR(Move) moves = {0};
@@ -366,7 +376,9 @@ Step *ehc_steps_of_pad(Plan *plan, Level *level, BlockId pad)
     return steps_from(plan, (Place){level, pad, clauses, is_cleanup});
 }
 
-/* A catch that gets here has not begun. It rethrows, and is caught again further out. */
+/* The steps that follow when a handler comes to a resume or an endcatch while its exception is
+ * still on its way. A catch that does so has not passed its begincatch, so it rethrows, to be
+ * caught again further out. */
 Step *ehc_steps_at_end(Plan *plan, Body *body, BlockId block)
 {
     const Function *function = plan->classes.function;

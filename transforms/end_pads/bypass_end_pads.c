@@ -25,7 +25,8 @@ typedef struct {
     bool *is_end;    /* by block */
     BlockId *stated; /* by lineage: where its exits unwind to, looking through end pads */
     BlockId *exits;  /* by lineage: likewise, but one that states none has its parent's */
-    BlockId *models; /* by lineage: the try whose exit that is, or NO_BLOCK for a cleanup's */
+    BlockId *models; /* by lineage: a catchswitch that unwinds there too, whose phi inputs a new
+                        edge copies; NO_BLOCK if the exit is a cleanup's */
     VECTOR(ColouredBlock) gained; /* the exits that have gained an edge */
 } Bypass;
 
@@ -90,8 +91,9 @@ static void find_exits(Bypass *bypass)
             check_leaving(bypass, *visit, unwind_of(function, visit->block));
 }
 
-/* An end pad behaves as a catchswitch without handlers. Made one, its phis can be confined to the
- * phis of its successor. */
+/* An end pad holds no code, so the value of a phi on it can only go on to phis of the pad that it
+ * unwinds to. confine-phis arranges just that for a catchswitch, so each end pad is disguised as
+ * one. They are all deleted afterwards. */
 static void confine_end_phis(const Bypass *bypass, Analyses *analyses)
 {
     FOR_EACH_BLOCK (block, bypass->function)

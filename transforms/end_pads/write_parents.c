@@ -58,7 +58,8 @@ static void rename_incoming(Function *function, BlockId block, BlockId from, Blo
     }
 }
 
-/* A later catchpad is entered only from the one before it, so its phis are mere copies. */
+/* Replaces a chain of catchpads by one catchswitch. Each catchpad but the first is entered only
+ * from the one before it, so a phi in its block has one input, and is replaced by that. */
 static void join_chain(Function *function, const Lineage *chain, ValueId parent,
                        ValueId *replacements)
 {

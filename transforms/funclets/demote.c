@@ -52,7 +52,8 @@ static void localise(Demotion *demotion, ValueId *operand, ValueId before)
     *operand = local;
 }
 
-/* A phi uses its operand at the end of another block, so that must wait for the other uses there. */
+/* A phi uses its operand at the end of another block, so that must wait for the other uses there.
+ */
 static void localise_operands(Demotion *demotion, ValueId id, SsaUseList *phi_uses)
 {
     Function *function = demotion->function;

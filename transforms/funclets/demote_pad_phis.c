@@ -64,8 +64,7 @@ static void meet_demands(PadPhis *pads)
         if (is_phi_of(pads->function, demand.value, demand.block)) {
             const Value *phi = value_at(pads->function, demand.value);
             for (uint32_t i = 0; i < phi->operand_count; i++)
-                demand_at_end(pads,
-                              (Content){demand.slot, phi->operands[i], targets_of(phi)[i]});
+                demand_at_end(pads, (Content){demand.slot, phi->operands[i], targets_of(phi)[i]});
         } else {
             const BlockSpan sources = predecessors_of(pads->cfg, demand.block);
             FOR_EACH (const BlockId, source, &sources)
@@ -172,10 +171,10 @@ bool ehc_demote_pad_phis(Function *function, Analyses *analyses)
 {
     Arena *scratch = scratch_of(function);
     PadPhis pads = {.function = function,
-                         .scratch = scratch,
-                         .cfg = ehc_cfg_of(analyses),
-                         .slots.arena = scratch,
-                         .stored.arena = scratch};
+                    .scratch = scratch,
+                    .cfg = ehc_cfg_of(analyses),
+                    .slots.arena = scratch,
+                    .stored.arena = scratch};
     const uint32_t count = function->values.count;
     ValueId *replacements = NEW_ARRAY(scratch, ValueId, count);
     FOR_EACH_BLOCK (block, function)

@@ -20,7 +20,7 @@
 
 typedef struct {
     Function *parent;
-    Escapes escapes;
+    EscapedLocals escapes;
     BlockId *cleanup_of; /* by block: the outermost cleanup around it */
     BlockId *user_of;    /* by alloca: the one such cleanup that uses it, else ENTRY_BLOCK */
     bool *is_caught;     /* by alloca: whether it is a catch object */

@@ -39,9 +39,9 @@ ValueId ehc_emit_variadic_intrinsic(const Builder *builder, const char *name, Ty
     return call_by_name(builder, name, signature, arguments->items);
 }
 
-Escapes ehc_read_escapes(Function *parent)
+EscapedLocals ehc_read_escapes(Function *parent)
 {
-    Escapes escapes = {
+    EscapedLocals escapes = {
         .parent = parent, .call = find_escape_call(parent), .indices.arena = scratch_of(parent)};
     const Value *call = value_at(parent, escapes.call);
     for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
@@ -50,7 +50,7 @@ Escapes ehc_read_escapes(Function *parent)
     return escapes;
 }
 
-uint32_t ehc_escape_index(Escapes *escapes, ValueId local)
+uint32_t ehc_escape_index(EscapedLocals *escapes, ValueId local)
 {
     uint32_t *index = ehc_map_slot(&escapes->indices, local);
     if (*index == 0)
@@ -59,7 +59,7 @@ uint32_t ehc_escape_index(Escapes *escapes, ValueId local)
 }
 
 /* The call goes last in the entry block, after every alloca. */
-void ehc_write_escapes(Escapes *escapes)
+void ehc_write_escapes(EscapedLocals *escapes)
 {
     Function *parent = escapes->parent;
     if (escapes->locals.count == 0)

@@ -13,11 +13,11 @@ typedef struct {
     ValueId call; /* of llvm.localescape, if there is one yet */
     ValueList locals;
     Map indices; /* local -> index plus one */
-} Escapes;
+} EscapedLocals;
 
-Escapes ehc_read_escapes(Function *parent);
-uint32_t ehc_escape_index(Escapes *escapes, ValueId local); /* adds it if it is new */
-void ehc_write_escapes(Escapes *escapes);
+EscapedLocals ehc_read_escapes(Function *parent);
+uint32_t ehc_escape_index(EscapedLocals *escapes, ValueId local); /* adds it if it is new */
+void ehc_write_escapes(EscapedLocals *escapes);
 
 /* A new internal function named "parent.suffix", with no block yet. Like all that the runtime
  * calls, it takes two pointers on x64, the second the parent's frame, and nothing on x86. */

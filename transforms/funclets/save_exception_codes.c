@@ -113,7 +113,7 @@ static ValueId load_code(Function *function, SavedCodes *saved, ValueId request)
 
 static void add_filters(Function *function, const SavedCodes *saved)
 {
-    Escapes escapes = ehc_read_escapes(function);
+    EscapedLocals escapes = ehc_read_escapes(function);
     for (uint32_t i = 0; i < saved->pads.count; i++)
         wrap_filter(function, saved->pads.items[i],
                     ehc_escape_index(&escapes, saved->slots.items[i]));

@@ -33,7 +33,9 @@ static const Function *body_of(const Path *path, Action action)
     return body;
 }
 
-/* What the pads inside a catch show to follow its try, or null if they do not. */
+/* A pad inside a catch lists the catch's own actions, then those outside its try. Returns that
+ * outer tail, or null if no pad shows it: the catch has none, or each ends in a catch-all of its
+ * own. */
 static const ActionPath *end_shown_by(const Path *path, const ActionPath *catch)
 {
     const Function *handler = body_of(path, catch->first);
@@ -57,10 +59,13 @@ static bool may_be_left(const Function *handler)
     return false;
 }
 
-/* Catches in a row are one try, unless a pad inside one of them has the later ones outside it.
- * While no exception can leave them it makes no difference, and the try ends where another pad's
- * list starts, so that the two share the rest. Markers for faults count tries, and need that too.
- */
+/* A list does not say where one try ends and the next begins: `catch X, catch Y` may be one try, or
+ * a try of X inside a try of Y. Returns the actions that follow the first cleanup or try.
+ *
+ * Catches in a row are one try, unless a pad inside one of them lists the later ones as outside it.
+ * If no exception can leave the catches, either reading does the same. The try then ends where
+ * another pad's list starts, so that the two pads share the rest; the markers of eh-asynch, which
+ * count tries, rely on that. */
 static const ActionPath *end_of_step(const Path *path, const ActionPath *own_end)
 {
     const ActionTree *tree = path->scope->tree;
@@ -192,7 +197,8 @@ static BlockId add_try(const Path *path, const ActionPath *end, BlockId exit)
     return builder.block;
 }
 
-/* A list that ends in a catch-all of its own need not go on to the outer actions. */
+/* The list of a pad inside a catch ends with the actions that follow that catch's try. Returns that
+ * tail. It may be missing if the list ends in a catch-all, which nothing gets past. */
 static const ActionPath *end_of_own_actions(const Path *path)
 {
     const ActionPath *outer = path->scope->outer;
@@ -203,7 +209,8 @@ static const ActionPath *end_of_own_actions(const Path *path)
     return empty_path(&path->scope->tree->paths);
 }
 
-/* The pad for the actions up to `end`, among the children of `outer`. */
+/* Returns the pad for one cleanup or one try, the actions up to `end`, that unwinds to `outer`.
+ * Lists that agree from there outwards get the same pad. */
 static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
 {
     Scope *scope = path->scope;
@@ -221,7 +228,8 @@ static BlockId take_step(const Path *path, const ActionPath *end, BlockId outer)
     return (BlockId)*child;
 }
 
-/* Where a list's outermost action unwinds to. Past a catch-all, only the markers can tell. */
+/* The pad that a list's outermost action unwinds to. A list that ends in a catch-all does not name
+ * it, but the scope markers of eh-asynch may have. */
 static BlockId pad_around(const Path *path, const ActionPath *own_end)
 {
     const Action last = last_action(path->actions);
@@ -231,7 +239,8 @@ static BlockId pad_around(const Path *path, const ActionPath *own_end)
     return marked ? (BlockId)(marked - 1) : path->scope->exit;
 }
 
-/* Goes outwards to a tail that has its pad already, then grows the tree back in from there. */
+/* Returns the pad of a list's first action. Skips outwards to the longest tail of the list that has
+ * a pad already, and then adds a pad for each step in front of that tail, outermost first. */
 static BlockId follow_path(Path path)
 {
     Scope *scope = path.scope;

@@ -22,7 +22,7 @@ typedef struct Scope Scope;
 
 typedef struct {
     Function *parent;
-    Escapes escapes;
+    EscapedLocals escapes;
     VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
     NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
     ActionPaths paths;

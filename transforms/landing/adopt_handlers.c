@@ -22,7 +22,8 @@ static ValueId import_frame(Cloner *cloner, ValueId argument)
     return ((const Scope *)cloner->user)->frame;
 }
 
-/* What a handler's way of reaching its parent's frame comes to, or NO_VALUE. */
+/* An outlined handler finds its parent's locals through llvm.localrecover and llvm.frameaddress.
+ * Returns the parent's value that replaces such a call, or NO_VALUE for any other instruction. */
 static ValueId frame_value(const Scope *scope, const Value *call)
 {
     const Intrinsic intrinsic = ehc_called_intrinsic(scope->source, call);
@@ -65,7 +66,9 @@ static void check_instruction(const Scope *scope, ValueId id)
                    "each use");
 }
 
-/* A landing pad is left as a dead end. Only its continuations are needed. */
+/* Steers the copying of a handler into its parent. A landing pad inside the handler is not copied,
+ * as `connect` sends its invokes to a pad of the tree; but the blocks where its catches go on
+ * are. */
 static Direction direct(Cloner *cloner, ValueId id)
 {
     Scope *scope = cloner->user;
@@ -192,7 +195,8 @@ static Function *outlined_body(const Module *module, GlobalId id)
     return body && body->form == EH_ACTIONS ? body : NULL;
 }
 
-/* By global: whether a list or a chain names it. Outlined functions that are not are parents. */
+/* By global: whether a list of actions or a chain names it as a handler. Any other function that
+ * has lists of actions is a parent. */
 static bool *find_handlers(const Module *module)
 {
     bool *is_handler = NEW_ARRAY(&module->context->scratch, bool, module->globals.count);

@@ -80,7 +80,7 @@ static bool ask_where_fresh(Function *function, Classes classes)
     Asker asker = {.function = function,
                    .classes = classes,
                    .code_in = NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
-    asker.staleness = ehc_find_stale_values(&asker.classes, ERAS_OF_CODES);
+    asker.staleness = ehc_find_stale_values(&asker.classes, UNTIL_NEXT_PAD);
     bool changed = false;
     for (ValueId id = NO_VALUE; id < classes.values.count; id++)
         if (value_at(function, id)->block != NO_BLOCK)

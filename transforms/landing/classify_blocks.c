@@ -243,7 +243,7 @@ static bool take_turn(Splitter *splitter)
         split_except_entries(splitter, &classes);
         classes = classes_of(splitter->analyses);
     }
-    const Staleness selectors = ehc_find_stale_values(&classes, ERAS_OF_SELECTORS);
+    const Staleness selectors = ehc_find_stale_values(&classes, UNTIL_HANDLER_ENDS);
     const bool has_kept = ehc_keep_pad_values(function, &classes, &selectors);
     if (has_kept)
         splitter->shared = SHARES_ANYTHING;

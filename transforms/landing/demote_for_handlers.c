@@ -21,8 +21,9 @@ typedef struct {
     Demotion demotion; /* whose regions are the segments */
 } Demoter;
 
-/* A store on the way past some tests goes ahead of them. There it cannot undo the store of a pad
- * inside one of their catches, whose exception then runs the actions that follow. */
+/* Stores each input of a phi at the end of the block that it comes from. If that block lies among
+ * selector tests, the store goes ahead of the tests instead. Left among them it would be a cleanup,
+ * and could overwrite what a pad inside one of their catches has stored. */
 static void store_inputs(const Demoter *demoter, ValueId id, ValueId slot)
 {
     Function *function = demoter->function;
@@ -47,8 +48,9 @@ static bool is_in_loop(const Demoter *demoter, const Value *phi)
     return false;
 }
 
-/* The phi stays as a name for what is in its slot. In a loop it becomes a load instead, which gets
- * a second slot if another segment wants it. */
+/* Removes a phi. Its uses still name it, and demote_operands turns each into a load from its slot.
+ * In a loop the slot may be overwritten first, so there the phi becomes a load at once; that load
+ * is demoted like any other value if another segment uses it. */
 static void demote_phi(Demoter *demoter, ValueId id)
 {
     Function *function = demoter->function;
@@ -93,7 +95,8 @@ static void demote_operands(Demoter *demoter, ValueId id)
             pad_kind(&demoter->classes.values, *use.answer) != PAD_UNRELATED)
             continue;
         const BlockId segment = demoter->classes.segment[use.block];
-        const Builder top = ehc_builder_at_top(function, segment == ENTRY_BLOCK ? use.block : segment);
+        const Builder top =
+            ehc_builder_at_top(function, segment == ENTRY_BLOCK ? use.block : segment);
         *use.answer = ehc_reload(&demoter->demotion, &top, *use.answer);
     }
 }

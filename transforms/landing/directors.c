@@ -134,7 +134,9 @@ static Direction return_for_parent(Cloner *cloner, ValueId id)
     return stop;
 }
 
-/* `model` is the pad of the parent that it stands for, if there is one. */
+/* Adds to a handler a pad that is outlined from the start: a landingpad, its list and an
+ * indirectbr. It takes the name of `model`, the parent's pad that it stands for, if there is
+ * one. */
 static BlockId add_pad(Handler *handler, Listing *listing, BlockId model)
 {
     const Function *parent = handler->outliner->parent;
@@ -246,7 +248,9 @@ static Direction call_instead(Cloner *cloner, ValueId id)
     return stop;
 }
 
-/* A plain call needs no pad where the tables send its exception the right way as they are. */
+/* Copies a call or an invoke into a handler. An exception from a plain call in a catch goes on with
+ * the actions after the try. If the IR wants it to go elsewhere, the call becomes an invoke of a
+ * pad that lists the way. */
 static Direction direct_call(Cloner *cloner, ValueId id)
 {
     Handler *handler = cloner->user;
@@ -345,7 +349,8 @@ static Version route_to_except(Cloner *cloner, BlockId target)
     return is_copied ? ONLY_COPY : ORIGINAL;
 }
 
-/* An exception that is not meant for the handler goes on with the entries after it. */
+/* A guarded handler first tests the route (see analysis/landing/layout.c). If the exception is not
+ * meant for it, a cleanup returns at once and a catch rethrows. */
 static void add_guard(Handler *handler)
 {
     Builder *builder = &handler->cloner->builder;

@@ -35,7 +35,8 @@ Function *ehc_add_handler_function(Outliner *outliner, const char *suffix, TypeI
     return ehc_add_helper(outliner->parent, suffix, result);
 }
 
-/* Keys of different lengths stand for different kinds of thing. */
+/* Cleanups, catches and links share one table. Their keys differ in length, so they cannot
+ * clash. */
 GlobalId *ehc_made_for(Outliner *outliner, const uint32_t *key, size_t key_size)
 {
     uint32_t number;
@@ -57,7 +58,8 @@ static Handler *add_handler(Outliner *outliner, const Entry *entry, Handler *own
     return handler;
 }
 
-/* Equal cleanups are one function, unless they have a place on a route. */
+/* Cleanups with the same code share one function. One on a route (see analysis/landing/layout.c)
+ * gets its own, since it stores which action comes after it. */
 static GlobalId cleanup_for(Outliner *outliner, const Entry *entry)
 {
     const Step *step = entry->step;
@@ -85,8 +87,8 @@ static GlobalId add_except(Outliner *outliner, const Entry *entry)
     return ehc_block_label(parent, handler->start);
 }
 
-/* A catch is outlined once for each function that it can go on in, and each thing that can follow
- * its try. */
+/* A catch returns a block of the function that holds its try, and its own pads list the actions
+ * after that try. So it is outlined once for each pair of such a function and such a list. */
 static GlobalId catch_for(Handler *owner, const Entry *entry)
 {
     Outliner *outliner = owner->outliner;
@@ -138,7 +140,8 @@ static GlobalId *link_of(Outliner *outliner, const Entry *entry)
     return ehc_made_for(outliner, &entry->number, sizeof entry->number);
 }
 
-/* Adds links only up to the first cleanup of the run that has one. */
+/* Returns the chain for the run of cleanups that starts at `first`. Runs that end alike share their
+ * links, so only the cleanups in front of the shared part get new ones. */
 static GlobalId chain_for(Outliner *outliner, const Entry *first)
 {
     VECTOR(const Entry *) unlinked = {0};
@@ -171,7 +174,8 @@ void ehc_list_catch(Listing *listing, GlobalId selector, int32_t object, GlobalI
     PUSH(scratch, &listing->arguments, ehc_address(function, handler, 0));
 }
 
-/* Those of the parent's own pads are left to replace-pads. */
+/* A pad's indirectbr names each block where one of its catches goes on. This collects them for a
+ * pad inside a handler; replace-pads does so for the pads of the parent. */
 static void list_continuations(Listing *listing, Handler *owner, const Body *body)
 {
     Arena *scratch = scratch_of(listing->function);
@@ -232,7 +236,8 @@ static void count_entries(Outliner *outliner, const Entry *entry)
                         "the lists of actions in one function may have 4,000,000 entries in all");
 }
 
-/* Says whether an exception may get past them all. */
+/* Lists the entries that lie within one handler, or within the parent. Says whether an exception
+ * may get past them all, to the actions outside. */
 static bool list_level(Listing *listing, Handler *owner, const Entry *entry)
 {
     Outliner *outliner = owner->outliner;
@@ -265,7 +270,8 @@ static const Entry *entries_in_parent(Plan *plan, BlockId pad)
     return ehc_lay_out(plan, ehc_steps_of_pad(plan, &plan->root->levels[false], pad));
 }
 
-/* The call is not linked in yet, since a pad's code may be the start of a handler. */
+/* Returns the pad's call of llvm.eh.actions, which is in no block yet: a handler may start at the
+ * pad's own block, and must not get a copy of the call. */
 static ValueId list_pad_of_parent(Outliner *outliner, BlockId pad)
 {
     Function *parent = outliner->parent;
@@ -306,8 +312,9 @@ static void outline(Function *function, Plan *plan)
     ehc_write_escapes(&outliner.escapes);
 }
 
-/* No edge leads to a block that has been added for a catch to go on at, until the pads have been
- * replaced. Any pass in between would drop it, so then that is done at once. */
+/* Outlining may add blocks to the parent at which only a catch goes on. No edge leads to them until
+ * replace-pads has written each indirectbr, so a pass in between would drop them as unreachable. If
+ * there are any, the pads are replaced at once. */
 bool ehc_outline_handlers(Function *function, Analyses *analyses)
 {
     if (!ehc_has_pads(function))

@@ -20,7 +20,7 @@ typedef struct {
     Function *parent;
     Plan *plan;
     const SlotUses *slot_uses;
-    Escapes escapes;
+    EscapedLocals escapes;
     Handler *root;
     VECTOR(Handler *) handlers; /* in the order they are filled in: an owner before what it owns */
     Interned globals;           /* what has been made already, by what it stands for */
