@@ -4,6 +4,7 @@ int printf(const char *, ...);
 void __cpuid(int *, int);
 unsigned _mm_getcsr(void);
 void _mm_setcsr(unsigned);
+// NOLINTBEGIN(readability-non-const-parameter): the assembly writes through `to`
 static void copy_bytes(char *to, const char *from, __SIZE_TYPE__ count)
 {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
@@ -14,6 +15,7 @@ static void fill_shorts(unsigned short *to, unsigned short value, __SIZE_TYPE__ 
     __asm__ volatile("rep stosw" : "+D"(to), "+c"(count) : "a"(value) : "memory");
     printf("%d left, before %d\n", (int)count, *to);
 }
+// NOLINTEND(readability-non-const-parameter)
 int main(void)
 {
     char text[] = "abcdefgh";
