@@ -9,6 +9,7 @@
  *        call @llvm.eh.begincatch
  *
  *   @look: try { throw; } catch (...) {} */
+#include "analysis/landing/action_lists.h"
 #include "analysis/landing/plan.h"
 
 typedef struct {
@@ -40,25 +41,54 @@ static bool follow_call(Search *search, const Function *function, const Value *c
            is_integer_equal(function, call->operands[CALL_ARGUMENTS], 0);
 }
 
-/* Behind a pad a `throw;` has the function's own exception, so only the normal edges count. */
+/* A block, and whether a catch of its own function is surely running there. */
+typedef struct {
+    BlockId block;
+    bool is_in_catch;
+} Arrival;
+
+static void add_outlined_cleanups(Search *search, const Function *function, BlockId block)
+{
+    const ValueId call = ehc_actions_call(function, block);
+    const ActionList actions = call ? ehc_read_actions(function, call) : (ActionList){0};
+    FOR_EACH (const Action, action, &actions)
+        if (action->kind == ACTION_CLEANUP)
+            add_callee(search, action->handler);
+}
+
+/* Inside a catch a `throw;` has that catch's exception, so calls there do not count. Any pad, and
+ * the end of any catch, may lead out of all catches. Leaves `at` as it is at the block's end. */
+static bool follow_block(Search *search, const Function *function, Arrival *at)
+{
+    add_outlined_cleanups(search, function, at->block);
+    FOR_EACH_INSTRUCTION (id, function, at->block) {
+        const Value *value = value_at(function, id);
+        if (value->opcode == OP_CATCHPAD || value->opcode == OP_CATCHTEST ||
+            calls_intrinsic(function, id, INTRINSIC_BEGIN_CATCH))
+            at->is_in_catch = !is_seh(ehc_personality(function));
+        else if (value->opcode == OP_CATCHRET || calls_intrinsic(function, id, INTRINSIC_END_CATCH))
+            at->is_in_catch = false;
+        else if (is_call(value) && !at->is_in_catch && follow_call(search, function, value))
+            return true;
+    }
+    return false;
+}
+
 static bool follow_calls_in(Search *search, const Function *function)
 {
     Arena *arena = search->plan->arena;
-    bool *is_seen = NEW_ARRAY(arena, bool, function->blocks.count);
-    BlockList blocks = {0};
-    PUSH(arena, &blocks, ENTRY_BLOCK);
-    while (blocks.count > 0) {
-        const BlockId block = POP(&blocks);
-        if (is_seen[block])
+    Map seen = {.arena = arena};
+    VECTOR(Arrival) pending = {0};
+    PUSH(arena, &pending, (Arrival){ENTRY_BLOCK, false});
+    while (pending.count > 0) {
+        Arrival at = POP(&pending);
+        if (!add_key(&seen, pair_key(at.block, at.is_in_catch)))
             continue;
-        is_seen[block] = true;
-        FOR_EACH_INSTRUCTION (id, function, block)
-            if (is_call(value_at(function, id)) &&
-                follow_call(search, function, value_at(function, id)))
-                return true;
-        const BlockSpan successors = normal_successors(function, block);
+        if (follow_block(search, function, &at))
+            return true;
+        const BlockSpan successors = successors_of(function, at.block);
         FOR_EACH (const BlockId, next, &successors)
-            PUSH(arena, &blocks, *next);
+            PUSH(arena, &pending, (Arrival){*next, at.is_in_catch && !ehc_pad_of(function, *next)});
     }
     return false;
 }

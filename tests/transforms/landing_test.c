@@ -64,6 +64,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         {"marked-scope-skips-outer", "pad", 10, "must end with those of the scope around it"},
         {"tail-call-in-catch", "catch", 9, "cannot make a musttail call"},
         {"object-not-in-frame", "catch", 9, "needs a fixed place in the frame"},
+        {"rethrow-after-own-catch", "pad", 6, "would rethrow the new exception"},
         {"rethrow-ahead-of-catch", "pad", 6, "would rethrow the new exception"},
         {"try-in-finally", "pad", 6, "an SEH cleanup cannot hold a try"},
     };
