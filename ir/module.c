@@ -69,13 +69,13 @@ Target ehc_target_of_triple(Text triple)
 
 GlobalId ehc_find_global(const Module *module, Text name)
 {
-    return (GlobalId)ehc_map_get(&module->globals_by_name, ehc_find_name(&module->names, name));
+    return (GlobalId)dense_get(&module->globals_by_name, ehc_find_name(&module->names, name));
 }
 
 GlobalId ehc_mention_global(Module *module, Text name, Location location)
 {
     const Name interned = ehc_intern(&module->names, name);
-    uint32_t *id = ehc_map_slot(&module->globals_by_name, interned);
+    uint32_t *id = ehc_dense_slot(&module->globals_by_name, interned);
     if (*id == NO_GLOBAL)
         *id = PUSH(&module->arena, &module->globals,
                    (Global){.name = interned, .location = location});
@@ -102,13 +102,13 @@ GlobalId ehc_add_global(Module *module, GlobalKind kind, Text name, Location loc
 
 ComdatId ehc_find_comdat(const Module *module, Name name)
 {
-    return (ComdatId)ehc_map_get(&module->comdats_by_name, name);
+    return (ComdatId)dense_get(&module->comdats_by_name, name);
 }
 
 ComdatId ehc_add_comdat(Module *module, Name name)
 {
     const uint32_t id = PUSH(&module->arena, &module->comdats, (Comdat){.name = name});
-    *ehc_map_slot(&module->comdats_by_name, name) = id;
+    *ehc_dense_slot(&module->comdats_by_name, name) = id;
     return (ComdatId)id;
 }
 

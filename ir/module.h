@@ -177,9 +177,9 @@ struct ehc_module {
     VECTOR(Global) globals;
     VECTOR(Comdat) comdats;
     VECTOR(Name) linker_options;
-    NameTable shapes; /* the bytes that describe each type and signature, for interning */
-    Map interned;     /* a name in `shapes` -> its type or signature */
-    Map globals_by_name, comdats_by_name;
+    NameTable shapes;  /* the bytes that describe each type and signature, for interning */
+    DenseMap interned; /* a name in `shapes` -> its type or signature */
+    DenseMap globals_by_name, comdats_by_name;
     Map last_suffixes; /* a name -> the number last put after it to make another */
 };
 

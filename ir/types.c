@@ -80,7 +80,7 @@ static uint32_t *interned_number(Module *module, const uint32_t header[HEADER_WO
         memcpy(key + header_size, body, body_size);
     const Name name = ehc_intern(&module->shapes, (Text){key, header_size + body_size});
     ehc_arena_release(scratch, mark);
-    return ehc_map_slot(&module->interned, name);
+    return ehc_dense_slot(&module->interned, name);
 }
 
 /* Checks a part of an aggregate, and deepens the aggregate to hold it. */

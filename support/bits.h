@@ -30,15 +30,17 @@ static inline uint32_t next_power_of_two(uint32_t least)
     return power;
 }
 
-/* The position of the lowest set bit, which must exist. Multiplying that bit by a de Bruijn
- * sequence leaves a different pattern in the top six bits for each position. */
+/* The position of the lowest set bit, which must exist. */
 static inline uint32_t lowest_bit(uint64_t value)
 {
-    static const uint8_t position[64] = {
-        0,  1,  48, 2,  57, 49, 28, 3,  61, 58, 50, 42, 38, 29, 17, 4,  62, 55, 59, 36, 53, 51,
-        43, 22, 45, 39, 33, 30, 24, 18, 12, 5,  63, 47, 56, 27, 60, 41, 37, 16, 54, 35, 52, 21,
-        44, 32, 23, 11, 46, 26, 40, 15, 34, 20, 31, 10, 25, 14, 19, 9,  13, 8,  7,  6};
-    return position[((value & (0 - value)) * UINT64_C(0x03F79D71B4CB0A89)) >> 58];
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(value);
+#else
+    uint32_t position = 0;
+    while (!(value >> position & 1))
+        position++;
+    return position;
+#endif
 }
 
 /* How many bits it takes to write a value. */
@@ -82,6 +84,24 @@ static inline uint64_t read_eight(const char *text)
     return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
            (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
            (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
+static inline uint64_t each_byte(uint8_t byte)
+{
+    return UINT64_MAX / 0xFF * byte;
+}
+
+/* Of eight bytes, marks with its top bit the first that is below a limit of at most 128. The marks
+ * after that one mean nothing. */
+static inline uint64_t bytes_below(uint64_t bytes, uint8_t limit)
+{
+    return (bytes - each_byte(limit)) & ~bytes & each_byte(0x80);
+}
+
+/* Likewise marks those in a range of ASCII. The marks hold up to the first byte beyond ASCII. */
+static inline uint64_t bytes_between(uint64_t bytes, uint8_t least, uint8_t most)
+{
+    return (bytes + each_byte(0x80 - least)) & ~(bytes + each_byte(0x7F - most)) & each_byte(0x80);
 }
 
 static inline void write_little_endian(uint8_t *bytes, uint64_t value, uint32_t size)

@@ -1,8 +1,11 @@
 /* Open addressing with linear probing, at most half full. */
 #include "support/map.h"
 
+#include <string.h>
+
 #include "support/bits.h"
 #include "support/text.h"
+#include "support/vector.h"
 
 static MapEntry *find_entry(const Map *map, uint64_t key)
 {
@@ -39,4 +42,18 @@ uint32_t *ehc_map_slot(Map *map, uint64_t key)
         map->count++;
     }
     return &entry->value;
+}
+
+RARE static void lengthen(DenseMap *map, uint32_t key)
+{
+    RESERVE(map->arena, map, key + 1 - map->count);
+    memset(map->items + map->count, 0, (map->capacity - map->count) * sizeof *map->items);
+    map->count = map->capacity;
+}
+
+uint32_t *ehc_dense_slot(DenseMap *map, uint32_t key)
+{
+    if (key >= map->count)
+        lengthen(map, key);
+    return &map->items[key];
 }

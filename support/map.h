@@ -30,6 +30,20 @@ static inline bool add_key(Map *set, uint64_t key)
     return is_new;
 }
 
+/* The same for keys that count up from 0, such as names, which need no hashing. */
+typedef struct {
+    Arena *arena;
+    uint32_t *items;
+    uint32_t count, capacity;
+} DenseMap;
+
+static inline uint32_t dense_get(const DenseMap *map, uint32_t key)
+{
+    return key < map->count ? map->items[key] : 0;
+}
+
+uint32_t *ehc_dense_slot(DenseMap *map, uint32_t key);
+
 static inline uint64_t pair_key(uint32_t first, uint32_t second)
 {
     return (uint64_t)first << 32 | second;

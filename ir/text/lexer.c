@@ -1,7 +1,7 @@
 /* Cutting IR text into tokens. The zero bytes after the source end every scan. */
 #include "ir/text/lexer.h"
 
-enum { MOST_PLAIN_DIGITS = 18, LONGEST_QUOTED_TOKEN = 60 };
+enum { LONGEST_QUOTED_TOKEN = 60 };
 
 /* clang-format off */
 const bool ehc_is_name_character[256] = {
@@ -15,29 +15,37 @@ static const uint8_t started_by[256] = {
     ['!'] = TOKEN_METADATA, ['"'] = TOKEN_STRING};
 /* clang-format on */
 
-/* Some files end their lines with a carriage return alone. */
-static const char *end_of_line(const Lexer *lexer, const char *cursor)
+/* Some files end their lines with a carriage return alone. A comment may hold a zero byte. */
+OFTEN const char *ehc_end_of_line(const Lexer *lexer, const char *cursor)
 {
-    cursor += strcspn(cursor, "\r\n");
-    while (*cursor == '\0' && cursor < lexer->end) /* a comment may hold a zero byte */
-        cursor += 1 + strcspn(cursor + 1, "\r\n");
-    return cursor;
+    for (;; cursor++) {
+        uint64_t controls;
+        while (!(controls = bytes_below(read_eight(cursor), '\r' + 1)))
+            cursor += 8;
+        cursor += lowest_bit(controls) / 8;
+        if (*cursor == '\n' || *cursor == '\r' || cursor == lexer->end)
+            return cursor;
+    }
 }
 
-static const char *skip_blanks(const Lexer *lexer, const char *cursor)
+OFTEN const char *ehc_skip_spaces(const char *cursor)
+{
+    uint64_t others;
+    while (!(others = read_eight(cursor) ^ each_byte(' ')))
+        cursor += 8;
+    return cursor + lowest_bit(others) / 8;
+}
+
+const char *ehc_skip_blanks(const Lexer *lexer, const char *cursor)
 {
     for (;;) {
-        if (*cursor == ' ') {
-            cursor++;
-            while (*cursor == ' ' && memcmp(cursor, "        ", 8) == 0)
-                cursor += 8;
-        } else if (*cursor >= '\t' && *cursor <= '\r') {
-            cursor++;
-        } else if (*cursor == ';') {
-            cursor = end_of_line(lexer, cursor);
-        } else {
+        if (*cursor == ' ')
+            cursor = ehc_skip_spaces(cursor);
+        if (*cursor == ';')
+            cursor = ehc_end_of_line(lexer, cursor);
+        if (*cursor < '\t' || *cursor > '\r')
             return cursor;
-        }
+        cursor++;
     }
 }
 
@@ -49,21 +57,6 @@ static const char *scan_quoted(Lexer *lexer, const char *first)
         FAIL_HERE(lexer, "this string has no closing quote");
     lexer->token.text = (Text){first + 1, (size_t)(close - first - 1)};
     return close + 1;
-}
-
-static inline const char *scan_name(Token *token, const char *first)
-{
-    const char *cursor = first;
-    uint64_t number = 0;
-    while (is_digit(*cursor))
-        number = 10 * number + (uint64_t)(*cursor++ - '0');
-    const char *after_digits = cursor;
-    while (ehc_is_name_character[(uint8_t)*cursor])
-        cursor++;
-    token->text = (Text){first, (size_t)(cursor - first)};
-    token->number = number;
-    token->is_number = cursor == after_digits && token->text.length - 1 < MOST_PLAIN_DIGITS;
-    return cursor;
 }
 
 static const char *scan_after_sigil(Lexer *lexer, const char *first)
@@ -162,22 +155,10 @@ static void scan_integer(Lexer *lexer, const char *first)
         scan_any(lexer, first);
 }
 
-/* Of eight bytes, those before the first that sorts below '-', as blanks, commas and round brackets
- * do. The others become zeros. */
-static uint64_t up_to_separator(uint64_t bytes)
-{
-    const uint64_t each = UINT64_MAX / 0xFF;
-    const uint64_t stops = (bytes - each * '-') & ~bytes & each * 0x80;
-    return bytes & (((stops & (0 - stops)) >> 7) - 1);
-}
-
-/* A known word is found without a look at its single characters. */
 static void scan_word(Lexer *lexer, const char *first)
 {
-    const uint64_t head = up_to_separator(read_eight(first));
-    const uint64_t tail = head >> 56 ? up_to_separator(read_eight(first + 8)) : 0;
-    const Word *word = find_by_prefix(lexer->vocabulary, head, tail);
-    if (word->length == 0 || tail >> 56 || first[word->length] == '$') {
+    const Word *word = known_word_at(lexer, first);
+    if (word->length == 0) {
         scan_any(lexer, first);
         return;
     }
@@ -189,7 +170,7 @@ static void scan_word(Lexer *lexer, const char *first)
 
 RARE static void scan_after_blanks(Lexer *lexer, const char *first)
 {
-    scan_at(lexer, skip_blanks(lexer, first));
+    scan_at(lexer, ehc_skip_blanks(lexer, first));
 }
 
 static void scan_next_line(Lexer *lexer, const char *first)
@@ -236,7 +217,7 @@ Lexer ehc_start_lexer(Context *context, Arena *arena, Text text)
 
 void ehc_skip_line(Lexer *lexer)
 {
-    lexer->cursor = end_of_line(lexer, lexer->cursor);
+    lexer->cursor = ehc_end_of_line(lexer, lexer->cursor);
     next_token(lexer);
 }
 
@@ -265,19 +246,22 @@ void ehc_skip_value(Lexer *lexer)
         next_token(lexer);
 }
 
-Text ehc_undo_escapes(const Lexer *lexer, Arena *arena)
+Text ehc_undo_escapes(Text raw, Arena *arena)
 {
-    const Text raw = lexer->token.text;
     char *plain = NEW_UNSET(arena, char, raw.length);
     size_t length = 0;
-    for (const char *cursor = raw.bytes; cursor < raw.bytes + raw.length; cursor++) {
-        if (*cursor == '\\' && digit_value(cursor[1]) != NOT_A_DIGIT &&
-            digit_value(cursor[2]) != NOT_A_DIGIT) {
+    for (const char *cursor = raw.bytes, *end = cursor + raw.length; cursor < end; cursor++) {
+        if (*cursor != '\\') {
+            const Text run = take_field(&(Text){cursor, (size_t)(end - cursor)}, '\\');
+            memcpy(plain + length, run.bytes, run.length);
+            length += run.length;
+            cursor += run.length - 1;
+        } else if (digit_value(cursor[1]) != NOT_A_DIGIT && digit_value(cursor[2]) != NOT_A_DIGIT) {
             plain[length++] = (char)(16 * digit_value(cursor[1]) + digit_value(cursor[2]));
             cursor += 2;
         } else {
-            plain[length++] = *cursor;
-            cursor += *cursor == '\\' && cursor[1] == '\\';
+            plain[length++] = '\\';
+            cursor += cursor[1] == '\\';
         }
     }
     return (Text){plain, length};
@@ -286,7 +270,7 @@ Text ehc_undo_escapes(const Lexer *lexer, Arena *arena)
 void ehc_expected(const Lexer *lexer, const char *what)
 {
     const char *start = lexer->token.start;
-    const size_t length = (size_t)(MIN(lexer->cursor, end_of_line(lexer, start)) - start);
+    const size_t length = (size_t)(MIN(lexer->cursor, ehc_end_of_line(lexer, start)) - start);
     const Text found = {start, MIN(length, (size_t)LONGEST_QUOTED_TOKEN)};
     const char *refusal =
         at(lexer, TOKEN_WORD) ? ehc_word_refusal(&lexer->context->scratch, found) : NULL;

@@ -65,24 +65,33 @@ void ehc_skip_brackets(Lexer *lexer);
 /* Moves past one token, or past brackets if they open here. */
 void ehc_skip_value(Lexer *lexer);
 
-Text ehc_undo_escapes(const Lexer *lexer, Arena *arena);
+Text ehc_undo_escapes(Text raw, Arena *arena);
 
-/* The current token's text with its escapes undone, in `arena` if there are any. */
-static inline Text token_string(const Lexer *lexer, Arena *arena)
+/* A token's text with its escapes undone, in `arena` if there are any. */
+static inline Text unescaped(Text raw, Arena *arena)
 {
-    const Text raw = lexer->token.text;
     const bool is_plain =
         raw.length == 0 || raw.bytes[raw.length] != '"' || !memchr(raw.bytes, '\\', raw.length);
-    return is_plain ? raw : ehc_undo_escapes(lexer, arena);
+    return is_plain ? raw : ehc_undo_escapes(raw, arena);
+}
+
+static inline Text token_string(const Lexer *lexer, Arena *arena)
+{
+    return unescaped(lexer->token.text, arena);
 }
 
 /* Fails at the current token, saying what should have stood there. */
 _Noreturn void ehc_expected(const Lexer *lexer, const char *what);
 _Noreturn void ehc_expected_mark(const Lexer *lexer, int mark);
 
+static inline Location location_of(const Lexer *lexer, const char *place)
+{
+    return (Location)(place - lexer->begin + 1);
+}
+
 static inline Location token_location(const Lexer *lexer)
 {
-    return (Location)(lexer->token.start - lexer->begin + 1);
+    return location_of(lexer, lexer->token.start);
 }
 
 #define FAIL_HERE(lexer, ...) ehc_fail((lexer)->context, token_location(lexer), __VA_ARGS__)
@@ -152,6 +161,70 @@ static inline uint64_t expect_number(Lexer *lexer)
 
 /* Letters, digits and "$-._". */
 extern const bool ehc_is_name_character[256];
+
+/* The rest looks at the text without moving the lexer. */
+
+const char *ehc_skip_spaces(const char *cursor);
+const char *ehc_skip_blanks(const Lexer *lexer, const char *cursor); /* and comments */
+const char *ehc_end_of_line(const Lexer *lexer, const char *cursor);
+
+/* A loop over single characters would end at a moment that the processor cannot foresee. */
+static inline const char *end_of_name(const char *cursor)
+{
+    for (;; cursor += 8) {
+        const uint64_t bytes = read_eight(cursor);
+        const uint64_t named = bytes_between(bytes | each_byte('a' - 'A'), 'a', 'z') |
+                               bytes_between(bytes, '0', '9') | bytes_between(bytes, '-', '.') |
+                               bytes_between(bytes, '_', '_') | bytes_between(bytes, '$', '$');
+        const uint64_t others = (~named | bytes) & each_byte(0x80);
+        if (others)
+            return cursor + lowest_bit(others) / 8;
+    }
+}
+
+/* The value of one to eight digits: each step joins neighbours into numbers of twice the length. */
+static inline uint64_t value_of_digits(uint64_t bytes, uint32_t count)
+{
+    uint64_t value = (bytes & each_byte(0x0F)) << 8 * (8 - count);
+    value = (value * 10 + (value >> 8)) & 0x00FF00FF00FF00FF;
+    value = (value * 100 + (value >> 16)) & 0x0000FFFF0000FFFF;
+    return (value * 10000 + (value >> 32)) & UINT32_MAX;
+}
+
+/* Sets a token's text and number from a run of name characters, and returns where that ends. */
+static inline const char *scan_name(Token *token, const char *first)
+{
+    enum { MOST_PLAIN_DIGITS = 18 };
+    const uint64_t bytes = read_eight(first);
+    const uint64_t others = (~bytes_between(bytes, '0', '9') | bytes) & each_byte(0x80);
+    size_t digits = others ? lowest_bit(others) / 8 : 8;
+    token->number = digits > 0 ? value_of_digits(bytes, (uint32_t)digits) : 0;
+    for (; digits >= 8 && is_digit(first[digits]); digits++)
+        token->number = 10 * token->number + digit_value(first[digits]);
+    const char *after = first + digits;
+    token->is_number = digits - 1 < MOST_PLAIN_DIGITS && !ehc_is_name_character[(uint8_t)*after];
+    if (!token->is_number)
+        after = end_of_name(after);
+    token->text = (Text){first, (size_t)(after - first)};
+    return after;
+}
+
+/* Of eight bytes, those before the first that sorts below '-', as blanks, commas and round brackets
+ * do. The others become zeros. */
+static inline uint64_t up_to_separator(uint64_t bytes)
+{
+    const uint64_t stops = bytes_below(bytes, '-');
+    return bytes & (((stops & (0 - stops)) >> 7) - 1);
+}
+
+/* Finds a short word without a look at its single characters. Any other has the length 0. */
+static inline const Word *known_word_at(const Lexer *lexer, const char *first)
+{
+    const uint64_t head = up_to_separator(read_eight(first));
+    const uint64_t tail = head >> 56 ? up_to_separator(read_eight(first + 8)) : 0;
+    const Word *word = find_by_prefix(lexer->vocabulary, head, tail);
+    return tail >> 56 || first[word->length] == '$' ? lexer->no_word : word;
+}
 
 /* refusals.c: the messages with which constructs of LLVM's are refused. The first two are null if
  * ehc has nothing against the word or the name. */

@@ -7,15 +7,26 @@
 #include "ir/text/lexer.h"
 
 /* A local's name or number, as one small integer. Only parse_locals.c looks inside. */
-typedef uint32_t LocalKey;
+typedef enum { NO_KEY = 1, KEY_LIMIT = INT32_MAX } LocalKey;
+
+/* Until a body is complete, its instructions know blocks by the order of their first mention. */
+typedef BlockId BlockMention;
 
 /* What a local name stands for in the function being read. */
 typedef struct {
-    GlobalId function; /* the entry is free unless this is that function */
+    GlobalId function; /* but for `is_type`, the entry is free unless this is that function */
     ValueId value;     /* a stand-in until it is defined */
-    BlockId block;
+    BlockMention block;
     bool is_defined;
+    bool is_settled; /* its value is there, and is no stand-in */
+    bool is_type;    /* a type has this name too */
 } Local;
+
+typedef struct {
+    ValueId first, end;
+} ValueSpan;
+
+typedef struct Pattern Pattern; /* see patterns.c */
 
 typedef struct {
     LocalKey key;
@@ -95,11 +106,11 @@ struct Parser {
     uint32_t constant_depth; /* of constant expressions, in which no local may appear */
 
     VECTOR(NamedType) named_types;
-    Map named_type_numbers;       /* Name -> index in `named_types` plus one */
+    DenseMap named_type_numbers;  /* Name -> index in `named_types` plus one */
     const char *types_scanned;    /* all type definitions before here are known */
     VECTOR(TypeId) type_stack;    /* the fields of the structs being read */
     VECTOR(Parameter) parameters; /* those of the signatures being read */
-    Map undeclared_comdats;       /* ComdatId -> where it was first used */
+    DenseMap undeclared_comdats;  /* ComdatId -> where it was first used */
     Location last_type;           /* where the type just read starts, unless it is one word */
     bool is_in_segment;           /* that type is a pointer into the thread's own segment */
     Name assembly_section;        /* that `module asm` has chosen */
@@ -119,18 +130,25 @@ struct Parser {
      * function are built there too. */
     Function draft;
     Builder builder;
-    VECTOR(Local) locals; /* by key */
+    NameTable *local_names; /* the module's, unless the bodies are forgotten once compiled */
+    Map short_names;        /* their bytes and length -> key */
+    VECTOR(Local) locals;   /* by key */
     VECTOR(ForwardUse) forward_uses;
+    bool is_unfinished;           /* the instruction in hand names a block or a stand-in */
+    VECTOR(ValueSpan) unfinished; /* the values of such instructions */
+    BlockList mentioned_blocks;   /* by BlockMention */
     VECTOR(Dispatch) dispatches;
     GlobalId form_known_in; /* the last function in which an instruction has shown its form */
     uint32_t next_number;   /* for a value or block that has no name */
     bool may_tail;          /* the instruction in hand is a `tail call` */
-    ValueId one;            /* the count that most allocas share, once one has been met */
+    ValueId one;            /* the count that most allocas share */
     ValueId last_tail_call; /* of those that are tailcc */
     ValueList operands;     /* a stack */
     BlockList targets;
-    BlockList block_order;
-    VECTOR(LocalKey) ordered_keys;
+    VECTOR(LocalKey) ordered_keys; /* of the blocks */
+
+    const Pattern **patterns; /* lists, by the top bits of the hash of a shape */
+    uint32_t pattern_bits, pattern_count;
 };
 
 /* Reports an error at the start of the instruction being read. */
@@ -224,18 +242,22 @@ void ehc_apply_metadata(Parser *parser);
 bool ehc_accept_comma(Parser *parser);
 
 /* parse_debug.c */
-void ehc_note_debug_use(Parser *parser, Location user); /* the lexer is at the node */
-void ehc_parse_debug_record(Parser *parser);            /* a whole line */
-void ehc_apply_debug_information(Parser *parser);       /* the uses since the last call */
+void ehc_note_debug_use(Parser *parser, Location user, Location node);
+void ehc_parse_debug_record(Parser *parser);      /* a whole line */
+void ehc_apply_debug_information(Parser *parser); /* the uses since the last call */
 
 /* parse_locals.c */
 ValueId ehc_known_value(Parser *parser, const Lexer *lexer); /* that it is at, or NO_VALUE */
 Name ehc_token_name(Parser *parser);
+LocalKey ehc_local_key(Parser *parser, const Token *name); /* NO_KEY for too large a number */
 LocalKey ehc_take_local_key(Parser *parser);
+Local *ehc_find_local(Parser *parser, LocalKey key);
+ValueId ehc_use_value(Parser *parser, LocalKey key, TypeId type, Location location);
+BlockMention ehc_use_block(Parser *parser, LocalKey key, Location location);
 LocalKey ehc_next_local_key(Parser *parser);
 ValueId ehc_parse_value(Parser *parser, TypeId type);
 ValueId ehc_parse_typed_value(Parser *parser);
-BlockId ehc_parse_block_name(Parser *parser);
+BlockMention ehc_parse_block_name(Parser *parser);
 void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location);
 void ehc_define_block(Parser *parser, LocalKey key, Location location);
 void ehc_resolve_forward_uses(Parser *parser);
@@ -272,8 +294,12 @@ void ehc_finish_body(Function *function); /* once all attributes and declaration
 /* parse_module.c */
 void ehc_check_all_declared(const Parser *parser);
 
-/* parse_instruction.c, parse_call.c */
+/* parse_blocks.c */
 void ehc_parse_blocks(Parser *parser); /* stops at the closing brace */
+
+/* parse_instruction.c, parse_call.c */
+/* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
+ValueId ehc_parse_operation(Parser *parser);
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);
 BlockId ehc_parse_label(Parser *parser);
 ValueId ehc_parse_accessed_pointer(Parser *parser); /* of a load, a store or an atomic operation */
@@ -294,6 +320,7 @@ static inline void push_target(Parser *parser, BlockId target)
 
 /* parse_pads.c: the instructions of all three exception forms. */
 ValueId ehc_parse_eh_instruction(Parser *parser, Opcode opcode);
+void ehc_note_form(Parser *parser, EhForm form);
 void ehc_check_dispatches(Parser *parser);
 
 /* Whether a global is an intrinsic that takes metadata, and so is dropped with its calls. */

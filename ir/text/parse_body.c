@@ -9,7 +9,8 @@ static void parse_into_draft(Parser *parser, GlobalId id, const ArgumentName *ar
     draft->global = id;
     ehc_start_body(draft);
     parser->builder = (Builder){.function = draft};
-    parser->next_number = parser->block_order.count = parser->ordered_keys.count = 0;
+    parser->next_number = parser->ordered_keys.count = parser->mentioned_blocks.count = 0;
+    PUSH(parser->arena, &parser->mentioned_blocks, NO_BLOCK);
     for (uint32_t i = 0; i < draft->argument_count; i++) {
         const ArgumentName name = arguments[i];
         const ValueId argument = (ValueId)(FIRST_ARGUMENT + i);
@@ -20,7 +21,6 @@ static void parse_into_draft(Parser *parser, GlobalId id, const ArgumentName *ar
                          location);
     }
     ehc_parse_blocks(parser);
-    ehc_reorder_blocks(draft, parser->block_order.items, parser->block_order.count);
     if (parser->skips_bodies && parser->labels.count == 0)
         return;
     const LocalKey *keys =

@@ -8,7 +8,7 @@ static ComdatId mention_comdat(Parser *parser, Name name)
     ComdatId id = ehc_find_comdat(parser->module, name);
     if (id == NO_COMDAT) {
         id = ehc_add_comdat(parser->module, name);
-        *ehc_map_slot(&parser->undeclared_comdats, id) = (uint32_t)token_location(&parser->lexer);
+        *ehc_dense_slot(&parser->undeclared_comdats, id) = (uint32_t)token_location(&parser->lexer);
     }
     return id;
 }
@@ -26,7 +26,7 @@ void ehc_parse_comdat_definition(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const ComdatId id = parse_comdat_name(parser);
-    *ehc_map_slot(&parser->undeclared_comdats, id) = NO_LOCATION;
+    *ehc_dense_slot(&parser->undeclared_comdats, id) = NO_LOCATION;
     expect(lexer, '=');
     expect_word(lexer, WORD_COMDAT);
     parser->module->comdats.items[id].selection =

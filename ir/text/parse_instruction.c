@@ -1,4 +1,4 @@
-/* Reading blocks and their instructions. */
+/* Reading one instruction, from after the name of its result. */
 #include "ir/assembly.h"
 #include "ir/printer.h"
 #include "ir/text/parse.h"
@@ -96,31 +96,6 @@ ValueId ehc_parse_accessed_pointer(Parser *parser)
                           ehc_emit_binary(builder, OP_ADD, block, distance));
 }
 
-/* Most lines are loads, stores and allocas, and half their tokens are `, ptr` and `, align 8`.
- * These two take them from the text as clang spaces it, without the lexer. */
-static bool accept_usual_alignment(Lexer *lexer, uint32_t *alignment)
-{
-    const char *digit = lexer->cursor + strlen(" align ");
-    if (!at(lexer, ',') || memcmp(lexer->cursor, " align ", strlen(" align ")) != 0 ||
-        digit[1] != '\n' || (*digit != '8' && *digit != '4' && *digit != '1'))
-        return false;
-    *alignment = digit_value(*digit);
-    lexer->cursor = digit + 1;
-    next_token(lexer);
-    return true;
-}
-
-static ValueId parse_pointer_after_comma(Parser *parser)
-{
-    Lexer *lexer = &parser->lexer;
-    const bool is_usual = at(lexer, ',') && memcmp(lexer->cursor, " ptr %", strlen(" ptr %")) == 0;
-    if (is_usual)
-        scan_at(lexer, lexer->cursor + strlen(" ptr "));
-    else
-        expect(lexer, ',');
-    return is_usual ? ehc_parse_value(parser, TYPE_POINTER) : ehc_parse_accessed_pointer(parser);
-}
-
 static ValueId parse_alloca(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -129,14 +104,12 @@ static ValueId parse_alloca(Parser *parser)
     const TypeId type = ehc_parse_sized_type(parser);
     uint32_t alignment = type_at(parser->module, type)->alignment;
     ValueId count = NO_VALUE;
-    while (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser)) {
+    while (ehc_accept_comma(parser)) {
         if (at_word(lexer, WORD_ALIGN) || count != NO_VALUE)
             alignment = ehc_parse_alignment(parser);
         else
             count = ehc_parse_typed_value(parser);
     }
-    if (parser->one == NO_VALUE)
-        parser->one = ehc_integer(&parser->draft, TYPE_I32, 1);
     const ValueId id = ehc_emit_alloca(&parser->builder, type, count ? count : parser->one);
     Value *alloca = value_at(&parser->draft, id);
     alloca->alignment_log2 = (uint8_t)lowest_bit(alignment);
@@ -151,17 +124,16 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     const bool is_volatile = accept_word(lexer, WORD_VOLATILE);
     const TypeId type = parse_type(parser);
     const ValueId stored = opcode == OP_STORE ? ehc_parse_value(parser, type) : NO_VALUE;
-    const ValueId pointer = parse_pointer_after_comma(parser);
+    expect(lexer, ',');
+    const ValueId pointer = ehc_parse_accessed_pointer(parser);
     const ValueId id = opcode == OP_STORE ? ehc_emit_store(&parser->builder, stored, pointer)
                                           : ehc_emit_load(&parser->builder, type, pointer);
     Value *access = value_at(&parser->draft, id);
     access->flags = is_volatile ? FLAG_VOLATILE : 0;
     if (is_atomic)
         access->variant = (uint8_t)ehc_parse_ordering(lexer);
-    uint32_t alignment = alignment_of(access);
-    if (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser))
-        alignment = ehc_parse_alignment(parser);
-    access->alignment_log2 = (uint8_t)lowest_bit(alignment);
+    if (ehc_accept_comma(parser))
+        access->alignment_log2 = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
     return id;
 }
 
@@ -225,8 +197,7 @@ void ehc_push_label_list(Parser *parser)
     }
 }
 
-/* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
-static ValueId parse_operation(Parser *parser)
+ValueId ehc_parse_operation(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const bool must_tail = accept_word(lexer, WORD_MUSTTAIL);
@@ -281,52 +252,4 @@ static ValueId parse_operation(Parser *parser)
         return ehc_is_expression(opcode) ? ehc_parse_expression(parser, opcode, false)
                                          : ehc_parse_eh_instruction(parser, opcode);
     }
-}
-
-static void parse_instruction(Parser *parser)
-{
-    Lexer *lexer = &parser->lexer;
-    const Location location = parser->builder.location = token_location(lexer);
-    const bool is_named = at(lexer, TOKEN_LOCAL);
-    const LocalKey key = is_named ? ehc_take_local_key(parser) : ehc_next_local_key(parser);
-    if (is_named)
-        expect(lexer, '=');
-    const ValueId result = parse_operation(parser);
-    if (result != NO_VALUE && type_of(&parser->draft, result) != TYPE_VOID)
-        ehc_define_value(parser, key, result, location);
-    else if (is_named)
-        ehc_fail(lexer->context, location, "this instruction has no value to name");
-    if (at(lexer, ',') && ehc_accept_comma(parser))
-        ehc_expected(lexer, "metadata");
-}
-
-static bool block_is_ended(const Parser *parser)
-{
-    const Value *last = terminator_of(&parser->draft, parser->builder.block);
-    return opcode_has((Opcode)last->opcode, IS_TERMINATOR);
-}
-
-void ehc_parse_blocks(Parser *parser)
-{
-    Lexer *lexer = &parser->lexer;
-    expect(lexer, '{');
-    parser->one = parser->last_tail_call = NO_VALUE;
-    do {
-        const Location location = token_location(lexer);
-        ehc_define_block(parser,
-                         at(lexer, TOKEN_LABEL) ? ehc_take_local_key(parser)
-                                                : ehc_next_local_key(parser),
-                         location);
-        do {
-            if (at(lexer, TOKEN_LABEL) || at(lexer, '}'))
-                FAIL_HERE(lexer, "the block before this has no terminator, such as br or ret");
-            if (at(lexer, TOKEN_HASH) && text_starts_with(lexer->token.text, "dbg_"))
-                ehc_parse_debug_record(parser);
-            else
-                parse_instruction(parser);
-        } while (!block_is_ended(parser));
-    } while (!at(lexer, '}'));
-    parser->builder.location = NO_LOCATION;
-    ehc_resolve_forward_uses(parser);
-    ehc_check_dispatches(parser);
 }

@@ -6,20 +6,25 @@
 /* Keys index a table, so a larger number is taken only from a file that is long in proportion. */
 enum { SMALLEST_NUMBER_LIMIT = 1 << 20 };
 
+static bool is_stand_in(const Function *draft, ValueId value)
+{
+    return opcode_of(draft, value) == OP_ARGUMENT && value > draft->argument_count;
+}
+
 Name ehc_token_name(Parser *parser)
 {
     return ehc_intern(&parser->module->names, token_string(&parser->lexer, parser->arena));
 }
 
 /* Numbers have the even keys, and names the odd ones. */
-static LocalKey key_of_number(uint32_t number)
+static LocalKey key_of_number(uint64_t number)
 {
-    return 2 * number;
+    return (LocalKey)(2 * number);
 }
 
 static LocalKey key_of_name(Name name)
 {
-    return 2 * (LocalKey)name + 1;
+    return (LocalKey)(2 * name + 1);
 }
 
 static Name name_of(LocalKey key)
@@ -32,29 +37,49 @@ static uint32_t number_of(LocalKey key)
     return key / 2;
 }
 
+/* What a value or block is called in the module. */
+static Name lasting_name(const Parser *parser, LocalKey key)
+{
+    return parser->skips_bodies ? NO_NAME : name_of(key);
+}
+
 RARE static const char *describe(const Parser *parser, LocalKey key)
 {
     if (name_of(key) == NO_NAME)
         return ehc_phrase(parser->arena, "%%%u", number_of(key));
-    return ehc_phrase(parser->arena, "%%%s", name_text(&parser->module->names, name_of(key)).bytes);
+    return ehc_phrase(parser->arena, "%%%s", name_text(parser->local_names, name_of(key)).bytes);
 }
 
-RARE static LocalKey unusual_key(Parser *parser)
+RARE static LocalKey key_of_text(Parser *parser, Text text)
 {
-    const Lexer *lexer = &parser->lexer;
-    if (!lexer->token.is_number)
-        return key_of_name(ehc_token_name(parser));
-    if (lexer->token.number > (size_t)(lexer->end - lexer->begin) / 8)
-        FAIL_HERE(lexer, "this number is too large to name a value");
-    return key_of_number((uint32_t)lexer->token.number);
+    return key_of_name(ehc_intern(parser->local_names, unescaped(text, parser->arena)));
 }
 
-OFTEN LocalKey ehc_take_local_key(Parser *parser)
+/* Most names fit in a word with their length, and are found sooner as numbers than as text. */
+static LocalKey key_of_short_text(Parser *parser, Text text)
 {
-    const Token *token = &parser->lexer.token;
-    const LocalKey key = token->is_number && token->number <= SMALLEST_NUMBER_LIMIT
-                             ? key_of_number((uint32_t)token->number)
-                             : unusual_key(parser);
+    const uint64_t bytes = zero_extend(read_eight(text.bytes), 8 * (uint32_t)text.length);
+    uint32_t *key = ehc_map_slot(&parser->short_names, bytes << 8 | text.length);
+    if (*key == 0)
+        *key = key_of_text(parser, text);
+    return (LocalKey)*key;
+}
+
+OFTEN LocalKey ehc_local_key(Parser *parser, const Token *name)
+{
+    if (!name->is_number)
+        return name->text.length < 8 ? key_of_short_text(parser, name->text)
+                                     : key_of_text(parser, name->text);
+    const bool is_small = name->number <= SMALLEST_NUMBER_LIMIT ||
+                          name->number <= parser->module->source.text.length / 8;
+    return is_small ? key_of_number(name->number) : NO_KEY;
+}
+
+LocalKey ehc_take_local_key(Parser *parser)
+{
+    const LocalKey key = ehc_local_key(parser, &parser->lexer.token);
+    if (key == NO_KEY)
+        FAIL_HERE(&parser->lexer, "this number is too large to name a value");
     next_token(&parser->lexer);
     return key;
 }
@@ -70,22 +95,20 @@ RARE static void make_room_for(Parser *parser, LocalKey key)
         PUSH(parser->arena, &parser->locals, (Local){0});
 }
 
-static inline Local *find_local(Parser *parser, LocalKey key)
+OFTEN Local *ehc_find_local(Parser *parser, LocalKey key)
 {
     if (parser->locals.count <= key)
         make_room_for(parser, key);
     Local *local = &parser->locals.items[key];
     if (local->function != parser->draft.global)
-        *local = (Local){.function = parser->draft.global};
+        *local = (Local){.function = parser->draft.global, .is_type = local->is_type};
     return local;
 }
 
 ValueId ehc_known_value(Parser *parser, const Lexer *lexer)
 {
-    const Name name = ehc_find_name(&parser->module->names, token_string(lexer, parser->arena));
-    const LocalKey key =
-        lexer->token.is_number ? key_of_number((uint32_t)lexer->token.number) : key_of_name(name);
-    return key < parser->locals.count ? find_local(parser, key)->value : NO_VALUE;
+    const LocalKey key = ehc_local_key(parser, &lexer->token);
+    return key < parser->locals.count ? ehc_find_local(parser, key)->value : NO_VALUE;
 }
 
 static bool is_free(const Local *local)
@@ -102,10 +125,9 @@ static void check_type(const Parser *parser, LocalKey key, TypeId actual, TypeId
                  ehc_describe_type(parser->module, used));
 }
 
-RARE static ValueId use_unchecked_local(Parser *parser, LocalKey key, TypeId type,
-                                        Location location)
+RARE static ValueId use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location)
 {
-    Local *local = find_local(parser, key);
+    Local *local = ehc_find_local(parser, key);
     if (is_free(local)) {
         local->value = ehc_add_value(&parser->draft, OP_ARGUMENT, type, 0, 0);
         PUSH(parser->arena, &parser->forward_uses, (ForwardUse){key, local->value, location});
@@ -114,7 +136,16 @@ RARE static ValueId use_unchecked_local(Parser *parser, LocalKey key, TypeId typ
         ehc_fail(parser->lexer.context, location, "%s is a block, not a value",
                  describe(parser, key));
     check_type(parser, key, type_of(&parser->draft, local->value), type, location);
+    parser->is_unfinished = true;
     return local->value;
+}
+
+OFTEN ValueId ehc_use_value(Parser *parser, LocalKey key, TypeId type, Location location)
+{
+    const Local *local = ehc_find_local(parser, key);
+    return local->is_settled && type_of(&parser->draft, local->value) == type
+               ? local->value
+               : use_unsettled(parser, key, type, location);
 }
 
 ValueId ehc_parse_value(Parser *parser, TypeId type)
@@ -122,11 +153,7 @@ ValueId ehc_parse_value(Parser *parser, TypeId type)
     if (!at(&parser->lexer, TOKEN_LOCAL) || parser->constant_depth > 0)
         return ehc_parse_constant(parser, type);
     const Location location = token_location(&parser->lexer);
-    const LocalKey key = ehc_take_local_key(parser);
-    const ValueId known = find_local(parser, key)->value;
-    return known != NO_VALUE && type_of(&parser->draft, known) == type
-               ? known
-               : use_unchecked_local(parser, key, type, location);
+    return ehc_use_value(parser, ehc_take_local_key(parser), type, location);
 }
 
 ValueId ehc_parse_typed_value(Parser *parser)
@@ -134,17 +161,23 @@ ValueId ehc_parse_typed_value(Parser *parser)
     return ehc_parse_value(parser, parse_type(parser));
 }
 
-static Local *find_block(Parser *parser, LocalKey key, Location location)
+static inline Local *find_block(Parser *parser, LocalKey key, Location location)
 {
-    Local *local = find_local(parser, key);
+    Local *local = ehc_find_local(parser, key);
     if (is_free(local)) {
-        local->block = ehc_add_block(&parser->draft, name_of(key));
+        local->block = (BlockMention)PUSH(parser->arena, &parser->mentioned_blocks, NO_BLOCK);
         PUSH(parser->arena, &parser->forward_uses, (ForwardUse){key, NO_VALUE, location});
     }
     if (local->block == NO_BLOCK)
         ehc_fail(parser->lexer.context, location, "%s is a value, not a block",
                  describe(parser, key));
     return local;
+}
+
+BlockMention ehc_use_block(Parser *parser, LocalKey key, Location location)
+{
+    parser->is_unfinished = true;
+    return find_block(parser, key, location)->block;
 }
 
 static LocalKey parse_block_key(Parser *parser)
@@ -154,24 +187,24 @@ static LocalKey parse_block_key(Parser *parser)
     return ehc_take_local_key(parser);
 }
 
-BlockId ehc_parse_block_name(Parser *parser)
+BlockMention ehc_parse_block_name(Parser *parser)
 {
     const Location location = token_location(&parser->lexer);
-    return find_block(parser, parse_block_key(parser), location)->block;
+    return ehc_use_block(parser, parse_block_key(parser), location);
 }
 
-static void mark_defined(Parser *parser, Local *local, LocalKey key, Location location)
+static inline void mark_defined(Parser *parser, Local *local, LocalKey key, Location location)
 {
     if (local->is_defined)
         ehc_fail(parser->lexer.context, location, "%s is defined twice", describe(parser, key));
     local->is_defined = true;
-    if (name_of(key) == NO_NAME)
+    if (key % 2 == 0)
         parser->next_number = number_of(key) + 1;
 }
 
-void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location)
+OFTEN void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location)
 {
-    Local *local = find_local(parser, key);
+    Local *local = ehc_find_local(parser, key);
     mark_defined(parser, local, key, location);
     if (local->block != NO_BLOCK)
         ehc_fail(parser->lexer.context, location, "%s is a value, but is used as a block",
@@ -179,52 +212,67 @@ void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location loca
     Value *defined = value_at(&parser->draft, value);
     if (local->value != NO_VALUE)
         check_type(parser, key, defined->type, type_of(&parser->draft, local->value), location);
-    if (defined->name == NO_NAME && defined->location == location)
+    if (lasting_name(parser, key) && defined->name == NO_NAME && defined->location == location)
         defined->name = name_of(key);
     local->value = value;
+    local->is_settled = !is_stand_in(&parser->draft, value);
 }
 
 void ehc_define_block(Parser *parser, LocalKey key, Location location)
 {
     Local *local = find_block(parser, key, location);
     mark_defined(parser, local, key, location);
-    parser->builder.block = local->block;
-    PUSH(parser->arena, &parser->block_order, local->block);
+    parser->builder.block = parser->mentioned_blocks.items[local->block] =
+        ehc_add_block(&parser->draft, lasting_name(parser, key));
     PUSH(parser->arena, &parser->ordered_keys, key);
 }
 
-/* A cast that vanished names another value, perhaps a stand-in, so replacements form chains. */
-static void replace_stand_in(Parser *parser, const ForwardUse *use, ValueId *replacements)
+/* A stand-in that has been replaced is linked to its replacement by `next`. A cast that vanished
+ * names another value, perhaps a stand-in, so there may be a chain. */
+static ValueId replacement_of(const Function *draft, ValueId value)
 {
-    ValueId value = parser->locals.items[use->key].value;
-    while (replacements[value] != NO_VALUE)
-        value = replacements[value];
+    while (is_stand_in(draft, value) && value_at(draft, value)->next != NO_VALUE)
+        value = value_at(draft, value)->next;
+    return value;
+}
+
+static void replace_stand_in(Parser *parser, const ForwardUse *use)
+{
+    const ValueId value = replacement_of(&parser->draft, parser->locals.items[use->key].value);
     if (value == use->stand_in || value == NO_VALUE)
         ehc_fail(parser->lexer.context, use->location, "%s is defined only in terms of itself",
                  describe(parser, use->key));
-    replacements[use->stand_in] = value;
-    value_at(&parser->draft, use->stand_in)->opcode = OP_UNDEF;
+    value_at(&parser->draft, use->stand_in)->next = value;
+}
+
+static void finish_instruction(const Parser *parser, const Value *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        instruction->operands[i] = replacement_of(&parser->draft, instruction->operands[i]);
+    BlockId *targets = targets_of(instruction);
+    for (uint32_t i = 0; i < instruction->target_count; i++)
+        targets[i] = parser->mentioned_blocks.items[targets[i]];
 }
 
 void ehc_resolve_forward_uses(Parser *parser)
 {
-    Function *draft = &parser->draft;
-    const ArenaMark mark = ehc_arena_mark(scratch_of(draft));
-    ValueId *replacements = NULL;
+    const Function *draft = &parser->draft;
     FOR_EACH (const ForwardUse, use, &parser->forward_uses) {
         if (!parser->locals.items[use->key].is_defined)
             ehc_fail(parser->lexer.context, use->location, "%s is never defined",
                      describe(parser, use->key));
-        if (use->stand_in == NO_VALUE)
-            continue;
-        if (!replacements)
-            replacements = NEW_ARRAY(scratch_of(draft), ValueId, draft->values.count);
-        replace_stand_in(parser, use, replacements);
+        if (use->stand_in != NO_VALUE)
+            replace_stand_in(parser, use);
     }
-    if (replacements)
-        ehc_replace_uses(draft, replacements, draft->values.count);
-    ehc_arena_release(scratch_of(draft), mark);
-    parser->forward_uses.count = 0;
+    FOR_EACH (const ValueSpan, span, &parser->unfinished)
+        for (ValueId id = span->first; id < span->end; id++)
+            if (value_at(draft, id)->block != NO_BLOCK)
+                finish_instruction(parser, value_at(draft, id));
+    FOR_EACH (const ForwardUse, use, &parser->forward_uses)
+        if (use->stand_in != NO_VALUE)
+            *value_at(draft, use->stand_in) =
+                (Value){OP_UNDEF, .type = type_of(draft, use->stand_in)};
+    parser->forward_uses.count = parser->unfinished.count = 0;
 }
 
 GlobalId ehc_parse_block_address(Parser *parser)

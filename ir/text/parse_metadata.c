@@ -24,7 +24,7 @@ static Location parse_attachment(Parser *parser, Location user)
     next_token(lexer);
     const Location node = token_location(lexer);
     if (is_debug && user != NO_LOCATION)
-        ehc_note_debug_use(parser, user);
+        ehc_note_debug_use(parser, user, node);
     skip_node(lexer);
     return node;
 }
@@ -65,8 +65,9 @@ void ehc_parse_metadata_definition(Parser *parser)
         parser->linker_options = token_location(lexer);
     else if (name.is_number)
         *ehc_map_slot(&parser->metadata, name.number) = (uint32_t)token_location(lexer);
+    /* Front ends give each node one line. */
     const char *end = parser->skips_bodies ? strchr(lexer->cursor, '\n') : NULL;
-    if (end && *lexer->cursor == '(' && end[-1] == ')') /* front ends give each node one line */
+    if (end && (*lexer->cursor == '(' ? end[-1] == ')' : *lexer->cursor == '{' && end[-1] == '}'))
         scan_at(lexer, end);
     else
         skip_node(lexer);

@@ -82,7 +82,7 @@ void ehc_check_all_declared(const Parser *parser)
             ehc_fail(module->context, global_at(module, id)->location, "@%s is never declared",
                      global_name(module, id));
     for (ComdatId id = NO_COMDAT + 1; id < module->comdats.count; id++) {
-        const Location use = (Location)ehc_map_get(&parser->undeclared_comdats, id);
+        const Location use = (Location)dense_get(&parser->undeclared_comdats, id);
         if (use != NO_LOCATION)
             ehc_fail(module->context, use, "this comdat is never declared");
     }
@@ -123,8 +123,10 @@ static Parser start_parser(Module *module, Source source, Target target, Arena *
     return (Parser){.module = module,
                     .requested = target,
                     .arena = arena,
-                    .named_type_numbers = empty,
-                    .undeclared_comdats = empty,
+                    .named_type_numbers.arena = arena,
+                    .undeclared_comdats.arena = arena,
+                    .local_names = &module->names,
+                    .short_names = empty,
                     .group_numbers = empty,
                     .labels = empty,
                     .metadata = empty,
@@ -137,6 +139,7 @@ Parser *ehc_skim_module(Module *module, Source source, Target target, Arena *are
     Parser *parser = NEW(arena, Parser);
     *parser = start_parser(module, source, target, arena);
     parser->skips_bodies = true;
+    parser->local_names = DUPLICATE(arena, &(NameTable){.arena = arena}, 1);
     parse_all(parser);
     return parser;
 }

@@ -67,10 +67,12 @@ static uint32_t note_definition(Parser *parser)
     Lexer *lexer = &parser->lexer;
     const Location location = token_location(lexer);
     const Name name = ehc_token_name(parser);
+    const Token token = lexer->token;
     next_token(lexer);
     if (!accept(lexer, '=') || !at_word(lexer, WORD_TYPE))
         return 0;
-    uint32_t *number = ehc_map_slot(&parser->named_type_numbers, name);
+    ehc_find_local(parser, ehc_local_key(parser, &token))->is_type = true;
+    uint32_t *number = ehc_dense_slot(&parser->named_type_numbers, name);
     if (*number == 0)
         *number =
             1 + PUSH(parser->arena, &parser->named_types, (NamedType){.definition = lexer->cursor});
@@ -83,7 +85,7 @@ static uint32_t note_definition(Parser *parser)
 /* Looks ahead, line by line, until the definition has been seen. */
 static uint32_t find_definition(Parser *parser, Name name)
 {
-    uint32_t number = ehc_map_get(&parser->named_type_numbers, name);
+    uint32_t number = dense_get(&parser->named_type_numbers, name);
     if (number != 0)
         return number;
     Lexer *lexer = &parser->lexer;
@@ -93,7 +95,7 @@ static uint32_t find_definition(Parser *parser, Name name)
         ehc_skip_line(lexer);
         const char *line = lexer->cursor;
         if (at(lexer, TOKEN_LOCAL) && note_definition(parser))
-            number = ehc_map_get(&parser->named_type_numbers, name);
+            number = dense_get(&parser->named_type_numbers, name);
         lexer->cursor = parser->types_scanned = line;
     }
     *lexer = saved;

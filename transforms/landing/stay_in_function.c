@@ -21,7 +21,7 @@ static GlobalId turn_label_into_byte(Function *function, BlockId block, Map *byt
     global->variable = (Variable){.type = TYPE_I8, .is_defined = true};
     *global_at(module, label) = *global;
     global->kind = GLOBAL_UNDEFINED;
-    *ehc_map_slot(&module->globals_by_name, global->name) = (uint32_t)label;
+    *ehc_dense_slot(&module->globals_by_name, global->name) = (uint32_t)label;
     block_at(function, block)->label = NO_GLOBAL;
     *ehc_map_slot(bytes, block) = (uint32_t)label;
     return label;
