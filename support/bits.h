@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define MIN(left, right) ((left) < (right) ? (left) : (right))
 #define MAX(left, right) ((left) > (right) ? (left) : (right))
@@ -43,6 +44,15 @@ static inline uint32_t lowest_bit(uint64_t value)
 #endif
 }
 
+/* How many bits are set: each step adds up neighbouring counts. */
+static inline uint32_t count_bits(uint64_t value)
+{
+    value -= value >> 1 & UINT64_MAX / 3;
+    value = (value & UINT64_MAX / 5) + (value >> 2 & UINT64_MAX / 5);
+    value = (value + (value >> 4)) & UINT64_MAX / 17;
+    return (uint32_t)(value * (UINT64_MAX / 255) >> 56);
+}
+
 /* How many bits it takes to write a value. */
 static inline uint32_t bit_length(uint64_t value)
 {
@@ -80,10 +90,10 @@ static inline uint64_t read_little_endian(const uint8_t *bytes, uint32_t size)
 /* The same for eight bytes of text, in a form that compilers turn into one load. */
 static inline uint64_t read_eight(const char *text)
 {
-    const uint8_t *bytes = (const uint8_t *)text;
-    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
-           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
-           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+    const uint16_t one = 1;
+    uint64_t value;
+    memcpy(&value, text, sizeof value);
+    return *(const uint8_t *)&one ? value : read_little_endian((const uint8_t *)text, 8);
 }
 
 static inline uint64_t each_byte(uint8_t byte)

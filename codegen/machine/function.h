@@ -14,15 +14,11 @@
 
 typedef VECTOR(Instruction) Code;
 
-/* How much of a value's life a register covers; see allocate/split.c. */
-typedef enum { EXTENT_WHOLE, EXTENT_LOOP, EXTENT_RUN } Extent;
-
 typedef struct {
-    uint8_t size;      /* 4, 8 or 16 */
-    uint8_t extent;    /* an Extent */
-    uint8_t class;     /* a RegisterClass */
-    bool is_momentary; /* carries a spilled value through one instruction, so cannot be spilled */
-    SlotId home;       /* holds the value at all times, if it has one */
+    uint8_t size;     /* 4, 8 or 16 */
+    uint8_t class;    /* a RegisterClass */
+    bool is_untraced; /* finding where it is live would cost too much, so it is spilled */
+    SlotId home;      /* holds the value at all times, if it has one */
 } Virtual;
 
 typedef struct {
@@ -42,7 +38,6 @@ typedef struct {
     ValueId leads_to; /* the alloca whose address it holds, for a debugger */
     SlotId host;      /* a slot at least as large, whose place it shares; see slots/sharing.h */
     SlotRank rank;
-    bool is_spill;
     const char *purpose; /* for listings: why the exception runtime needs it, if it does */
 } Slot;
 
@@ -81,7 +76,7 @@ typedef struct MachineFunction {
     Arena *arena; /* the scratch arena */
     const Function *function;
     const EhModel *model;
-    Code code, spare_code;
+    Code code;
     VECTOR(Virtual) virtuals; /* by register; the entries of the real ones are unused */
     VECTOR(LabelInfo) labels; /* the first are those of the IR's blocks, under the same numbers */
     VECTOR(Slot) slots;
@@ -123,7 +118,6 @@ StateId ehc_state_at_start(const MachineFunction *machine, BlockId block);
 
 void ehc_allocate_registers(MachineFunction *machine, RegisterSet usable); /* allocate/ */
 void ehc_share_local_slots(MachineFunction *machine);                      /* slots/, at -O2 */
-void ehc_share_spill_slots(MachineFunction *machine);                      /* slots/ */
 void ehc_tidy_jumps(MachineFunction *machine);                             /* jumps.c */
 
 static inline uint8_t register_size(const MachineFunction *machine, Register reg)
@@ -168,10 +162,20 @@ typedef struct {
 } MachineBlock;
 
 typedef struct {
+    Arena *arena;
     MachineBlock *blocks; /* by label */
     VECTOR(Edge) edges;   /* element 0 is unused */
+    Label last_block;
+    uint32_t code_length;
 } MachineGraph;
 
-MachineGraph ehc_build_machine_graph(const MachineFunction *machine, Arena *arena);
+/* Whoever walks the code adds, in order, each instruction that shapes_graph. */
+MachineGraph ehc_start_graph(const MachineFunction *machine, Arena *arena);
+void ehc_add_to_graph(MachineGraph *graph, const Instruction *marker, uint32_t index);
+
+static inline bool shapes_graph(const Instruction *instruction)
+{
+    return instruction->opcode == M_LABEL || instruction->opcode == M_EDGE || is_jump(instruction);
+}
 
 #endif

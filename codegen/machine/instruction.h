@@ -63,12 +63,14 @@ typedef enum {
     ANCHOR_OUTGOING_END /* just above the arguments of this piece's calls */
 } AnchorKind;
 
+/* In 16 bytes, it travels in two registers. */
+enum { ANCHOR_BITS = 26, ANCHOR_LIMIT = 1 << ANCHOR_BITS };
 typedef struct {
     Register base, index;
     int32_t displacement;
-    uint32_t anchor;     /* the referent, label or slot */
-    uint8_t anchor_kind; /* an AnchorKind */
-    uint8_t scale_log2;
+    unsigned anchor_kind : 4; /* an AnchorKind */
+    unsigned scale_log2 : 2;
+    unsigned anchor : ANCHOR_BITS; /* the referent, label or slot */
 } Memory;
 
 typedef enum {
@@ -98,23 +100,15 @@ static inline bool has_trait(const Instruction *instruction, unsigned traits)
     return (ehc_machine_traits[instruction->opcode] & traits) != 0;
 }
 
-enum { REGISTER_OPERAND_COUNT = 5 };
-
-/* Those that are read come before the result. */
-static inline void list_register_operands(Instruction *instruction,
-                                          Register *operands[REGISTER_OPERAND_COUNT])
-{
-    operands[0] = &instruction->left;
-    operands[1] = &instruction->right;
-    operands[2] = &instruction->memory.base;
-    operands[3] = &instruction->memory.index;
-    operands[4] = &instruction->result;
-}
-
 static inline bool reads_besides_left(const Instruction *instruction, Register reg)
 {
     return instruction->right == reg || instruction->memory.base == reg ||
            instruction->memory.index == reg;
+}
+
+static inline bool reads_register(const Instruction *instruction, Register reg)
+{
+    return instruction->left == reg || reads_besides_left(instruction, reg);
 }
 
 static inline bool is_marker(const Instruction *instruction)
@@ -156,7 +150,19 @@ static inline void swap_operands(Instruction *instruction)
 
 static inline Memory anchored(AnchorKind kind, uint32_t anchor, int32_t displacement)
 {
-    return (Memory){.anchor_kind = (uint8_t)kind, .anchor = anchor, .displacement = displacement};
+    return (Memory){.anchor_kind = kind & 15,
+                    .anchor = anchor & (ANCHOR_LIMIT - 1),
+                    .displacement = displacement};
+}
+
+static inline Memory at_label(Label label)
+{
+    return anchored(ANCHOR_LABEL, (uint32_t)label, 0);
+}
+
+static inline Memory indexed(Register base, Register index, uint32_t scale_log2)
+{
+    return (Memory){.base = base, .index = index, .scale_log2 = scale_log2 & 3};
 }
 
 static inline Memory based(Register base, int32_t displacement)

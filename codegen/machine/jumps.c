@@ -38,7 +38,7 @@ static bool *thread_jumps(MachineFunction *machine)
     bool *is_used = NEW_ARRAY(machine->arena, bool, machine->labels.count);
     FOR_EACH (Instruction, instruction, &machine->code)
         if (is_jump(instruction))
-            instruction->memory.anchor = (uint32_t)follow(forward, is_used, label_of(instruction));
+            instruction->memory = at_label(follow(forward, is_used, label_of(instruction)));
     FOR_EACH (JumpTable, table, &machine->jump_tables)
         for (uint32_t i = 0; i < table->count; i++)
             table->targets[i] = follow(forward, is_used, table->targets[i]);

@@ -60,14 +60,6 @@ static inline Register first_register(RegisterSet set)
     return (Register)(RAX + lowest_bit(set));
 }
 
-static inline uint32_t count_registers(RegisterSet set)
-{
-    uint32_t count = 0;
-    for (; set; set &= set - 1)
-        count++;
-    return count;
-}
-
 /* The empty set for a virtual register, or none. */
 static inline RegisterSet set_of(Register reg)
 {

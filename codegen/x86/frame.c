@@ -25,7 +25,7 @@ static RegisterSet registers_to_save(const MachineFunction *machine, const Piece
 
 uint32_t ehc_pushed_depth(const MachineFunction *machine, const Piece *piece)
 {
-    return machine->processor->word * (1 + count_registers(piece->saved & GENERAL_REGISTERS)) +
+    return machine->processor->word * (1 + count_bits(piece->saved & GENERAL_REGISTERS)) +
            (piece->kind == PIECE_PARENT ? machine->frame->registration_size : 0);
 }
 

@@ -57,7 +57,7 @@ static inline uint32_t outgoing_end(const MachineFunction *machine, const Piece 
 
 static inline uint32_t saved_xmm_size(const Piece *piece)
 {
-    return XMM_SIZE * count_registers(piece->saved & XMM_REGISTERS);
+    return XMM_SIZE * count_bits(piece->saved & XMM_REGISTERS);
 }
 
 /* From the incoming arguments down to the last push. */

@@ -96,9 +96,7 @@ static void merge_at(Merger *merger, Instruction *end, bool is_in_loop)
         *label = (Label)PUSH(machine->arena, &machine->labels, (LabelInfo){0});
     for (Instruction *each = end - length; each < end; each++)
         each->opcode = M_DELETED;
-    *end = (Instruction){.opcode = M_JUMP,
-                         .memory = anchored(ANCHOR_LABEL, (uint32_t)*label, 0),
-                         .origin = end->origin};
+    *end = (Instruction){.opcode = M_JUMP, .memory = at_label(*label), .origin = end->origin};
     merger->merged++;
 }
 
@@ -110,8 +108,7 @@ static void insert_labels(const Merger *merger)
     for (uint32_t i = 0; i < machine->code.count; i++) {
         if (merger->labels[i] != NO_LABEL)
             code.items[code.count++] =
-                (Instruction){.opcode = M_LABEL,
-                              .memory = anchored(ANCHOR_LABEL, (uint32_t)merger->labels[i], 0)};
+                (Instruction){.opcode = M_LABEL, .memory = at_label(merger->labels[i])};
         code.items[code.count++] = merger->code[i];
     }
     machine->code = code;

@@ -3,11 +3,6 @@
 
 enum { FURTHEST_SINK = 16 };
 
-static bool reads(const Instruction *instruction, Register reg)
-{
-    return instruction->left == reg || reads_besides_left(instruction, reg);
-}
-
 /* The instruction that a step should come just after. It stays between the code of two IR
  * instructions, where the flags are dead. */
 static Instruction *place_for_step(Instruction *step)
@@ -20,9 +15,10 @@ static Instruction *place_for_step(Instruction *step)
             has_passed_reader = false;
         }
         if (is_marker(next) || next->opcode == X_CALL || has_trait(next, IS_BARRIER) ||
-            reads(next, step->result) || next->result == step->result || next->result == step->left)
+            reads_register(next, step->result) || next->result == step->result ||
+            next->result == step->left)
             break;
-        has_passed_reader |= reads(next, step->left);
+        has_passed_reader |= reads_register(next, step->left);
     }
     return place;
 }

@@ -199,8 +199,7 @@ void ehc_make_aligner(const MachineFunction *machine, Label body, Sequence *out)
     if (processor->home_space > 0)
         adjust_stack(out, X_SUB, processor->word, processor->home_space);
     adjust_stack(out, X_AND, processor->word, -(int64_t)machine->frame->forced_alignment);
-    add(out,
-        (Instruction){X_CALL, FORM_IMMEDIATE, .memory = anchored(ANCHOR_LABEL, (uint32_t)body, 0)});
+    add(out, (Instruction){X_CALL, FORM_IMMEDIATE, .memory = at_label(body)});
     add(out, (Instruction){.opcode = X_NOP});
     add(out, load_instruction(X_LEA, processor->word, RSP, based(RBP, 0)));
     pop(out, RBP);

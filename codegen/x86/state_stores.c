@@ -54,7 +54,10 @@ static StateId *find_states_on_entry(const MachineFunction *machine, const Machi
 
 void ehc_store_states(MachineFunction *machine)
 {
-    const MachineGraph graph = ehc_build_machine_graph(machine, machine->arena);
+    MachineGraph graph = ehc_start_graph(machine, machine->arena);
+    for (uint32_t i = 0; i < machine->code.count; i++)
+        if (shapes_graph(&machine->code.items[i]))
+            ehc_add_to_graph(&graph, &machine->code.items[i], i);
     const StateId *on_entry = machine->registered_states = find_states_on_entry(machine, &graph);
     StateId held = VARIES;
     FOR_EACH (Instruction, instruction, &machine->code) {

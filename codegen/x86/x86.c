@@ -21,16 +21,30 @@ static void start_function(MachineFunction *machine)
     ehc_new_slot(machine, 0, 1); /* NO_SLOT */
 }
 
+/* With room for the labels and referents that later steps add. */
+static void refuse_too_many_anchors(const MachineFunction *machine)
+{
+    const Module *module = machine->function->module;
+    if (MAX(machine->labels.count, MAX(machine->slots.count, machine->referents.count)) >
+        ANCHOR_LIMIT / 4)
+        ehc_fail(
+            module->context, global_at(module, machine->function->global)->location,
+            "this function is too large: it may have at most %d blocks, locals or uses of globals",
+            ANCHOR_LIMIT / 4);
+}
+
 CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg, const Colours *colours)
 {
     start_function(machine);
     const Layout layout = ehc_lay_out_blocks(machine, cfg, colours);
     ehc_select_instructions(machine, cfg, &layout);
+    refuse_too_many_anchors(machine);
     if (machine->frame->registration_size > 0)
         ehc_store_states(machine);
     if (machine->is_optimising)
         ehc_sink_steps(machine);
     ehc_allocate_registers(machine, usable_registers(machine));
+    refuse_too_many_anchors(machine);
     if (machine->is_optimising)
         ehc_share_local_slots(machine);
     ehc_tidy_jumps(machine);

@@ -1,106 +1,116 @@
 /* Hands out real registers, first to the ranges that are used most for their length.
  *
- * Each position has the set of registers busy there, so a range can take any that is in none of its
- * positions' sets. Calls make the registers they clobber busy, which steers a range that crosses
- * one to a preserved register with no further rule. */
+ * A range can take any register that is free at all its positions. Calls take the registers that
+ * they clobber, which steers a range that crosses one to a preserved register. */
 #include <assert.h>
 
-#include "codegen/machine/allocate/allocator.h"
+#include "codegen/machine/allocate/spilling.h"
 #include "support/sort.h"
 
-enum { STRIDE = 64, LENGTH_BIAS = 32, DENSITY_SCALE = 256 };
+enum { LENGTH_BIAS = 32, DENSITY_SCALE = 256 };
+enum { SHORT_RANGE = 8 }; /* spilling one would free next to nothing, so these go first, unsorted */
 
-typedef struct {
-    RegisterSet *at;     /* by position */
-    RegisterSet *within; /* the union for each STRIDE positions, to cross long ranges quickly */
-} Occupancy;
-
-static RegisterSet free_registers(const Occupancy *busy, const Range *range, RegisterSet free)
+static inline RegisterSet allowed_for(const Allocator *allocator, Register reg)
 {
-    for (uint32_t i = 0; i < range->count && free != 0; i++) {
-        const uint32_t end = end_of(range->segments[i]);
-        for (uint32_t position = start_of(range->segments[i]); position < end;) {
-            const bool can_stride = position % STRIDE == 0 && end - position >= STRIDE;
-            free &= ~(can_stride ? busy->within[position / STRIDE] : busy->at[position]);
-            position += can_stride ? STRIDE : 1;
-            if (can_stride && free == 0)
-                break;
-        }
-    }
-    return free;
+    const MachineFunction *machine = allocator->machine;
+    const Range *range = range_of(allocator, reg);
+    const bool crosses_call = !is_free(allocator->occupancy, CALLS, range->live);
+    return machine->usable & registers_in((RegisterClass)machine->virtuals.items[reg].class) &
+           ~range->forbidden & ~(crosses_call ? machine->processor->clobbered : 0);
 }
 
-static void occupy(const Occupancy *busy, const Range *range, RegisterSet reg)
+static inline Register first_free(const Allocator *allocator, const Range *range, RegisterSet set)
 {
-    for (uint32_t i = 0; i < range->count; i++) {
-        const uint32_t start = start_of(range->segments[i]);
-        const uint32_t end = end_of(range->segments[i]);
-        for (uint32_t position = start; position < end; position++)
-            busy->at[position] |= reg;
-        for (uint32_t stride = start / STRIDE; stride <= (end - 1) / STRIDE; stride++)
-            busy->within[stride] |= reg;
-    }
+    for (; set; set &= set - 1)
+        if (is_free(allocator->occupancy, first_register(set), range->live))
+            return first_register(set);
+    return NO_REGISTER;
 }
 
 /* The hint, else one that need not be saved, else any. */
-static Register choose(const Allocator *allocator, const Range *range, RegisterSet free)
+static inline Register choose(const Allocator *allocator, const Range *range, RegisterSet allowed)
 {
-    const Register hint = is_virtual(range->hint)
-                              ? allocator->ranges[leader_of(allocator, range->hint)].assigned
-                              : range->hint;
-    const RegisterSet unsaved = free & allocator->machine->processor->clobbered;
-    if (free & set_of(hint))
+    const Register hint = range_of(allocator, leader_of(allocator, range->hint))->assigned;
+    if ((allowed & set_of(hint)) && is_free(allocator->occupancy, hint, range->live))
         return hint;
-    return first_register(unsaved ? unsaved : free);
+    const RegisterSet unsaved = allowed & allocator->machine->processor->clobbered;
+    const Register found = first_free(allocator, range, unsaved);
+    return found ? found : first_free(allocator, range, allowed & ~unsaved);
 }
 
-static uint32_t priority_of(const Range *range, const Virtual *described)
+static inline void give(Allocator *allocator, Register reg, Register real)
 {
-    if (described->is_momentary)
-        return UINT32_MAX;
-    uint64_t length = LENGTH_BIAS;
-    for (uint32_t i = 0; i < range->count; i++)
-        length += end_of(range->segments[i]) - start_of(range->segments[i]);
-    return (uint32_t)MIN(range->weight * DENSITY_SCALE / length, UINT32_MAX - 1);
+    Range *range = range_of(allocator, reg);
+    range->assigned = real;
+    toggle(allocator->occupancy, real, range->live);
+    if (allocator->spilling)
+        ehc_note_tenant(allocator, reg);
 }
 
-static Occupancy start_occupancy(const Allocator *allocator)
+static uint32_t density_of(const Range *range)
 {
-    const uint32_t positions = 2 * allocator->machine->code.count;
-    const Occupancy busy = {allocator->busy,
-                            NEW_ARRAY(allocator->arena, RegisterSet, positions / STRIDE + 1)};
-    for (uint32_t position = 0; position < positions; position++)
-        busy.within[position / STRIDE] |= busy.at[position];
-    return busy;
+    const uint64_t density = range->weight * DENSITY_SCALE / (range->length + LENGTH_BIAS);
+    return (uint32_t)MIN(MAX(density, 1), UINT32_MAX - 2);
+}
+
+/* A fragment for one instruction must get a register, and no instruction needs more than exist.
+ * Any other range may evict only when it is new, so that evictions come to an end. */
+static void assign_urgent(Allocator *allocator, Register reg)
+{
+    Range *range = range_of(allocator, reg);
+    const bool must_get_one = fragment_of(allocator, reg).extent == EXTENT_INSTRUCTION;
+    const bool may_evict = must_get_one || range->priority == 0;
+    range->priority = must_get_one ? UINT32_MAX - (range->forbidden == 0) : density_of(range);
+    const RegisterSet allowed = allowed_for(allocator, reg);
+    Register real = choose(allocator, range, allowed);
+    if (real == NO_REGISTER && may_evict)
+        real = ehc_evict_for(allocator, reg, allowed);
+    assert(real != NO_REGISTER || !must_get_one);
+    if (real != NO_REGISTER)
+        give(allocator, reg, real);
+    else
+        ehc_spill(allocator, reg);
+}
+
+RARE static void spill_whole(Allocator *allocator, Register reg)
+{
+    if (!allocator->spilling)
+        ehc_start_spilling(allocator);
+    ehc_spill(allocator, reg);
+    while (allocator->urgent.count > 0)
+        assign_urgent(allocator, POP(&allocator->urgent));
+}
+
+static inline void assign(Allocator *allocator, Register reg)
+{
+    const Range *range = range_of(allocator, reg);
+    const Register real =
+        range->live.count > 0 ? choose(allocator, range, allowed_for(allocator, reg)) : NO_REGISTER;
+    if (real != NO_REGISTER)
+        give(allocator, reg, real);
+    else
+        spill_whole(allocator, reg);
 }
 
 void ehc_assign_registers(Allocator *allocator)
 {
-    const MachineFunction *machine = allocator->machine;
-    uint64_t *order = NEW_UNSET(allocator->arena, uint64_t, machine->virtuals.count);
+    const uint32_t limit = allocator->ranges.count;
+    uint64_t *order = NEW_UNSET(allocator->arena, uint64_t, limit);
     uint32_t count = 0;
-    for (Register reg = FIRST_VIRTUAL; reg < machine->virtuals.count; reg++) {
-        const Range *range = &allocator->ranges[reg];
-        if (range->count > 0 && range->leader == NO_REGISTER)
-            order[count++] =
-                pair_key(~priority_of(range, &machine->virtuals.items[reg]), (uint32_t)reg);
+    for (Register reg = RAX; reg < FIRST_VIRTUAL; reg++)
+        range_of(allocator, reg)->assigned = reg;
+    for (Register reg = FIRST_VIRTUAL; reg < limit; reg++) {
+        Range *range = range_of(allocator, reg);
+        if (range->leader != NO_REGISTER ||
+            (range->live.count == 0 && !allocator->machine->virtuals.items[reg].is_untraced))
+            continue;
+        range->priority = density_of(range);
+        if (range->length <= SHORT_RANGE)
+            assign(allocator, reg);
+        else
+            order[count++] = pair_key(~range->priority, (uint32_t)reg);
     }
     ehc_sort_keys(allocator->arena, order, count);
-
-    const Occupancy busy = start_occupancy(allocator);
-    for (uint32_t i = 0; i < count; i++) {
-        const Virtual *described = &machine->virtuals.items[(uint32_t)order[i]];
-        Range *range = &allocator->ranges[(uint32_t)order[i]];
-        const RegisterSet kind = registers_in((RegisterClass)described->class);
-        const RegisterSet free =
-            free_registers(&busy, range, machine->usable & kind & ~range->forbidden);
-        if (free == 0) {
-            assert(!described->is_momentary); /* no instruction needs more registers than exist */
-            range->is_spilled = true;
-            allocator->spill_count++;
-        } else {
-            range->assigned = choose(allocator, range, free);
-            occupy(&busy, range, ONLY(range->assigned));
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        assign(allocator, (Register)(uint32_t)order[i]);
 }

@@ -8,37 +8,42 @@
 /* A merge costs the length of both ranges. Once the budget is spent, only short ones are merged. */
 enum { STEPS_PER_INSTRUCTION = 16, FREE_STEPS = 200000, ALWAYS_MERGED = 16 };
 
-static bool overlap(const Range *one, const Range *other)
+static bool overlap(Positions one, Positions other)
 {
-    for (uint32_t i = 0, j = 0; i < one->count && j < other->count;) {
-        if (end_of(one->segments[i]) <= start_of(other->segments[j]))
-            i++;
-        else if (end_of(other->segments[j]) <= start_of(one->segments[i]))
-            j++;
-        else
+    for (uint32_t i = 0, j = 0; i < one.count && j < other.count;) {
+        const uint32_t left = one.items[i].number;
+        const uint32_t right = other.items[j].number;
+        if (left == right && (one.items[i].bits & other.items[j].bits))
             return true;
+        i += left <= right;
+        j += right <= left;
     }
     return false;
 }
 
-static void merge_segments(Arena *arena, Range *kept, const Range *other)
+static Positions unite(Arena *arena, Positions one, Positions other)
 {
-    Range merged = {.segments = NEW_UNSET(arena, Segment, kept->count + other->count)};
-    for (uint32_t i = 0, j = 0; i < kept->count || j < other->count;) {
-        const bool takes_kept =
-            j == other->count || (i < kept->count && kept->segments[i] < other->segments[j]);
-        append_segment(&merged, takes_kept ? kept->segments[i++] : other->segments[j++]);
+    Chunk *chunks = NEW_UNSET(arena, Chunk, one.count + other.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0, j = 0; i < one.count || j < other.count; count++) {
+        const uint32_t left = i < one.count ? one.items[i].number : UINT32_MAX;
+        const uint32_t right = j < other.count ? other.items[j].number : UINT32_MAX;
+        chunks[count] = (Chunk){0, MIN(left, right)};
+        if (left <= right)
+            chunks[count].bits |= one.items[i++].bits;
+        if (right <= left)
+            chunks[count].bits |= other.items[j++].bits;
     }
-    kept->segments = merged.segments;
-    kept->count = merged.count;
+    return (Positions){chunks, count};
 }
 
 static void merge(Allocator *allocator, Register first, Register second)
 {
     MachineFunction *machine = allocator->machine;
-    Range *kept = &allocator->ranges[first];
-    Range *other = &allocator->ranges[second];
-    merge_segments(allocator->arena, kept, other);
+    Range *kept = range_of(allocator, first);
+    Range *other = range_of(allocator, second);
+    kept->live = unite(allocator->arena, kept->live, other->live);
+    kept->length += other->length;
     kept->forbidden |= other->forbidden;
     kept->weight += other->weight;
     if (kept->hint == NO_REGISTER || (is_virtual(kept->hint) && other->hint != NO_REGISTER))
@@ -53,8 +58,8 @@ static void merge(Allocator *allocator, Register first, Register second)
 
 static void leave_hint(Allocator *allocator, Register reg, Register partner)
 {
-    if (allocator->ranges[reg].hint == NO_REGISTER)
-        allocator->ranges[reg].hint = partner;
+    if (range_of(allocator, reg)->hint == NO_REGISTER)
+        range_of(allocator, reg)->hint = partner;
 }
 
 void ehc_hint_affinities(Allocator *allocator)
@@ -65,6 +70,8 @@ void ehc_hint_affinities(Allocator *allocator)
         if (first != second) {
             leave_hint(allocator, first, second);
             leave_hint(allocator, second, first);
+        } else {
+            range_of(allocator, first)->weight -= affinity->copy_weight;
         }
     }
 }
@@ -83,13 +90,14 @@ void ehc_coalesce(Allocator *allocator)
         const Affinity *affinity = &allocator->affinities.items[(uint32_t)order[i]];
         const Register first = leader_of(allocator, affinity->first);
         const Register second = leader_of(allocator, affinity->second);
-        const uint32_t steps = allocator->ranges[first].count + allocator->ranges[second].count;
-        if (first == second || steps > MAX(steps_left, ALWAYS_MERGED) ||
-            machine->virtuals.items[first].is_momentary ||
-            machine->virtuals.items[second].is_momentary)
+        const Positions one = range_of(allocator, first)->live;
+        const Positions other = range_of(allocator, second)->live;
+        const uint32_t steps = one.count + other.count;
+        if (first == second || one.count == 0 || other.count == 0 ||
+            steps > MAX(steps_left, ALWAYS_MERGED))
             continue;
         steps_left -= steps;
-        if (!overlap(&allocator->ranges[first], &allocator->ranges[second]))
+        if (!overlap(one, other))
             merge(allocator, first, second);
     }
 }

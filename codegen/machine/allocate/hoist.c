@@ -27,6 +27,16 @@ static RegisterSet written_by(const Instruction *copy, const Instruction *end)
     return written;
 }
 
+static bool is_any_live(const Allocator *allocator, RegisterSet registers, Label label)
+{
+    const uint32_t position = 2 * allocator->graph.blocks[label].begin;
+    const uint64_t *taken = allocator->occupancy[position / CHUNK_SIZE].taken;
+    for (; registers; registers &= registers - 1)
+        if (taken[first_register(registers)] & bit_of(position))
+            return true;
+    return false;
+}
+
 static void hoist(Instruction *branch, Instruction *jump)
 {
     const Instruction moved = *branch;
@@ -56,7 +66,7 @@ static void move_before_target(MachineFunction *machine, Instruction *branch, In
     const size_t count = (size_t)(jump - branch);
     const Instruction *copies = DUPLICATE(machine->arena, branch + 1, count);
     invert_condition(branch);
-    branch->memory.anchor = (uint32_t)edge;
+    branch->memory = at_label(edge);
     memmove(start + count, start, (size_t)(branch + 1 - start) * sizeof *start);
     memcpy(start, copies, count * sizeof *start);
     labels[header].inner_loop = labels[edge].inner_loop = edge;
@@ -76,9 +86,9 @@ void ehc_hoist_edge_copies(const Allocator *allocator)
             label_of(jump + 1) != label_of(branch))
             continue;
         const RegisterSet written = written_by(branch + 2, jump);
-        const RegisterSet needed = allocator->busy[2 * (size_t)(jump + 1 - code->items)];
         if (written != 0 && written != ~(RegisterSet)0 &&
-            !(written & (needed | ~allocator->machine->processor->usable)))
+            !(written & ~allocator->machine->processor->usable) &&
+            !is_any_live(allocator, written, label_of(branch)))
             hoist(branch, jump);
         else if (written != 0)
             move_before_target(allocator->machine, branch, jump);

@@ -13,11 +13,9 @@
 SlotId ehc_home_of(MachineFunction *machine, Register reg)
 {
     Virtual *described = &machine->virtuals.items[reg];
-    if (described->home == NO_SLOT) {
+    if (described->home == NO_SLOT)
         described->home = ehc_new_slot(machine, described->size,
                                        MIN(described->size, machine->processor->stack_alignment));
-        machine->slots.items[described->home].is_spill = true;
-    }
     return described->home;
 }
 
@@ -35,12 +33,12 @@ void ehc_give_homes(Allocator *allocator)
         first[reload.block] = i + 1;
     }
 
-    Code code = start_rewriting(machine, 2 * (size_t)allocator->reloads.count);
+    Code code = {0};
+    RESERVE(arena, &code, machine->code.count + 2 * (size_t)allocator->reloads.count);
     FOR_EACH (const Instruction, instruction, &machine->code) {
         PUSH(arena, &code, *instruction);
         const Virtual *result = &virtuals[instruction->result];
-        if (result->home != NO_SLOT && !allocator->ranges[instruction->result].is_spilled &&
-            !moves_with_slot(instruction, result->home))
+        if (result->home != NO_SLOT && !moves_with_slot(instruction, result->home))
             PUSH(arena, &code,
                  store_instruction(result->size, in_slot(result->home), instruction->result));
         if (instruction->opcode != M_BEGIN && instruction->opcode != M_RESUME)

@@ -3,275 +3,279 @@
 #include "codegen/machine/allocate/allocator.h"
 #include "support/sort.h"
 
-/* Tracing may visit this many blocks for each instruction, and after that a few for each register.
- * That keeps thousands of values live across thousands of blocks from costing their product. */
-enum { VISITS_PER_INSTRUCTION = 8, FREE_VISITS = 200000, VISITS_WHEN_TIRED = 16 };
-enum { SPARSEST_WALK = 8 };
+/* The ranges may take this many steps for each instruction, and after that a few each. That keeps
+ * thousands of values live across thousands of blocks from costing their product. */
+enum { STEPS_PER_INSTRUCTION = 16, FREE_STEPS = 400000, STEPS_WHEN_TIRED = 16 };
 
+/* Positions within one block. It starts at an even one only if it starts with the block. */
 typedef struct {
     uint32_t start, end;
     Label block;
     uint32_t previous; /* the register's segment before this one, or 0 */
-} BlockSegment;
-
-/* What the register being traced does in a block. */
-typedef struct {
-    Register reg;
-    uint32_t last_segment;
-} BlockMark;
+} Segment;
 
 typedef struct {
     Allocator *allocator;
     MachineFunction *machine;
-    VECTOR(BlockSegment) block_segments;
-    uint32_t *latest;     /* by register: its last segment so far */
-    VECTOR(Label) labels; /* in the order of the code */
-    Label block;
+    Segment *latest; /* by virtual register */
+    VECTOR(Segment) earlier;
+    uint32_t live_since[FIRST_VIRTUAL], last_call; /* positions, for the real registers */
     uint32_t block_start, frequency;
-
-    MachineGraph graph; /* built when first needed */
-    BlockMark *marks;
+    uint64_t *row;            /* by chunk: the range in hand; else all zeros */
+    VECTOR(uint64_t) touched; /* the chunks of the row that are not */
     VECTOR(Label) pending;
-    int64_t visits_left;
+    int64_t steps_left;
 } Finder;
 
-static void add_block_segment(Finder *finder, Register reg, uint32_t start, uint32_t end,
-                              Label block)
+static inline void start_segment(Finder *finder, Register reg, uint32_t start, uint32_t end)
 {
-    const BlockSegment segment = {start, end, block, finder->latest[reg]};
-    finder->latest[reg] = PUSH(finder->allocator->arena, &finder->block_segments, segment);
+    Segment *latest = &finder->latest[reg];
+    const uint32_t previous =
+        latest->end == 0 ? 0 : PUSH(finder->allocator->arena, &finder->earlier, *latest);
+    *latest = (Segment){start, end, finder->allocator->graph.last_block, previous};
 }
 
 static inline void note_read(Finder *finder, Register reg, uint32_t end)
 {
     if (!is_virtual(reg))
         return;
-    BlockSegment *latest = &finder->block_segments.items[finder->latest[reg]];
-    finder->allocator->ranges[reg].weight += finder->frequency;
-    if (latest->block == finder->block)
+    Segment *latest = &finder->latest[reg];
+    range_of(finder->allocator, reg)->weight += finder->frequency;
+    if (latest->end > finder->block_start)
         latest->end = MAX(latest->end, end);
     else
-        add_block_segment(finder, reg, finder->block_start, end, finder->block);
+        start_segment(finder, reg, finder->block_start, end);
 }
 
-static void note_write(Finder *finder, Register reg, uint32_t position)
-{
-    if (!is_virtual(reg))
-        return;
-    finder->allocator->ranges[reg].weight += finder->frequency;
-    add_block_segment(finder, reg, position, position + 1, finder->block);
-}
-
-static void note_affinity(Finder *finder, Register result, Register source, uint32_t benefit)
+static inline void note_affinity(Finder *finder, Affinity affinity)
 {
     Allocator *allocator = finder->allocator;
-    if (is_virtual(result) && is_virtual(source))
-        PUSH(finder->allocator->arena, &allocator->affinities, (Affinity){result, source, benefit});
-    else if (is_virtual(result))
-        allocator->ranges[result].hint = source;
-    else if (is_virtual(source))
-        allocator->ranges[source].hint = result;
+    if (is_virtual(affinity.first) && is_virtual(affinity.second))
+        PUSH(allocator->arena, &allocator->affinities, affinity);
+    else if (is_virtual(affinity.first))
+        range_of(allocator, affinity.first)->hint = affinity.second;
+    else if (is_virtual(affinity.second))
+        range_of(allocator, affinity.second)->hint = affinity.first;
 }
 
-/* On x86 only four registers have a low byte. */
+static inline void note_affinities(Finder *finder, const Instruction *instruction)
+{
+    const Register result = instruction->result;
+    const uint32_t weight = 2 * finder->frequency;
+    if (is_copy(instruction))
+        note_affinity(finder, (Affinity){result, instruction->right, weight + 1, weight});
+    if (!is_tied(instruction))
+        return;
+    note_affinity(finder, (Affinity){result, instruction->left, weight, 0});
+    if (has_trait(instruction, COMMUTES) && instruction->right != NO_REGISTER)
+        note_affinity(finder, (Affinity){result, instruction->right, weight - 1, 0});
+}
+
 static void limit_to_bytes(const Finder *finder, const Instruction *instruction)
 {
-    const RegisterSet others = ~finder->machine->processor->byte_registers;
-    Range *ranges = finder->allocator->ranges;
-    if (instruction->size == 1) {
-        ranges[instruction->result].forbidden |= others;
-        ranges[instruction->left].forbidden |= others;
-    }
-    if (source_size(instruction) == 1)
-        ranges[instruction->right].forbidden |= others;
+    const Register operands[] = {instruction->result, instruction->left, instruction->right};
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (needs_byte(instruction, operands[i]))
+            range_of(finder->allocator, operands[i])->forbidden |=
+                ~finder->machine->processor->byte_registers;
 }
 
-/* The encoder moves `left` to the result first. Unless it can swap the operands, the others must
- * survive that, and so stay live while the result is written. */
-static void scan_instruction(Finder *finder, const Instruction *instruction, uint32_t position)
+/* The selector keeps a real register live only in straight code, from a write to the next reads. */
+static inline void scan_real_registers(Finder *finder, RegisterSet read, RegisterSet written,
+                                       uint32_t position)
 {
-    const bool is_tied = has_trait(instruction, IS_TIED) && instruction->result != NO_REGISTER;
-    const bool commutes = has_trait(instruction, COMMUTES);
-    const uint32_t others_end = position + 1 + (is_tied && !commutes);
+    Occupancy *occupancy = finder->allocator->occupancy;
+    const RegisterSet clobbered = finder->machine->processor->clobbered;
+    for (; read; read &= read - 1) {
+        const Register reg = first_register(read);
+        const uint32_t start =
+            MAX(finder->live_since[reg], ONLY(reg) & clobbered ? finder->last_call : 0);
+        FOR_EACH_CHUNK(chunk, start, position + 1)
+        occupancy[chunk].taken[reg] |= bits_between(chunk, start, position + 1);
+        finder->live_since[reg] = position;
+    }
+    uint64_t *taken = occupancy[position / CHUNK_SIZE].taken;
+    if ((written & clobbered) == clobbered) {
+        taken[CALLS] |= bit_of(finder->last_call = position + 1);
+        written &= ~clobbered;
+    }
+    for (; written; written &= written - 1)
+        taken[first_register(written)] |=
+            bit_of(finder->live_since[first_register(written)] = position + 1);
+}
+
+static inline void scan_instruction(Finder *finder, const Instruction *instruction,
+                                    uint32_t position)
+{
+    const uint32_t late_end = position + 1 + needs_operands_late(instruction);
     note_read(finder, instruction->left, position + 1);
     note_read(finder, instruction->right,
-              instruction->right == instruction->left ? position + 1 : others_end);
-    note_read(finder, instruction->memory.base, others_end);
-    note_read(finder, instruction->memory.index, others_end);
-    note_write(finder, instruction->result, position + 1);
-    if (is_copy(instruction))
-        note_affinity(finder, instruction->result, instruction->right, 2 * finder->frequency + 1);
-    if (is_tied)
-        note_affinity(finder, instruction->result, instruction->left, 2 * finder->frequency);
-    if (is_tied && commutes && instruction->right != NO_REGISTER)
-        note_affinity(finder, instruction->result, instruction->right, 2 * finder->frequency - 1);
-    if (!finder->machine->processor->is_64_bit)
-        limit_to_bytes(finder, instruction);
+              instruction->right == instruction->left ? position + 1 : late_end);
+    note_read(finder, instruction->memory.base, late_end);
+    note_read(finder, instruction->memory.index, late_end);
+    if (is_virtual(instruction->result)) {
+        range_of(finder->allocator, instruction->result)->weight += finder->frequency;
+        start_segment(finder, instruction->result, position + 1, position + 2);
+    }
+    note_affinities(finder, instruction);
+    const RegisterSet read = instruction->reads | set_of(instruction->right);
+    const RegisterSet written = instruction->writes | set_of(instruction->result);
+    if (read | written)
+        scan_real_registers(finder, read, written, position);
 }
 
 static void scan_code(Finder *finder)
 {
     const MachineFunction *machine = finder->machine;
-    for (uint32_t i = 0; i < machine->code.count; i++) {
-        const Instruction *instruction = &machine->code.items[i];
-        if (instruction->opcode == M_LABEL) {
-            finder->block = label_of(instruction);
-            finder->labels.items[finder->labels.count++] = finder->block;
-            finder->block_start = 2 * i;
-            finder->frequency = machine->labels.items[finder->block].frequency;
-        } else {
-            scan_instruction(finder, instruction, 2 * i);
+    const Code code = machine->code;
+    const bool has_all_bytes = machine->processor->is_64_bit;
+    for (uint32_t i = 0; i < code.count; i++) {
+        const Instruction *instruction = &code.items[i];
+        if (shapes_graph(instruction)) {
+            ehc_add_to_graph(&finder->allocator->graph, instruction, i);
+            if (instruction->opcode == M_LABEL) {
+                finder->block_start = 2 * i;
+                finder->frequency = machine->labels.items[label_of(instruction)].frequency;
+            }
+            continue;
         }
+        scan_instruction(finder, instruction, 2 * i);
+        if (!has_all_bytes && (instruction->size == 1 || source_size(instruction) == 1))
+            limit_to_bytes(finder, instruction);
     }
 }
 
-/* The selector keeps a real register live only within a block. */
-static RegisterSet *find_busy_registers(const MachineFunction *machine, Arena *arena)
+static inline void add_to_row(Finder *finder, uint32_t chunk, uint64_t bits)
 {
-    RegisterSet *busy = NEW_UNSET(arena, RegisterSet, 2 * (size_t)machine->code.count);
-    RegisterSet live = 0;
-    for (size_t i = machine->code.count; i-- > 0;) {
-        const Instruction *instruction = &machine->code.items[i];
-        const RegisterSet written = instruction->writes | set_of(instruction->result);
-        busy[2 * i + 1] = live | written;
-        busy[2 * i] = live = (live & ~written) | instruction->reads | set_of(instruction->right);
-    }
-    return busy;
+    finder->touched.items[finder->touched.count] = chunk;
+    finder->touched.count += finder->row[chunk] == 0;
+    finder->row[chunk] |= bits;
+    finder->steps_left--;
 }
 
-/* A segment that starts at an even position starts with its block. */
-static void mark_blocks(Finder *finder, Register reg)
+static void add_segment(Finder *finder, const Segment *segment)
 {
-    for (uint32_t i = finder->latest[reg]; i != 0; i = finder->block_segments.items[i].previous) {
-        const BlockSegment *segment = &finder->block_segments.items[i];
-        if (finder->marks[segment->block].reg != reg)
-            finder->marks[segment->block] = (BlockMark){reg, i};
-        if (segment->start % 2 == 0)
-            PUSH(finder->allocator->arena, &finder->pending, segment->block);
-    }
+    FOR_EACH_CHUNK(chunk, segment->start, segment->end)
+    if (finder->steps_left > 0)
+        add_to_row(finder, chunk, bits_between(chunk, segment->start, segment->end));
+    if (segment->start % 2 == 0)
+        PUSH(finder->allocator->arena, &finder->pending, segment->block);
 }
 
-static void make_live_out(Finder *finder, Register reg, Label label)
+/* Fills the block from its end back to where the range is already. If it is nowhere, the range is
+ * live into the block too. */
+static inline void make_live_out(Finder *finder, Label label)
 {
-    const MachineBlock *block = &finder->graph.blocks[label];
-    BlockMark *mark = &finder->marks[label];
-    if (mark->reg == reg) {
-        finder->block_segments.items[mark->last_segment].end = 2 * block->end;
-        return;
+    const MachineBlock *block = &finder->allocator->graph.blocks[label];
+    const uint32_t start = 2 * block->begin;
+    const uint32_t end = 2 * block->end;
+    for (uint32_t chunk = (end - 1) / CHUNK_SIZE;; chunk--) {
+        const uint64_t within = bits_between(chunk, start, end);
+        const uint64_t live = finder->row[chunk] & within;
+        add_to_row(finder, chunk, within & ((live & (0 - live)) - 1));
+        if (live || finder->steps_left <= 0)
+            return;
+        if (chunk == start / CHUNK_SIZE)
+            break;
     }
-    add_block_segment(finder, reg, 2 * block->begin, 2 * block->end, label);
-    *mark = (BlockMark){reg, finder->latest[reg]};
     PUSH(finder->allocator->arena, &finder->pending, label);
 }
 
-static bool is_entered_by_runtime(const Finder *finder, const MachineBlock *block)
+static bool is_entered_by_runtime(const Finder *finder, Label label)
 {
-    const uint8_t opcode = finder->machine->code.items[block->begin + 1].opcode;
+    const uint32_t begin = finder->allocator->graph.blocks[label].begin;
+    const uint8_t opcode = finder->machine->code.items[begin + 1].opcode;
     return opcode == M_BEGIN || opcode == M_RESUME;
 }
 
-/* Says whether it finished within the budget. */
-static bool trace(Finder *finder, Register reg)
+static void trace(Finder *finder, Register reg)
+{
+    Allocator *allocator = finder->allocator;
+    const MachineGraph *graph = &allocator->graph;
+    for (uint32_t i = 0; i < finder->pending.count && finder->steps_left > 0; i++) {
+        const Label label = finder->pending.items[i];
+        if (finder->machine->labels.items[label].is_pinned && is_entered_by_runtime(finder, label))
+            PUSH(allocator->arena, &allocator->reloads, (Reload){label, reg});
+        for (uint32_t in = graph->blocks[label].first_in; in; in = graph->edges.items[in].next_in)
+            make_live_out(finder, graph->edges.items[in].from);
+    }
+    finder->pending.count = 0;
+}
+
+/* Leaves the row empty. */
+static void take_row(Finder *finder, Range *range)
+{
+    const uint32_t count = finder->touched.count;
+    Chunk *chunks = NEW_UNSET(finder->allocator->arena, Chunk, count);
+    if (count > 1)
+        ehc_sort_keys(finder->allocator->arena, finder->touched.items, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t chunk = (uint32_t)finder->touched.items[i];
+        chunks[i] = (Chunk){finder->row[chunk], chunk};
+        range->length += count_bits(finder->row[chunk]);
+        finder->row[chunk] = 0;
+    }
+    range->live = (Positions){chunks, count};
+    finder->touched.count = 0;
+}
+
+static void find_range(Finder *finder, Register reg)
 {
     Allocator *allocator = finder->allocator;
     const uint32_t reload_count = allocator->reloads.count;
-    finder->visits_left = MAX(finder->visits_left, VISITS_WHEN_TIRED);
-    mark_blocks(finder, reg);
-    finder->visits_left += finder->pending.count;
-    while (finder->pending.count > 0 && finder->visits_left-- > 0) {
-        const Label label = POP(&finder->pending);
-        const MachineBlock *block = &finder->graph.blocks[label];
-        if (is_entered_by_runtime(finder, block))
-            PUSH(finder->allocator->arena, &allocator->reloads, (Reload){label, reg});
-        for (uint32_t i = block->first_in; i != 0; i = finder->graph.edges.items[i].next_in)
-            make_live_out(finder, reg, finder->graph.edges.items[i].from);
+    finder->steps_left = MAX(finder->steps_left, STEPS_WHEN_TIRED);
+    for (const Segment *each = &finder->latest[reg]; each->end != 0;
+         each = &finder->earlier.items[each->previous]) {
+        finder->steps_left += 2;
+        add_segment(finder, each);
     }
-    if (finder->pending.count == 0)
-        return true;
-    finder->pending.count = 0;
+    trace(finder, reg);
+    take_row(finder, range_of(allocator, reg));
+    if (finder->steps_left > 0)
+        return;
+    finder->machine->virtuals.items[reg].is_untraced = true;
+    range_of(allocator, reg)->live.count = 0;
     allocator->reloads.count = reload_count;
-    return false;
 }
 
-static bool needs_tracing(const Finder *finder, Register reg)
+/* Most ranges are one short segment. */
+static void find_ranges(Finder *finder)
 {
-    for (uint32_t i = finder->latest[reg]; i != 0; i = finder->block_segments.items[i].previous)
-        if (finder->block_segments.items[i].start % 2 == 0)
-            return true;
-    return false;
-}
-
-/* For a register that lives in many blocks, a walk over all of them is quicker than a sort. The
- * segments of one block follow each other in the register's list. */
-static void list_by_blocks(const Finder *finder, Register reg, Segment *end)
-{
-    const BlockSegment *block_segments = finder->block_segments.items;
-    for (uint32_t i = finder->labels.count; i-- > 0;) {
-        const Label label = finder->labels.items[i];
-        if (finder->marks[label].reg == reg)
-            for (const BlockSegment *each = &block_segments[finder->marks[label].last_segment];
-                 each->block == label; each = &block_segments[each->previous])
-                *--end = pair_key(each->start, each->end);
-    }
-}
-
-static void collect_segments(const Finder *finder, Register reg, Range *range, bool is_traced)
-{
-    const BlockSegment *block_segments = finder->block_segments.items;
-    uint32_t count = 0;
-    for (uint32_t i = finder->latest[reg]; i != 0; i = block_segments[i].previous)
-        count++;
-    Segment *segments = NEW_UNSET(finder->allocator->arena, Segment, count);
-    if (is_traced && count > finder->labels.count / SPARSEST_WALK) {
-        list_by_blocks(finder, reg, segments + count);
-    } else {
-        for (uint32_t i = finder->latest[reg], place = count; i != 0;
-             i = block_segments[i].previous)
-            segments[--place] = pair_key(block_segments[i].start, block_segments[i].end);
-        if (is_traced)
-            ehc_sort_keys(finder->allocator->arena, segments, count);
-    }
-    range->segments = segments;
-    for (uint32_t i = 0; i < count; i++)
-        append_segment(range, segments[i]);
-}
-
-static void finish_range(Finder *finder, Register reg)
-{
-    MachineFunction *machine = finder->machine;
-    Range *range = &finder->allocator->ranges[reg];
-    const bool is_traced = needs_tracing(finder, reg);
-    if (is_traced) {
-        if (!finder->marks) {
-            finder->graph = ehc_build_machine_graph(machine, finder->allocator->arena);
-            finder->marks = NEW_ARRAY(finder->allocator->arena, BlockMark, machine->labels.count);
+    const MachineFunction *machine = finder->machine;
+    Chunk *single = NEW_UNSET(finder->allocator->arena, Chunk, machine->virtuals.count);
+    for (Register reg = FIRST_VIRTUAL; reg < machine->virtuals.count; reg++) {
+        const Segment only = finder->latest[reg];
+        const uint32_t chunk = only.start / CHUNK_SIZE;
+        if (only.previous == 0 && only.start % 2 == 1 && (only.end - 1) / CHUNK_SIZE == chunk) {
+            *single = (Chunk){bits_between(chunk, only.start, only.end), chunk};
+            range_of(finder->allocator, reg)->live = (Positions){single++, 1};
+            range_of(finder->allocator, reg)->length = only.end - only.start;
+        } else if (only.end != 0 && !machine->virtuals.items[reg].is_untraced) {
+            find_range(finder, reg);
         }
-        range->is_spilled = !trace(finder, reg);
-        finder->allocator->spill_count += range->is_spilled;
     }
-    if (!range->is_spilled)
-        collect_segments(finder, reg, range, is_traced);
 }
 
 Allocator ehc_find_ranges(MachineFunction *machine, Arena *arena)
 {
+    const uint32_t count = machine->virtuals.count;
+    const uint32_t chunk_count = 2 * machine->code.count / CHUNK_SIZE + 1;
     Allocator allocator = {.machine = machine,
                            .arena = arena,
-                           .ranges = NEW_ARRAY(arena, Range, machine->virtuals.count),
-                           .range_count = machine->virtuals.count,
-                           .busy = find_busy_registers(machine, arena)};
+                           .graph = ehc_start_graph(machine, arena),
+                           .occupancy = new_occupancy(arena, &machine->code)};
     Finder finder = {.allocator = &allocator,
                      .machine = machine,
-                     .latest = NEW_ARRAY(arena, uint32_t, machine->virtuals.count),
-                     .visits_left =
-                         FREE_VISITS + (int64_t)machine->code.count * VISITS_PER_INSTRUCTION};
-    RESERVE(arena, &finder.block_segments, machine->code.count);
-    RESERVE(arena, &finder.labels, machine->labels.count);
-    RESERVE(arena, &allocator.affinities, machine->code.count / 2);
-    PUSH(arena, &finder.block_segments, (BlockSegment){0});
+                     .latest = NEW_ARRAY(arena, Segment, count),
+                     .row = NEW_ARRAY(arena, uint64_t, chunk_count),
+                     .touched.items = NEW_UNSET(arena, uint64_t, chunk_count + 1),
+                     .steps_left =
+                         FREE_STEPS + (int64_t)machine->code.count * STEPS_PER_INSTRUCTION};
+    allocator.ranges.items = NEW_ARRAY(arena, Range, count);
+    allocator.ranges.count = allocator.ranges.capacity = count;
+    RESERVE(arena, &allocator.affinities, machine->code.count / 4);
+    PUSH(arena, &finder.earlier, (Segment){0});
     scan_code(&finder);
-    for (Register reg = FIRST_VIRTUAL; reg < machine->virtuals.count; reg++)
-        if (finder.latest[reg] != 0)
-            finish_range(&finder, reg);
+    find_ranges(&finder);
     return allocator;
 }

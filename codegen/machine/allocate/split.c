@@ -1,230 +1,154 @@
-/* A value that gets no register for its whole life may still get one where it counts. Before it is
- * spilled, its uses in each inner loop, or else in each short run of code, go to a *fragment*: a
- * new register with the same home. A fragment that is spilled in turn costs nothing extra.
+/* At -O2, a value that gets no register for its whole life may still get one where it counts. Its
+ * uses are dealt out to fragments, and those of a fragment that fails to smaller ones:
  *
- *   x = x + a             f = x           then x is spilled:    f = [home]
- *   b = b ^ x             f = f + a                             ...
+ *   a loop     all that are in one inner loop without calls
+ *   a region   neighbours with no call between them, if every path to the later passes the first
+ *   a run      close neighbours in one block
+ *
+ *   x = x + a             f = [home]
+ *   b = b ^ x             f = f + a
  *   x = x + b             b = b ^ f
  *                         f = f + b
- *                         x = f                                 [home] = f */
-#include <assert.h>
+ *                         [home] = f */
+#include "codegen/machine/allocate/spilling.h"
 
-#include "codegen/machine/allocate/allocator.h"
-#include "support/bisect.h"
+enum { LONGEST_GAP_IN_REGION = 64, LONGEST_GAP_IN_RUN = 10 };
+enum { MOST_LOOP_WRITES = 2, MOST_LOOP_ENTRIES = 8 };
 
-enum { LONGEST_GAP = 10, MOST_LOOP_WRITES = 2 };
-
-/* Neighbouring uses of one register. */
-typedef struct {
-    uint32_t last_use, last_write, use_count;
-    Register fragment;
-} Run;
-
-/* A register whose fragment is loaded on the way into a loop. */
-typedef struct {
-    Register reg;
-    uint32_t next; /* plus one */
-} Entry;
-
-typedef struct {
-    uint32_t start;       /* the position of its header */
-    uint32_t first_entry; /* plus one */
-    bool has_call;
-} InnerLoop;
-
-typedef struct {
-    Allocator *allocator;
-    MachineFunction *machine;
-    const bool *spilled; /* by register */
-    Code code;
-    Map loop_fragments; /* loop and register -> fragment */
-    VECTOR(Entry) entries;
-    InnerLoop *loops;          /* by header */
-    uint32_t *writes_in_loops; /* by register */
-    VECTOR(Run) runs;
-    Map runs_by_use;      /* instruction and register -> run, plus one */
-    uint32_t *latest_run; /* by register, plus one */
-} Splitter;
-
-static bool is_splittable(const Splitter *splitter, Register reg)
+static bool has_call(const Allocator *allocator, const MachineBlock *block)
 {
-    return splitter->spilled[reg] && splitter->machine->virtuals.items[reg].extent != EXTENT_RUN;
+    const Instruction *code = allocator->machine->code.items;
+    for (uint32_t i = block->begin; i < block->end; i++)
+        if (code[i].opcode == M_CALL || code[i].opcode == M_RESUME)
+            return true;
+    return false;
 }
 
-static Register new_fragment(MachineFunction *machine, Register reg, Extent extent)
+/* A fragment is loaded before a block's jumps, which may be conditional: a load changes no flag. */
+static uint64_t jumps_of(const Allocator *allocator, Label label)
 {
-    ehc_home_of(machine, reg);
-    Virtual fragment = machine->virtuals.items[reg];
-    fragment.extent = (uint8_t)extent;
-    return (Register)PUSH(machine->arena, &machine->virtuals, fragment);
+    const Instruction *code = allocator->machine->code.items;
+    const MachineBlock *block = &allocator->graph.blocks[label];
+    uint32_t first = block->begin + 1;
+    while (!shapes_graph(&code[first]))
+        first++;
+    return pair_key(first, block->end);
 }
 
-static bool is_live_at(const Range *range, uint32_t position)
+static void add_to_loop(const Allocator *allocator, Label label)
 {
-    Bisection search = start_bisection(range->count);
-    while (is_bisecting(search))
-        bisect(&search, end_of(range->segments[search.at]) <= position);
-    return search.at < range->count && start_of(range->segments[search.at]) <= position;
-}
-
-/* A loop's fragment is for a value that lost its register somewhere else, perhaps to a call. In a
- * loop with a call of its own it would fare no better, and each write would cost a store. */
-static bool suits_loop(const Splitter *splitter, Register reg, Label loop)
-{
-    const Range *range = &splitter->allocator->ranges[reg];
-    const InnerLoop *inner = &splitter->loops[loop];
-    return loop != NO_LABEL && !inner->has_call &&
-           splitter->machine->virtuals.items[reg].extent == EXTENT_WHOLE &&
-           splitter->writes_in_loops[reg] <= MOST_LOOP_WRITES && is_live_at(range, inner->start);
-}
-
-static void note_use_in_loop(Splitter *splitter, Register reg, Label loop)
-{
-    uint32_t *fragment = ehc_map_slot(&splitter->loop_fragments, pair_key(loop, reg));
-    if (*fragment != NO_REGISTER)
-        return;
-    *fragment = new_fragment(splitter->machine, reg, EXTENT_LOOP);
-    uint32_t *first = &splitter->loops[loop].first_entry;
-    *first = 1 + PUSH(splitter->machine->arena, &splitter->entries, (Entry){reg, *first});
-}
-
-static void note_use_in_run(Splitter *splitter, Register reg, uint32_t index, uint32_t boundary)
-{
-    uint32_t *latest = &splitter->latest_run[reg];
-    if (*latest == 0 || splitter->runs.items[*latest - 1].last_use < boundary ||
-        index - splitter->runs.items[*latest - 1].last_use > LONGEST_GAP)
-        *latest = 1 + PUSH(splitter->machine->arena, &splitter->runs, (Run){0});
-    Run *run = &splitter->runs.items[*latest - 1];
-    run->use_count += run->last_use != index;
-    run->last_use = index;
-    if (splitter->machine->code.items[index].result == reg)
-        run->last_write = index;
-    *ehc_map_slot(&splitter->runs_by_use, pair_key(index, reg)) = *latest;
-}
-
-static Label loop_at(const MachineFunction *machine, const Instruction *instruction, Label before)
-{
-    return instruction->opcode == M_LABEL ? machine->labels.items[label_of(instruction)].inner_loop
-                                          : before;
-}
-
-static void find_loops(Splitter *splitter)
-{
-    const MachineFunction *machine = splitter->machine;
-    InnerLoop *loops = splitter->loops =
-        NEW_ARRAY(machine->arena, InnerLoop, machine->function->blocks.count);
-    Label loop = NO_LABEL;
-    for (uint32_t i = 0; i < machine->code.count; i++) {
-        const Instruction *instruction = &machine->code.items[i];
-        loop = loop_at(machine, instruction, loop);
-        if (instruction->opcode == M_LABEL && label_of(instruction) == loop)
-            loops[loop].start = 2 * i;
-        splitter->writes_in_loops[instruction->result] += loop != NO_LABEL;
-        loops[loop].has_call |= instruction->opcode == M_CALL || instruction->opcode == M_RESUME;
+    const MachineGraph *graph = &allocator->graph;
+    const MachineBlock *block = &graph->blocks[label];
+    const Label header = loop_around(allocator, label);
+    InnerLoop *loop = &allocator->spilling->loops[header];
+    if (loop->end == 0)
+        loop->begin = loop->end = block->begin;
+    loop->is_unsuited =
+        loop->is_unsuited || loop->end != block->begin || has_call(allocator, block);
+    loop->end = block->end;
+    for (uint32_t in = block->first_in; in && !loop->is_unsuited;
+         in = graph->edges.items[in].next_in) {
+        const Label from = graph->edges.items[in].from;
+        if (loop_around(allocator, from) == header ||
+            (loop->entries.count > 0 && (uint32_t)LAST(&loop->entries) == graph->blocks[from].end))
+            continue;
+        PUSH(allocator->arena, &loop->entries, jumps_of(allocator, from));
+        loop->is_unsuited = loop->entries.count > MOST_LOOP_ENTRIES;
     }
 }
 
-static void find_uses(Splitter *splitter)
+void ehc_find_inner_loops(Allocator *allocator)
 {
-    const MachineFunction *machine = splitter->machine;
-    Label loop = NO_LABEL;
-    uint32_t boundary = 0; /* no run goes across a label, a jump or a call */
-    for (uint32_t i = 0; i < machine->code.count; i++) {
-        Register *operands[REGISTER_OPERAND_COUNT];
-        Instruction *instruction = &machine->code.items[i];
-        loop = loop_at(machine, instruction, loop);
-        list_register_operands(instruction, operands);
-        const bool is_affected = mentions_any(instruction, splitter->spilled);
-        for (uint32_t k = 0; is_affected && k < REGISTER_OPERAND_COUNT; k++) {
-            const Register reg = *operands[k];
-            if (is_splittable(splitter, reg) && suits_loop(splitter, reg, loop))
-                note_use_in_loop(splitter, reg, loop);
-            else if (is_splittable(splitter, reg))
-                note_use_in_run(splitter, reg, i, boundary);
-        }
-        if ((is_marker(instruction) && instruction->opcode != M_UNDEFINED) ||
-            instruction->opcode == M_CALL)
-            boundary = i + 1;
+    const MachineFunction *machine = allocator->machine;
+    allocator->spilling->loops =
+        NEW_ARRAY(allocator->arena, InnerLoop, machine->function->blocks.count);
+    for (uint32_t i = 0; i < machine->code.count;) {
+        const Label label = label_of(&machine->code.items[i]);
+        if (loop_around(allocator, label) != NO_LABEL)
+            add_to_loop(allocator, label);
+        i = allocator->graph.blocks[label].end;
     }
 }
 
-static void append_copy(Splitter *splitter, Register to, Register from)
+/* How many of the first mentions go to a loop's fragment. That is for a value that lost its
+ * register somewhere else, perhaps to a call. Each write in the loop costs a store. */
+static uint32_t count_in_loop(const Allocator *allocator, Register reg, Mentions rest)
 {
-    MachineFunction *machine = splitter->machine;
-    PUSH(machine->arena, &splitter->code, copy_instruction(register_size(machine, to), to, from));
+    const Label header = loop_around(allocator, rest.items[0].block);
+    const InnerLoop *loop = &allocator->spilling->loops[header];
+    if (header == NO_LABEL || loop->is_unsuited || range_of(allocator, reg)->live.count == 0 ||
+        !ehc_is_live_at(range_of(allocator, reg), 2 * allocator->graph.blocks[header].begin))
+        return 0;
+    uint32_t count = 0;
+    uint32_t writes = 0;
+    for (; count < rest.count && rest.items[count].index < loop->end && writes <= MOST_LOOP_WRITES;
+         count++)
+        writes += instruction_at(allocator, &rest.items[count])->result == reg;
+    return writes <= MOST_LOOP_WRITES ? count : 0;
 }
 
-/* What a register is called in one instruction. A run's fragment is made at its first use. */
-static Register name_in(Splitter *splitter, uint32_t index, Label loop, Register reg, bool is_read)
+/* Whether a label can be reached only from the code between `first` and itself. */
+static bool is_behind(const Allocator *allocator, Label label, uint32_t first)
 {
-    const uint32_t number = ehc_map_get(&splitter->runs_by_use, pair_key(index, reg));
-    if (number == 0)
-        return (Register)ehc_map_get(&splitter->loop_fragments, pair_key(loop, reg));
-    assert(number <= splitter->runs.count);
-    Run *run = &splitter->runs.items[number - 1];
-    if (run->use_count > 1 && run->fragment == NO_REGISTER) {
-        run->fragment = new_fragment(splitter->machine, reg, EXTENT_RUN);
-        if (is_read)
-            append_copy(splitter, run->fragment, reg);
+    const MachineGraph *graph = &allocator->graph;
+    const MachineBlock *block = &graph->blocks[label];
+    for (uint32_t in = block->first_in; in; in = graph->edges.items[in].next_in) {
+        const uint32_t end = graph->blocks[graph->edges.items[in].from].end;
+        if (end <= first || end > block->begin)
+            return false;
     }
-    return run->fragment ? run->fragment : reg;
+    return !allocator->machine->labels.items[label].is_pinned;
 }
 
-/* A loop writes its fragments through to their homes, so that leaving it needs no code. */
-static void rewrite(Splitter *splitter, uint32_t index, Label loop)
+/* Whether a fragment that starts at `first` can go on from the mention before `next` to that. */
+static bool can_reach(const Allocator *allocator, Register reg, Extent extent, const Mention *first,
+                      const Mention *next)
 {
-    Instruction instruction = splitter->machine->code.items[index];
-    const Register result = instruction.result;
-    Register *operands[REGISTER_OPERAND_COUNT];
-    list_register_operands(&instruction, operands);
-    for (uint32_t k = 0; k < REGISTER_OPERAND_COUNT; k++)
-        if (is_splittable(splitter, *operands[k]))
-            *operands[k] =
-                name_in(splitter, index, loop, *operands[k], operands[k] != &instruction.result);
-    PUSH(splitter->machine->arena, &splitter->code, instruction);
-    if (instruction.result == result)
-        return;
-    const uint32_t run = ehc_map_get(&splitter->runs_by_use, pair_key(index, result));
-    if (run == 0 || splitter->runs.items[run - 1].last_write == index)
-        append_copy(splitter, result, instruction.result);
+    const uint32_t gap = next->index - next[-1].index;
+    if (gap > (extent == EXTENT_RUN ? LONGEST_GAP_IN_RUN : LONGEST_GAP_IN_REGION) ||
+        (extent == EXTENT_RUN && next->block != first->block) ||
+        !reads_register(instruction_at(allocator, next), reg))
+        return false;
+    for (const Instruction *each = instruction_at(allocator, next - 1);
+         each < instruction_at(allocator, next); each++)
+        if (each->opcode == M_CALL ||
+            (each->opcode == M_LABEL && !is_behind(allocator, label_of(each), first->index)))
+            return false;
+    return true;
 }
 
-/* The loads go before the jump, which may be conditional: they change no flag. */
-static void load_for_jump(Splitter *splitter, const Instruction *jump, Label from)
+/* A region that is no more than a run is taken as one, so as not to try it twice. */
+static uint32_t take_neighbours(Allocator *allocator, Register reg, Extent extent, Mentions rest)
 {
-    const Label loop = splitter->machine->labels.items[label_of(jump)].inner_loop;
-    for (uint32_t i = loop == from ? 0 : splitter->loops[loop].first_entry; i != 0;
-         i = splitter->entries.items[i - 1].next) {
-        const Register reg = splitter->entries.items[i - 1].reg;
-        append_copy(splitter, (Register)ehc_map_get(&splitter->loop_fragments, pair_key(loop, reg)),
-                    reg);
-    }
+    uint32_t count = 1;
+    bool is_run = true;
+    for (; count < rest.count && can_reach(allocator, reg, extent, rest.items, &rest.items[count]);
+         count++)
+        is_run &= rest.items[count].block == rest.items[0].block &&
+                  rest.items[count].index - rest.items[count - 1].index <= LONGEST_GAP_IN_RUN;
+    if (count == 1)
+        ehc_spill_at(allocator, reg, rest.items);
+    else
+        ehc_add_fragment(allocator, reg, is_run ? EXTENT_RUN : extent,
+                         (Mentions){rest.items, count});
+    return count;
 }
 
-void ehc_split_spilled(Allocator *allocator)
+void ehc_split(Allocator *allocator, Register reg, Mentions mentions)
 {
-    MachineFunction *machine = allocator->machine;
-    Splitter splitter = {
-        .allocator = allocator,
-        .machine = machine,
-        .spilled = ehc_list_spilled(allocator),
-        .loop_fragments.arena = allocator->arena,
-        .runs_by_use.arena = allocator->arena,
-        .writes_in_loops = NEW_ARRAY(allocator->arena, uint32_t, allocator->range_count),
-        .latest_run = NEW_ARRAY(allocator->arena, uint32_t, allocator->range_count)};
-    find_loops(&splitter);
-    find_uses(&splitter);
-    splitter.code = start_rewriting(machine, 0);
-    Label loop = NO_LABEL;
-    for (uint32_t i = 0; i < machine->code.count; i++) {
-        const Instruction *instruction = &machine->code.items[i];
-        loop = loop_at(machine, instruction, loop);
-        if (is_jump(instruction) || instruction->opcode == M_EDGE)
-            load_for_jump(&splitter, instruction, loop);
-        if (mentions_any(instruction, splitter.spilled))
-            rewrite(&splitter, i, loop);
+    const Extent extent = fragment_of(allocator, reg).extent;
+    const Mention *first = mentions.items;
+    for (Mentions rest = mentions; rest.count > 0;) {
+        const bool starts_loop =
+            extent == EXTENT_WHOLE &&
+            (rest.items == first || loop_around(allocator, rest.items[-1].block) !=
+                                        loop_around(allocator, rest.items[0].block));
+        uint32_t count = starts_loop ? count_in_loop(allocator, reg, rest) : 0;
+        if (count > 0)
+            ehc_add_fragment(allocator, reg, EXTENT_LOOP, (Mentions){rest.items, count});
         else
-            PUSH(machine->arena, &splitter.code, *instruction);
+            count = take_neighbours(allocator, reg,
+                                    extent == EXTENT_REGION ? EXTENT_RUN : EXTENT_REGION, rest);
+        rest = (Mentions){rest.items + count, rest.count - count};
     }
-    machine->code = splitter.code;
 }

@@ -76,7 +76,7 @@ static bool live_on(Tracer *tracer, Life *life, NodeId id, uint32_t begin, uint3
     for (uint32_t i = next ? 0 : node->first_edge; i != 0;
          i = graph->edges.items[i].next, tracer->steps_left--)
         PUSH(tracer->arena, &tracer->pending, graph->edges.items[i].to);
-    return (next != 0 || !node->is_open_ended) && tracer->steps_left > 0;
+    return tracer->steps_left > 0;
 }
 
 static bool trace(Tracer *tracer, SlotId slot, Life *life)

@@ -14,7 +14,6 @@ typedef struct {
     uint32_t begin, end;
     uint32_t first_edge; /* or 0 */
     NodeId side_exit;    /* where control may go from anywhere in it, besides along its edges */
-    bool is_open_ended;  /* a life that reaches its end goes on somewhere that the graph lacks */
 } LifeNode;
 
 typedef struct {

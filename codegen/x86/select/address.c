@@ -21,9 +21,8 @@ Memory ehc_runtime_memory(const Selector *selector, const char *name)
 static Memory thread_local_memory(Selector *selector, Address address)
 {
     const uint32_t word = selector->word;
-    const Memory copy = {.base = temporary(selector, word),
-                         .index = temporary(selector, word),
-                         .scale_log2 = (uint8_t)lowest_bit(word)};
+    const Register copies = temporary(selector, word);
+    const Memory copy = indexed(copies, temporary(selector, word), lowest_bit(word));
     Memory variable = refer_to(selector, REFERS_TO_GLOBAL, address.global, address.offset);
     variable.anchor_kind = ANCHOR_SECTION;
     move(selector, 4, copy.index, in_memory(ehc_runtime_memory(selector, "_tls_index")));
@@ -105,7 +104,7 @@ static void add_index(Selector *selector, Memory *memory, ValueId index)
         const Value *value = value_of(selector, index);
         const uint32_t scale = scale_of(selector, value);
         if (scale > 0 && memory->scale_log2 + scale <= 3)
-            memory->scale_log2 = (uint8_t)(memory->scale_log2 + scale);
+            memory->scale_log2 = (memory->scale_log2 + scale) & 3;
         else if (!ehc_is_local_single_use(selector, index, OP_ADD) ||
                  !add_displacement(selector, memory, value->operands[1], memory->scale_log2))
             break;

@@ -92,7 +92,7 @@ static Place place_on_x64(Placer *placer, TypeId type)
 static Register place_in_x86_xmm(Placer *placer, const Parameter *parameter, TypeId type)
 {
     const Signature *signature = placer->signature;
-    const uint32_t taken = count_registers(placer->floats_placed);
+    const uint32_t taken = count_bits(placer->floats_placed);
     const bool is_asked = !is_float_type(type) || parameter->in_register || is_fast(signature);
     if (!is_asked || signature->is_variadic || signature->avoids_xmm ||
         taken >= X86_XMM_REGISTER_COUNT)

@@ -108,7 +108,7 @@ static void name_continuation(Selector *selector, BlockId continuation)
     if (catch && catch->count > 0)
         ehc_load_constant(selector, RAX, 4, catch->continuations[0] != continuation);
     else
-        load_address(selector, RAX, anchored(ANCHOR_LABEL, (uint32_t)continuation, 0));
+        load_address(selector, RAX, at_label((Label)continuation));
 }
 
 void ehc_select_funclet_exit(Selector *selector, const Value *exit)

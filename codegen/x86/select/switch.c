@@ -42,7 +42,7 @@ static void compare_with(const Switch *choice, Register value, uint64_t constant
 /* On x64 the entries are distances from the table, which need no relocations. */
 static void jump_through(Selector *selector, JumpTable table, Register index)
 {
-    Memory entry = anchored(ANCHOR_LABEL, (uint32_t)table.label, 0);
+    Memory entry = at_label(table.label);
     const Register base =
         selector->is_64_bit ? ehc_through_register(selector, entry).base : NO_REGISTER;
     entry = base ? based(base, 0) : entry;
