@@ -16,7 +16,7 @@ uint32_t ehc_attribute_number(const MachineFunction *machine, AttributeKind kind
     return *digits ? (uint32_t)strtoul(digits, NULL, 10) : if_absent;
 }
 
-Register ehc_new_virtual(MachineFunction *machine, uint32_t size, RegisterClass class)
+OFTEN Register ehc_new_virtual(MachineFunction *machine, uint32_t size, RegisterClass class)
 {
     const Virtual made = {.size = (uint8_t)MAX(size, 4), .class = (uint8_t)class};
     return (Register)PUSH(machine->arena, &machine->virtuals, made);

@@ -169,13 +169,13 @@ static void place_label(Assembler *assembler, const Instruction *instruction)
 static void put_in_frame(Assembler *assembler, Instruction *instruction)
 {
     MachineFunction *machine = assembler->machine;
-    const Memory memory = instruction->memory;
-    instruction->memory = ehc_resolve_memory(machine, assembler->piece, memory);
-    if (instruction->memory.base == RSP)
-        instruction->memory = displaced(instruction->memory, assembler->pushed);
+    Memory *memory = &instruction->memory;
+    const SlotId slot = memory->anchor_kind == ANCHOR_SLOT ? (SlotId)memory->anchor : NO_SLOT;
+    ehc_resolve_memory(machine, assembler->piece, memory);
+    memory->displacement += memory->base == RSP ? (int32_t)assembler->pushed : 0;
     put_instruction(assembler, instruction);
-    if (machine->is_watched && memory.anchor_kind == ANCHOR_SLOT)
-        LAST(&machine->assembled).slot = (SlotId)memory.anchor;
+    if (machine->is_watched)
+        LAST(&machine->assembled).slot = slot;
 }
 
 static void take_instruction(Assembler *assembler, Instruction *instruction)

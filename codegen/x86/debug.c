@@ -76,10 +76,9 @@ static void list_variables(const MachineFunction *machine, CompiledFunction *com
         const SlotId id = (SlotId)(uint32_t)*key;
         const Slot *slot = &machine->slots.items[id];
         PUSH(machine->arena, &compiled->variables,
-             (FrameVariable){
-                 ehc_describe_local(function, local_in(function, slot)),
-                 ehc_resolve_memory(machine, machine->pieces.items, in_slot(id)).displacement,
-                 slot->leads_to != NO_VALUE});
+             (FrameVariable){ehc_describe_local(function, local_in(function, slot)),
+                             resolved(machine, machine->pieces.items, in_slot(id)).displacement,
+                             slot->leads_to != NO_VALUE});
     }
     compiled->has_frame_pointer = machine->frame->has_frame_pointer;
 }

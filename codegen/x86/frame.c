@@ -154,21 +154,19 @@ uint32_t ehc_parent_frame_slot(const MachineFunction *machine, const Piece *piec
     return ehc_pushed_depth(machine, piece) + piece->allocation + machine->processor->word;
 }
 
-Memory ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory memory)
+OFTEN void ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory *memory)
 {
     const Frame *frame = machine->frame;
-    const uint32_t base_depth = frame->has_frame_pointer ? frame->pointer_depth : frame->depth;
-    memory.base = frame->has_frame_pointer ? RBP : RSP;
-    if (memory.anchor_kind == ANCHOR_SLOT) {
-        memory = displaced(memory, base_depth - machine->slots.items[memory.anchor].depth);
-    } else if (memory.anchor_kind == ANCHOR_INCOMING) {
-        memory = displaced(memory, base_depth);
-    } else if (memory.anchor_kind == ANCHOR_ESTABLISHER) {
-        memory = displaced(memory, base_depth - establisher_depth(machine));
-    } else {
-        memory = displaced(memory, outgoing_end(machine, piece));
-        memory.base = RSP;
+    uint32_t offset = frame->has_frame_pointer ? frame->pointer_depth : frame->depth;
+    memory->base = frame->has_frame_pointer ? RBP : RSP;
+    if (memory->anchor_kind == ANCHOR_SLOT) {
+        offset -= machine->slots.items[memory->anchor].depth;
+    } else if (memory->anchor_kind == ANCHOR_ESTABLISHER) {
+        offset -= establisher_depth(machine);
+    } else if (memory->anchor_kind == ANCHOR_OUTGOING_END) {
+        offset = outgoing_end(machine, piece);
+        memory->base = RSP;
     }
-    memory.anchor_kind = ANCHOR_NONE;
-    return memory;
+    memory->displacement = (int32_t)((uint32_t)memory->displacement + offset);
+    memory->anchor_kind = ANCHOR_NONE;
 }

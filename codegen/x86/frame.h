@@ -32,7 +32,13 @@ typedef struct {
 void ehc_lay_out_frame(MachineFunction *machine);
 
 /* Gives an address that is anchored in the frame its base register. */
-Memory ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory memory);
+void ehc_resolve_memory(const MachineFunction *machine, const Piece *piece, Memory *memory);
+
+static inline Memory resolved(const MachineFunction *machine, const Piece *piece, Memory memory)
+{
+    ehc_resolve_memory(machine, piece, &memory);
+    return memory;
+}
 
 /* A slot's offset, as the runtime's tables count it. */
 int32_t ehc_offset_from_establisher(const MachineFunction *machine, SlotId slot);

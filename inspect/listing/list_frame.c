@@ -52,13 +52,12 @@ static FrameArea *add_area(Lister *lister, AreaKind kind, uint32_t size, const c
     lister->depth += (int32_t)size;
     const Memory top = anchored(ANCHOR_INCOMING, 0, 0);
     const Memory establisher = anchored(ANCHOR_ESTABLISHER, 0, 0);
-    Memory address = ehc_resolve_memory(machine, machine->pieces.items, top);
+    Memory address = resolved(machine, machine->pieces.items, top);
     address.displacement -= lister->depth;
     Buffer text = {.arena = lister->listing->arena};
     ehc_spell_address(&(Speller){.out = &text, .word = machine->processor->word}, address);
     const int32_t offset =
-        address.displacement -
-        ehc_resolve_memory(machine, machine->pieces.items, establisher).displacement;
+        address.displacement - resolved(machine, machine->pieces.items, establisher).displacement;
     PUSH(lister->listing->arena, &lister->listed->frame,
          (FrameArea){kind, offset, size, name, ehc_buffer_string(&text), NO_VALUE});
     return &LAST(&lister->listed->frame);

@@ -73,10 +73,15 @@ Register ehc_address_register(Selector *selector, Memory memory)
     return reg;
 }
 
+static bool is_displacement(const Value *value)
+{
+    return value->opcode == OP_INTEGER && fits_signed((int64_t)value->bits, DISPLACEMENT_BITS);
+}
+
 static bool add_displacement(const Selector *selector, Memory *memory, ValueId id, uint32_t shift)
 {
     const Value *value = value_of(selector, id);
-    if (value->opcode != OP_INTEGER || !fits_signed((int64_t)value->bits, DISPLACEMENT_BITS))
+    if (!is_displacement(value))
         return false;
     const int64_t sum = memory->displacement + (int64_t)(value->bits << shift);
     if (!fits_signed(sum, DISPLACEMENT_BITS))
@@ -113,7 +118,7 @@ static void add_index(Selector *selector, Memory *memory, ValueId index)
     memory->index = ehc_in_register(selector, index, 0);
 }
 
-static void add_base(Selector *selector, Memory *memory, ValueId id)
+RARE static void add_base(Selector *selector, Memory *memory, ValueId id)
 {
     const Value *value = value_of(selector, id);
     Memory base;
@@ -153,9 +158,20 @@ static Memory fold_sums(Selector *selector, Memory memory, ValueId pointer)
     return memory;
 }
 
+/* Most addresses are a slot, or a register with a displacement. */
 Memory ehc_select_address(Selector *selector, ValueId pointer)
 {
-    return fold_sums(selector, (Memory){0}, pointer);
+    const Value *value = value_of(selector, pointer);
+    int32_t displacement = 0;
+    if (value->opcode == OP_PTRADD && is_displacement(value_of(selector, value->operands[1]))) {
+        displacement = (int32_t)value_of(selector, value->operands[1])->bits;
+        value = value_of(selector, pointer = value->operands[0]);
+    }
+    if (value->opcode == OP_ALLOCA && selector->facts[pointer].slot != NO_SLOT)
+        return anchored(ANCHOR_SLOT, selector->facts[pointer].slot, displacement);
+    if (value->opcode != OP_PTRADD && value->opcode != OP_ADDRESS)
+        return based(ehc_in_register(selector, pointer, 0), displacement);
+    return fold_sums(selector, based(NO_REGISTER, displacement), pointer);
 }
 
 Memory ehc_select_sum(Selector *selector, ValueId left, ValueId right)

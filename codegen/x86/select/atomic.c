@@ -5,7 +5,7 @@
 void ehc_select_fence(Selector *selector, ValueId id)
 {
     if (value_of(selector, id)->variant == ORDER_SEQ_CST)
-        emit(selector, (Instruction){.opcode = X_MFENCE});
+        emit_bare(selector, X_MFENCE);
 }
 
 /* Only xchg, add and sub are left, of at most a word. */

@@ -114,7 +114,7 @@ static void finish_tail_call(const Call *call, Operand target)
         move(selector, selector->word, through, target);
         target = in_register(through);
     }
-    emit(selector, (Instruction){.opcode = M_LEAVE, .immediate = (int32_t)call->lifted});
+    emit_bare(selector, M_LEAVE)->immediate = (int32_t)call->lifted;
     operate(selector, X_TAIL_CALL, selector->word, NO_REGISTER, NO_REGISTER, target)->reads =
         loaded;
 }

@@ -10,7 +10,7 @@ Label ehc_local_label(Selector *selector)
 
 void ehc_mark(Selector *selector, GenericOpcode opcode, Label label)
 {
-    emit(selector, (Instruction){.opcode = (uint8_t)opcode, .memory = at_label(label)});
+    emit_bare(selector, (uint8_t)opcode)->memory = at_label(label);
 }
 
 static void jump_if_last(Selector *selector, Condition condition, Label label)

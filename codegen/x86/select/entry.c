@@ -137,8 +137,7 @@ static void receive_from_stack(Selector *selector, ValueId argument, uint32_t pa
         machine->slots.items[home] = (Slot){.depth = 0 - place.offset, .local = argument};
         memory = in_slot(home);
     }
-    emit(selector,
-         load_instruction(is_in_place ? X_LEA : X_MOV, register_size(machine, reg), reg, memory));
+    emit_load(selector, is_in_place ? X_LEA : X_MOV, register_size(machine, reg), reg, memory);
 }
 
 void ehc_receive_arguments(Selector *selector)
@@ -203,7 +202,7 @@ static RegisterSet zero_registers(Selector *selector, RegisterSet spared)
     if (strstr(which, "gpr"))
         zeroed &= GENERAL_REGISTERS;
     for (RegisterSet rest = zeroed; rest; rest &= rest - 1)
-        emit(selector, (Instruction){.opcode = X_ZERO, .result = first_register(rest)});
+        emit_bare(selector, X_ZERO)->result = first_register(rest);
     return zeroed;
 }
 
@@ -219,7 +218,7 @@ void ehc_select_return(Selector *selector, const Value *ret)
     loaded |= zero_registers(selector, loaded);
     const uint32_t popped = frame->forced_alignment ? 0 : frame->popped_bytes;
     const uint32_t lifted = popped > LARGEST_RET_OPERAND ? popped : 0;
-    emit(selector, (Instruction){.opcode = M_LEAVE, .immediate = (int32_t)lifted});
+    emit_bare(selector, M_LEAVE)->immediate = (int32_t)lifted;
     emit(selector,
          (Instruction){.opcode = X_RET, .immediate = (int32_t)(popped - lifted), .reads = loaded});
 }

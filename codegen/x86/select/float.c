@@ -18,7 +18,7 @@ Memory ehc_transfer_slot(Selector *selector)
 
 static void use_x87(Selector *selector, MachineOpcode opcode, Memory memory)
 {
-    emit(selector, load_instruction(opcode, 0, NO_REGISTER, memory));
+    emit_load(selector, opcode, 0, NO_REGISTER, memory);
 }
 
 void ehc_push_x87(Selector *selector, Register source)

@@ -48,7 +48,7 @@ void ehc_plan_funclets(Selector *selector)
 
 static void enter_state(Selector *selector, StateId state)
 {
-    emit(selector, (Instruction){.opcode = M_STATE, .immediate = state});
+    emit_bare(selector, M_STATE)->immediate = state;
 }
 
 /* On entry, and after setjmp: the end of a catch puts it to rest, but a longjmp does not. */
@@ -93,7 +93,7 @@ void ehc_start_block(Selector *selector)
     if (is_entry)
         start_piece(selector);
     if (is_resumption)
-        emit(selector, (Instruction){.opcode = M_RESUME});
+        emit_bare(selector, M_RESUME);
     if (selector->has_exact_states)
         enter_state(selector, ehc_state_at_start(selector->machine, block));
     if (is_resumption)
@@ -122,8 +122,8 @@ void ehc_select_funclet_exit(Selector *selector, const Value *exit)
         move(selector, 4, RSP, ehc_stack_at_entry(selector));
     if (is_catch)
         name_continuation(selector, targets_of(exit)[0]);
-    emit(selector, (Instruction){.opcode = M_LEAVE});
-    emit(selector, (Instruction){.opcode = X_RET, .reads = is_catch ? ONLY(RAX) : 0});
+    emit_bare(selector, M_LEAVE);
+    emit_bare(selector, X_RET)->reads = is_catch ? ONLY(RAX) : 0;
 }
 
 /* Whether the state must be right during this call. A callee that throws nothing may still call

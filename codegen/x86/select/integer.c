@@ -91,8 +91,7 @@ static bool select_with_constant(Selector *selector, Opcode opcode, uint32_t siz
                 immediate(lowest_bit(bits)));
     } else if (opcode == OP_MUL && (bits == 3 || bits == 5 || bits == 9)) {
         const Register reg = ehc_in_register(selector, left, 0);
-        emit(selector,
-             load_instruction(X_LEA, size, result, indexed(reg, reg, lowest_bit(bits - 1))));
+        emit_load(selector, X_LEA, size, result, indexed(reg, reg, lowest_bit(bits - 1)));
     } else if (opcode == OP_XOR && constant == UINT64_MAX) {
         operate(selector, X_NOT, size, result, ehc_in_register(selector, left, 0), no_operand());
     } else if (opcode == OP_AND &&
@@ -123,7 +122,7 @@ static bool select_scaled_sum(Selector *selector, uint32_t size, Register result
     const Register first = ehc_in_register(selector, base, 0);
     const Memory sum = indexed(first, ehc_in_register(selector, shift->operands[0], 0),
                                (uint32_t)value_of(selector, shift->operands[1])->bits);
-    emit(selector, load_instruction(X_LEA, size, result, sum));
+    emit_load(selector, X_LEA, size, result, sum);
     return true;
 }
 

@@ -16,7 +16,7 @@ void ehc_load_integer(Selector *selector, Register result, uint32_t size, Memory
     } else if (size < 4) {
         extend(selector, ZERO_EXTEND, 4, result, in_memory(memory), size);
     } else {
-        emit(selector, load_instruction(X_MOV, size, result, memory));
+        emit_load(selector, X_MOV, size, result, memory);
     }
 }
 
@@ -41,7 +41,7 @@ static uint32_t plain_size(const Selector *selector, TypeId type)
 void ehc_load_value(Selector *selector, Register first, TypeId type, Memory memory)
 {
     if (plain_size(selector, type)) {
-        emit(selector, load_instruction(X_MOV, plain_size(selector, type), first, memory));
+        emit_load(selector, X_MOV, plain_size(selector, type), first, memory);
         return;
     }
     if (is_vector_type(selector->module, type)) {
@@ -130,5 +130,5 @@ void ehc_select_store(Selector *selector, ValueId id)
         ehc_store_value(selector, memory, stored);
     }
     if (store->variant == ORDER_SEQ_CST)
-        emit(selector, (Instruction){.opcode = X_MFENCE});
+        emit_bare(selector, X_MFENCE);
 }

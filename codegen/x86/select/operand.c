@@ -14,16 +14,19 @@ uint32_t ehc_checked_part_count(const Selector *selector, TypeId type)
     return count;
 }
 
-static Register register_for_part(const Selector *selector, TypeId type)
+static inline bool has_one_part(const Selector *selector, TypeId type)
+{
+    return !is_aggregate_type(type) & !is_wide(selector, type);
+}
+
+static inline Register register_for_part(const Selector *selector, TypeId type)
 {
     return ehc_new_virtual(selector->machine, operating_size(selector, type),
                            is_xmm_type(type) ? CLASS_XMM : CLASS_GENERAL);
 }
 
-Register ehc_registers_for(Selector *selector, TypeId type)
+RARE static Register registers_for_parts(Selector *selector, TypeId type)
 {
-    if (!is_aggregate_type(type) && !is_wide(selector, type))
-        return register_for_part(selector, type);
     const uint32_t count = ehc_checked_part_count(selector, type);
     const Register first = (Register)selector->machine->virtuals.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -33,14 +36,20 @@ Register ehc_registers_for(Selector *selector, TypeId type)
     return first;
 }
 
-Register ehc_result_register(Selector *selector, ValueId id)
+Register ehc_registers_for(Selector *selector, TypeId type)
+{
+    return has_one_part(selector, type) ? register_for_part(selector, type)
+                                        : registers_for_parts(selector, type);
+}
+
+OFTEN Register ehc_result_register(Selector *selector, ValueId id)
 {
     if (selector->facts[id].reg == NO_REGISTER)
         selector->facts[id].reg = ehc_registers_for(selector, value_of(selector, id)->type);
     return selector->facts[id].reg;
 }
 
-static bool is_free_cast(const Selector *selector, ValueId id)
+RARE static bool is_free_cast(const Selector *selector, ValueId id)
 {
     const Value *cast = value_of(selector, id);
     if (cast->opcode == OP_BITCAST)
@@ -52,11 +61,12 @@ static bool is_free_cast(const Selector *selector, ValueId id)
            width_of(selector, id) <= width_of(selector, cast->operands[0]);
 }
 
-ValueId ehc_skip_free_casts(const Selector *selector, ValueId id)
+OFTEN ValueId ehc_skip_free_casts(const Selector *selector, ValueId id)
 {
     for (int i = 0; i < LONGEST_CAST_CHAIN; i++) {
         const Value *value = value_of(selector, id);
-        if (!is_free_cast(selector, id) || is_constant(selector->function, value->operands[0]))
+        if (!opcode_has((Opcode)value->opcode, IS_CAST) || !is_free_cast(selector, id) ||
+            is_constant(selector->function, value->operands[0]))
             break;
         id = value->operands[0];
     }
@@ -108,7 +118,7 @@ void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t 
     const bool is_float = is_xmm(to) || selector->machine->virtuals.items[to].class == CLASS_XMM;
     bits = zero_extend(bits, 8 * size);
     if (bits == 0)
-        emit(selector, (Instruction){.opcode = X_ZERO, .result = to});
+        emit_bare(selector, X_ZERO)->result = to;
     else if (is_float)
         move(selector, size, to, in_memory(ehc_constant_memory(selector, bits, size)));
     else if (bits <= UINT32_MAX || fits_signed((int64_t)bits, 32))
@@ -135,9 +145,7 @@ Operand ehc_constant_operand(Selector *selector, uint32_t size, uint64_t bits)
 static TypeId part_type(const Selector *selector, ValueId id, uint32_t part)
 {
     const TypeId type = value_of(selector, id)->type;
-    return is_aggregate_type(type) || is_wide(selector, type)
-               ? part_of(selector->module, type, part).type
-               : type;
+    return has_one_part(selector, type) ? type : part_of(selector->module, type, part).type;
 }
 
 void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part)
@@ -217,10 +225,12 @@ Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Re
     return result;
 }
 
-void ehc_update(Selector *selector, MachineOpcode opcode, uint32_t size, Memory memory,
-                Operand right)
+OFTEN void ehc_update(Selector *selector, MachineOpcode opcode, uint32_t size, Memory memory,
+                      Operand right)
 {
-    right.form = right.form == FORM_IMMEDIATE ? FORM_UPDATE_IMMEDIATE : FORM_UPDATE_REGISTER;
-    right.memory = memory;
-    operate(selector, opcode, size, NO_REGISTER, NO_REGISTER, right);
+    Instruction *update =
+        operate(selector, opcode, size, NO_REGISTER, NO_REGISTER, in_register(right.reg));
+    update->form = right.form == FORM_IMMEDIATE ? FORM_UPDATE_IMMEDIATE : FORM_UPDATE_REGISTER;
+    update->immediate = right.immediate;
+    update->memory = memory;
 }

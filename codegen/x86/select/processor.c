@@ -94,9 +94,8 @@ bool ehc_select_processor_intrinsic(Selector *selector, ValueId id, Intrinsic in
     else if (call->type != TYPE_VOID)
         read_counter(selector, call, opcode, ehc_result_register(selector, id));
     else if (opcode == X_STMXCSR || opcode == X_LDMXCSR || opcode == X_CLFLUSH)
-        emit(selector,
-             load_instruction(opcode, 4, NO_REGISTER,
-                              ehc_select_address(selector, call->operands[CALL_ARGUMENTS])));
+        emit_load(selector, opcode, 4, NO_REGISTER,
+                  ehc_select_address(selector, call->operands[CALL_ARGUMENTS]));
     else
         emit(selector, (Instruction){.opcode = (uint8_t)opcode});
     return true;

@@ -160,7 +160,7 @@ static void select_terminator(Selector *selector, ValueId id)
         ehc_select_return(selector, value);
         break;
     case OP_UNREACHABLE:
-        emit(selector, (Instruction){.opcode = X_UNREACHABLE});
+        emit_bare(selector, X_UNREACHABLE);
         break;
     default:
         ehc_select_funclet_exit(selector, value);

@@ -141,9 +141,9 @@ static inline uint32_t width_of(const Selector *selector, ValueId id)
 /* The size that the processor computes a part in. */
 static inline uint32_t operating_size(const Selector *selector, TypeId type)
 {
-    if (is_aggregate_type(type))
-        return XMM_SIZE;
-    return bit_width(selector->module, type) > 32 ? 8 : 4;
+    const bool is_long = is_wider_than(type, 32) | (type == TYPE_DOUBLE) |
+                         ((type == TYPE_POINTER) & selector->is_64_bit);
+    return is_aggregate_type(type) ? XMM_SIZE : 4U << is_long;
 }
 
 static inline bool is_wide(const Selector *selector, TypeId type)
@@ -156,19 +156,51 @@ static inline Register nth(Register first, uint32_t part)
     return (Register)(first + part);
 }
 
-/* The pointer holds until the next instruction is emitted. */
-static inline Instruction *emit(Selector *selector, Instruction instruction)
+/* A new instruction of all zeros. The pointer holds until the next one is added. */
+static inline Instruction *add_instruction(Selector *selector)
 {
-    PUSH(selector->machine->arena, &selector->code, instruction);
+    PUSH(selector->machine->arena, &selector->code, (Instruction){0});
     return &LAST(&selector->code);
 }
 
+/* Building it in place saves the processor a wait for the stores to a copy. */
 static inline Instruction *operate(Selector *selector, MachineOpcode opcode, uint32_t size,
                                    Register result, Register left, Operand right)
 {
-    return emit(selector,
-                (Instruction){(uint8_t)opcode, (uint8_t)right.form, (uint8_t)size, 0, result, left,
-                              right.reg, right.memory, right.immediate, 0, 0, NO_VALUE});
+    Instruction *added = add_instruction(selector);
+    added->opcode = (uint8_t)opcode;
+    added->form = (uint8_t)right.form;
+    added->size = (uint8_t)size;
+    added->result = result;
+    added->left = left;
+    added->right = right.reg;
+    added->immediate = right.immediate;
+    if (right.form != FORM_REGISTER)
+        added->memory = right.memory;
+    return added;
+}
+
+static inline Instruction *emit(Selector *selector, Instruction instruction)
+{
+    Instruction *added = add_instruction(selector);
+    *added = instruction;
+    return added;
+}
+
+/* An instruction without operands. */
+static inline Instruction *emit_bare(Selector *selector, uint8_t opcode)
+{
+    Instruction *added = add_instruction(selector);
+    added->opcode = opcode;
+    return added;
+}
+
+/* A load, or with X_LEA the address itself. */
+static inline void emit_load(Selector *selector, MachineOpcode opcode, uint32_t size, Register to,
+                             Memory from)
+{
+    operate(selector, opcode, size, to, NO_REGISTER, no_operand())->form = FORM_MEMORY;
+    LAST(&selector->code).memory = from;
 }
 
 static inline void move(Selector *selector, uint32_t size, Register to, Operand from)
@@ -186,7 +218,7 @@ static inline void extend(Selector *selector, Extension extension, uint32_t size
 
 static inline void load_address(Selector *selector, Register to, Memory memory)
 {
-    emit(selector, load_instruction(X_LEA, selector->word, to, memory));
+    emit_load(selector, X_LEA, selector->word, to, memory);
 }
 
 static inline Register temporary(Selector *selector, uint32_t size)

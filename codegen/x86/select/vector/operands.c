@@ -9,7 +9,7 @@ static Register new_xmm(Selector *selector)
 static void copy_xmm(Selector *selector, Register to, Operand from)
 {
     if (is_zeros(from))
-        emit(selector, (Instruction){.opcode = X_ZERO, .result = to});
+        emit_bare(selector, X_ZERO)->result = to;
     else
         move(selector, PACKED_SIZE, to, from);
 }
