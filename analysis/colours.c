@@ -94,6 +94,11 @@ Colours ehc_colour_blocks(const Cfg *cfg)
     Painter painter = {.function = function,
                        .colours.of_block = NEW_ARRAY(scratch, BlockId, function->blocks.count),
                        .further.arena = scratch};
+    if (function->personality == NO_GLOBAL) {
+        FOR_EACH (const BlockId, block, &cfg->order)
+            painter.colours.of_block[*block] = ENTRY_BLOCK;
+        return painter.colours;
+    }
     paint(&painter, ENTRY_BLOCK, ENTRY_BLOCK);
     while (painter.work.count > 0)
         paint_successors(&painter, POP(&painter.work));

@@ -3,6 +3,7 @@ library_sources += files(
   'call_sites.c',
   'catch_arguments.c',
   'colours.c',
+  'contents.c',
   'fault_states.c',
   'graph/cfg.c',
   'graph/dominators.c',

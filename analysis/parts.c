@@ -90,7 +90,11 @@ static uint32_t xmm_registers_for_floats(const Module *module, const Signature *
 ResultPlaces ehc_place_result(const Module *module, const Signature *signature)
 {
     static const uint8_t limits[BANK_COUNT] = {[BANK_GENERAL] = 3, [BANK_XMM] = 4, [BANK_X87] = 2};
-    const ResultPlaces indirect = {.is_indirect = true};
+    static const ResultPlaces indirect = {.is_indirect = true};
+    static const ResultPlaces usual[] = {{0}, {.count = 1}}; /* none, and one general register */
+    const TypeId whole = signature->result.type;
+    if (!signature->result.in_memory && (whole <= word_type(module) || whole == TYPE_POINTER))
+        return usual[whole != TYPE_VOID];
     ResultPlaces places = {.count = count_parts(module, signature->result.type)};
     if (places.count > MAX_RESULT_PARTS || signature->result.in_memory)
         return indirect;

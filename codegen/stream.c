@@ -59,8 +59,13 @@ bool ehc_stream_module(Module *module, Source source, Target target, CompileOpti
     Context *context = module->context;
     const Buffer before = *out;
     const ArenaMark mark = ehc_arena_mark(out->arena);
-    Stream stream = {
-        module, source, target, options, out, {.context = context}, {.context = context}};
+    Stream stream = {module,
+                     source,
+                     target,
+                     options,
+                     out,
+                     {.context = context},
+                     {.context = context, .is_reused = true}};
     const bool is_done = ehc_attempt_quietly(context, run, &stream);
     ehc_arena_free(&stream.parsing);
     ehc_arena_free(&stream.bodies);

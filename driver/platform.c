@@ -203,6 +203,8 @@ void *ehc_allocate_pages(size_t size)
 void *ehc_reallocate_pages(void *memory, size_t size)
 {
 #ifdef MADV_HUGEPAGE
+    if (size < HUGE_PAGE_SIZE)
+        return realloc(memory, size);
     /* Linux aligns a mapping of whole huge pages. Advice on only a part would cut it in two, and
      * the next realloc would have to copy. */
     size = (size_t)align_up(size + MALLOC_HEADER, HUGE_PAGE_SIZE) - MALLOC_HEADER;

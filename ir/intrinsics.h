@@ -221,6 +221,13 @@ static inline bool is_assembly_intrinsic(Intrinsic intrinsic)
     return intrinsic >= INTRINSIC_CPUID;
 }
 
+/* Whether the code generator knows it, for any types. The others may have to be expanded. */
+static inline bool is_always_native(Intrinsic intrinsic)
+{
+    return ehc_intrinsics[intrinsic].kind != INTRINSIC_IS_PURE &&
+           intrinsic != INTRINSIC_LOAD_RELATIVE;
+}
+
 static inline bool is_hint_intrinsic(Intrinsic intrinsic)
 {
     return ehc_intrinsics[intrinsic].kind == INTRINSIC_IS_HINT;

@@ -26,9 +26,10 @@ enum { RED_ZONE = 0 };
 
 enum { ALIGNMENT = 8, SMALLEST_CHUNK = 64 << 10, LARGEST_ROUTINE_CHUNK = 16 << 20 };
 
-/* An array that doubles leaves all its old copies behind. From this size on it has a block to
- * itself instead, which realloc can enlarge, on most systems without copying it. */
-enum { LARGE_ARRAY = LARGEST_ROUTINE_CHUNK };
+/* An array that doubles leaves all its old copies behind. A large one has a block to itself
+ * instead, which realloc can enlarge, on most systems without copying it. So do the first few that
+ * are just long, unless the arena is reused. */
+enum { LARGE_ARRAY = LARGEST_ROUTINE_CHUNK, LONG_ARRAY = 16 << 10, MOST_LONG_ARRAYS = 64 };
 
 struct ArenaChunk {
     ArenaChunk *older;
@@ -129,14 +130,18 @@ static void *add_large(Arena *arena, size_t size)
 
 void *ehc_enlarge(Arena *arena, void *memory, size_t used, size_t size, size_t new_size)
 {
+    if (size == 0 && new_size < LONG_ARRAY)
+        return ehc_allocate(arena, new_size, 1);
     if (ehc_resize_in_place(arena, memory, size, new_size))
         return memory;
-    if (size >= LARGE_ARRAY)
+    if (size >= LONG_ARRAY)
         for (ArenaChunk **block = &arena->large; *block; block = &(*block)->older)
             if ((*block)->bytes == memory)
                 return resize_large(arena, block, new_size);
-    void *moved =
-        new_size >= LARGE_ARRAY ? add_large(arena, new_size) : ehc_allocate(arena, new_size, 1);
+    const bool takes_long = !arena->is_reused && arena->large_count < MOST_LONG_ARRAYS;
+    void *moved = new_size >= (takes_long ? LONG_ARRAY : LARGE_ARRAY)
+                      ? add_large(arena, new_size)
+                      : ehc_allocate(arena, new_size, 1);
     if (used > 0) {
         memcpy(moved, memory, used);
         ehc_retire(memory, used);

@@ -16,6 +16,7 @@ typedef struct {
     char *next, *end;  /* the free part of the newest chunk */
     ArenaChunk *large; /* the newest of the arrays that have a block to themselves */
     uint32_t large_count;
+    bool is_reused; /* it is wound back again and again, so that its chunks are worth keeping */
 } Arena;
 
 /* A point that an arena can be wound back to. */
@@ -43,6 +44,13 @@ static inline ArenaMark ehc_arena_mark(const Arena *arena)
 
 void ehc_arena_release(Arena *arena, ArenaMark mark);
 void ehc_arena_free(Arena *arena);
+
+static inline Arena *emptied(Arena *arena)
+{
+    if (arena->chunk)
+        ehc_arena_release(arena, (ArenaMark){0});
+    return arena;
+}
 
 /* Marks memory as dead, so that AddressSanitizer reports any later use. */
 void ehc_retire(const void *memory, size_t size);

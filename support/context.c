@@ -8,8 +8,8 @@
 
 void ehc_context_init(Context *context, void (*report)(void *, const Diagnostic *), void *user)
 {
-    *context = (Context){.scratch = {.context = context},
-                         .brief = {.context = context},
+    *context = (Context){.scratch = {.context = context, .is_reused = true},
+                         .brief = {.context = context, .is_reused = true},
                          .report = report,
                          .user = user,
                          .allocate = malloc,

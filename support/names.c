@@ -3,6 +3,12 @@
 
 #include "support/bits.h"
 
+/* A product's high bits are the well mixed ones, so they go to the bottom for the next round. */
+static uint64_t stir(uint64_t hash, uint64_t word)
+{
+    return ((hash << 32 | hash >> 32) ^ word) * HASH_MULTIPLIER;
+}
+
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * HASH_MULTIPLIER;
@@ -21,8 +27,8 @@ static uint32_t hash_text(Text text)
     } else {
         const char *next = text.bytes;
         for (; end - next > 16; next += 16) {
-            hash = mix(hash, read_eight(next));
-            other = mix(other, read_eight(next + 8));
+            hash = stir(hash, read_eight(next));
+            other = stir(other, read_eight(next + 8));
         }
         hash = mix(hash, read_eight(end - next > 8 ? next : end - 8));
         other ^= read_eight(end - 8);
@@ -57,7 +63,7 @@ RARE static void grow(NameTable *table)
     }
 }
 
-Name ehc_intern(NameTable *table, Text text)
+Name ehc_intern_lasting(NameTable *table, Text text)
 {
     if (text.length == 0)
         return NO_NAME;
@@ -65,14 +71,23 @@ Name ehc_intern(NameTable *table, Text text)
         grow(table);
     const uint32_t hash = hash_text(text);
     NameBucket *bucket = find_bucket(table, text, hash);
-    if (bucket->name == NO_NAME) {
+    if (bucket->name == NO_NAME)
+        *bucket = (NameBucket){hash, (Name)(1 + PUSH(table->arena, &table->texts, text))};
+    return bucket->name;
+}
+
+Name ehc_intern(NameTable *table, Text text)
+{
+    RESERVE(table->arena, &table->texts, 1);
+    const uint32_t count = table->texts.count;
+    const Name name = ehc_intern_lasting(table, text);
+    if (name > count) {
         char *copy =
             memcpy(NEW_UNSET(table->arena, char, text.length + 1), text.bytes, text.length);
         copy[text.length] = '\0';
-        PUSH(table->arena, &table->texts, (Text){copy, text.length});
-        *bucket = (NameBucket){hash, (Name)table->texts.count};
+        table->texts.items[count].bytes = copy;
     }
-    return bucket->name;
+    return name;
 }
 
 Name ehc_find_name(const NameTable *table, Text text)

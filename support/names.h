@@ -21,6 +21,8 @@ typedef struct {
 
 /* The text may hold any bytes. The empty text is NO_NAME. */
 Name ehc_intern(NameTable *table, Text text);
+/* The same without a copy, and so without a zero byte, for a text that outlasts the table. */
+Name ehc_intern_lasting(NameTable *table, Text text);
 Name ehc_find_name(const NameTable *table, Text text); /* NO_NAME if never interned */
 
 static inline Text name_text(const NameTable *table, Name name)

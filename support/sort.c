@@ -26,8 +26,13 @@ static void merge(uint64_t *keys, size_t middle, size_t count, uint64_t *spare)
     memcpy(spare, keys, middle * sizeof *keys);
     size_t left = 0;
     size_t right = middle;
-    for (size_t out = 0; left < middle; out++)
-        keys[out] = right < count && keys[right] < spare[left] ? keys[right++] : spare[left++];
+    while (left < middle && right < count) { /* with no branch on the keys */
+        const bool takes_right = keys[right] < spare[left];
+        keys[left + right - middle] = takes_right ? keys[right] : spare[left];
+        right += takes_right;
+        left += !takes_right;
+    }
+    memcpy(keys + left + right - middle, spare + left, (middle - left) * sizeof *keys);
 }
 
 void ehc_sort_keys(Arena *scratch, uint64_t *keys, uint32_t count)

@@ -12,6 +12,7 @@ typedef struct {
     const Cfg *cfg;
     const Colours *colours;
     const Dominators *dominators;
+    unsigned contents; /* Contents bits; the runner forgets them at any change */
 } Analyses;
 
 const Cfg *ehc_cfg_of(Analyses *analyses);

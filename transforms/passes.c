@@ -1,6 +1,7 @@
 /* The table of passes, made from the list in passes.h. */
 #include "transforms/passes.h"
 
+#include "analysis/contents.h"
 #include "transforms/end_pads/end_pads.h"
 #include "transforms/funclets/funclets.h"
 #include "transforms/landing/landing.h"
@@ -14,22 +15,6 @@ enum {
     UNTIL_OUTLINED = FUNCLETS | END_PADS | LANDING_PADS,
     ANY_FORM = UNTIL_OUTLINED | 1 << EH_ACTIONS
 };
-
-static bool has_personality(const Function *function)
-{
-    return function->personality != NO_GLOBAL;
-}
-
-static bool may_have_vectors(const Function *function)
-{
-    const Module *module = function->module;
-    if (!module->has_vectors || module->has_other_features)
-        return module->has_other_features;
-    FOR_EACH (const Value, value, &function->values)
-        if (is_aggregate_type(value->type) && type_at(module, value->type)->holds_vector)
-            return true;
-    return type_at(module, signature_of(function)->result.type)->holds_vector;
-}
 
 static bool is_not_outlined(const Function *function)
 {

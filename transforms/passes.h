@@ -21,17 +21,17 @@
     X(SIMPLIFY_CLEANUPS, "simplify-cleanups", \
       "Drop the cleanups that do nothing, and merge those that always run together.", \
       "Each cleanup costs a funclet, a state and a call from the runtime.", \
-      .run = ehc_simplify_cleanups, .forms = UNTIL_OUTLINED, .applies = has_personality, \
+      .run = ehc_simplify_cleanups, .forms = UNTIL_OUTLINED, .wants = HOLDS_PAD, \
       .needs = {PASS_REMOVE_UNREACHABLE}) \
     X(SPLIT_VECTORS, "split-vectors", \
       "Compute lane by lane whatever the target cannot do to a whole vector.", \
       "SSE2 has only some operations, on some types; for WebAssembly ehc uses none.", \
-      .run = ehc_split_vectors, .forms = ANY_FORM, .applies = may_have_vectors, \
+      .run = ehc_split_vectors, .forms = ANY_FORM, .wants = HOLDS_VECTOR, \
       .needs = {PASS_REMOVE_UNREACHABLE}) \
     X(SCALARISE, "scalarise", \
       "Compute each lane of every vector by itself.", \
       "The interpreter can move a vector, but computes only with scalars.", \
-      .run = ehc_scalarise, .forms = ANY_FORM, .applies = may_have_vectors, \
+      .run = ehc_scalarise, .forms = ANY_FORM, .wants = HOLDS_VECTOR, \
       .needs = {PASS_REMOVE_UNREACHABLE}) \
     X(SPLIT_INTEGERS, "split-integers", \
       "Compute each integer that is too wide for the target a word at a time.", \
@@ -41,11 +41,12 @@
     X(EXPAND_INTRINSICS, "expand-intrinsics", \
       "Rewrite most intrinsics as plain instructions or calls to the C library.", \
       "The code generator then has far fewer operations to know.", \
-      .run = ehc_expand_intrinsics, .forms = ANY_FORM, .needs = {PASS_SPLIT_VECTORS}) \
+      .run = ehc_expand_intrinsics, .forms = ANY_FORM, .wants = HOLDS_INTRINSIC, \
+      .needs = {PASS_SPLIT_VECTORS}) \
     X(HOIST_ALLOCAS, "hoist-allocas", \
       "Move the allocas of constant size in handlers to the entry block.", \
       "An alloca lasts until the function returns, but a funclet's stack goes when it ends.", \
-      .run = ehc_hoist_allocas, .forms = UNTIL_OUTLINED) \
+      .run = ehc_hoist_allocas, .forms = UNTIL_OUTLINED, .wants = HOLDS_LATE_ALLOCA) \
     X(END_CATCHES, "end-catches", \
       "Call llvm.eh.endcatch wherever a catch ends without one.", \
       "Each block then lies in the same number of catches on every path.", \
@@ -104,58 +105,58 @@
     X(SPELL_OUT_CATCHES, "spell-out-catches", \
       "Give each catchpad its usual arguments, and drop the handlers behind a catch-all.", \
       "In the tables a catch-all must be the last handler of its try.", \
-      .run = ehc_spell_out_catches, .forms = FUNCLETS, .applies = has_personality) \
+      .run = ehc_spell_out_catches, .forms = FUNCLETS, .wants = HOLDS_PAD) \
     X(INVOKE_IN_FUNCLETS, "invoke-in-funclets", \
       "Give an edge to each exception that leaves a funclet for a pad without one.", \
       "Other passes go by the edges, and would lose what the funclet has stored.", \
-      .run = ehc_invoke_in_funclets, .forms = FUNCLETS) \
+      .run = ehc_invoke_in_funclets, .forms = FUNCLETS, .wants = HOLDS_PAD) \
     X(SAVE_EXCEPTION_CODES, "save-exception-codes", \
       "Have filters store the exception codes that __except blocks ask for.", \
       "Only the filter is shown the exception; the block runs after unwinding.", \
-      .run = ehc_save_exception_codes, .forms = FUNCLETS) \
+      .run = ehc_save_exception_codes, .forms = FUNCLETS, .wants = HOLDS_PAD) \
     X(SPLIT_SCOPE_EXITS, "split-scope-exits", \
       "End a block where it may leave a scope that catches hardware faults.", \
       "A fault can come at any instruction, and a block has only one state.", \
-      .run = ehc_split_scope_exits, .forms = FUNCLETS) \
+      .run = ehc_split_scope_exits, .forms = FUNCLETS, .wants = HOLDS_PAD) \
     X(CLONE_FUNCLETS, "clone-funclets", \
       "Give each funclet its own copy of the blocks that it shares.", \
       "A funclet is compiled as a function, and two cannot share code.", \
-      .run = ehc_clone_funclets, .forms = FUNCLETS, .applies = has_personality, \
+      .run = ehc_clone_funclets, .forms = FUNCLETS, .wants = HOLDS_PAD, \
       .needs = {PASS_REMOVE_UNREACHABLE}) \
     X(CUT_EXITS, "cut-exits", \
       "Make unreachable the exits and calls that belong to another funclet.", \
       "A copied block may keep a way out that only its original could take.", \
-      .run = ehc_cut_exits, .forms = FUNCLETS, .applies = has_personality, \
+      .run = ehc_cut_exits, .forms = FUNCLETS, .wants = HOLDS_PAD, \
       .needs = {PASS_CLONE_FUNCLETS}) \
     X(CHECK_ALLOCAS, "check-allocas", \
       "Refuse an alloca in a funclet that may be used after the funclet has ended.", \
       "Its memory is on the funclet's own stack, which is gone by then.", \
-      .run = ehc_check_allocas, .forms = FUNCLETS, .applies = ehc_has_late_allocas, \
+      .run = ehc_check_allocas, .forms = FUNCLETS, .wants = HOLDS_LATE_ALLOCA, \
       .needs = {PASS_CLONE_FUNCLETS}) \
     X(ISOLATE_CONTINUATIONS, "isolate-continuations", \
       "Give each catchret a target of its own, without phis.", \
       "The runtime makes this jump, so the edge has no place for copies.", \
-      .run = ehc_isolate_continuations, .forms = FUNCLETS, .applies = has_personality) \
+      .run = ehc_isolate_continuations, .forms = FUNCLETS, .wants = HOLDS_PAD) \
     X(CONFINE_PHIS, "confine-phis", \
       "Let the phis of a catchswitch be used only by phis of its successors.", \
       "A catchswitch has no code of its own in which to load a value.", \
-      .run = ehc_confine_phis, .forms = FUNCLETS, .applies = ehc_has_pad_phis, \
-      .needs = {PASS_REMOVE_UNREACHABLE}) \
+      .run = ehc_confine_phis, .forms = FUNCLETS, .wants = HOLDS_PAD, \
+      .applies = ehc_has_pad_phis, .needs = {PASS_REMOVE_UNREACHABLE}) \
     X(DEMOTE_PAD_PHIS, "demote-pad-phis", \
       "Carry the phis of pads through frame slots.", \
       "The runtime enters a pad, so its incoming edges have no place for copies.", \
-      .run = ehc_demote_pad_phis, .forms = FUNCLETS, .applies = ehc_has_pad_phis, \
-      .needs = {PASS_CONFINE_PHIS}) \
+      .run = ehc_demote_pad_phis, .forms = FUNCLETS, .wants = HOLDS_PAD, \
+      .applies = ehc_has_pad_phis, .needs = {PASS_CONFINE_PHIS}) \
     X(DEMOTE, "demote", \
       "Pass through the frame every value that crosses the edge of a funclet.", \
       "No register survives the trip through the runtime.", \
-      .run = ehc_demote, .forms = FUNCLETS, .applies = has_personality, \
+      .run = ehc_demote, .forms = FUNCLETS, .wants = HOLDS_PAD, \
       .needs = {PASS_CLONE_FUNCLETS, PASS_ISOLATE_CONTINUATIONS, PASS_DEMOTE_PAD_PHIS}) \
     X(OUTLINE_CLEANUPS, "outline-cleanups", \
       "Move each C++ cleanup that holds a try into a function of its own.", \
       "The tables give a cleanup no states, so it cannot hold a try.", \
-      .run = ehc_outline_cleanups, .forms = FUNCLETS, .applies = ehc_has_try_in_cleanup, \
-      .needs = {PASS_PREPARE_FUNCLETS}) \
+      .run = ehc_outline_cleanups, .forms = FUNCLETS, .wants = HOLDS_PAD, \
+      .applies = ehc_has_try_in_cleanup, .needs = {PASS_PREPARE_FUNCLETS}) \
     X(PREPARE_FUNCLETS, "prepare-funclets", \
       "Run everything from clone-funclets to demote.", \
       "The code generator needs funclets that share neither blocks nor registers.", \
@@ -163,11 +164,13 @@
     X(LEGALISE, "legalise", \
       "Rewrite what the processor has no instructions for.", \
       "Selection can then turn each operation into code by itself.", \
-      .run = ehc_legalise, .forms = ANY_FORM, .needs = {PASS_SPLIT_INTEGERS}) \
+      .run = ehc_legalise, .forms = ANY_FORM, .wants = HOLDS_HARD_ARITHMETIC, \
+      .needs = {PASS_SPLIT_INTEGERS}) \
     X(ISOLATE_INVOKES, "isolate-invokes", \
       "Give each invoke a block of its own, where code must be sorted by state.", \
       "A block can be sorted only if it has one state.", \
-      .run = ehc_isolate_invokes, .forms = FUNCLETS, .applies = ehc_needs_whole_scopes) \
+      .run = ehc_isolate_invokes, .forms = FUNCLETS, .wants = HOLDS_PAD, \
+      .applies = ehc_needs_whole_scopes) \
     X(PROPAGATE_ARGUMENTS, "propagate-arguments", \
       "Replace an argument by the constant that every call site passes.", \
       "A constant can be folded, and may show that a throw is never reached.", \
@@ -197,9 +200,10 @@ typedef struct {
     const char *name, *purpose, *reason;
     bool (*run)(Function *function, Analyses *analyses); /* says whether it changed anything */
     unsigned forms; /* a bit for each EhForm that it works on; it leaves the others alone */
+    unsigned wants; /* Contents bits; if given, it leaves alone a function with none of them */
     bool (*applies)(const Function *function); /* if given, it leaves alone those that fail this */
     PassId needs[3]; /* the runner runs these first, unless they have run already */
-    void (*run_on_module)(Module *module, bool *changed); /* instead of the four above; by global */
+    void (*run_on_module)(Module *module, bool *changed); /* instead of the five above; by global */
 } Pass;
 
 typedef struct {

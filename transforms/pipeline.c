@@ -75,3 +75,5 @@ const PipelineStep ehc_pipeline[] = {
     {PASS_ISOLATE_INVOKES, FOR_WINDOWS},
     {NO_PASS, ALWAYS},
 };
+
+const PipelineStep *const ehc_pipeline_end = &ehc_pipeline[COUNT_OF(ehc_pipeline) - 1];

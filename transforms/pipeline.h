@@ -28,7 +28,8 @@ typedef struct {
     unsigned conditions;
 } PipelineStep;
 
-extern const PipelineStep ehc_pipeline[]; /* ends with NO_PASS */
+extern const PipelineStep ehc_pipeline[];          /* ends with NO_PASS */
+extern const PipelineStep *const ehc_pipeline_end; /* that last one */
 
 /* Is told of each pass that changed a function. */
 typedef struct {

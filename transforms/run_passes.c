@@ -1,5 +1,6 @@
 /* The runner: it gives each pass what it needs, and takes a module through the pipeline. */
 #include "ir/attributes.h"
+#include "analysis/contents.h"
 #include "analysis/verify/verifier.h"
 #include "transforms/funclets/funclets.h"
 #include "transforms/pipeline.h"
@@ -25,6 +26,16 @@ static bool suits(const Pass *pass, const Function *function)
     return (pass->forms >> function->form & 1) != 0;
 }
 
+static inline bool has_work(PassRun *run, const Pass *pass)
+{
+    if (!suits(pass, run->function))
+        return false;
+    if (pass->wants && !run->analyses.contents)
+        run->analyses.contents = ehc_find_contents(run->function);
+    return (!pass->wants || (pass->wants & run->analyses.contents)) &&
+           (!pass->applies || pass->applies(run->function));
+}
+
 /* What a pass needs may change the function's form, and so leave it nothing to do. Any pass may cut
  * blocks off, so one that needs none to be looks again. */
 static void run_with_needs(PassRun *run, PassId id)
@@ -32,13 +43,14 @@ static void run_with_needs(PassRun *run, PassId id)
     const Pass *pass = &ehc_passes[id];
     Function *function = run->function;
     run->has_run[id] = true;
-    if (!suits(pass, function) || (pass->applies && !pass->applies(function)))
+    if (!has_work(run, pass))
         return;
     for (size_t i = 0; i < COUNT_OF(pass->needs) && pass->needs[i] != NO_PASS; i++)
         if (!run->has_run[pass->needs[i]] || pass->needs[i] == PASS_REMOVE_UNREACHABLE)
             run_with_needs(run, pass->needs[i]);
     if (pass->run && suits(pass, function) && pass->run(function, &run->analyses)) {
         run->changed = true;
+        run->analyses.contents = 0;
         note_change(pass, function, run->watcher);
     }
     function->is_simplified |= id == PASS_SIMPLIFY;
@@ -128,13 +140,15 @@ static PassRun run_steps(const PipelineStep *first, const PipelineStep *end, Fun
     const bool is_here = ehc_is_defined_here(global_at(function->module, function->global));
     for (const PipelineStep *step = ehc_pipeline; step < first; step++)
         run.has_run[step->pass] = true;
-    const unsigned unmet = unmet_by_module(function->module, options.level);
+    const unsigned unmet_always = unmet_by_module(function->module, options.level);
+    unsigned unmet = unmet_always | unmet_by_function(function);
     for (const PipelineStep *step = first; step < end; step++) {
-        if ((step->conditions & unmet) || !(is_here || (step->conditions & FOR_WASM)))
+        if ((step->conditions & unmet_always) || !(is_here || (step->conditions & FOR_WASM)))
             continue;
-        if (suits(&ehc_passes[step->pass], function) &&
-            !(step->conditions & unmet_by_function(function)))
+        if (!(step->conditions & unmet) && has_work(&run, &ehc_passes[step->pass])) {
             run_with_needs(&run, step->pass);
+            unmet = unmet_always | unmet_by_function(function);
+        }
         run.has_run[step->pass] = true;
     }
     return run;
@@ -185,18 +199,10 @@ void ehc_prepare_module(Module *module, PipelineOptions options)
     }
 }
 
-static const PipelineStep *end_of_pipeline(void)
-{
-    const PipelineStep *end = ehc_pipeline;
-    while (end->pass != NO_PASS)
-        end++;
-    return end;
-}
-
 Analyses ehc_prepare_function(Function *function, PipelineOptions options)
 {
-    const PipelineStep *end = end_of_pipeline();
-    return run_steps(start_of_group(end), end, function, NULL, options).analyses;
+    return run_steps(start_of_group(ehc_pipeline_end), ehc_pipeline_end, function, NULL, options)
+        .analyses;
 }
 
 /* These tie handlers and filters to their parents. */
@@ -224,7 +230,7 @@ Analyses ehc_prepare_alone(Function *function, PipelineOptions options)
 {
     ehc_mend_dispatches_in(function);
     const Cfg cfg = ehc_verify_function(function);
-    return run_steps(ehc_pipeline, end_of_pipeline(), function,
+    return run_steps(ehc_pipeline, ehc_pipeline_end, function,
                      DUPLICATE(scratch_of(function), &cfg, 1), options)
         .analyses;
 }

@@ -126,8 +126,9 @@ void ehc_verify_funclet_pads(const Function *function)
             has_pads = true;
         }
     }
-    FOR_EACH_BLOCK (block, function)
-        check_edges(&check, block);
+    FOR_EACH_BLOCK (block, function) /* without pads, only an edge for exceptions can be wrong */
+        if (has_pads || terminator_of(function, block)->opcode >= OP_INVOKE)
+            check_edges(&check, block);
     if (has_pads)
         check_cycles(&check);
 }

@@ -11,11 +11,14 @@ typedef struct {
     bool has_value;
 } Incoming;
 
+/* For what the entry block defines, as that dominates all. */
+#define EVERY_BLOCK BLOCK_LIMIT
+
 typedef struct {
     const Function *function;
     const Cfg *cfg;
-    Dominators tree;
-    bool *is_passed;    /* by value: whether the walk of its block has gone by it */
+    Dominators tree;    /* built when first needed */
+    BlockId *passed_in; /* by value: its block, once the walk has gone by it; or EVERY_BLOCK */
     uint32_t *ways_in;  /* by block: see count_ways_in; 0 until asked for */
     Incoming *incoming; /* by block; null until a phi is met */
 } SsaCheck;
@@ -42,15 +45,16 @@ static uint32_t count_ways_in(const SsaCheck *check, BlockId block)
 }
 
 /* Whether a definition has run when `user` uses it in the block `where`. */
-static bool is_available(const SsaCheck *check, ValueId id, const Value *user, BlockId where)
+static bool is_available(SsaCheck *check, ValueId id, const Value *user, BlockId where)
 {
     const Value *definition = value_at(check->function, id);
     const bool is_on_edge = user->opcode == OP_PHI;
-    if (definition->opcode != OP_INVOKE) {
-        if (definition->block == where)
-            return is_on_edge || check->is_passed[id];
+    if (definition->opcode != OP_INVOKE && definition->block == where)
+        return is_on_edge || check->passed_in[id] != NO_BLOCK;
+    if (!check->tree.nodes)
+        check->tree = ehc_build_dominators(check->cfg);
+    if (definition->opcode != OP_INVOKE)
         return dominates(&check->tree, definition->block, where);
-    }
     /* An invoke defines its value on its normal edge. */
     const BlockId normal = targets_of(definition)[0];
     if (definition->block == where)
@@ -72,26 +76,36 @@ static void check_constant(const Function *function, ValueId user, const Value *
         check_constant(function, user, value_at(function, constant->operands[i]));
 }
 
-static void check_uses(const SsaCheck *check, ValueId id, const Value *user)
+static void check_use(SsaCheck *check, ValueId id, const Value *user, uint32_t index)
 {
     const Function *function = check->function;
-    /* An intrinsic has no address, and may be named only as a callee. */
-    const bool skips_callee = is_call(user) && ehc_called_intrinsic(function, user);
-    for (uint32_t i = skips_callee ? CALL_CALLEE + 1 : 0; i < user->operand_count; i++) {
-        const ValueId operand = user->operands[i];
-        const Value *definition = value_at(function, operand);
-        if (definition->block != NO_BLOCK) {
-            const BlockId where = user->opcode == OP_PHI ? targets_of(user)[i] : user->block;
-            if (!is_available(check, operand, user, where) && is_reachable(check->cfg, where))
-                ehc_reject(function, id, "%s, from block %s, does not dominate this use",
-                           describe_value(function, operand),
-                           ehc_describe_block(function, definition->block));
-        } else if (definition->opcode == OP_ADDRESS || definition->opcode == OP_AGGREGATE) {
+    const ValueId operand = user->operands[index];
+    const Value *definition = value_at(function, operand);
+    if (definition->block != NO_BLOCK) {
+        const BlockId where = user->opcode == OP_PHI ? targets_of(user)[index] : user->block;
+        if (!is_available(check, operand, user, where) && is_reachable(check->cfg, where))
+            ehc_reject(function, id, "%s, from block %s, does not dominate this use",
+                       describe_value(function, operand),
+                       ehc_describe_block(function, definition->block));
+    } else if (definition->opcode == OP_ADDRESS || definition->opcode == OP_AGGREGATE) {
+        /* An intrinsic has no address, and may be named only as a callee. */
+        if (index != CALL_CALLEE || !ehc_called_intrinsic(function, user))
             check_constant(function, id, definition);
-        } else if (!is_constant(function, operand) && definition->opcode != OP_ARGUMENT) {
-            ehc_reject(function, id, "%s is used, but is in no block",
-                       describe_value(function, operand));
-        }
+    } else if (!is_constant(function, operand) && definition->opcode != OP_ARGUMENT) {
+        ehc_reject(function, id, "%s is used, but is in no block",
+                   describe_value(function, operand));
+    }
+}
+
+/* Most operands come from earlier in the block, or from the entry. A phi's come from other blocks.
+ */
+static void check_uses(SsaCheck *check, ValueId id, const Value *user)
+{
+    const BlockId near = user->opcode == OP_PHI ? EVERY_BLOCK : user->block;
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const BlockId source = check->passed_in[user->operands[i]];
+        if (source != near && source != EVERY_BLOCK)
+            check_use(check, id, user, i);
     }
 }
 
@@ -139,14 +153,13 @@ static void check_place(const Function *function, ValueId id, const Value *instr
                    ehc_opcode_spellings[opcode]);
 }
 
-void ehc_verify_ssa(const Cfg *cfg)
+void ehc_verify_instructions(const Cfg *cfg, EscapeCount *escapes)
 {
     const Function *function = cfg->function;
     Arena *scratch = scratch_of(function);
     SsaCheck check = {.function = function,
                       .cfg = cfg,
-                      .tree = ehc_build_dominators(cfg),
-                      .is_passed = NEW_ARRAY(scratch, bool, function->values.count),
+                      .passed_in = NEW_ARRAY(scratch, BlockId, function->values.count),
                       .ways_in = NEW_ARRAY(scratch, uint32_t, function->blocks.count)};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTRUCTION (id, function, block) {
@@ -156,7 +169,9 @@ void ehc_verify_ssa(const Cfg *cfg)
             else if (opcode_has((Opcode)instruction->opcode, IS_TERMINATOR | IS_PAD))
                 check_place(function, id, instruction);
             check_uses(&check, id, instruction);
-            check.is_passed[id] = true;
+            ehc_verify_types(function, id, escapes);
+            check.passed_in[id] =
+                block == ENTRY_BLOCK && instruction->opcode != OP_INVOKE ? EVERY_BLOCK : block;
         }
     }
 }

@@ -72,8 +72,7 @@ static inline bool is_in_class(const Module *module, TypeId type, TypeClass clas
     }
 }
 
-static inline void require_class(const Subject *subject, const char *role, TypeId type,
-                                 TypeClass class)
+RARE static void check_class(const Subject *subject, const char *role, TypeId type, TypeClass class)
 {
     static const char *const names[] = {"an integer",        "a float",
                                         "a pointer",         "an integer",
@@ -81,6 +80,18 @@ static inline void require_class(const Subject *subject, const char *role, TypeI
                                         "a type with a size"};
     if (!is_in_class(subject->function->module, type, class))
         ehc_reject_type(subject->function, subject->id, role, names[class], type);
+}
+
+static inline void require_class(const Subject *subject, const char *role, TypeId type,
+                                 TypeClass class)
+{
+    const bool is_usual =
+        class == CLASS_POINTER ? type == TYPE_POINTER
+        : class == CLASS_DATA
+            ? type >= TYPE_I1 && type <= TYPE_POINTER
+            : (class == CLASS_INTEGER || class == CLASS_SCALAR_INTEGER) && is_integer_type(type);
+    if (!is_usual)
+        check_class(subject, role, type, class);
 }
 
 /* The result is of that class, and the operands from `first` on have its type. */
@@ -94,7 +105,9 @@ static inline void check_uniform(const Subject *subject, TypeClass class, uint32
 /* `lane`, in as many lanes as an operand has. */
 static TypeId shaped_like_operand(const Subject *subject, uint32_t index, TypeId lane)
 {
-    return ehc_type_shaped_like(subject->function->module, operand_type(subject, index), lane);
+    const TypeId model = operand_type(subject, index);
+    return is_aggregate_type(model) ? ehc_type_shaped_like(subject->function->module, model, lane)
+                                    : lane;
 }
 
 static void check_comparison(const Subject *subject, TypeClass class)
@@ -412,9 +425,7 @@ static void check_instruction(const Subject *subject, EscapeCount *escapes)
     }
 }
 
-void ehc_verify_types(const Function *function, EscapeCount *escapes)
+void ehc_verify_types(const Function *function, ValueId id, EscapeCount *escapes)
 {
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INSTRUCTION (id, function, block)
-            check_instruction(&(Subject){function, id, value_at(function, id)}, escapes);
+    check_instruction(&(Subject){function, id, value_at(function, id)}, escapes);
 }

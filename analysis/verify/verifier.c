@@ -40,8 +40,7 @@ static Cfg verify_body(const Function *function, EscapeCount *escapes)
 
     const Cfg cfg = ehc_build_cfg(function);
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    ehc_verify_ssa(&cfg);
-    ehc_verify_types(function, escapes);
+    ehc_verify_instructions(&cfg, escapes);
     if (function->form == EH_FUNCLETS || function->form == EH_END_PADS)
         ehc_verify_no_resume(&cfg);
     if (function->form == EH_LANDING_PADS || function->form == EH_ACTIONS)

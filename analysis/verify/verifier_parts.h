@@ -15,13 +15,13 @@ typedef struct {
 } EscapeCount;
 
 /* In the order they run: each relies on those before it. A function gets one of the last three. */
-void ehc_verify_ssa(const Cfg *cfg);
-void ehc_verify_types(const Function *function, EscapeCount *escapes);
+void ehc_verify_instructions(const Cfg *cfg, EscapeCount *escapes); /* SSA form, and types */
 void ehc_verify_funclet_pads(const Function *function);
 void ehc_verify_end_pads(const Function *function);
 void ehc_verify_landing_pads(const Function *function);
 
-/* For the checks of types: these see to one call or invoke. */
+/* These see to the types of one instruction: any, a call or invoke, and one of an intrinsic. */
+void ehc_verify_types(const Function *function, ValueId id, EscapeCount *escapes);
 void ehc_verify_call(const Function *function, ValueId id, EscapeCount *escapes);
 void ehc_verify_intrinsic_call(const Function *function, ValueId id, EscapeCount *escapes);
 

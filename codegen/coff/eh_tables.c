@@ -237,7 +237,7 @@ static Reference unwind_info(const Tables *tables, const CodePiece *piece, Table
 static Section *pdata_section(const Tables *tables)
 {
     Emitter *emitter = tables->emitter;
-    uint32_t *number = ehc_map_slot(&emitter->pdata_sections, tables->code->number);
+    uint32_t *number = ehc_dense_slot(&emitter->pdata_sections, tables->code->number);
     if (!*number) {
         Section *pdata = ehc_dependent_section(emitter, text_of(".pdata"), tables->code);
         ehc_align_section(pdata, TABLE_ALIGNMENT);

@@ -37,15 +37,15 @@ struct Emitter {
     Object object;
     Separation separation;
     VECTOR(GlobalRecord) globals;
-    GlobalList in_order; /* as the source has them; their numbers depend on how it was read */
-    NameTable interned;  /* the names and bytes that the maps below are keyed by */
-    Map symbols;         /* name -> symbol */
-    Map plain_sections;  /* name and kind -> section number */
-    Map pdata_sections;  /* number of a code section -> that of its .pdata */
-    Map constants;       /* bytes -> offset in the plain .rdata, plus one */
-    Map unwind_infos;    /* bytes and owner -> offset in the owner's .xdata, plus one */
-    Map fh4_tables;      /* contents and section -> offset, plus one */
-    Map escaped_offsets; /* function and index in llvm.localescape -> frame offset */
+    GlobalList in_order;     /* as the source has them; their numbers depend on how it was read */
+    NameTable interned;      /* the names and bytes that the maps below are keyed by */
+    DenseMap symbols;        /* name -> symbol */
+    Map plain_sections;      /* name and kind -> section number */
+    DenseMap pdata_sections; /* number of a code section -> that of its .pdata */
+    Map constants;           /* bytes -> offset in the plain .rdata, plus one */
+    Map unwind_infos;        /* bytes and owner -> offset in the owner's .xdata, plus one */
+    Map fh4_tables;          /* contents and section -> offset, plus one */
+    Map escaped_offsets;     /* function and index in llvm.localescape -> frame offset */
     VECTOR(Recovery) recoveries;
     CodeView codeview;
     Text distinction;       /* a name that no other object defines, once one was needed */

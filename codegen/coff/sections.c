@@ -94,7 +94,7 @@ static Section *comdat_section(Emitter *emitter, GlobalId id)
     const Comdat *comdat = &module->comdats.items[member->comdat];
 
     /* The key may be an alias: that of a virtual table points just past the table's first word. */
-    const GlobalId key = ehc_find_global(module, name_text(&module->names, comdat->name));
+    const GlobalId key = (GlobalId)dense_get(&module->globals_by_name, comdat->name);
     const GlobalId owner = key ? ehc_resolve_alias(module, (Address){key, 0}).global : NO_GLOBAL;
     if (!owner || !ehc_is_defined_here(global_at(module, owner)) ||
         global_at(module, owner)->comdat != member->comdat)

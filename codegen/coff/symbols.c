@@ -15,8 +15,8 @@ GlobalRecord *ehc_global_record(Emitter *emitter, GlobalId global)
 /* Different names in the IR may decorate to the same one. They then share its symbol. */
 static SymbolId shared_symbol(Emitter *emitter, Text name, bool is_beside_local)
 {
-    const uint64_t key = pair_key(is_beside_local, ehc_intern(&emitter->interned, name));
-    uint32_t *known = ehc_map_slot(&emitter->symbols, key);
+    const uint32_t key = 2 * ehc_intern_lasting(&emitter->interned, name) + is_beside_local;
+    uint32_t *known = ehc_dense_slot(&emitter->symbols, key);
     if (!*known)
         *known = ehc_add_symbol(&emitter->object, (Symbol){.name = name, .is_external = true});
     return (SymbolId)*known;
@@ -125,8 +125,10 @@ SymbolId ehc_runtime_symbol(Emitter *emitter, const char *name)
     const bool is_taken = id && global_at(module, id)->kind != GLOBAL_UNDEFINED;
     if (is_taken && !is_local_linkage(global_at(module, id)->linkage))
         return ehc_global_symbol(emitter, id);
-    const Text prefix = text_of(module->target == TARGET_X86 && name[0] != '@' ? "_" : "");
-    return shared_symbol(emitter, JOIN(emitter, prefix, text_of(name)), is_taken);
+    const bool is_decorated = module->target == TARGET_X86 && name[0] != '@';
+    return shared_symbol(emitter,
+                         is_decorated ? JOIN(emitter, text_of("_"), text_of(name)) : text_of(name),
+                         is_taken);
 }
 
 SymbolId ehc_derived_symbol(Emitter *emitter, const char *prefix, GlobalId global)

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t *index_of;     /* by symbol: its index in the file, where auxiliary records count */
     uint32_t record_count;
     uint32_t *name_offsets; /* by symbol: its name's place among the strings; 0 if it is short */
-    uint32_t crc_of_byte[256];
+    uint32_t (*crc_of_byte)[256]; /* with 0 to 7 zero bytes after it; made when first needed */
     uint8_t *next;
 } Writer;
 
@@ -119,20 +119,35 @@ static void fill_list(const Writer *writer, SymbolList list, Section *section)
 
 static void prepare_checksums(Writer *writer)
 {
-    for (uint32_t byte = 0; byte < COUNT_OF(writer->crc_of_byte); byte++) {
+    uint32_t (*tables)[256] = writer->crc_of_byte =
+        ehc_allocate(&writer->object->arena->context->scratch, 8, sizeof *writer->crc_of_byte);
+    for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t crc = byte;
         for (int bit = 0; bit < 8; bit++)
             crc = crc >> 1 ^ (crc & 1 ? UINT32_C(0xEDB88320) : 0);
-        writer->crc_of_byte[byte] = crc;
+        tables[0][byte] = crc;
     }
+    for (uint32_t zeros = 1; zeros < 8; zeros++)
+        for (uint32_t byte = 0; byte < 256; byte++)
+            tables[zeros][byte] =
+                tables[zeros - 1][byte] >> 8 ^ tables[0][tables[zeros - 1][byte] & 0xFF];
 }
 
-/* CRC-32, but started from 0 and not inverted at the end. */
-static uint32_t checksum(const Writer *writer, const Buffer *bytes)
+/* CRC-32, but started from 0 and not inverted at the end. It takes eight bytes at a step. */
+static uint32_t checksum(Writer *writer, const Buffer *bytes)
 {
+    if (!writer->crc_of_byte)
+        prepare_checksums(writer);
     uint32_t crc = 0;
-    FOR_EACH (const uint8_t, byte, bytes)
-        crc = crc >> 8 ^ writer->crc_of_byte[(crc ^ *byte) & 0xFF];
+    uint32_t done = 0;
+    for (; bytes->count - done >= 8; done += 8) {
+        const uint64_t word = read_eight((const char *)bytes->items + done) ^ crc;
+        crc = 0;
+        for (uint32_t i = 0; i < 8; i++)
+            crc ^= writer->crc_of_byte[7 - i][word >> 8 * i & 0xFF];
+    }
+    for (; done < bytes->count; done++)
+        crc = crc >> 8 ^ writer->crc_of_byte[0][(crc ^ bytes->items[done]) & 0xFF];
     return crc;
 }
 
@@ -359,7 +374,6 @@ void ehc_write_coff(Object *object, Buffer *out)
 
     Writer writer = {.object = object, .is_big = object->sections.count > COFF_MAX_SECTIONS};
     writer.symbol_size = writer.is_big ? COFF_BIG_SYMBOL_SIZE : COFF_SYMBOL_SIZE;
-    prepare_checksums(&writer);
     order_symbols(&writer, scratch);
     for (SymbolList list = 0; list < LIST_COUNT; list++)
         if (lists[list])

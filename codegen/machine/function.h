@@ -169,13 +169,8 @@ typedef struct {
     uint32_t code_length;
 } MachineGraph;
 
-/* Whoever walks the code adds, in order, each instruction that shapes_graph. */
+/* Whoever walks the code adds, in order, each instruction with the trait PARTS_BLOCKS. */
 MachineGraph ehc_start_graph(const MachineFunction *machine, Arena *arena);
 void ehc_add_to_graph(MachineGraph *graph, const Instruction *marker, uint32_t index);
-
-static inline bool shapes_graph(const Instruction *instruction)
-{
-    return instruction->opcode == M_LABEL || instruction->opcode == M_EDGE || is_jump(instruction);
-}
 
 #endif

@@ -39,6 +39,7 @@ typedef enum {
     CONVERTS = 1 << 6,       /* `variant` is the size of `right` */
     HAS_CONDITION = 1 << 7,  /* it commutes only by asking the opposite */
 
+    PARTS_BLOCKS = 1 << 8, /* a label, or what may lead to one */
     ARITHMETIC = IS_TIED | READS_MEMORY | UPDATES_MEMORY,
     IN_PLACE = IS_TIED | UPDATES_MEMORY,
     INTO_REGISTER = IS_TIED | READS_MEMORY,
@@ -93,7 +94,7 @@ typedef struct {
     ValueId origin;            /* the IR instruction that it was selected for, if any */
 } Instruction;
 
-extern const uint8_t ehc_machine_traits[]; /* by opcode; the target defines it */
+extern const uint16_t ehc_machine_traits[]; /* by opcode; the target defines it */
 
 static inline bool has_trait(const Instruction *instruction, unsigned traits)
 {

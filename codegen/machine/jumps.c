@@ -8,17 +8,35 @@
 
 enum { LONGEST_CHAIN = 8 };
 
+/* The instructions that bear on where control goes: labels, jumps and barriers. */
+typedef VECTOR(Instruction *) Controls;
+
+/* It also closes the gaps of deleted instructions. */
+static Controls list_controls(MachineFunction *machine)
+{
+    Controls controls = {NEW_UNSET(machine->arena, Instruction *, machine->code.count), 0, 0};
+    Instruction *kept = machine->code.items;
+    FOR_EACH (const Instruction, instruction, &machine->code) {
+        if (instruction->opcode == M_DELETED)
+            continue;
+        if (has_trait(instruction, IS_BARRIER | PARTS_BLOCKS))
+            controls.items[controls.count++] = kept;
+        *kept++ = *instruction;
+    }
+    machine->code.count = (uint32_t)(kept - machine->code.items);
+    return controls;
+}
+
 /* By label: where it leads, if it does nothing but jump. */
-static Label *find_forwarders(const MachineFunction *machine)
+static Label *find_forwarders(const MachineFunction *machine, Controls controls)
 {
     Label *forward = NEW_ARRAY(machine->arena, Label, machine->labels.count);
-    Label ahead = NO_LABEL;
-    for (uint32_t i = machine->code.count; i-- > 0;) {
-        const Instruction *instruction = &machine->code.items[i];
-        if (instruction->opcode == M_LABEL)
-            forward[label_of(instruction)] = ahead;
-        else if (instruction->opcode != M_DELETED)
-            ahead = instruction->opcode == M_JUMP ? label_of(instruction) : NO_LABEL;
+    while (controls.count > 0) {
+        const Instruction *label = POP(&controls);
+        if (label->opcode == M_LABEL && label[1].opcode == M_JUMP)
+            forward[label_of(label)] = label_of(label + 1);
+        else if (label->opcode == M_LABEL && label[1].opcode == M_LABEL)
+            forward[label_of(label)] = forward[label_of(label + 1)];
     }
     return forward;
 }
@@ -32,53 +50,61 @@ static Label follow(const Label *forward, bool *is_used, Label label)
 }
 
 /* Returns, by label, whether anything still jumps there. */
-static bool *thread_jumps(MachineFunction *machine)
+static bool *thread_jumps(MachineFunction *machine, Controls controls)
 {
-    const Label *forward = find_forwarders(machine);
+    const Label *forward = find_forwarders(machine, controls);
     bool *is_used = NEW_ARRAY(machine->arena, bool, machine->labels.count);
-    FOR_EACH (Instruction, instruction, &machine->code)
-        if (is_jump(instruction))
-            instruction->memory = at_label(follow(forward, is_used, label_of(instruction)));
+    for (uint32_t i = 0; i < controls.count; i++)
+        if (is_jump(controls.items[i]))
+            controls.items[i]->memory.anchor =
+                follow(forward, is_used, label_of(controls.items[i])) % ANCHOR_LIMIT;
     FOR_EACH (JumpTable, table, &machine->jump_tables)
         for (uint32_t i = 0; i < table->count; i++)
             table->targets[i] = follow(forward, is_used, table->targets[i]);
     return is_used;
 }
 
-/* Spares the jump at `last`, which only labels part from `label`, if it can. */
-static void fall_into(Instruction *last, Label label)
+/* Spares a jump that only labels part from `label`, if it can. */
+static void fall_into(Instruction *jump, Label label)
 {
-    if (last->opcode != M_JUMP)
-        return;
-    if (label_of(last) != label && last[-1].opcode == M_JUMP_IF && label_of(last - 1) == label) {
-        invert_condition(last - 1);
-        last[-1].memory = last->memory;
-        last->opcode = M_DELETED;
-    } else if (label_of(last) == label) {
-        last->opcode = M_DELETED;
+    Instruction *before = jump - 1;
+    while (before->opcode == M_DELETED)
+        before--;
+    if (label_of(jump) != label && before->opcode == M_JUMP_IF && label_of(before) == label) {
+        invert_condition(before);
+        before->memory.anchor = jump->memory.anchor;
+        jump->opcode = M_DELETED;
+    } else if (label_of(jump) == label) {
+        jump->opcode = M_DELETED;
     }
 }
 
 void ehc_tidy_jumps(MachineFunction *machine)
 {
-    const bool *is_used = thread_jumps(machine);
-    Instruction *kept = machine->code.items;
-    Instruction *last = kept; /* the last one kept that is not a label */
+    const Controls controls = list_controls(machine);
+    const bool *is_used = thread_jumps(machine, controls);
+    Instruction *barrier = NULL; /* the last, if no code has been kept since */
+    Instruction *next = machine->code.items;
     bool is_reachable = true;
-    FOR_EACH (const Instruction, instruction, &machine->code) {
-        if (instruction->opcode == M_LABEL) {
-            const Label label = label_of(instruction);
-            if (!is_used[label] && !machine->labels.items[label].is_pinned)
-                continue;
-            fall_into(last, label);
+    for (uint32_t i = 0; i < controls.count; i++) {
+        Instruction *control = controls.items[i];
+        for (; !is_reachable && next < control; next++)
+            next->opcode = M_DELETED;
+        barrier = next == control ? barrier : NULL;
+        next = control + 1;
+        if (control->opcode != M_LABEL && (is_reachable || control->opcode == M_END)) {
+            is_reachable = control->opcode == M_JUMP_IF;
+            barrier = is_reachable ? NULL : control;
+        } else if (control->opcode == M_LABEL &&
+                   (is_used[label_of(control)] ||
+                    machine->labels.items[label_of(control)].is_pinned)) {
+            if (barrier && barrier->opcode == M_JUMP)
+                fall_into(barrier, label_of(control));
             is_reachable = true;
-            *kept++ = *instruction;
-        } else if (instruction->opcode == M_END ||
-                   (is_reachable && instruction->opcode != M_DELETED)) {
-            is_reachable = !has_trait(instruction, IS_BARRIER);
-            last = kept++;
-            *last = *instruction;
+        } else {
+            control->opcode = M_DELETED;
         }
     }
-    machine->code.count = (uint32_t)(kept - machine->code.items);
+    if (machine->is_optimising) /* the steps that follow look at neighbours */
+        list_controls(machine);
 }

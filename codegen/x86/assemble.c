@@ -97,23 +97,25 @@ static void enter_state(Assembler *assembler, StateId state)
     PUSH(assembler->arena, &assembler->states, (StateMark){here(&assembler->unrelaxed), state});
 }
 
-static void start_piece(Assembler *assembler, CodePiece piece, const Sequence *prologue)
+static CodePiece *start_piece(Assembler *assembler, PieceKind kind, const Sequence *prologue)
 {
     const Mark begin = here(&assembler->unrelaxed);
-    piece.prologue = prologue->unwind;
-    piece.prologue.size = 0;
-    uint32_t described = 0;
+    CodePiece *piece = &assembler->compiled->pieces.items[assembler->compiled->pieces.count++];
+    Prologue *described = &piece->prologue;
+    piece->kind = kind;
     assembler->listed_kind = LISTED_PROLOGUE;
     for (uint32_t i = 0; i < prologue->count; i++) {
         put_instruction(assembler, &prologue->items[i]);
-        if (described < piece.prologue.step_count && piece.prologue.steps[described].end == i + 1) {
-            piece.prologue.size = (uint8_t)(assembler->unrelaxed.raw.count - begin.bytes);
-            piece.prologue.steps[described++].end = piece.prologue.size;
+        const UnwindStep *step = &prologue->unwind.steps[described->step_count];
+        if (described->step_count < prologue->unwind.step_count && step->end == i + 1) {
+            described->size = (uint8_t)(assembler->unrelaxed.raw.count - begin.bytes);
+            described->steps[described->step_count++] =
+                (UnwindStep){step->action, described->size, step->reg, step->amount};
         }
     }
     assembler->listed_kind = LISTED_PLAIN;
-    PUSH(assembler->arena, &assembler->compiled->pieces, piece);
     PUSH(assembler->arena, &assembler->extents, (Bounds){begin, here(&assembler->unrelaxed)});
+    return piece;
 }
 
 static void put_prologue(Assembler *assembler, const Piece *piece)
@@ -124,13 +126,10 @@ static void put_prologue(Assembler *assembler, const Piece *piece)
     assembler->piece = piece;
     PUSH(assembler->arena, &assembler->states,
          (StateMark){here(&assembler->unrelaxed), piece->state});
-    start_piece(
-        assembler,
-        (CodePiece){.kind = piece->kind,
-                    .entry = piece->entry,
-                    .handler = value_at(function, ehc_pad_of(function, piece->entry))->handler,
-                    .parent_frame_slot = ehc_parent_frame_slot(assembler->machine, piece)},
-        &prologue);
+    CodePiece *started = start_piece(assembler, piece->kind, &prologue);
+    started->entry = piece->entry;
+    started->handler = value_at(function, ehc_pad_of(function, piece->entry))->handler;
+    started->parent_frame_slot = ehc_parent_frame_slot(assembler->machine, piece);
 }
 
 static void put_epilogue(Assembler *assembler, uint32_t lifted)
@@ -320,11 +319,12 @@ CompiledFunction ehc_assemble(MachineFunction *machine)
                            .unrelaxed.labels = NEW_ARRAY(arena, Mark, machine->labels.count),
                            .piece = machine->pieces.items};
     RESERVE(arena, &assembler.unrelaxed.raw, 6 * (size_t)machine->code.count);
-    RESERVE(arena, &compiled.pieces, machine->pieces.count + 1);
+    compiled.pieces.capacity = machine->pieces.count + (machine->frame->forced_alignment != 0);
+    compiled.pieces.items = NEW_ARRAY(arena, CodePiece, compiled.pieces.capacity);
     if (machine->frame->forced_alignment != 0) {
         Sequence aligner;
         ehc_make_aligner(machine, (Label)ENTRY_BLOCK, &aligner);
-        start_piece(&assembler, (CodePiece){.kind = PIECE_ALIGNER}, &aligner);
+        start_piece(&assembler, PIECE_ALIGNER, &aligner);
     }
     FOR_EACH (Instruction, instruction, &machine->code)
         take_instruction(&assembler, instruction);

@@ -9,8 +9,8 @@
 /* id, mnemonic, encoding, opcode bytes, digit in the ModRM byte, traits.
  * In a mnemonic, # is the condition, ? is s or d by the size, and ! is the other of those two. */
 #define EHC_MACHINE_OPCODES(X) \
-    X(JUMP,      "jmp",       MARKER,   0,      0, IS_BARRIER) /* these two get their size last */ \
-    X(JUMP_IF,   "j#",        MARKER,   0,      0, 0)          /* .variant is a Condition */ \
+    X(JUMP,      "jmp",       MARKER,   0,      0, PARTS_BLOCKS | IS_BARRIER) /* these two get their size last */ \
+    X(JUMP_IF,   "j#",        MARKER,   0,      0, PARTS_BLOCKS) /* .variant is a Condition */ \
     X(MOV,       "mov",       MOVE,     0,      0, READS_MEMORY) \
     X(ZERO,      "xor",       ZERO,     0,      0, 0)          /* changes the flags, unlike a move of 0 */ \
     X(CALL,      "call",      TRANSFER_CONTROL, 0xE8, 2, READS_MEMORY) /* FORM_IMMEDIATE: to the anchor; .variant: to setjmp */ \

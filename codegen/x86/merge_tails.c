@@ -16,9 +16,9 @@ enum { FEWEST_FOR_NEW_JUMP = 3 };
 typedef struct {
     MachineFunction *machine;
     Instruction *code;
-    Map first_ends;  /* how it ends -> the index of that end, plus one */
-    Label *labels;   /* by instruction: a new label that goes before it */
-    uint32_t merged; /* how many tails */
+    Map first_ends;    /* how it ends -> the index of that end, plus one */
+    Label *labels;     /* by instruction: a new label that goes before it */
+    Label first_label; /* of the new ones */
 } Merger;
 
 /* Traps stay apart, as their address is all that tells which check failed. */
@@ -97,21 +97,22 @@ static void merge_at(Merger *merger, Instruction *end, bool is_in_loop)
     for (Instruction *each = end - length; each < end; each++)
         each->opcode = M_DELETED;
     *end = (Instruction){.opcode = M_JUMP, .memory = at_label(*label), .origin = end->origin};
-    merger->merged++;
 }
 
+/* From the end, so that each instruction moves once. */
 static void insert_labels(const Merger *merger)
 {
     MachineFunction *machine = merger->machine;
-    const uint32_t most = machine->code.count + merger->merged;
-    Code code = {NEW_UNSET(machine->arena, Instruction, most), 0, most};
-    for (uint32_t i = 0; i < machine->code.count; i++) {
-        if (merger->labels[i] != NO_LABEL)
-            code.items[code.count++] =
-                (Instruction){.opcode = M_LABEL, .memory = at_label(merger->labels[i])};
-        code.items[code.count++] = merger->code[i];
+    uint32_t added = machine->labels.count - merger->first_label;
+    RESERVE(machine->arena, &machine->code, added);
+    Instruction *code = machine->code.items;
+    uint32_t index = machine->code.count;
+    for (machine->code.count += added; added > 0; index--) {
+        code[index - 1 + added] = code[index - 1];
+        if (merger->labels[index - 1] != NO_LABEL)
+            code[index - 1 + --added] =
+                (Instruction){M_LABEL, .memory = at_label(merger->labels[index - 1])};
     }
-    machine->code = code;
 }
 
 bool ehc_merge_tails(MachineFunction *machine)
@@ -124,7 +125,7 @@ bool ehc_merge_tails(MachineFunction *machine)
                      machine->code.items,
                      {.arena = machine->arena},
                      NEW_ARRAY(machine->arena, Label, machine->code.count),
-                     0};
+                     (Label)machine->labels.count};
     for (Instruction *end = merger.code + 1; end < &LAST(&machine->code); end++)
         if (end->opcode == M_LABEL && !is_marker(end - 1) && !has_trait(end - 1, IS_BARRIER))
             merge_at(&merger, end, true);
@@ -135,7 +136,6 @@ bool ehc_merge_tails(MachineFunction *machine)
         else if (end->opcode == M_JUMP || end->opcode == X_RET || end->opcode == X_UNREACHABLE)
             merge_at(&merger, end, is_in_loop);
     }
-    if (merger.merged > 0)
-        insert_labels(&merger);
-    return merger.merged > 0;
+    insert_labels(&merger);
+    return machine->labels.count > merger.first_label;
 }

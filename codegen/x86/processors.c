@@ -2,7 +2,10 @@
 #include "codegen/x86/x86.h"
 
 #define AS_TRAITS(id, name, encoding, bytes, digit, traits) [X_##id] = (traits),
-const uint8_t ehc_machine_traits[] = {[M_END] = IS_BARRIER, EHC_MACHINE_OPCODES(AS_TRAITS)};
+const uint16_t ehc_machine_traits[] = {[M_LABEL] = PARTS_BLOCKS,
+                                       [M_END] = IS_BARRIER,
+                                       [M_EDGE] = PARTS_BLOCKS,
+                                       EHC_MACHINE_OPCODES(AS_TRAITS)};
 
 #define FIRST_XMM(count) (ONLY(XMM0 + (count)) - ONLY(XMM0))
 

@@ -56,7 +56,7 @@ void ehc_store_states(MachineFunction *machine)
 {
     MachineGraph graph = ehc_start_graph(machine, machine->arena);
     for (uint32_t i = 0; i < machine->code.count; i++)
-        if (shapes_graph(&machine->code.items[i]))
+        if (has_trait(&machine->code.items[i], PARTS_BLOCKS))
             ehc_add_to_graph(&graph, &machine->code.items[i], i);
     const StateId *on_entry = machine->registered_states = find_states_on_entry(machine, &graph);
     StateId held = VARIES;

@@ -168,45 +168,21 @@ const char *ehc_skip_spaces(const char *cursor);
 const char *ehc_skip_blanks(const Lexer *lexer, const char *cursor); /* and comments */
 const char *ehc_end_of_line(const Lexer *lexer, const char *cursor);
 
-/* A loop over single characters would end at a moment that the processor cannot foresee. */
-static inline const char *end_of_name(const char *cursor)
-{
-    for (;; cursor += 8) {
-        const uint64_t bytes = read_eight(cursor);
-        const uint64_t named = bytes_between(bytes | each_byte('a' - 'A'), 'a', 'z') |
-                               bytes_between(bytes, '0', '9') | bytes_between(bytes, '-', '.') |
-                               bytes_between(bytes, '_', '_') | bytes_between(bytes, '$', '$');
-        const uint64_t others = (~named | bytes) & each_byte(0x80);
-        if (others)
-            return cursor + lowest_bit(others) / 8;
-    }
-}
-
-/* The value of one to eight digits: each step joins neighbours into numbers of twice the length. */
-static inline uint64_t value_of_digits(uint64_t bytes, uint32_t count)
-{
-    uint64_t value = (bytes & each_byte(0x0F)) << 8 * (8 - count);
-    value = (value * 10 + (value >> 8)) & 0x00FF00FF00FF00FF;
-    value = (value * 100 + (value >> 16)) & 0x0000FFFF0000FFFF;
-    return (value * 10000 + (value >> 32)) & UINT32_MAX;
-}
-
 /* Sets a token's text and number from a run of name characters, and returns where that ends. */
 static inline const char *scan_name(Token *token, const char *first)
 {
     enum { MOST_PLAIN_DIGITS = 18 };
-    const uint64_t bytes = read_eight(first);
-    const uint64_t others = (~bytes_between(bytes, '0', '9') | bytes) & each_byte(0x80);
-    size_t digits = others ? lowest_bit(others) / 8 : 8;
-    token->number = digits > 0 ? value_of_digits(bytes, (uint32_t)digits) : 0;
-    for (; digits >= 8 && is_digit(first[digits]); digits++)
-        token->number = 10 * token->number + digit_value(first[digits]);
-    const char *after = first + digits;
-    token->is_number = digits - 1 < MOST_PLAIN_DIGITS && !ehc_is_name_character[(uint8_t)*after];
-    if (!token->is_number)
-        after = end_of_name(after);
-    token->text = (Text){first, (size_t)(after - first)};
-    return after;
+    const char *cursor = first;
+    uint64_t number = 0;
+    for (uint64_t digit; (digit = (uint8_t)*cursor - (uint64_t)'0') <= 9; cursor++)
+        number = 10 * number + digit;
+    const bool is_all_digits = !ehc_is_name_character[(uint8_t)*cursor];
+    while (ehc_is_name_character[(uint8_t)*cursor])
+        cursor++;
+    token->text = (Text){first, (size_t)(cursor - first)};
+    token->number = number;
+    token->is_number = is_all_digits && token->text.length - 1 < MOST_PLAIN_DIGITS;
+    return cursor;
 }
 
 /* Of eight bytes, those before the first that sorts below '-', as blanks, commas and round brackets

@@ -6,8 +6,13 @@
 #include "ir/parser.h"
 #include "ir/text/lexer.h"
 
-/* A local's name or number, as one small integer. Only parse_locals.c looks inside. */
+/* A local's name or number, as one small integer: numbers have the even keys, and names the odd. */
 typedef enum { NO_KEY = 1, KEY_LIMIT = INT32_MAX } LocalKey;
+
+static inline LocalKey key_of_number(uint64_t number)
+{
+    return (LocalKey)(2 * number);
+}
 
 /* Until a body is complete, its instructions know blocks by the order of their first mention. */
 typedef BlockId BlockMention;
@@ -15,11 +20,14 @@ typedef BlockId BlockMention;
 /* What a local name stands for in the function being read. */
 typedef struct {
     GlobalId function; /* but for `is_type`, the entry is free unless this is that function */
-    ValueId value;     /* a stand-in until it is defined */
-    BlockMention block;
-    bool is_defined;
-    bool is_settled; /* its value is there, and is no stand-in */
-    bool is_type;    /* a type has this name too */
+    union {
+        ValueId value; /* a stand-in until it is defined */
+        BlockMention block;
+    };
+    TypeId
+        settled_type; /* that of its value once this is an instruction or an argument; else void */
+    bool is_block, is_defined;
+    bool is_type; /* a type has this name too */
 } Local;
 
 typedef struct {
@@ -120,7 +128,8 @@ struct Parser {
     Map labels; /* function and LocalKey -> GlobalId */
     uint32_t labels_resolved;
     VECTOR(BlockKeys) block_keys;
-    Map metadata; /* number -> location of the node */
+    DenseMap metadata; /* number -> location of the node */
+    Map far_metadata;  /* the same for numbers that are large for the file's size */
     VECTOR(DebugUse) debug_uses;
     Map files; /* location of a scope or a file -> FileId */
     Location module_flags, linker_options;
@@ -232,6 +241,7 @@ bool ehc_accept_attributes(Parser *parser, GlobalId global, ValueId call);
 
 /* parse_metadata.c */
 void ehc_parse_metadata_definition(Parser *parser);
+Location ehc_find_node(const Parser *parser, uint64_t number);
 Lexer ehc_lexer_at(const Parser *parser, Location location);
 
 /* Skips those that come next, and returns where the node of a `!callback` among them is. */
@@ -252,7 +262,7 @@ Name ehc_token_name(Parser *parser);
 LocalKey ehc_local_key(Parser *parser, const Token *name); /* NO_KEY for too large a number */
 LocalKey ehc_take_local_key(Parser *parser);
 Local *ehc_find_local(Parser *parser, LocalKey key);
-ValueId ehc_use_value(Parser *parser, LocalKey key, TypeId type, Location location);
+ValueId ehc_use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location);
 BlockMention ehc_use_block(Parser *parser, LocalKey key, Location location);
 LocalKey ehc_next_local_key(Parser *parser);
 ValueId ehc_parse_value(Parser *parser, TypeId type);
@@ -263,6 +273,18 @@ void ehc_define_block(Parser *parser, LocalKey key, Location location);
 void ehc_resolve_forward_uses(Parser *parser);
 GlobalId ehc_parse_block_address(Parser *parser);
 void ehc_resolve_labels(Parser *parser); /* of the bodies read since the last call */
+
+/* NO_VALUE unless the local is settled, and of that type. */
+static inline ValueId settled_value(const Parser *parser, LocalKey key, TypeId type)
+{
+    if (key >= parser->locals.count)
+        return NO_VALUE;
+    const Local *local = &parser->locals.items[key];
+    return local->function == parser->draft.global && local->settled_type == type &&
+                   type != TYPE_VOID
+               ? local->value
+               : NO_VALUE;
+}
 
 /* parse_atomics.c */
 Ordering ehc_parse_ordering(Lexer *lexer);

@@ -6,14 +6,14 @@ static inline const char *read_label(Parser *parser, const char *first)
 {
     Lexer *lexer = &parser->lexer;
     const Location location = location_of(lexer, first);
-    LocalKey key;
-    const char *after = ehc_scan_local(parser, first, &key);
-    if (after && *after == ':') {
-        ehc_define_block(parser, key, location);
-        return ehc_skip_blanks(lexer, after + 1);
+    const LocalName label = scan_local_name(parser, first);
+    if (label.key != NO_KEY && *label.end == ':') {
+        ehc_define_block(parser, label.key, location);
+        return ehc_skip_blanks(lexer, label.end + 1);
     }
     scan_at(lexer, first);
-    key = at(lexer, TOKEN_LABEL) ? ehc_take_local_key(parser) : ehc_next_local_key(parser);
+    const LocalKey key =
+        at(lexer, TOKEN_LABEL) ? ehc_take_local_key(parser) : ehc_next_local_key(parser);
     ehc_define_block(parser, key, location);
     return lexer->token.start;
 }
@@ -24,16 +24,17 @@ static inline const char *read_result_name(Parser *parser, const char *first, Lo
     *key = NO_KEY;
     if (*first != '%')
         return first;
-    const char *after = ehc_scan_local(parser, first + 1, key);
-    if (after && memcmp(after, " = ", strlen(" = ")) == 0)
-        return after + strlen(" = ");
+    const LocalName name = scan_local_name(parser, first + 1);
+    *key = name.key;
+    if (name.key != NO_KEY && memcmp(name.end, " = ", strlen(" = ")) == 0)
+        return name.end + strlen(" = ");
     scan_at(&parser->lexer, first);
     *key = ehc_take_local_key(parser);
     expect(&parser->lexer, '=');
     return parser->lexer.token.start;
 }
 
-RARE static ValueId parse_line(Parser *parser, const char *first, bool is_named)
+static ValueId parse_line(Parser *parser, const char *first, bool is_named)
 {
     Lexer *lexer = &parser->lexer;
     scan_at(lexer, ehc_skip_blanks(lexer, first));
@@ -47,26 +48,33 @@ RARE static ValueId parse_line(Parser *parser, const char *first, bool is_named)
     return NO_VALUE;
 }
 
-/* A tail call under tailcc bears on how the `ret` after it is read. */
-static inline const char *read_operation(Parser *parser, const char *first, bool is_named,
-                                         ValueId *result)
+/* `line` is null unless a pattern may be learnt from it. */
+RARE static ValueId parse_and_learn(Parser *parser, const char *first, bool is_named,
+                                    const Line *line)
 {
-    Lexer *lexer = &parser->lexer;
-    Line line;
-    const bool is_plain = parser->last_tail_call == NO_VALUE && ehc_scan_line(parser, first, &line);
-    const Pattern *pattern = is_plain ? ehc_find_pattern(parser, &line) : NULL;
-    if (pattern && ehc_follow_pattern(parser, pattern, &line, result))
-        return line.next;
     const LineStart start = {(ValueId)parser->draft.values.count, parser->attribute_uses.count};
-    *result = parse_line(parser, first, is_named);
-    if (at(lexer, ',') && ehc_accept_comma(parser))
-        ehc_expected(lexer, "metadata");
-    if (is_plain && !pattern && parser->last_tail_call == NO_VALUE)
-        ehc_learn_pattern(parser, &line, start, *result);
-    return lexer->token.start;
+    const ValueId result = parse_line(parser, first, is_named);
+    if (at(&parser->lexer, ',') && ehc_accept_comma(parser))
+        ehc_expected(&parser->lexer, "metadata");
+    if (line && parser->last_tail_call == NO_VALUE)
+        ehc_learn_pattern(parser, line, start, result);
+    return result;
 }
 
-static inline const char *read_instruction(Parser *parser, const char *first)
+/* A tail call under tailcc bears on how the `ret` after it is read. */
+static inline const char *read_operation(Parser *parser, const char *first, bool is_named,
+                                         Line *line, ValueId *result)
+{
+    const bool is_plain = parser->last_tail_call == NO_VALUE && ehc_scan_line(parser, first, line);
+    const Pattern *pattern = is_plain ? ehc_find_pattern(parser, line) : NULL;
+    *result = pattern ? ehc_follow_pattern(parser, pattern, line) : NO_VALUE;
+    if (*result != NO_VALUE)
+        return line->next;
+    *result = parse_and_learn(parser, first, is_named, is_plain && !pattern ? line : NULL);
+    return parser->lexer.token.start;
+}
+
+static inline const char *read_instruction(Parser *parser, const char *first, Line *line)
 {
     const Function *draft = &parser->draft;
     const Location location = parser->builder.location = location_of(&parser->lexer, first);
@@ -75,7 +83,7 @@ static inline const char *read_instruction(Parser *parser, const char *first)
     ValueId result;
     const char *next = read_result_name(parser, first, &key);
     parser->is_unfinished = false;
-    next = read_operation(parser, next, key != NO_KEY, &result);
+    next = read_operation(parser, next, key != NO_KEY, line, &result);
     if (parser->is_unfinished)
         PUSH(parser->arena, &parser->unfinished,
              (ValueSpan){first_value, (ValueId)draft->values.count});
@@ -102,10 +110,11 @@ void ehc_parse_blocks(Parser *parser)
     parser->one = ehc_integer(&parser->draft, TYPE_I32, 1);
     parser->last_tail_call = NO_VALUE;
     const char *next = lexer->token.start;
+    Line line;
     do {
         next = read_label(parser, next);
         do
-            next = read_instruction(parser, next);
+            next = read_instruction(parser, next, &line);
         while (!block_is_ended(parser));
     } while (*next != '}');
     scan_at(lexer, next);

@@ -14,7 +14,7 @@ GlobalId ehc_parse_global_name(Parser *parser)
     Lexer *lexer = &parser->lexer;
     if (!at(lexer, TOKEN_GLOBAL))
         ehc_expected(lexer, "a name that starts with '@'");
-    const Text name = token_string(lexer, parser->arena);
+    const Text name = token_string(lexer, emptied(&lexer->context->brief));
     if (name.bytes != lexer->token.text.bytes && memchr(name.bytes, 0, name.length))
         FAIL_HERE(lexer, "a name cannot hold a zero byte");
     const GlobalId global = ehc_mention_global(parser->module, name, token_location(lexer));
@@ -58,7 +58,7 @@ Text ehc_parse_characters(Parser *parser, TypeId type)
     expect_word(lexer, WORD_C);
     if (!at(lexer, TOKEN_STRING))
         ehc_expected(lexer, "a string");
-    const Text text = token_string(lexer, parser->arena);
+    const Text text = token_string(lexer, emptied(&lexer->context->brief));
     if (array->shape != SHAPE_ARRAY || array->element != TYPE_I8 || array->count != text.length)
         FAIL_HERE(lexer, "this string is a [%u x i8], not a %s", (unsigned)text.length,
                   ehc_describe_type(parser->module, type));

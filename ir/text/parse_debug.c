@@ -38,8 +38,7 @@ static Location follow(const Parser *parser, Location reference)
     const Lexer lexer = ehc_lexer_at(parser, reference);
     if (!at(&lexer, TOKEN_METADATA))
         return NO_LOCATION;
-    return lexer.token.is_number ? (Location)ehc_map_get(&parser->metadata, lexer.token.number)
-                                 : reference;
+    return lexer.token.is_number ? ehc_find_node(parser, lexer.token.number) : reference;
 }
 
 static void skip_item(Lexer *lexer)

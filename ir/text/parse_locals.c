@@ -13,13 +13,8 @@ static bool is_stand_in(const Function *draft, ValueId value)
 
 Name ehc_token_name(Parser *parser)
 {
-    return ehc_intern(&parser->module->names, token_string(&parser->lexer, parser->arena));
-}
-
-/* Numbers have the even keys, and names the odd ones. */
-static LocalKey key_of_number(uint64_t number)
-{
-    return (LocalKey)(2 * number);
+    return ehc_intern(&parser->module->names,
+                      token_string(&parser->lexer, emptied(&parser->lexer.context->brief)));
 }
 
 static LocalKey key_of_name(Name name)
@@ -52,7 +47,8 @@ RARE static const char *describe(const Parser *parser, LocalKey key)
 
 RARE static LocalKey key_of_text(Parser *parser, Text text)
 {
-    return key_of_name(ehc_intern(parser->local_names, unescaped(text, parser->arena)));
+    return key_of_name(
+        ehc_intern(parser->local_names, unescaped(text, emptied(&parser->lexer.context->brief))));
 }
 
 /* Most names fit in a word with their length, and are found sooner as numbers than as text. */
@@ -91,8 +87,10 @@ LocalKey ehc_next_local_key(Parser *parser)
 
 RARE static void make_room_for(Parser *parser, LocalKey key)
 {
-    while (parser->locals.count <= key)
-        PUSH(parser->arena, &parser->locals, (Local){0});
+    const uint32_t added = key + 1 + key / 8 - parser->locals.count;
+    RESERVE(parser->arena, &parser->locals, added);
+    memset(parser->locals.items + parser->locals.count, 0, added * sizeof(Local));
+    parser->locals.count += added;
 }
 
 OFTEN Local *ehc_find_local(Parser *parser, LocalKey key)
@@ -108,12 +106,13 @@ OFTEN Local *ehc_find_local(Parser *parser, LocalKey key)
 ValueId ehc_known_value(Parser *parser, const Lexer *lexer)
 {
     const LocalKey key = ehc_local_key(parser, &lexer->token);
-    return key < parser->locals.count ? ehc_find_local(parser, key)->value : NO_VALUE;
+    const Local *local = key < parser->locals.count ? ehc_find_local(parser, key) : NULL;
+    return local && !local->is_block ? local->value : NO_VALUE;
 }
 
 static bool is_free(const Local *local)
 {
-    return !local->is_defined && local->value == NO_VALUE && local->block == NO_BLOCK;
+    return !local->is_defined && local->value == NO_VALUE;
 }
 
 static void check_type(const Parser *parser, LocalKey key, TypeId actual, TypeId used,
@@ -125,14 +124,14 @@ static void check_type(const Parser *parser, LocalKey key, TypeId actual, TypeId
                  ehc_describe_type(parser->module, used));
 }
 
-RARE static ValueId use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location)
+RARE ValueId ehc_use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location)
 {
     Local *local = ehc_find_local(parser, key);
     if (is_free(local)) {
         local->value = ehc_add_value(&parser->draft, OP_ARGUMENT, type, 0, 0);
         PUSH(parser->arena, &parser->forward_uses, (ForwardUse){key, local->value, location});
     }
-    if (local->block != NO_BLOCK)
+    if (local->is_block)
         ehc_fail(parser->lexer.context, location, "%s is a block, not a value",
                  describe(parser, key));
     check_type(parser, key, type_of(&parser->draft, local->value), type, location);
@@ -140,20 +139,14 @@ RARE static ValueId use_unsettled(Parser *parser, LocalKey key, TypeId type, Loc
     return local->value;
 }
 
-OFTEN ValueId ehc_use_value(Parser *parser, LocalKey key, TypeId type, Location location)
-{
-    const Local *local = ehc_find_local(parser, key);
-    return local->is_settled && type_of(&parser->draft, local->value) == type
-               ? local->value
-               : use_unsettled(parser, key, type, location);
-}
-
 ValueId ehc_parse_value(Parser *parser, TypeId type)
 {
     if (!at(&parser->lexer, TOKEN_LOCAL) || parser->constant_depth > 0)
         return ehc_parse_constant(parser, type);
     const Location location = token_location(&parser->lexer);
-    return ehc_use_value(parser, ehc_take_local_key(parser), type, location);
+    const LocalKey key = ehc_take_local_key(parser);
+    const ValueId value = settled_value(parser, key, type);
+    return value ? value : ehc_use_unsettled(parser, key, type, location);
 }
 
 ValueId ehc_parse_typed_value(Parser *parser)
@@ -165,10 +158,11 @@ static inline Local *find_block(Parser *parser, LocalKey key, Location location)
 {
     Local *local = ehc_find_local(parser, key);
     if (is_free(local)) {
+        local->is_block = true;
         local->block = (BlockMention)PUSH(parser->arena, &parser->mentioned_blocks, NO_BLOCK);
         PUSH(parser->arena, &parser->forward_uses, (ForwardUse){key, NO_VALUE, location});
     }
-    if (local->block == NO_BLOCK)
+    if (!local->is_block)
         ehc_fail(parser->lexer.context, location, "%s is a value, not a block",
                  describe(parser, key));
     return local;
@@ -202,20 +196,33 @@ static inline void mark_defined(Parser *parser, Local *local, LocalKey key, Loca
         parser->next_number = number_of(key) + 1;
 }
 
-OFTEN void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location)
+RARE static void check_earlier_mention(Parser *parser, LocalKey key, ValueId value,
+                                       Location location)
 {
     Local *local = ehc_find_local(parser, key);
     mark_defined(parser, local, key, location);
-    if (local->block != NO_BLOCK)
+    if (local->is_block)
         ehc_fail(parser->lexer.context, location, "%s is a value, but is used as a block",
                  describe(parser, key));
+    check_type(parser, key, type_of(&parser->draft, value), type_of(&parser->draft, local->value),
+               location);
+}
+
+OFTEN void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Location location)
+{
+    if (parser->locals.count <= key)
+        make_room_for(parser, key);
+    Local *local = &parser->locals.items[key];
+    if (local->function == parser->draft.global && !is_free(local))
+        check_earlier_mention(parser, key, value, location);
     Value *defined = value_at(&parser->draft, value);
-    if (local->value != NO_VALUE)
-        check_type(parser, key, defined->type, type_of(&parser->draft, local->value), location);
-    if (lasting_name(parser, key) && defined->name == NO_NAME && defined->location == location)
+    const bool is_settled = defined->block != NO_BLOCK || value <= parser->draft.argument_count;
+    *local = (Local){parser->draft.global, .value = value, is_settled ? defined->type : TYPE_VOID,
+                     .is_defined = true, .is_type = local->is_type};
+    if (key % 2 == 0)
+        parser->next_number = number_of(key) + 1;
+    else if (!parser->skips_bodies && defined->name == NO_NAME && defined->location == location)
         defined->name = name_of(key);
-    local->value = value;
-    local->is_settled = !is_stand_in(&parser->draft, value);
 }
 
 void ehc_define_block(Parser *parser, LocalKey key, Location location)

@@ -52,6 +52,24 @@ bool ehc_accept_comma(Parser *parser)
     return false;
 }
 
+static bool is_far(const Parser *parser, uint64_t number)
+{
+    return number > parser->module->source.text.length / 8;
+}
+
+Location ehc_find_node(const Parser *parser, uint64_t number)
+{
+    return (Location)(is_far(parser, number) ? ehc_map_get(&parser->far_metadata, number)
+                                             : dense_get(&parser->metadata, (uint32_t)number));
+}
+
+static void note_node(Parser *parser, uint64_t number)
+{
+    *(is_far(parser, number) ? ehc_map_slot(&parser->far_metadata, number)
+                             : ehc_dense_slot(&parser->metadata, (uint32_t)number)) =
+        (uint32_t)token_location(&parser->lexer);
+}
+
 void ehc_parse_metadata_definition(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -64,7 +82,7 @@ void ehc_parse_metadata_definition(Parser *parser)
     else if (text_is(name.text, "llvm.linker.options"))
         parser->linker_options = token_location(lexer);
     else if (name.is_number)
-        *ehc_map_slot(&parser->metadata, name.number) = (uint32_t)token_location(lexer);
+        note_node(parser, name.number);
     /* Front ends give each node one line. */
     const char *end = parser->skips_bodies ? strchr(lexer->cursor, '\n') : NULL;
     if (end && (*lexer->cursor == '(' ? end[-1] == ')' : *lexer->cursor == '{' && end[-1] == '}'))
@@ -95,7 +113,7 @@ static Lexer parse_tuple(Parser *parser, Lexer *lexer)
 {
     Location location = NO_LOCATION;
     if (at(lexer, TOKEN_METADATA) && lexer->token.is_number)
-        location = (Location)ehc_map_get(&parser->metadata, lexer->token.number);
+        location = ehc_find_node(parser, lexer->token.number);
     else if (at(lexer, TOKEN_METADATA) && lexer->token.text.length == 0)
         location = token_location(lexer);
     if (location == NO_LOCATION)

@@ -129,7 +129,8 @@ static Parser start_parser(Module *module, Source source, Target target, Arena *
                     .short_names = empty,
                     .group_numbers = empty,
                     .labels = empty,
-                    .metadata = empty,
+                    .metadata.arena = arena,
+                    .far_metadata = empty,
                     .files = empty,
                     .draft = {.module = module, .arena = &module->arena}};
 }

@@ -18,18 +18,15 @@ enum {
     NO_PLACE = FIRST_MADE + MOST_VALUES
 };
 
-typedef enum { HOLDS_TYPE, HOLDS_VALUE, HOLDS_BLOCK, HOLDS_GLOBAL } HoleKind;
+typedef enum { HOLDS_VALUE, HOLDS_BLOCK, HOLDS_GLOBAL } HoleKind;
 
-typedef struct {
-    HoleKind kind;
-    TypeId type; /* of a value */
-} HoleUse;
+#define TYPE_OF_BLOCK TYPE_LIMIT
 
 struct Pattern {
     const Pattern *next;
-    const HoleUse *holes;
-    const Value *values;            /* an address has the place of its global */
-    const Place *operands;          /* of one value after another, each with its targets */
+    const TypeId *holes;   /* that of a value; TYPE_OF_BLOCK; or void, for a type or a global */
+    const Value *values;   /* an address has the place of its global */
+    const Place *operands; /* of one value after another, each with its targets */
     const AttributeUse *attributes; /* of the last value, if it has any */
     uint8_t word_count, value_count, operand_count;
     Place result;
@@ -70,16 +67,18 @@ static inline bool fill_holes(Parser *parser, const Pattern *pattern, const Line
                               uint32_t *places)
 {
     for (uint32_t i = 0; i < line->hole_count; i++) {
-        const Hole hole = line->holes[i];
-        const HoleUse use = pattern->holes[i];
-        if (use.kind == HOLDS_VALUE) {
-            places[i] = ehc_use_value(parser, (LocalKey)hole.name, use.type, hole.location);
+        const Hole *hole = &line->holes[i];
+        const LocalKey key = (LocalKey)hole->name;
+        const TypeId type = pattern->holes[i];
+        if (type == TYPE_VOID) {
+            places[i] = hole->name;
+        } else if (type == TYPE_OF_BLOCK) {
+            places[i] = ehc_use_block(parser, key, location_of(&parser->lexer, hole->sigil));
+        } else if ((places[i] = settled_value(parser, key, type)) == NO_VALUE) {
+            places[i] =
+                ehc_use_unsettled(parser, key, type, location_of(&parser->lexer, hole->sigil));
             if (is_constant(&parser->draft, (ValueId)places[i]))
                 return false;
-        } else if (use.kind == HOLDS_BLOCK) {
-            places[i] = ehc_use_block(parser, (LocalKey)hole.name, hole.location);
-        } else {
-            places[i] = hole.name;
         }
     }
     return true;
@@ -91,17 +90,24 @@ static inline void copy_values(Parser *parser, const Pattern *pattern, uint32_t 
     ValueId *list = NEW_UNSET(draft->arena, ValueId, pattern->operand_count);
     RESERVE(draft->arena, &draft->values, pattern->value_count);
     const Place *operand = pattern->operands;
-    for (uint32_t i = 0; i < pattern->value_count; i++) {
-        const Value *model = &pattern->values[i];
-        const ValueId id = (ValueId)(places[FIRST_MADE + i] = draft->values.count++);
-        Value *value = value_at(draft, id);
+    const Builder builder = parser->builder;
+    Value *values = draft->values.items;
+    Block *block = block_at(draft, builder.block);
+    ValueId id = (ValueId)draft->values.count;
+    draft->values.count += pattern->value_count;
+    uint32_t *made = places + FIRST_MADE;
+    for (const Value *model = pattern->values; id < draft->values.count; model++, id++) {
+        Value *value = &values[ *made++ = id];
         *value = *model;
         value->operands = list;
         uint32_t length = model->operand_count;
         if (model->block != NO_BLOCK) {
             length += model->target_count;
-            value->location = parser->builder.location;
-            ehc_insert(draft, id, parser->builder.block, NO_VALUE);
+            value->location = builder.location;
+            value->block = builder.block;
+            value->previous = block->last;
+            *(block->last ? &values[block->last].next : &block->first) = id;
+            block->last = id;
         } else if (model->opcode == OP_ADDRESS) {
             value->address.global = (GlobalId)places[model->address.global];
         }
@@ -110,8 +116,7 @@ static inline void copy_values(Parser *parser, const Pattern *pattern, uint32_t 
     }
 }
 
-OFTEN bool ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line *line,
-                              ValueId *result)
+OFTEN ValueId ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line *line)
 {
     uint32_t places[NO_PLACE];
     places[PLACE_OF_NONE] = NO_VALUE;
@@ -119,7 +124,7 @@ OFTEN bool ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line
     if (pattern->shows_form)
         ehc_note_form(parser, pattern->form);
     if (!fill_holes(parser, pattern, line, places + FIRST_HOLE))
-        return false;
+        return NO_VALUE;
     copy_values(parser, pattern, places);
     if (pattern->attributes) {
         AttributeUse use = *pattern->attributes;
@@ -129,14 +134,14 @@ OFTEN bool ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line
     }
     if (line->debug_node != NO_LOCATION)
         ehc_note_debug_use(parser, parser->builder.location, line->debug_node);
-    *result = (ValueId)places[pattern->result];
-    return true;
+    return (ValueId)places[pattern->result];
 }
 
 typedef struct {
     Parser *parser;
     const Line *line;
-    HoleUse holes[MOST_HOLES];
+    TypeId holes[MOST_HOLES];
+    bool is_explained[MOST_HOLES];
     ValueId made[MOST_VALUES];
     Value values[MOST_VALUES];
     Place operands[MOST_OPERANDS];
@@ -145,7 +150,7 @@ typedef struct {
 
 static bool is_global(const Lesson *lesson, uint32_t hole)
 {
-    return lesson->parser->lexer.begin[lesson->line->holes[hole].location - 1] == '@';
+    return *lesson->line->holes[hole].sigil == '@';
 }
 
 static bool hole_holds(const Lesson *lesson, uint32_t hole, HoleKind kind, uint32_t id)
@@ -156,7 +161,7 @@ static bool hole_holds(const Lesson *lesson, uint32_t hole, HoleKind kind, uint3
     if (kind == HOLDS_GLOBAL || name >= lesson->parser->locals.count)
         return false;
     const Local *local = ehc_find_local(lesson->parser, (LocalKey)name);
-    return id == (kind == HOLDS_VALUE ? (uint32_t)local->value : (uint32_t)local->block);
+    return local->value == id && local->is_block == (kind == HOLDS_BLOCK);
 }
 
 /* The one hole that holds a value, a block or a global; else NO_PLACE. */
@@ -169,9 +174,10 @@ static Place place_of_hole(Lesson *lesson, HoleKind kind, uint32_t id)
         if (found != NO_PLACE)
             return NO_PLACE;
         found = (Place)(FIRST_HOLE + i);
-        lesson->holes[i].kind = kind;
-        if (kind == HOLDS_VALUE)
-            lesson->holes[i].type = type_of(&lesson->parser->draft, (ValueId)id);
+        lesson->is_explained[i] = true;
+        if (kind != HOLDS_GLOBAL)
+            lesson->holes[i] =
+                kind == HOLDS_BLOCK ? TYPE_OF_BLOCK : type_of(&lesson->parser->draft, (ValueId)id);
     }
     return found;
 }
@@ -221,6 +227,7 @@ static bool learn_value(Lesson *lesson, ValueId id)
             return false;
     }
     value.name = NO_NAME;
+    value.next = NO_VALUE;
     lesson->made[lesson->value_count] = id;
     lesson->values[lesson->value_count++] = value;
     return true;
@@ -232,8 +239,7 @@ static bool is_understood(const Lesson *lesson)
 {
     const Line *line = lesson->line;
     for (uint32_t i = 0; i < line->hole_count; i++)
-        if (lesson->holes[i].kind == HOLDS_TYPE &&
-            (is_global(lesson, i) || !line->holes[i].is_in_shape))
+        if (!lesson->is_explained[i] && (is_global(lesson, i) || !line->holes[i].is_in_shape))
             return false;
     bool is_in_string = false;
     const bool has_string = memchr(line->words, '"', line->word_count * sizeof *line->words);
@@ -285,6 +291,7 @@ void ehc_learn_pattern(Parser *parser, const Line *line, LineStart start, ValueI
     lesson.line = line;
     lesson.value_count = lesson.operand_count = 0;
     memset(lesson.holes, 0, sizeof lesson.holes);
+    memset(lesson.is_explained, 0, sizeof lesson.is_explained);
     for (ValueId id = start.first_value; id < draft->values.count; id++)
         if (opcode_of(draft, id) != OP_ARGUMENT && !learn_value(&lesson, id)) /* no stand-in */
             return;

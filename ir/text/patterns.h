@@ -16,8 +16,8 @@
 enum { MOST_HOLES = 16, MOST_SHAPE_WORDS = 96 };
 
 typedef struct {
+    const char *sigil;
     uint32_t name; /* a LocalKey or a GlobalId */
-    Location location;
     bool is_in_shape;
 } Hole;
 
@@ -44,9 +44,39 @@ static inline bool is_name_word(uint64_t word)
     return (word & 0xFF) == 0;
 }
 
-/* shapes.c. The first reads what follows a sigil, and returns its end; null if it is no name. The
- * second says whether the line is a plain one, which a pattern could stand for. */
-const char *ehc_scan_local(Parser *parser, const char *first, LocalKey *key);
+static inline const char *scan_any_name(const Lexer *lexer, const char *first, Token *name)
+{
+    if (*first != '"')
+        return scan_name(name, first);
+    const char *close = memchr(first + 1, '"', (size_t)(lexer->end - first - 1));
+    name->text = (Text){first + 1, close ? (size_t)(close - first - 1) : 0};
+    name->is_number = false;
+    return name->text.bytes + name->text.length + 1;
+}
+
+/* A local's name, read without the lexer. */
+typedef struct {
+    const char *end;
+    LocalKey key; /* NO_KEY if there was none */
+} LocalName;
+
+LocalName ehc_scan_any_local(Parser *parser, const char *first);
+
+/* Most are short numbers. */
+static inline LocalName scan_local_name(Parser *parser, const char *first)
+{
+    enum { FEW_DIGITS = 5 };
+    uint32_t number = 0;
+    const char *cursor = first;
+    for (uint32_t digit;
+         cursor < first + FEW_DIGITS && (digit = (uint8_t)*cursor - (uint32_t)'0') <= 9; cursor++)
+        number = 10 * number + digit;
+    if (cursor == first || ehc_is_name_character[(uint8_t)*cursor])
+        return ehc_scan_any_local(parser, first);
+    return (LocalName){cursor, key_of_number(number)};
+}
+
+/* shapes.c. Says whether the line is a plain one, which a pattern could stand for. */
 bool ehc_scan_line(Parser *parser, const char *first, Line *line);
 
 /* How the parser stood before a line. */
@@ -58,8 +88,8 @@ typedef struct {
 /* patterns.c */
 void ehc_start_patterns(Parser *parser);
 const Pattern *ehc_find_pattern(const Parser *parser, const Line *line);
-/* Says whether it could, and gives what ehc_parse_operation would. */
-bool ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line *line, ValueId *result);
+/* Gives what ehc_parse_operation would, or NO_VALUE if the line needs that after all. */
+ValueId ehc_follow_pattern(Parser *parser, const Pattern *pattern, const Line *line);
 /* For a line that the parser has just read, and that has no pattern yet. */
 void ehc_learn_pattern(Parser *parser, const Line *line, LineStart start, ValueId result);
 

@@ -4,22 +4,11 @@
 /* A line that is indented this far goes on with the last, as the `to label` of an invoke does. */
 #define CONTINUATION "\n       "
 
-static inline const char *scan_any_name(const Lexer *lexer, const char *first, Token *name)
-{
-    if (*first != '"')
-        return scan_name(name, first);
-    const char *close = memchr(first + 1, '"', (size_t)(lexer->end - first - 1));
-    name->text = (Text){first + 1, close ? (size_t)(close - first - 1) : 0};
-    name->is_number = false;
-    return name->text.bytes + name->text.length + 1;
-}
-
-OFTEN const char *ehc_scan_local(Parser *parser, const char *first, LocalKey *key)
+RARE LocalName ehc_scan_any_local(Parser *parser, const char *first)
 {
     Token name;
-    const char *after = scan_any_name(&parser->lexer, first, &name);
-    *key = ehc_local_key(parser, &name);
-    return *key == NO_KEY ? NULL : after;
+    const char *end = scan_any_name(&parser->lexer, first, &name);
+    return (LocalName){end, ehc_local_key(parser, &name)};
 }
 
 /* The words so far. It is apart from the Line so that it can stay in registers. */
@@ -36,34 +25,29 @@ static inline void add_word(Shape *shape, uint64_t word)
 
 static inline const char *take_local(Parser *parser, const char *first, Hole *hole)
 {
-    LocalKey key;
-    const char *after = ehc_scan_local(parser, first, &key);
-    hole->name = key;
-    hole->is_in_shape = key < parser->locals.count && parser->locals.items[key].is_type;
-    return after;
+    const LocalName name = scan_local_name(parser, first);
+    hole->name = name.key;
+    hole->is_in_shape = name.key < parser->locals.count && parser->locals.items[name.key].is_type;
+    return name.key == NO_KEY ? NULL : name.end;
 }
 
 RARE static const char *take_global(Parser *parser, const char *first, Hole *hole)
 {
-    Arena *scratch = scratch_of(&parser->draft);
-    const ArenaMark mark = ehc_arena_mark(scratch);
     Token token;
     const char *after = scan_any_name(&parser->lexer, first, &token);
-    const Text name = unescaped(token.text, scratch);
+    const Text name = unescaped(token.text, emptied(&parser->lexer.context->brief));
     hole->name = ehc_find_global(parser->module, name);
     hole->is_in_shape = text_starts_with(name, "llvm.");
-    if (name.bytes != token.text.bytes)
-        ehc_arena_release(scratch, mark);
     return hole->name == NO_GLOBAL ? NULL : after;
 }
 
-/* Marks each of '%', '@', '!', ';', the control characters and all beyond ASCII. To keep the tests
- * few it also marks "$&'<=>?". The marks after the first mean nothing. */
+/* Marks each of '%', '@', '!', ';' and the control characters. To keep the tests few it also marks
+ * "$&'<=>?" and some beyond ASCII. The marks after the first mean nothing. */
 static inline uint64_t find_stops(uint64_t bytes)
 {
     const uint64_t swapped = bytes ^ each_byte(' ' ^ '%'); /* now a space is just above them */
-    const uint64_t is_low = ~(swapped + each_byte(0x80 - '%'));
-    return (is_low | bytes_between(bytes, ';', '@') | bytes) & each_byte(0x80);
+    const uint64_t is_between = (bytes + each_byte(0x80 - ';')) ^ (bytes + each_byte(0x7F - '@'));
+    return ((swapped - each_byte('%')) | is_between) & each_byte(0x80);
 }
 
 /* Adds the text up to the next stop and with it, and returns that; null if there is no room. */
@@ -72,9 +56,11 @@ static inline const char *take_stretch(const char *cursor, Shape *shape, const u
     for (; shape->end < limit; cursor += 8) {
         const uint64_t bytes = read_eight(cursor);
         const uint64_t stops = find_stops(bytes);
-        add_word(shape, bytes & (stops ^ (stops - 1)));
-        if (stops)
+        if (stops) {
+            add_word(shape, bytes & (stops ^ (stops - 1)));
             return cursor + lowest_bit(stops) / 8;
+        }
+        add_word(shape, bytes);
     }
     return NULL;
 }
@@ -155,7 +141,7 @@ OFTEN bool ehc_scan_line(Parser *parser, const char *first, Line *line)
         if (!stop || *stop == '\0' || hole == line->holes + MOST_HOLES)
             return false;
         if (*stop == '%' || *stop == '@') {
-            hole->location = location_of(&parser->lexer, stop);
+            hole->sigil = stop;
             first = *stop == '%' ? take_local(parser, stop + 1, hole)
                                  : take_global(parser, stop + 1, hole);
             if (hole->is_in_shape)

@@ -28,7 +28,6 @@ bool ehc_mend_dispatches_in(Function *function);
 bool ehc_is_catch_all(const Function *function, ValueId pad);
 
 bool ehc_has_pad_phis(const Function *function);
-bool ehc_has_late_allocas(const Function *function); /* outside the entry block */
 bool ehc_has_try_in_cleanup(const Function *function);
 
 /* Whether an instruction can run in the funclet of that colour. */

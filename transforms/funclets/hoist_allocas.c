@@ -122,11 +122,6 @@ static void check_uses(const Function *function, const Colours *colours, ValueId
             "runtime then takes that stack away; allocate it before the try, or on the heap");
 }
 
-bool ehc_has_late_allocas(const Function *function)
-{
-    return find_late_allocas(function).count > 0;
-}
-
 /* An __except block runs on the function's own stack. */
 bool ehc_check_allocas(Function *function, Analyses *analyses)
 {

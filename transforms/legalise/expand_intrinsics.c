@@ -42,10 +42,8 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
     case INTRINSIC_SQRT:
     case INTRINSIC_FABS:
         return true;
-    case INTRINSIC_LOAD_RELATIVE:
-        return false;
     default:
-        return ehc_intrinsics[intrinsic].kind != INTRINSIC_IS_PURE;
+        return is_always_native(intrinsic);
     }
 }
 
@@ -163,13 +161,6 @@ static void expand_atomics(Function *function, ValueList atomics, ValueId *repla
     }
 }
 
-/* Settles most values at a glance. Atomic loads and stores are among those with a variant. */
-static bool is_plain(const Value *value)
-{
-    return !is_call(value) && value->opcode != OP_FREM && value->opcode != OP_ATOMICRMW &&
-           value->opcode != OP_CMPXCHG && value->variant == 0;
-}
-
 /* An edge out of a cleanup may be all that says where the cleanup unwinds to. */
 static void drop_unwind_edge(Function *function, BlockId from)
 {
@@ -202,8 +193,6 @@ bool ehc_expand_intrinsics(Function *function, Analyses *analyses)
     ValueList atomics = {0};
     for (ValueId id = FIRST_ARGUMENT; id < count; id++) {
         const Value *value = value_at(function, id);
-        if (is_plain(value))
-            continue;
         if (needs_work(function, value))
             PUSH(scratch_of(function), &work, id);
         else if (needs_retries(function, value))

@@ -31,41 +31,46 @@ static void insert_transfers(MachineFunction *machine, Transfers transfers)
 static const Register *final_names(const Allocator *allocator)
 {
     Register *names = NEW_UNSET(allocator->arena, Register, allocator->ranges.count);
-    for (Register reg = NO_REGISTER; reg < allocator->ranges.count; reg++)
+    for (Register reg = NO_REGISTER; reg < FIRST_VIRTUAL; reg++)
+        names[reg] = reg;
+    for (Register reg = FIRST_VIRTUAL; reg < allocator->ranges.count; reg++)
         names[reg] = range_of(allocator, leader_of(allocator, reg))->assigned;
     return names;
 }
 
-/* It is written without branches, as the processor could not foresee them. */
+/* These spoke only to the allocator. */
+static bool is_spent(const Instruction *marker)
+{
+    return marker->opcode == M_UNDEFINED || marker->opcode == M_EDGE || marker->opcode == M_RESUME;
+}
+
 static void rename_registers(const Allocator *allocator)
 {
-    const uint32_t spent = 1U << M_DELETED | 1U << M_UNDEFINED | 1U << M_EDGE | 1U << M_RESUME;
     MachineFunction *machine = allocator->machine;
     const Register *names = final_names(allocator);
-    RegisterSet written = 0;
     Piece *piece = machine->pieces.items;
     FOR_EACH (Instruction, instruction, &machine->code) {
-        rename_operands(instruction, names);
-        const bool goes = (spent >> MIN(instruction->opcode, M_CALL) & 1) |
-                          (is_copy(instruction) & (instruction->result == instruction->right));
-        instruction->opcode = (uint8_t)(instruction->opcode * !goes);
-        written |= (set_of(instruction->result) | instruction->writes) * !goes;
-        if (instruction->opcode == M_BEGIN) {
-            piece = &machine->pieces.items[instruction->immediate];
-            written = 0;
+        if (is_marker(instruction)) {
+            if (instruction->opcode == M_BEGIN)
+                piece = &machine->pieces.items[instruction->immediate];
+            else if (is_spent(instruction))
+                instruction->opcode = M_DELETED;
+            continue;
         }
-        piece->written = written;
+        rename_operands(instruction, names);
+        if (is_copy(instruction) && instruction->result == instruction->right)
+            instruction->opcode = M_DELETED;
+        else
+            piece->written |= set_of(instruction->result) | instruction->writes;
     }
 }
 
 void ehc_allocate_registers(MachineFunction *machine, RegisterSet usable)
 {
     machine->usable = usable;
-    Arena *arena = &machine->arena->context->brief;
     Allocator allocator;
     do {
-        ehc_arena_release(arena, (ArenaMark){0});
-        allocator = ehc_find_ranges(machine, arena);
+        allocator = ehc_find_ranges(machine, emptied(&machine->arena->context->brief));
         if (allocator.reloads.count > 0)
             ehc_give_homes(&allocator);
     } while (allocator.reloads.count > 0);

@@ -30,7 +30,9 @@ static inline Register first_free(const Allocator *allocator, const Range *range
 /* The hint, else one that need not be saved, else any. */
 static inline Register choose(const Allocator *allocator, const Range *range, RegisterSet allowed)
 {
-    const Register hint = range_of(allocator, leader_of(allocator, range->hint))->assigned;
+    const Register hint = is_virtual(range->hint)
+                              ? range_of(allocator, leader_of(allocator, range->hint))->assigned
+                              : range->hint;
     if ((allowed & set_of(hint)) && is_free(allocator->occupancy, hint, range->live))
         return hint;
     const RegisterSet unsaved = allowed & allocator->machine->processor->clobbered;
@@ -97,8 +99,6 @@ void ehc_assign_registers(Allocator *allocator)
     const uint32_t limit = allocator->ranges.count;
     uint64_t *order = NEW_UNSET(allocator->arena, uint64_t, limit);
     uint32_t count = 0;
-    for (Register reg = RAX; reg < FIRST_VIRTUAL; reg++)
-        range_of(allocator, reg)->assigned = reg;
     for (Register reg = FIRST_VIRTUAL; reg < limit; reg++) {
         Range *range = range_of(allocator, reg);
         if (range->leader != NO_REGISTER ||

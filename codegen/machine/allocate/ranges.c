@@ -131,7 +131,7 @@ static void scan_code(Finder *finder)
     const bool has_all_bytes = machine->processor->is_64_bit;
     for (uint32_t i = 0; i < code.count; i++) {
         const Instruction *instruction = &code.items[i];
-        if (shapes_graph(instruction)) {
+        if (has_trait(instruction, PARTS_BLOCKS)) {
             ehc_add_to_graph(&finder->allocator->graph, instruction, i);
             if (instruction->opcode == M_LABEL) {
                 finder->block_start = 2 * i;

@@ -30,7 +30,7 @@ static uint64_t jumps_of(const Allocator *allocator, Label label)
     const Instruction *code = allocator->machine->code.items;
     const MachineBlock *block = &allocator->graph.blocks[label];
     uint32_t first = block->begin + 1;
-    while (!shapes_graph(&code[first]))
+    while (!has_trait(&code[first], PARTS_BLOCKS))
         first++;
     return pair_key(first, block->end);
 }

@@ -63,11 +63,20 @@ static void add_events(LifeGraph *graph, const SlotId *slots, const Value *value
     }
 }
 
+static bool has_several_locals(const MachineFunction *machine)
+{
+    uint32_t count = 0;
+    FOR_EACH (const Slot, slot, &machine->slots)
+        count += opcode_of(machine->function, slot->local) == OP_ALLOCA;
+    return count > 1;
+}
+
 void ehc_share_local_slots(MachineFunction *machine)
 {
     const Function *function = machine->function;
     const EhModel *model = machine->model;
-    const SlotId *slots = machine->returns_twice ? NULL : find_candidates(machine);
+    const SlotId *slots =
+        machine->returns_twice || !has_several_locals(machine) ? NULL : find_candidates(machine);
     if (!slots)
         return;
     LifeGraph graph = ehc_start_life_graph(machine, function->blocks.count);

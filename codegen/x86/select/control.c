@@ -10,7 +10,9 @@ Label ehc_local_label(Selector *selector)
 
 void ehc_mark(Selector *selector, GenericOpcode opcode, Label label)
 {
-    emit_bare(selector, (uint8_t)opcode)->memory = at_label(label);
+    Memory *memory = &emit_bare(selector, (uint8_t)opcode)->memory;
+    memory->anchor_kind = ANCHOR_LABEL;
+    memory->anchor = label % ANCHOR_LIMIT;
 }
 
 static void jump_if_last(Selector *selector, Condition condition, Label label)

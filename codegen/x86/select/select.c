@@ -14,25 +14,26 @@ typedef struct {
     Span *of_block; /* which spans are each block's */
 } Selected;
 
-static bool has_effect(const Selector *selector, const Value *value)
+/* For all but calls. */
+static bool has_effect(const Value *value)
 {
-    if (value->opcode == OP_LOAD)
-        return (value->flags & FLAG_VOLATILE) || value->variant != ORDER_NOT_ATOMIC;
-    if (value->opcode == OP_CALL)
-        return ehc_intrinsics[ehc_called_intrinsic(selector->function, value)].kind ==
-               INTRINSIC_HAS_EFFECT;
-    return opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR);
+    const bool is_watched = (value->flags & FLAG_VOLATILE) | (value->variant != ORDER_NOT_ATOMIC);
+    return ((value->opcode == OP_LOAD) & is_watched) |
+           opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR);
 }
 
-static void note_frame_needs(Selector *selector, const Value *value, Piece *piece)
+static void note_alloca(Selector *selector, const Value *alloca, Piece *piece)
+{
+    if (ehc_is_argument_block(selector, alloca))
+        selector->has_argument_blocks = true;
+    else if (!ehc_is_static_alloca(selector->function, alloca))
+        piece->moves_stack = selector->machine->frame->has_frame_pointer = true;
+}
+
+/* Says whether it has an effect. */
+static bool note_call(Selector *selector, const Value *value, Piece *piece)
 {
     MachineFunction *machine = selector->machine;
-    if (value->opcode == OP_ALLOCA && ehc_is_argument_block(selector, value))
-        selector->has_argument_blocks = true;
-    else if (value->opcode == OP_ALLOCA && !ehc_is_static_alloca(selector->function, value))
-        piece->moves_stack = machine->frame->has_frame_pointer = true;
-    if (!is_call(value))
-        return;
     const Intrinsic intrinsic = ehc_called_intrinsic(selector->function, value);
     selector->makes_calls |= intrinsic == NOT_INTRINSIC;
     if (selector->loops && intrinsic == NOT_INTRINSIC)
@@ -49,6 +50,7 @@ static void note_frame_needs(Selector *selector, const Value *value, Piece *piec
     selector->recovers_locals |= intrinsic == INTRINSIC_LOCAL_RECOVER;
     if (returns_twice(selector->function, value))
         machine->returns_twice = machine->frame->has_frame_pointer = true;
+    return value->opcode == OP_INVOKE || ehc_intrinsics[intrinsic].kind == INTRINSIC_HAS_EFFECT;
 }
 
 static void obey_attributes(Selector *selector)
@@ -81,11 +83,12 @@ static void gather_facts(Selector *selector)
         FOR_EACH_INSTRUCTION (id, function, *block) {
             const Value *value = value_at(function, id);
             selector->facts[id].epoch = epoch;
-            epoch += has_effect(selector, value);
             for (uint32_t i = 0; i < value->operand_count; i++)
                 selector->facts[value->operands[i]].use_count++;
             selector->current = id;
-            note_frame_needs(selector, value, piece);
+            epoch += is_call(value) ? note_call(selector, value, piece) : has_effect(value);
+            if (value->opcode == OP_ALLOCA)
+                note_alloca(selector, value, piece);
         }
         if (block != selector->layout->order.items)
             selector->next_block[block[-1]] = *block;
@@ -230,8 +233,9 @@ static void select_block(Selector *selector, Selected *selected, BlockId block)
 
     while ((id = value_of(selector, id)->previous) != NO_VALUE) {
         const Value *value = value_of(selector, id);
-        if (selector->facts[id].reg == NO_REGISTER && !has_effect(selector, value))
-            continue;
+        const ValueFacts *facts = &selector->facts[id];
+        if ((facts->reg == NO_REGISTER) & (facts->epoch == selector->facts[value->next].epoch))
+            continue; /* nobody has asked for it, and it has no effect */
         begin = selector->code.count;
         selector->current = id;
         (computes_vector(selector, value) ? ehc_select_vector : selectors[value->opcode])(selector,
@@ -258,7 +262,9 @@ static void put_in_order(const Selector *selector, const Selected *selected)
 {
     MachineFunction *machine = selector->machine;
     const uint32_t *piece = selector->layout->piece;
-    RESERVE(machine->arena, &machine->code, selector->code.count + machine->pieces.count);
+    /* Later steps add spills and labels. Room that they leave unused costs nothing. */
+    RESERVE(machine->arena, &machine->code,
+            (size_t)selector->code.count * 5 / 4 + machine->pieces.count);
     Instruction *next = machine->code.items;
     FOR_EACH (const BlockId, block, &selector->layout->order) {
         for (uint32_t i = selected->of_block[*block].end; i-- > selected->of_block[*block].begin;)
