@@ -108,12 +108,6 @@ static inline uint64_t bytes_below(uint64_t bytes, uint8_t limit)
     return (bytes - each_byte(limit)) & ~bytes & each_byte(0x80);
 }
 
-/* Likewise marks those in a range of ASCII. The marks hold up to the first byte beyond ASCII. */
-static inline uint64_t bytes_between(uint64_t bytes, uint8_t least, uint8_t most)
-{
-    return (bytes + each_byte(0x80 - least)) & ~(bytes + each_byte(0x7F - most)) & each_byte(0x80);
-}
-
 static inline void write_little_endian(uint8_t *bytes, uint64_t value, uint32_t size)
 {
     for (uint32_t i = 0; i < size; i++)

@@ -16,7 +16,7 @@ static const uint8_t started_by[256] = {
 /* clang-format on */
 
 /* Some files end their lines with a carriage return alone. A comment may hold a zero byte. */
-OFTEN const char *ehc_end_of_line(const Lexer *lexer, const char *cursor)
+static inline const char *end_of_line(const Lexer *lexer, const char *cursor)
 {
     for (;; cursor++) {
         uint64_t controls;
@@ -28,7 +28,7 @@ OFTEN const char *ehc_end_of_line(const Lexer *lexer, const char *cursor)
     }
 }
 
-OFTEN const char *ehc_skip_spaces(const char *cursor)
+static inline const char *skip_spaces(const char *cursor)
 {
     uint64_t others;
     while (!(others = read_eight(cursor) ^ each_byte(' ')))
@@ -36,13 +36,13 @@ OFTEN const char *ehc_skip_spaces(const char *cursor)
     return cursor + lowest_bit(others) / 8;
 }
 
-const char *ehc_skip_blanks(const Lexer *lexer, const char *cursor)
+static const char *skip_blanks(const Lexer *lexer, const char *cursor)
 {
     for (;;) {
         if (*cursor == ' ')
-            cursor = ehc_skip_spaces(cursor);
+            cursor = skip_spaces(cursor);
         if (*cursor == ';')
-            cursor = ehc_end_of_line(lexer, cursor);
+            cursor = end_of_line(lexer, cursor);
         if (*cursor < '\t' || *cursor > '\r')
             return cursor;
         cursor++;
@@ -57,6 +57,22 @@ static const char *scan_quoted(Lexer *lexer, const char *first)
         FAIL_HERE(lexer, "this string has no closing quote");
     lexer->token.text = (Text){first + 1, (size_t)(close - first - 1)};
     return close + 1;
+}
+
+static inline const char *scan_name(Token *token, const char *first)
+{
+    enum { MOST_PLAIN_DIGITS = 18 };
+    const char *cursor = first;
+    uint64_t number = 0;
+    for (uint64_t digit; (digit = (uint8_t)*cursor - (uint64_t)'0') <= 9; cursor++)
+        number = 10 * number + digit;
+    const bool is_all_digits = !ehc_is_name_character[(uint8_t)*cursor];
+    while (ehc_is_name_character[(uint8_t)*cursor])
+        cursor++;
+    token->text = (Text){first, (size_t)(cursor - first)};
+    token->number = number;
+    token->is_number = is_all_digits && token->text.length - 1 < MOST_PLAIN_DIGITS;
+    return cursor;
 }
 
 static const char *scan_after_sigil(Lexer *lexer, const char *first)
@@ -139,9 +155,9 @@ static void scan_mark(Lexer *lexer, const char *first)
     lexer->cursor = first + 1;
 }
 
-static void scan_local(Lexer *lexer, const char *first)
+static void scan_named(Lexer *lexer, const char *first)
 {
-    start_token(lexer, first, TOKEN_LOCAL);
+    start_token(lexer, first, (TokenKind)started_by[(uint8_t)*first]);
     lexer->cursor = scan_name(&lexer->token, first + 1);
     if (lexer->token.text.length == 0)
         scan_any(lexer, first);
@@ -151,14 +167,29 @@ static void scan_integer(Lexer *lexer, const char *first)
 {
     start_token(lexer, first, TOKEN_INTEGER);
     lexer->cursor = scan_name(&lexer->token, first);
-    if (!lexer->token.is_number || *lexer->cursor == ':')
+    if (!lexer->token.is_number) {
         scan_any(lexer, first);
+    } else if (*lexer->cursor == ':') {
+        lexer->token.kind = TOKEN_LABEL;
+        lexer->cursor++;
+    }
 }
 
+/* Of eight bytes, those before the first that sorts below '-', as blanks, commas and round brackets
+ * do. The others become zeros. */
+static inline uint64_t up_to_separator(uint64_t bytes)
+{
+    const uint64_t stops = bytes_below(bytes, '-');
+    return bytes & (((stops & (0 - stops)) >> 7) - 1);
+}
+
+/* A known word is found without a look at its single characters. */
 static void scan_word(Lexer *lexer, const char *first)
 {
-    const Word *word = known_word_at(lexer, first);
-    if (word->length == 0) {
+    const uint64_t head = up_to_separator(read_eight(first));
+    const uint64_t tail = head >> 56 ? up_to_separator(read_eight(first + 8)) : 0;
+    const Word *word = find_by_prefix(lexer->vocabulary, head, tail);
+    if (word->length == 0 || tail >> 56 || first[word->length] == '$') {
         scan_any(lexer, first);
         return;
     }
@@ -170,7 +201,7 @@ static void scan_word(Lexer *lexer, const char *first)
 
 RARE static void scan_after_blanks(Lexer *lexer, const char *first)
 {
-    scan_at(lexer, ehc_skip_blanks(lexer, first));
+    scan_at(lexer, skip_blanks(lexer, first));
 }
 
 static void scan_next_line(Lexer *lexer, const char *first)
@@ -185,7 +216,7 @@ static void scan_next_line(Lexer *lexer, const char *first)
 #define A scan_any
 #define B scan_after_blanks
 #define I scan_integer
-#define L scan_local
+#define S scan_named
 #define M scan_mark
 #define N scan_next_line
 #define W scan_word
@@ -193,7 +224,7 @@ static void scan_next_line(Lexer *lexer, const char *first)
 Scanner *const ehc_scanners[256] = {
     A, A, A, A, A, A, A, A, A, B, N, B, B, B, A, A, ANY_16,
 /*     !  "  #  $  %  &  '  (  )  *  +  ,  -  .  /  0  1  2  3  4  5  6  7  8  9  :  ;  <  =  >  ? */
-    B, A, A, A, A, L, A, A, M, M, M, A, M, A, A, A, I, I, I, I, I, I, I, I, I, I, M, B, M, M, M, A,
+    B, S, A, S, A, S, A, A, M, M, M, A, M, A, A, A, I, I, I, I, I, I, I, I, I, I, M, B, M, M, M, A,
 /*  @  A  B  C  D  E  F  G  H  I  J  K  L  M  N  O  P  Q  R  S  T  U  V  W  X  Y  Z  [  \  ]  ^  _ */
     ANY_16,                                         A, A, A, A, A, A, A, A, A, A, A, M, A, M, M, A,
 /*  `  a  b  c  d  e  f  g  h  i  j  k  l  m  n  o  p  q  r  s  t  u  v  w  x  y  z  {  |  }  ~    */
@@ -215,9 +246,27 @@ Lexer ehc_start_lexer(Context *context, Arena *arena, Text text)
     return lexer;
 }
 
+void ehc_skip_plain_attachments(Lexer *lexer)
+{
+    const char *comma = lexer->token.start;
+    while (comma[0] == ',' && comma[1] == ' ' && comma[2] == '!') {
+        Token name, node;
+        const char *space = scan_name(&name, comma + strlen(", !"));
+        if (name.text.length == 0 || text_is(name.text, "dbg") || space[0] != ' ' ||
+            space[1] != '!')
+            break;
+        const char *after = scan_name(&node, space + strlen(" !"));
+        if (!node.is_number)
+            break;
+        comma = after;
+    }
+    if (comma != lexer->token.start)
+        scan_at(lexer, comma);
+}
+
 void ehc_skip_line(Lexer *lexer)
 {
-    lexer->cursor = ehc_end_of_line(lexer, lexer->cursor);
+    lexer->cursor = end_of_line(lexer, lexer->cursor);
     next_token(lexer);
 }
 
@@ -270,7 +319,7 @@ Text ehc_undo_escapes(Text raw, Arena *arena)
 void ehc_expected(const Lexer *lexer, const char *what)
 {
     const char *start = lexer->token.start;
-    const size_t length = (size_t)(MIN(lexer->cursor, ehc_end_of_line(lexer, start)) - start);
+    const size_t length = (size_t)(MIN(lexer->cursor, end_of_line(lexer, start)) - start);
     const Text found = {start, MIN(length, (size_t)LONGEST_QUOTED_TOKEN)};
     const char *refusal =
         at(lexer, TOKEN_WORD) ? ehc_word_refusal(&lexer->context->scratch, found) : NULL;

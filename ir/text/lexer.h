@@ -56,6 +56,9 @@ static inline void next_token(Lexer *lexer)
     scan_at(lexer, lexer->cursor + (*lexer->cursor == ' '));
 }
 
+/* At a comma: moves past each `, !name !0` but for `!dbg`, without making tokens of it. */
+void ehc_skip_plain_attachments(Lexer *lexer);
+
 /* Moves to the first token on a later line. */
 void ehc_skip_line(Lexer *lexer);
 
@@ -84,14 +87,9 @@ static inline Text token_string(const Lexer *lexer, Arena *arena)
 _Noreturn void ehc_expected(const Lexer *lexer, const char *what);
 _Noreturn void ehc_expected_mark(const Lexer *lexer, int mark);
 
-static inline Location location_of(const Lexer *lexer, const char *place)
-{
-    return (Location)(place - lexer->begin + 1);
-}
-
 static inline Location token_location(const Lexer *lexer)
 {
-    return location_of(lexer, lexer->token.start);
+    return (Location)(lexer->token.start - lexer->begin + 1);
 }
 
 #define FAIL_HERE(lexer, ...) ehc_fail((lexer)->context, token_location(lexer), __VA_ARGS__)
@@ -106,6 +104,15 @@ static inline bool accept(Lexer *lexer, int kind)
     const bool found = at(lexer, kind);
     if (found)
         next_token(lexer);
+    return found;
+}
+
+/* A shortcut past the lexer: if just this text follows the current token, moves past both. */
+static inline bool accept_text(Lexer *lexer, const char *text)
+{
+    const bool found = memcmp(lexer->cursor, text, strlen(text)) == 0;
+    if (found)
+        scan_at(lexer, lexer->cursor + strlen(text));
     return found;
 }
 
@@ -161,46 +168,6 @@ static inline uint64_t expect_number(Lexer *lexer)
 
 /* Letters, digits and "$-._". */
 extern const bool ehc_is_name_character[256];
-
-/* The rest looks at the text without moving the lexer. */
-
-const char *ehc_skip_spaces(const char *cursor);
-const char *ehc_skip_blanks(const Lexer *lexer, const char *cursor); /* and comments */
-const char *ehc_end_of_line(const Lexer *lexer, const char *cursor);
-
-/* Sets a token's text and number from a run of name characters, and returns where that ends. */
-static inline const char *scan_name(Token *token, const char *first)
-{
-    enum { MOST_PLAIN_DIGITS = 18 };
-    const char *cursor = first;
-    uint64_t number = 0;
-    for (uint64_t digit; (digit = (uint8_t)*cursor - (uint64_t)'0') <= 9; cursor++)
-        number = 10 * number + digit;
-    const bool is_all_digits = !ehc_is_name_character[(uint8_t)*cursor];
-    while (ehc_is_name_character[(uint8_t)*cursor])
-        cursor++;
-    token->text = (Text){first, (size_t)(cursor - first)};
-    token->number = number;
-    token->is_number = is_all_digits && token->text.length - 1 < MOST_PLAIN_DIGITS;
-    return cursor;
-}
-
-/* Of eight bytes, those before the first that sorts below '-', as blanks, commas and round brackets
- * do. The others become zeros. */
-static inline uint64_t up_to_separator(uint64_t bytes)
-{
-    const uint64_t stops = bytes_below(bytes, '-');
-    return bytes & (((stops & (0 - stops)) >> 7) - 1);
-}
-
-/* Finds a short word without a look at its single characters. Any other has the length 0. */
-static inline const Word *known_word_at(const Lexer *lexer, const char *first)
-{
-    const uint64_t head = up_to_separator(read_eight(first));
-    const uint64_t tail = head >> 56 ? up_to_separator(read_eight(first + 8)) : 0;
-    const Word *word = find_by_prefix(lexer->vocabulary, head, tail);
-    return tail >> 56 || first[word->length] == '$' ? lexer->no_word : word;
-}
 
 /* refusals.c: the messages with which constructs of LLVM's are refused. The first two are null if
  * ehc has nothing against the word or the name. */

@@ -6,20 +6,15 @@
 #include "ir/parser.h"
 #include "ir/text/lexer.h"
 
-/* A local's name or number, as one small integer: numbers have the even keys, and names the odd. */
-typedef enum { NO_KEY = 1, KEY_LIMIT = INT32_MAX } LocalKey;
-
-static inline LocalKey key_of_number(uint64_t number)
-{
-    return (LocalKey)(2 * number);
-}
+/* A local's name or number, as one small integer. Only parse_locals.c looks inside. */
+typedef uint32_t LocalKey;
 
 /* Until a body is complete, its instructions know blocks by the order of their first mention. */
 typedef BlockId BlockMention;
 
 /* What a local name stands for in the function being read. */
 typedef struct {
-    GlobalId function; /* but for `is_type`, the entry is free unless this is that function */
+    GlobalId function; /* the entry is free unless this is that function */
     union {
         ValueId value; /* a stand-in until it is defined */
         BlockMention block;
@@ -27,14 +22,11 @@ typedef struct {
     TypeId
         settled_type; /* that of its value once this is an instruction or an argument; else void */
     bool is_block, is_defined;
-    bool is_type; /* a type has this name too */
 } Local;
 
 typedef struct {
     ValueId first, end;
 } ValueSpan;
-
-typedef struct Pattern Pattern; /* see patterns.c */
 
 typedef struct {
     LocalKey key;
@@ -155,9 +147,6 @@ struct Parser {
     ValueList operands;     /* a stack */
     BlockList targets;
     VECTOR(LocalKey) ordered_keys; /* of the blocks */
-
-    const Pattern **patterns; /* lists, by the top bits of the hash of a shape */
-    uint32_t pattern_bits, pattern_count;
 };
 
 /* Reports an error at the start of the instruction being read. */
@@ -252,18 +241,15 @@ void ehc_apply_metadata(Parser *parser);
 bool ehc_accept_comma(Parser *parser);
 
 /* parse_debug.c */
-void ehc_note_debug_use(Parser *parser, Location user, Location node);
-void ehc_parse_debug_record(Parser *parser);      /* a whole line */
-void ehc_apply_debug_information(Parser *parser); /* the uses since the last call */
+void ehc_note_debug_use(Parser *parser, Location user); /* the lexer is at the node */
+void ehc_parse_debug_record(Parser *parser);            /* a whole line */
+void ehc_apply_debug_information(Parser *parser);       /* the uses since the last call */
 
 /* parse_locals.c */
 ValueId ehc_known_value(Parser *parser, const Lexer *lexer); /* that it is at, or NO_VALUE */
 Name ehc_token_name(Parser *parser);
-LocalKey ehc_local_key(Parser *parser, const Token *name); /* NO_KEY for too large a number */
 LocalKey ehc_take_local_key(Parser *parser);
-Local *ehc_find_local(Parser *parser, LocalKey key);
-ValueId ehc_use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location);
-BlockMention ehc_use_block(Parser *parser, LocalKey key, Location location);
+LocalKey ehc_take_result_key(Parser *parser); /* and the `=` after it */
 LocalKey ehc_next_local_key(Parser *parser);
 ValueId ehc_parse_value(Parser *parser, TypeId type);
 ValueId ehc_parse_typed_value(Parser *parser);
@@ -273,18 +259,6 @@ void ehc_define_block(Parser *parser, LocalKey key, Location location);
 void ehc_resolve_forward_uses(Parser *parser);
 GlobalId ehc_parse_block_address(Parser *parser);
 void ehc_resolve_labels(Parser *parser); /* of the bodies read since the last call */
-
-/* NO_VALUE unless the local is settled, and of that type. */
-static inline ValueId settled_value(const Parser *parser, LocalKey key, TypeId type)
-{
-    if (key >= parser->locals.count)
-        return NO_VALUE;
-    const Local *local = &parser->locals.items[key];
-    return local->function == parser->draft.global && local->settled_type == type &&
-                   type != TYPE_VOID
-               ? local->value
-               : NO_VALUE;
-}
 
 /* parse_atomics.c */
 Ordering ehc_parse_ordering(Lexer *lexer);
@@ -316,12 +290,8 @@ void ehc_finish_body(Function *function); /* once all attributes and declaration
 /* parse_module.c */
 void ehc_check_all_declared(const Parser *parser);
 
-/* parse_blocks.c */
-void ehc_parse_blocks(Parser *parser); /* stops at the closing brace */
-
 /* parse_instruction.c, parse_call.c */
-/* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
-ValueId ehc_parse_operation(Parser *parser);
+void ehc_parse_blocks(Parser *parser); /* stops at the closing brace */
 ValueId ehc_parse_call(Parser *parser, Opcode opcode, uint8_t flags);
 BlockId ehc_parse_label(Parser *parser);
 ValueId ehc_parse_accessed_pointer(Parser *parser); /* of a load, a store or an atomic operation */
@@ -342,7 +312,6 @@ static inline void push_target(Parser *parser, BlockId target)
 
 /* parse_pads.c: the instructions of all three exception forms. */
 ValueId ehc_parse_eh_instruction(Parser *parser, Opcode opcode);
-void ehc_note_form(Parser *parser, EhForm form);
 void ehc_check_dispatches(Parser *parser);
 
 /* Whether a global is an intrinsic that takes metadata, and so is dropped with its calls. */

@@ -249,9 +249,10 @@ void ehc_apply_debug_information(Parser *parser)
     parser->debug_uses.count = 0;
 }
 
-void ehc_note_debug_use(Parser *parser, Location user, Location node)
+void ehc_note_debug_use(Parser *parser, Location user)
 {
-    PUSH(parser->arena, &parser->debug_uses, (DebugUse){user, node, NO_LOCATION});
+    PUSH(parser->arena, &parser->debug_uses,
+         (DebugUse){user, token_location(&parser->lexer), NO_LOCATION});
 }
 
 /* #dbg_declare(ptr %x, !variable, !DIExpression(), !position), or the call of llvm.dbg.declare that

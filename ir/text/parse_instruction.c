@@ -1,4 +1,4 @@
-/* Reading one instruction, from after the name of its result. */
+/* Reading blocks and their instructions. */
 #include "ir/assembly.h"
 #include "ir/printer.h"
 #include "ir/text/parse.h"
@@ -96,6 +96,32 @@ ValueId ehc_parse_accessed_pointer(Parser *parser)
                           ehc_emit_binary(builder, OP_ADD, block, distance));
 }
 
+/* Most lines are loads, stores and allocas, and half their tokens are `, ptr` and `, align 8`.
+ * These two take them from the text as clang spaces it, without the lexer. */
+static bool accept_usual_alignment(Lexer *lexer, uint32_t *alignment)
+{
+    const char *digit = lexer->cursor + strlen(" align ");
+    if (!at(lexer, ',') || memcmp(lexer->cursor, " align ", strlen(" align ")) != 0 ||
+        (digit[1] != '\n' && digit[1] != ',' && digit[1] != ' ') ||
+        (*digit != '8' && *digit != '4' && *digit != '1'))
+        return false;
+    *alignment = digit_value(*digit);
+    lexer->cursor = digit + 1;
+    next_token(lexer);
+    return true;
+}
+
+static ValueId parse_pointer_after_comma(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const bool is_usual = at(lexer, ',') && memcmp(lexer->cursor, " ptr %", strlen(" ptr %")) == 0;
+    if (is_usual)
+        scan_at(lexer, lexer->cursor + strlen(" ptr "));
+    else
+        expect(lexer, ',');
+    return is_usual ? ehc_parse_value(parser, TYPE_POINTER) : ehc_parse_accessed_pointer(parser);
+}
+
 static ValueId parse_alloca(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
@@ -104,7 +130,7 @@ static ValueId parse_alloca(Parser *parser)
     const TypeId type = ehc_parse_sized_type(parser);
     uint32_t alignment = type_at(parser->module, type)->alignment;
     ValueId count = NO_VALUE;
-    while (ehc_accept_comma(parser)) {
+    while (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser)) {
         if (at_word(lexer, WORD_ALIGN) || count != NO_VALUE)
             alignment = ehc_parse_alignment(parser);
         else
@@ -124,16 +150,17 @@ static ValueId parse_access(Parser *parser, Opcode opcode)
     const bool is_volatile = accept_word(lexer, WORD_VOLATILE);
     const TypeId type = parse_type(parser);
     const ValueId stored = opcode == OP_STORE ? ehc_parse_value(parser, type) : NO_VALUE;
-    expect(lexer, ',');
-    const ValueId pointer = ehc_parse_accessed_pointer(parser);
+    const ValueId pointer = parse_pointer_after_comma(parser);
     const ValueId id = opcode == OP_STORE ? ehc_emit_store(&parser->builder, stored, pointer)
                                           : ehc_emit_load(&parser->builder, type, pointer);
     Value *access = value_at(&parser->draft, id);
     access->flags = is_volatile ? FLAG_VOLATILE : 0;
     if (is_atomic)
         access->variant = (uint8_t)ehc_parse_ordering(lexer);
-    if (ehc_accept_comma(parser))
-        access->alignment_log2 = (uint8_t)lowest_bit(ehc_parse_alignment(parser));
+    uint32_t alignment = alignment_of(access);
+    if (!accept_usual_alignment(lexer, &alignment) && ehc_accept_comma(parser))
+        alignment = ehc_parse_alignment(parser);
+    access->alignment_log2 = (uint8_t)lowest_bit(alignment);
     return id;
 }
 
@@ -197,7 +224,8 @@ void ehc_push_label_list(Parser *parser)
     }
 }
 
-ValueId ehc_parse_operation(Parser *parser)
+/* Returns the result, which need not be a new instruction; NO_VALUE if all was dropped. */
+static ValueId parse_operation(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     const bool must_tail = accept_word(lexer, WORD_MUSTTAIL);
@@ -252,4 +280,56 @@ ValueId ehc_parse_operation(Parser *parser)
         return ehc_is_expression(opcode) ? ehc_parse_expression(parser, opcode, false)
                                          : ehc_parse_eh_instruction(parser, opcode);
     }
+}
+
+static void parse_instruction(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const Location location = parser->builder.location = token_location(lexer);
+    const bool is_named = at(lexer, TOKEN_LOCAL);
+    const LocalKey key = is_named ? ehc_take_result_key(parser) : ehc_next_local_key(parser);
+    const ValueId first = (ValueId)parser->draft.values.count;
+    parser->is_unfinished = false;
+    const ValueId result = parse_operation(parser);
+    if (parser->is_unfinished)
+        PUSH(parser->arena, &parser->unfinished,
+             (ValueSpan){first, (ValueId)parser->draft.values.count});
+    if (result != NO_VALUE && type_of(&parser->draft, result) != TYPE_VOID)
+        ehc_define_value(parser, key, result, location);
+    else if (is_named)
+        ehc_fail(lexer->context, location, "this instruction has no value to name");
+    if (at(lexer, ',') && ehc_accept_comma(parser))
+        ehc_expected(lexer, "metadata");
+}
+
+static bool block_is_ended(const Parser *parser)
+{
+    const Value *last = terminator_of(&parser->draft, parser->builder.block);
+    return opcode_has((Opcode)last->opcode, IS_TERMINATOR);
+}
+
+void ehc_parse_blocks(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    expect(lexer, '{');
+    parser->one = ehc_integer(&parser->draft, TYPE_I32, 1);
+    parser->last_tail_call = NO_VALUE;
+    do {
+        const Location location = token_location(lexer);
+        ehc_define_block(parser,
+                         at(lexer, TOKEN_LABEL) ? ehc_take_local_key(parser)
+                                                : ehc_next_local_key(parser),
+                         location);
+        do {
+            if (at(lexer, TOKEN_LABEL) || at(lexer, '}'))
+                FAIL_HERE(lexer, "the block before this has no terminator, such as br or ret");
+            if (at(lexer, TOKEN_HASH) && text_starts_with(lexer->token.text, "dbg_"))
+                ehc_parse_debug_record(parser);
+            else
+                parse_instruction(parser);
+        } while (!block_is_ended(parser));
+    } while (!at(lexer, '}'));
+    parser->builder.location = NO_LOCATION;
+    ehc_resolve_forward_uses(parser);
+    ehc_check_dispatches(parser);
 }

@@ -17,6 +17,12 @@ Name ehc_token_name(Parser *parser)
                       token_string(&parser->lexer, emptied(&parser->lexer.context->brief)));
 }
 
+/* Numbers have the even keys, and names the odd ones. */
+static LocalKey key_of_number(uint64_t number)
+{
+    return (LocalKey)(2 * number);
+}
+
 static LocalKey key_of_name(Name name)
 {
     return (LocalKey)(2 * name + 1);
@@ -45,7 +51,7 @@ RARE static const char *describe(const Parser *parser, LocalKey key)
     return ehc_phrase(parser->arena, "%%%s", name_text(parser->local_names, name_of(key)).bytes);
 }
 
-RARE static LocalKey key_of_text(Parser *parser, Text text)
+static LocalKey key_of_text(Parser *parser, Text text)
 {
     return key_of_name(
         ehc_intern(parser->local_names, unescaped(text, emptied(&parser->lexer.context->brief))));
@@ -61,22 +67,40 @@ static LocalKey key_of_short_text(Parser *parser, Text text)
     return (LocalKey)*key;
 }
 
-OFTEN LocalKey ehc_local_key(Parser *parser, const Token *name)
+RARE static LocalKey unusual_key(Parser *parser, const Lexer *lexer)
 {
+    const Token *name = &lexer->token;
     if (!name->is_number)
         return name->text.length < 8 ? key_of_short_text(parser, name->text)
                                      : key_of_text(parser, name->text);
-    const bool is_small = name->number <= SMALLEST_NUMBER_LIMIT ||
-                          name->number <= parser->module->source.text.length / 8;
-    return is_small ? key_of_number(name->number) : NO_KEY;
+    if (name->number > (size_t)(lexer->end - lexer->begin) / 8)
+        FAIL_HERE(lexer, "this number is too large to name a value");
+    return key_of_number(name->number);
 }
 
-LocalKey ehc_take_local_key(Parser *parser)
+static inline LocalKey key_at(Parser *parser, const Lexer *lexer)
 {
-    const LocalKey key = ehc_local_key(parser, &parser->lexer.token);
-    if (key == NO_KEY)
-        FAIL_HERE(&parser->lexer, "this number is too large to name a value");
+    const Token *name = &lexer->token;
+    return name->is_number && name->number <= SMALLEST_NUMBER_LIMIT ? key_of_number(name->number)
+                                                                    : unusual_key(parser, lexer);
+}
+
+OFTEN LocalKey ehc_take_local_key(Parser *parser)
+{
+    const LocalKey key = key_at(parser, &parser->lexer);
     next_token(&parser->lexer);
+    return key;
+}
+
+/* Spaced as usual, the `=` needs no lexer. */
+OFTEN LocalKey ehc_take_result_key(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const LocalKey key = key_at(parser, lexer);
+    if (!accept_text(lexer, " = ")) {
+        next_token(lexer);
+        expect(lexer, '=');
+    }
     return key;
 }
 
@@ -93,20 +117,20 @@ RARE static void make_room_for(Parser *parser, LocalKey key)
     parser->locals.count += added;
 }
 
-OFTEN Local *ehc_find_local(Parser *parser, LocalKey key)
+static inline Local *find_local(Parser *parser, LocalKey key)
 {
     if (parser->locals.count <= key)
         make_room_for(parser, key);
     Local *local = &parser->locals.items[key];
     if (local->function != parser->draft.global)
-        *local = (Local){.function = parser->draft.global, .is_type = local->is_type};
+        *local = (Local){.function = parser->draft.global};
     return local;
 }
 
 ValueId ehc_known_value(Parser *parser, const Lexer *lexer)
 {
-    const LocalKey key = ehc_local_key(parser, &lexer->token);
-    const Local *local = key < parser->locals.count ? ehc_find_local(parser, key) : NULL;
+    const LocalKey key = key_at(parser, lexer);
+    const Local *local = key < parser->locals.count ? find_local(parser, key) : NULL;
     return local && !local->is_block ? local->value : NO_VALUE;
 }
 
@@ -124,9 +148,9 @@ static void check_type(const Parser *parser, LocalKey key, TypeId actual, TypeId
                  ehc_describe_type(parser->module, used));
 }
 
-RARE ValueId ehc_use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location)
+RARE static ValueId use_unsettled(Parser *parser, LocalKey key, TypeId type, Location location)
 {
-    Local *local = ehc_find_local(parser, key);
+    Local *local = find_local(parser, key);
     if (is_free(local)) {
         local->value = ehc_add_value(&parser->draft, OP_ARGUMENT, type, 0, 0);
         PUSH(parser->arena, &parser->forward_uses, (ForwardUse){key, local->value, location});
@@ -145,8 +169,10 @@ ValueId ehc_parse_value(Parser *parser, TypeId type)
         return ehc_parse_constant(parser, type);
     const Location location = token_location(&parser->lexer);
     const LocalKey key = ehc_take_local_key(parser);
-    const ValueId value = settled_value(parser, key, type);
-    return value ? value : ehc_use_unsettled(parser, key, type, location);
+    const Local *local = key < parser->locals.count ? &parser->locals.items[key] : NULL;
+    const bool is_settled = local && local->function == parser->draft.global &&
+                            local->settled_type == type && type != TYPE_VOID;
+    return is_settled ? local->value : use_unsettled(parser, key, type, location);
 }
 
 ValueId ehc_parse_typed_value(Parser *parser)
@@ -156,7 +182,7 @@ ValueId ehc_parse_typed_value(Parser *parser)
 
 static inline Local *find_block(Parser *parser, LocalKey key, Location location)
 {
-    Local *local = ehc_find_local(parser, key);
+    Local *local = find_local(parser, key);
     if (is_free(local)) {
         local->is_block = true;
         local->block = (BlockMention)PUSH(parser->arena, &parser->mentioned_blocks, NO_BLOCK);
@@ -166,12 +192,6 @@ static inline Local *find_block(Parser *parser, LocalKey key, Location location)
         ehc_fail(parser->lexer.context, location, "%s is a value, not a block",
                  describe(parser, key));
     return local;
-}
-
-BlockMention ehc_use_block(Parser *parser, LocalKey key, Location location)
-{
-    parser->is_unfinished = true;
-    return find_block(parser, key, location)->block;
 }
 
 static LocalKey parse_block_key(Parser *parser)
@@ -184,7 +204,8 @@ static LocalKey parse_block_key(Parser *parser)
 BlockMention ehc_parse_block_name(Parser *parser)
 {
     const Location location = token_location(&parser->lexer);
-    return ehc_use_block(parser, parse_block_key(parser), location);
+    parser->is_unfinished = true;
+    return find_block(parser, parse_block_key(parser), location)->block;
 }
 
 static inline void mark_defined(Parser *parser, Local *local, LocalKey key, Location location)
@@ -199,7 +220,7 @@ static inline void mark_defined(Parser *parser, Local *local, LocalKey key, Loca
 RARE static void check_earlier_mention(Parser *parser, LocalKey key, ValueId value,
                                        Location location)
 {
-    Local *local = ehc_find_local(parser, key);
+    Local *local = find_local(parser, key);
     mark_defined(parser, local, key, location);
     if (local->is_block)
         ehc_fail(parser->lexer.context, location, "%s is a value, but is used as a block",
@@ -218,7 +239,7 @@ OFTEN void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Locatio
     Value *defined = value_at(&parser->draft, value);
     const bool is_settled = defined->block != NO_BLOCK || value <= parser->draft.argument_count;
     *local = (Local){parser->draft.global, .value = value, is_settled ? defined->type : TYPE_VOID,
-                     .is_defined = true, .is_type = local->is_type};
+                     .is_defined = true};
     if (key % 2 == 0)
         parser->next_number = number_of(key) + 1;
     else if (!parser->skips_bodies && defined->name == NO_NAME && defined->location == location)

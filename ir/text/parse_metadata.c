@@ -24,7 +24,7 @@ static Location parse_attachment(Parser *parser, Location user)
     next_token(lexer);
     const Location node = token_location(lexer);
     if (is_debug && user != NO_LOCATION)
-        ehc_note_debug_use(parser, user, node);
+        ehc_note_debug_use(parser, user);
     skip_node(lexer);
     return node;
 }
@@ -44,6 +44,8 @@ Location ehc_parse_function_attachments(Parser *parser, Location function)
 
 bool ehc_accept_comma(Parser *parser)
 {
+    if (at(&parser->lexer, ',') && parser->lexer.cursor[1] == '!')
+        ehc_skip_plain_attachments(&parser->lexer);
     while (accept(&parser->lexer, ',')) {
         if (!at(&parser->lexer, TOKEN_METADATA))
             return true;

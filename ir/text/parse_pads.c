@@ -5,7 +5,7 @@
  *   end pads    %c = cleanuppad []                  cleanupret %c unwind to caller */
 #include "ir/text/parse.h"
 
-void ehc_note_form(Parser *parser, EhForm form)
+static void note_form(Parser *parser, EhForm form)
 {
     static const char *const names[] = {
         [EH_FUNCLETS] = "funclet", [EH_END_PADS] = "end-pad", [EH_LANDING_PADS] = "landing-pad"};
@@ -50,7 +50,7 @@ static void push_pad_arguments(Parser *parser)
 
 static ValueId parse_catchswitch(Parser *parser)
 {
-    ehc_note_form(parser, EH_FUNCLETS);
+    note_form(parser, EH_FUNCLETS);
     expect_word(&parser->lexer, WORD_WITHIN);
     push_token(parser);
     ehc_push_label_list(parser);
@@ -64,7 +64,7 @@ static ValueId parse_catchswitch(Parser *parser)
 static ValueId parse_funclet_pad(Parser *parser, bool is_catch)
 {
     const bool names_parent = accept_word(&parser->lexer, WORD_WITHIN);
-    ehc_note_form(parser, names_parent ? EH_FUNCLETS : EH_END_PADS);
+    note_form(parser, names_parent ? EH_FUNCLETS : EH_END_PADS);
     push_operand(parser, names_parent ? ehc_parse_value(parser, TYPE_TOKEN) : NO_VALUE);
     push_pad_arguments(parser);
     if (!is_catch || names_parent)
@@ -77,7 +77,7 @@ static ValueId parse_funclet_pad(Parser *parser, bool is_catch)
 
 static ValueId parse_funclet_return(Parser *parser, Opcode opcode)
 {
-    ehc_note_form(parser, accept_word(&parser->lexer, WORD_FROM) ? EH_FUNCLETS : EH_END_PADS);
+    note_form(parser, accept_word(&parser->lexer, WORD_FROM) ? EH_FUNCLETS : EH_END_PADS);
     push_token(parser);
     if (opcode == OP_CATCHRET)
         push_next_block(parser);
@@ -88,7 +88,7 @@ static ValueId parse_funclet_return(Parser *parser, Opcode opcode)
 
 static ValueId parse_end_pad(Parser *parser, Opcode opcode)
 {
-    ehc_note_form(parser, EH_END_PADS);
+    note_form(parser, EH_END_PADS);
     if (opcode == OP_CLEANUPENDPAD)
         push_token(parser);
     if (opcode == OP_TERMINATEPAD) {
@@ -102,7 +102,7 @@ static ValueId parse_end_pad(Parser *parser, Opcode opcode)
 static ValueId parse_landingpad(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    ehc_note_form(parser, EH_LANDING_PADS);
+    note_form(parser, EH_LANDING_PADS);
     const TypeId type = parse_type(parser);
     const bool is_cleanup = accept_word(lexer, WORD_CLEANUP);
     while (at_word(lexer, WORD_CATCH) || at_word(lexer, WORD_FILTER)) {

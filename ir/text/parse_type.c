@@ -67,11 +67,9 @@ static uint32_t note_definition(Parser *parser)
     Lexer *lexer = &parser->lexer;
     const Location location = token_location(lexer);
     const Name name = ehc_token_name(parser);
-    const Token token = lexer->token;
     next_token(lexer);
     if (!accept(lexer, '=') || !at_word(lexer, WORD_TYPE))
         return 0;
-    ehc_find_local(parser, ehc_local_key(parser, &token))->is_type = true;
     uint32_t *number = ehc_dense_slot(&parser->named_type_numbers, name);
     if (*number == 0)
         *number =

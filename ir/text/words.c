@@ -64,9 +64,9 @@ static void enter_list(Vocabulary *vocabulary, Meaning meaning, const char *list
         enter(vocabulary, take_field(&rest, ' '), meaning, 0);
 }
 
-static void enter_types(Vocabulary *vocabulary)
+static void enter_integer_types(Vocabulary *vocabulary, uint32_t step)
 {
-    for (uint32_t width = TYPE_I1; width <= TYPE_I128; width++) {
+    for (uint32_t width = step; width <= TYPE_I128; width += step) {
         char name[4];
         char *first = name + sizeof name;
         for (uint32_t rest = width; rest > 0; rest /= 10)
@@ -74,6 +74,10 @@ static void enter_types(Vocabulary *vocabulary)
         *--first = 'i';
         enter(vocabulary, (Text){first, (size_t)(name + sizeof name - first)}, MEANS_TYPE, width);
     }
+}
+
+static void enter_other_types(Vocabulary *vocabulary)
+{
     enter(vocabulary, text_of("void"), MEANS_TYPE, place_of_type(TYPE_VOID));
     enter(vocabulary, text_of("float"), MEANS_TYPE, place_of_type(TYPE_FLOAT));
     enter(vocabulary, text_of("double"), MEANS_TYPE, place_of_type(TYPE_DOUBLE));
@@ -87,9 +91,13 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
     for (size_t i = 0; i < COUNT_OF(vocabulary->entries); i++)
         memset(vocabulary->entries[i].meanings, NOT_MEANT, MEANING_COUNT);
 
+    /* The commonest words go first, as a later one may be a step further from its place. */
+    enter_other_types(vocabulary);
+    enter_integer_types(vocabulary, TYPE_I8);
+    enter_list(vocabulary, MEANS_HARMLESS, "noundef nonnull dereferenceable");
     enter_table(vocabulary, MEANS_OPCODE, ehc_opcode_spellings, OPCODE_COUNT);
+    enter_list(vocabulary, MEANS_PROMISE, promises);
     enter_table(vocabulary, MEANS_KEYWORD, ehc_keyword_spellings, KEYWORD_COUNT);
-    enter_types(vocabulary);
     enter_table(vocabulary, MEANS_INTEGER_PREDICATE, ehc_integer_predicate_spellings, ICMP_COUNT);
     enter_table(vocabulary, MEANS_FLOAT_PREDICATE, ehc_float_predicate_spellings, FCMP_COUNT);
     enter_table(vocabulary, MEANS_ORDERING, ehc_ordering_spellings, ORDERING_COUNT);
@@ -99,8 +107,8 @@ Vocabulary *ehc_make_vocabulary(Arena *arena)
     enter_table(vocabulary, MEANS_SELECTION, ehc_selection_spellings, SELECTION_COUNT);
     enter_table(vocabulary, MEANS_CONVENTION, ehc_convention_spellings, CONVENTION_COUNT);
     enter_table(vocabulary, MEANS_PASSING, ehc_passing_spellings, PASSING_COUNT);
-    enter_list(vocabulary, MEANS_PROMISE, promises);
     enter_list(vocabulary, MEANS_HARMLESS, harmless_attributes);
+    enter_integer_types(vocabulary, TYPE_I1);
     enter_list(vocabulary, MEANS_KEPT, "ssp sspstrong sspreq alignstack");
 
     /* Other names for the same things. */

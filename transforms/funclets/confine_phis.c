@@ -44,8 +44,8 @@ static void note_users(Confinement *confinement, ValueId first)
     const Function *function = confinement->function;
     for (ValueId id = first; id < function->values.count; id++) {
         const Value *user = value_at(function, id);
-        if (user->block != NO_BLOCK)
-            for (uint32_t i = 0; i < user->operand_count; i++)
+        for (uint32_t i = 0; user->block != NO_BLOCK && i < user->operand_count; i++)
+            if (opcode_of(function, user->operands[i]) == OP_PHI)
                 note_use(confinement, use_of_operand(user, i));
     }
 }
@@ -72,8 +72,6 @@ static void confine(Confinement *confinement, SsaSolver *solver, const Dominator
 
 bool ehc_has_pad_phis(const Function *function)
 {
-    if (function->personality == NO_GLOBAL)
-        return false;
     FOR_EACH_BLOCK (block, function)
         if (has_phis(function, block) && ehc_pad_of(function, block) != NO_VALUE)
             return true;
