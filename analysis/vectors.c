@@ -50,3 +50,28 @@ const Reduction ehc_reductions[INTRINSIC_COUNT] = {
     [INTRINSIC_REDUCE_FMINIMUM] = {.intrinsic = INTRINSIC_MINIMUM},
     [INTRINSIC_REDUCE_FMAXIMUM] = {.intrinsic = INTRINSIC_MAXIMUM}};
 /* clang-format on */
+
+static bool passes_lanes_on(const Value *value)
+{
+    return value->opcode == OP_ADD || value->opcode == OP_PHI;
+}
+
+const bool *ehc_find_vectors_with_lanes_in_use(Arena *arena, const Function *function)
+{
+    bool *is_in_use = NEW_ARRAY(arena, bool, function->values.count);
+    VECTOR(const Value *) users = {0};
+    FOR_EACH (const Value, value, &function->values)
+        if (value->block != NO_BLOCK && !passes_lanes_on(value) &&
+            ehc_reductions[ehc_called_intrinsic(function, value)].opcode != OP_ADD)
+            PUSH(arena, &users, value);
+    while (users.count > 0) {
+        const Value *user = POP(&users);
+        for (uint32_t i = 0; i < user->operand_count; i++) {
+            const ValueId operand = user->operands[i];
+            if (!is_in_use[operand] && passes_lanes_on(value_at(function, operand)))
+                PUSH(arena, &users, value_at(function, operand));
+            is_in_use[operand] = true;
+        }
+    }
+    return is_in_use;
+}

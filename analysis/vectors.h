@@ -21,6 +21,10 @@ bool ehc_is_splat(const Function *function, ValueId id, uint64_t *number);
 /* Whether all its lanes are equal, though perhaps not known. */
 bool ehc_is_uniform(const Function *function, ValueId id);
 
+/* By value: whether it matters which lane holds what. It does not in a vector that is only ever
+ * added to others, on the way to the total of all their lanes. */
+const bool *ehc_find_vectors_with_lanes_in_use(Arena *arena, const Function *function);
+
 /* What a llvm.vector.reduce.* does to two lanes. Both are zero for any other intrinsic. */
 typedef struct {
     Opcode opcode;
@@ -32,6 +36,11 @@ extern const Reduction ehc_reductions[INTRINSIC_COUNT];
 static inline bool is_mask_type(const Module *module, TypeId type)
 {
     return is_vector_type(module, type) && lane_type(module, type) == TYPE_I1;
+}
+
+static inline uint32_t lane_width(const Function *function, ValueId id)
+{
+    return bit_width(function->module, lane_type(function->module, type_of(function, id)));
 }
 
 /* In a register, in bytes. */

@@ -88,6 +88,7 @@ typedef struct MachineFunction {
     RegisterSet usable;
     bool is_optimising, is_watched;
     bool returns_twice; /* it calls setjmp */
+    bool has_values_in_parts;
     const StateId
         *registered_states;      /* x86, by label: what the node holds there, or UNKNOWN_STATE */
     VECTOR(Assembled) assembled; /* only for a listing, or for CodeView */

@@ -147,6 +147,7 @@ static void note_jump(Assembler *assembler, const Instruction *jump)
 {
     pad_after_call(assembler);
     assembler->follows_call = false;
+    assembler->pushed = 0; /* a jump may lead into the middle of another call's pushes */
     list(assembler, jump);
     ehc_add_jump(&assembler->unrelaxed, jump);
 }

@@ -24,6 +24,7 @@ typedef enum {
     AS_IN_CODE,
     AS_PUSH,
     AS_LOAD,
+    AS_BIT_TEST,
     AS_SET,
     AS_CMOV,
     AS_ATOMIC,
@@ -360,6 +361,11 @@ static void encode_funnel(Encoder *encoder, const Instruction *shift)
         put_number(encoder, shift->immediate, 1);
 }
 
+static void encode_bit_test(Encoder *encoder, const Instruction *test)
+{
+    put_target(encoder, sized(recipes[X_BT].bytes, test->size), register_number(test->right), test);
+}
+
 static void encode_in_code(Encoder *encoder, const Instruction *instruction)
 {
     put_in_opcode(encoder, sized(recipes[instruction->opcode].bytes, instruction->size),
@@ -476,7 +482,7 @@ static void (*const encoders[ENCODING_COUNT])(Encoder *, const Instruction *) = 
     [AS_TEST] = encode_test, [AS_MULTIPLY] = encode_multiply, [AS_UNARY] = encode_unary,
     [AS_SOURCE] = encode_source, [AS_PLAIN] = encode_plain, [AS_SHIFT] = encode_shift,
     [AS_FUNNEL] = encode_funnel, [AS_IN_CODE] = encode_in_code, [AS_LOAD] = encode_load,
-    [AS_SET] = encode_set, [AS_CMOV] = encode_cmov, [AS_ATOMIC] = encode_atomic,
+    [AS_BIT_TEST] = encode_bit_test, [AS_SET] = encode_set, [AS_CMOV] = encode_cmov, [AS_ATOMIC] = encode_atomic,
     [AS_PUSH] = encode_push, [AS_SCALAR] = encode_scalar, [AS_VECTOR] = encode_vector, [AS_VECTOR_SHIFT] = encode_vector_shift,
     [AS_PACKED] = encode_packed, [AS_TRANSFER] = encode_transfer,
     [AS_TRANSFER_CONTROL] = encode_transfer_control, [AS_RETURN] = encode_return};

@@ -50,6 +50,7 @@
     X(BSWAP,     "bswap",     IN_CODE,  0x0FC8, 0, IS_TIED) \
     X(BSF,       "bsf",       LOAD,     0x0FBC, 0, READS_MEMORY) \
     X(BSR,       "bsr",       LOAD,     0x0FBD, 0, READS_MEMORY) \
+    X(BT,        "bt",        BIT_TEST, 0x0FA3, 0, 0)          /* the carry becomes bit `right` of `left` */ \
     X(SET,       "set#",      SET,      0x0F90, 0, 0)          /* the whole register becomes 0 or 1 */ \
     X(CMOV,      "cmov#",     CMOV,     0x0F40, 0, INTO_REGISTER | COMMUTES | HAS_CONDITION) /* condition ? right : left */ \
     \

@@ -7,15 +7,21 @@
  *         call f                    done:
  *  done:
  *
- * A call has one state and one line, so this is for functions with neither. */
+ * A call has one state and one line. So it is merged only together with the marker of its state,
+ * and never in a function with debug information. */
 #include "codegen/x86/x86.h"
 
-/* A jump takes up to five bytes, so one that is new must save a few instructions. */
+/* A jump takes up to five bytes, so one that is new must save a few short instructions. */
 enum { FEWEST_FOR_NEW_JUMP = 3 };
+
+/* Ends are first matched by this many instructions, so that each finds its closest kin. */
+enum { LONG_MATCH = 4 };
 
 typedef struct {
     MachineFunction *machine;
     Instruction *code;
+    uint32_t depth; /* ends are matched by this many instructions */
+    uint32_t piece;
     Map first_ends;    /* how it ends -> the index of that end, plus one */
     Label *labels;     /* by instruction: a new label that goes before it */
     Label first_label; /* of the new ones */
@@ -38,13 +44,19 @@ static bool can_merge(const MachineFunction *machine, const Instruction *one,
            ehc_is_same_anchor(machine, first, second);
 }
 
-/* While arguments are being pushed, the frame lies elsewhere from the stack pointer. */
-static bool is_amid_pushes(const Instruction *next)
+/* What the assembler has noted for the call ahead, as a number: on x64 its state, and on x86 how
+ * many words are pushed. It reads the code in order, so both ways into a tail must agree. */
+static int32_t noted_before(const Instruction *next)
 {
-    for (const Instruction *each = next - 1; !is_marker(each) && each->opcode != X_CALL; each--)
-        if (each->opcode == X_PUSH_ARGUMENT)
-            return true;
-    return false;
+    int32_t noted = 0;
+    for (const Instruction *each = next - 1; each->opcode != X_CALL && each->opcode != M_BEGIN &&
+                                             !is_jump(each) && !has_trait(each, IS_BARRIER);
+         each--) {
+        if (each->opcode == M_STATE)
+            return 1 + each->immediate - NO_STATE;
+        noted += each->opcode == X_PUSH_ARGUMENT;
+    }
+    return noted;
 }
 
 static uint32_t common_length(const Merger *merger, const Instruction *one,
@@ -53,42 +65,57 @@ static uint32_t common_length(const Merger *merger, const Instruction *one,
     uint32_t length = 0;
     while (can_merge(merger->machine, one - length - 1, other - length - 1))
         length++;
-    while (length > 0 && !merger->machine->processor->is_64_bit &&
-           (is_amid_pushes(one - length) || is_amid_pushes(other - length)))
+    while (length > 0 && noted_before(one - length) != noted_before(other - length))
         length--;
     return length;
 }
 
-/* An end is a jump, the label that code runs into, a return, or a place that cannot be reached. */
-static uint64_t key_of_end(const Merger *merger, const Instruction *end)
+static bool is_worth_a_jump(const Instruction *end, uint32_t length)
 {
-    const Instruction *last = end - 1;
-    while (last->opcode == M_LEAVE)
-        last--;
-    const uint32_t anchor =
-        last->memory.anchor_kind == ANCHOR_SYMBOL
-            ? (uint32_t)merger->machine->referents.items[last->memory.anchor].global
-            : last->memory.anchor;
-    const uint32_t operands =
-        ((anchor * 61 + (uint32_t)last->memory.displacement) * 61 + (uint32_t)last->immediate) *
-            61 +
-        last->result * 33 + last->right;
-    return pair_key(is_marker(end) ? (uint32_t)label_of(end) : ~(uint32_t)end->opcode,
-                    operands << 8 | last->opcode);
+    uint32_t worth = 0;
+    for (const Instruction *each = end - length; each < end; each++)
+        worth += each->memory.anchor_kind == ANCHOR_SYMBOL ? 2 : each->opcode != M_STATE;
+    return worth >= (end->opcode == M_JUMP ? 1 : FEWEST_FOR_NEW_JUMP);
+}
+
+static uint32_t mix_in(const Merger *merger, uint32_t key, const Instruction *instruction)
+{
+    const Memory *memory = &instruction->memory;
+    const uint32_t anchor = memory->anchor_kind == ANCHOR_SYMBOL
+                                ? (uint32_t)merger->machine->referents.items[memory->anchor].global
+                                : memory->anchor;
+    const uint32_t parts[] = {
+        anchor, (uint32_t)memory->displacement, (uint32_t)instruction->immediate,
+        instruction->result << 16 | instruction->right << 8 | instruction->opcode};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        key = key * 61 + parts[i];
+    return key;
+}
+
+/* An end is a jump, the label that code runs into, a return, or a place that cannot be reached. */
+static uint32_t *first_end_like(Merger *merger, const Instruction *end)
+{
+    uint32_t key = 0;
+    uint32_t depth = merger->depth;
+    for (const Instruction *each = end - 1; depth > 0 && !has_trait(each, PARTS_BLOCKS); each--) {
+        key = mix_in(merger, key, each);
+        depth -= !is_marker(each);
+    }
+    const uint32_t goal = is_marker(end) ? label_of(end) : ~(merger->piece << 8 | end->opcode);
+    return ehc_map_slot(&merger->first_ends, pair_key(goal, key));
 }
 
 /* In a loop, a path must not come to take two jumps. */
 static void merge_at(Merger *merger, Instruction *end, bool is_in_loop)
 {
-    uint32_t *first = ehc_map_slot(&merger->first_ends, key_of_end(merger, end));
+    uint32_t *first = first_end_like(merger, end);
     if (*first == 0) {
         *first = (uint32_t)(end - merger->code) + 1;
         return;
     }
     const Instruction *kept = &merger->code[*first - 1];
     const uint32_t length = common_length(merger, kept, end);
-    if (length < (end->opcode == M_JUMP ? 1 : FEWEST_FOR_NEW_JUMP) ||
-        (is_in_loop && kept->opcode != M_LABEL))
+    if (!is_worth_a_jump(end, length) || (is_in_loop && kept->opcode != M_LABEL))
         return;
     MachineFunction *machine = merger->machine;
     Label *label = &merger->labels[*first - 1 - length];
@@ -115,17 +142,14 @@ static void insert_labels(const Merger *merger)
     }
 }
 
-bool ehc_merge_tails(MachineFunction *machine)
+static void merge_all(MachineFunction *machine, uint32_t depth)
 {
-    if (machine->model->personality != PERSONALITY_NONE || machine->returns_twice ||
-        machine->function->module->flags[MODULE_WANTS_CODEVIEW] ||
-        machine->function->blocks.count <= 3)
-        return false;
     Merger merger = {machine,
                      machine->code.items,
-                     {.arena = machine->arena},
-                     NEW_ARRAY(machine->arena, Label, machine->code.count),
-                     (Label)machine->labels.count};
+                     depth,
+                     .first_ends.arena = machine->arena,
+                     .labels = NEW_ARRAY(machine->arena, Label, machine->code.count),
+                     .first_label = (Label)machine->labels.count};
     for (Instruction *end = merger.code + 1; end < &LAST(&machine->code); end++)
         if (end->opcode == M_LABEL && !is_marker(end - 1) && !has_trait(end - 1, IS_BARRIER))
             merge_at(&merger, end, true);
@@ -135,7 +159,29 @@ bool ehc_merge_tails(MachineFunction *machine)
             is_in_loop = machine->labels.items[label_of(end)].inner_loop != NO_LABEL;
         else if (end->opcode == M_JUMP || end->opcode == X_RET || end->opcode == X_UNREACHABLE)
             merge_at(&merger, end, is_in_loop);
+        merger.piece += end->opcode == M_END;
     }
-    insert_labels(&merger);
-    return machine->labels.count > merger.first_label;
+    if (machine->labels.count > merger.first_label) {
+        insert_labels(&merger);
+        ehc_tidy_jumps(machine);
+    }
+}
+
+/* On x86 a call's state is what an earlier store left, and where faults count every instruction has
+ * a state. */
+static bool marks_each_state(const MachineFunction *machine)
+{
+    return machine->model->personality == PERSONALITY_NONE ||
+           (machine->model->personality == PERSONALITY_CXX && machine->processor->is_64_bit &&
+            !machine->function->module->catches_faults);
+}
+
+void ehc_merge_tails(MachineFunction *machine)
+{
+    if (!marks_each_state(machine) || machine->returns_twice ||
+        machine->function->module->flags[MODULE_WANTS_CODEVIEW] ||
+        machine->function->blocks.count <= 3)
+        return;
+    merge_all(machine, LONG_MATCH);
+    merge_all(machine, 1);
 }

@@ -42,6 +42,38 @@ void ehc_sink_steps(MachineFunction *machine)
     }
 }
 
+/* Of the instructions that make parts, those whose flags nobody reads. */
+static bool only_makes_result(const Instruction *instruction)
+{
+    static const bool is_pure[MACHINE_OPCODE_COUNT] = {
+        [X_MOV] = true,  [X_ZERO] = true, [X_MOVZX] = true, [X_MOVSX] = true,
+        [X_SHL] = true,  [X_SHR] = true,  [X_SAR] = true,   [X_SHLD] = true,
+        [X_SHRD] = true, [X_IMUL] = true, [X_CMOV] = true,  [X_SET] = true};
+    return is_pure[instruction->opcode] && instruction->form <= FORM_IMMEDIATE;
+}
+
+static void count_reads(uint32_t *reads, const Instruction *instruction, uint32_t step)
+{
+    reads[instruction->left] += step;
+    reads[instruction->right] += step;
+    reads[instruction->memory.base] += step;
+    reads[instruction->memory.index] += step;
+}
+
+/* The selector makes all the parts of a value, though its users may want only one. */
+void ehc_drop_unread_parts(MachineFunction *machine)
+{
+    uint32_t *reads = NEW_ARRAY(machine->arena, uint32_t, machine->virtuals.count);
+    FOR_EACH (const Instruction, each, &machine->code)
+        count_reads(reads, each, 1);
+    for (Instruction *each = &LAST(&machine->code); each > machine->code.items; each--) {
+        if (reads[each->result] == 0 && is_virtual(each->result) && only_makes_result(each)) {
+            count_reads(reads, each, UINT32_MAX);
+            *each = (Instruction){.opcode = M_DELETED};
+        }
+    }
+}
+
 static bool sets_zero_flag(const Instruction *instruction)
 {
     return instruction->opcode == X_AND || instruction->opcode == X_OR ||
@@ -83,10 +115,33 @@ static void shorten(const Processor *processor, Instruction *instruction)
     }
 }
 
+/* An xor is shorter than a move of 0, but changes the flags.
+ *
+ *   cmp ecx, edx          xor eax, eax
+ *   mov eax, 0            cmp ecx, edx
+ *   je done               je done */
+static bool zero_before_comparison(Instruction *move)
+{
+    const Register reg = move->result;
+    if (move->opcode != X_MOV || move->form != FORM_IMMEDIATE || move->immediate != 0)
+        return false;
+    Instruction *place = move - 1;
+    while (place->opcode == X_MOV && place->result != reg && !reads_register(place, reg))
+        place--;
+    if ((place->opcode != X_CMP && place->opcode != X_TEST) || reads_register(place, reg))
+        return false;
+    const Instruction zero = {.opcode = X_ZERO, .result = reg, .origin = place->origin};
+    memmove(place + 1, place, (size_t)(move - place) * sizeof *place);
+    *place = zero;
+    return true;
+}
+
 void ehc_polish_code(MachineFunction *machine)
 {
     for (Instruction *each = &LAST(&machine->code); each > machine->code.items; each--) {
-        if (is_needless_test(each))
+        if (zero_before_comparison(each))
+            each++; /* another has taken its place */
+        else if (is_needless_test(each))
             each->opcode = M_DELETED;
         else if (has_immediate(each))
             shorten(machine->processor, each);

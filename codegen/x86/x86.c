@@ -43,15 +43,17 @@ CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg, con
         ehc_store_states(machine);
     if (machine->is_optimising)
         ehc_sink_steps(machine);
+    if (machine->is_optimising && machine->has_values_in_parts)
+        ehc_drop_unread_parts(machine);
     ehc_allocate_registers(machine, usable_registers(machine));
     refuse_too_many_anchors(machine);
     if (machine->is_optimising)
         ehc_share_local_slots(machine);
     ehc_tidy_jumps(machine);
-    if (machine->is_optimising && ehc_merge_tails(machine))
-        ehc_tidy_jumps(machine);
-    if (machine->is_optimising)
+    if (machine->is_optimising) {
+        ehc_merge_tails(machine);
         ehc_polish_code(machine);
+    }
     ehc_lay_out_frame(machine);
     CompiledFunction compiled = ehc_assemble(machine);
     if (machine->function->module->flags[MODULE_WANTS_CODEVIEW])

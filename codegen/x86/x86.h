@@ -64,10 +64,11 @@ CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg,
                                    const Colours *colours);
 
 void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
-void ehc_store_states(MachineFunction *machine); /* state_stores.c, for x86 */
-void ehc_sink_steps(MachineFunction *machine);   /* peephole.c, at -O2 */
-void ehc_polish_code(MachineFunction *machine);  /* peephole.c, at -O2 */
-bool ehc_merge_tails(MachineFunction *machine);  /* at -O2; says whether it changed anything */
+void ehc_store_states(MachineFunction *machine);      /* state_stores.c, for x86 */
+void ehc_sink_steps(MachineFunction *machine);        /* peephole.c, at -O2 */
+void ehc_drop_unread_parts(MachineFunction *machine); /* likewise */
+void ehc_polish_code(MachineFunction *machine);       /* peephole.c, at -O2 */
+void ehc_merge_tails(MachineFunction *machine);       /* merge_tails.c, at -O2 */
 void ehc_describe_for_debugger(const MachineFunction *machine, CompiledFunction *compiled);
 CompiledFunction ehc_assemble(MachineFunction *machine); /* once the frame is laid out */
 

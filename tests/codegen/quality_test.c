@@ -1,4 +1,4 @@
-/* What the code of a hot loop looks like at -O2. */
+/* What the code looks like at -O2, in a hot loop and in places where it can be short. */
 #include "inspect/listing/listing.h"
 #include "tests/harness/harness.h"
 
@@ -13,13 +13,31 @@ static const char *mnemonics(Fixture *fixture, const ListedInstruction *line,
     return ehc_buffer_string(&words);
 }
 
+static const ListedFunction *list_first(Fixture *fixture, Target target, const char *ir)
+{
+    Module *module = parse_unverified(fixture, source_of(fixture, ir), target);
+    return ehc_list_module(module, (CompileOptions){.level = LEVEL_O2}, false, &fixture->arena)
+        ->functions.items;
+}
+
+static const char *code_of(Fixture *fixture, Target target, const char *ir)
+{
+    const ListedFunction *listed = list_first(fixture, target, ir);
+    return mnemonics(fixture, listed->instructions.items, &LAST(&listed->instructions));
+}
+
+static int count_in(const char *code, const char *mnemonic)
+{
+    int count = 0;
+    for (; (code = strstr(code, mnemonic)) != NULL; code++)
+        count++;
+    return count;
+}
+
 /* The mnemonics from the first label that a jump goes back to, up to that jump. */
 static const char *loop_of(Fixture *fixture, Target target, const char *ir)
 {
-    Module *module = parse_unverified(fixture, source_of(fixture, ir), target);
-    const Listing *listing =
-        ehc_list_module(module, (CompileOptions){.level = LEVEL_O2}, false, &fixture->arena);
-    const ListedFunction *listed = listing->functions.items;
+    const ListedFunction *listed = list_first(fixture, target, ir);
     const ListedInstruction *first = listed->instructions.items;
     FOR_EACH (const ListedInstruction, jump, &listed->instructions)
         for (const ListedInstruction *head = first; jump->text[0] == 'j' && head < jump; head++)
@@ -118,10 +136,99 @@ static void a_value_that_crosses_a_call_has_a_register_in_the_loop(Fixture *fixt
     assert_string_equal(loop_of(fixture, TARGET_X86, ir), "movsd add cmp jne ");
 }
 
+static const char *switch_of(Fixture *fixture, const char *cases)
+{
+    return code_of(fixture, TARGET_X64,
+                   format_string(fixture,
+                                 "define i32 @f(i64 %%n) {\n"
+                                 "entry:\n  switch i64 %%n, label %%no [%s]\n"
+                                 "no:\n  ret i32 0\n"
+                                 "yes:\n  ret i32 1\n}\n",
+                                 cases));
+}
+
+static void cases_with_one_target_need_no_table(Fixture *fixture)
+{
+    assert_string_equal(switch_of(fixture, "i64 0, label %yes i64 1, label %yes i64 2, label %yes "
+                                           "i64 3, label %yes i64 4, label %yes"),
+                        "cmp jbe xor ret mov ret ");
+    assert_string_equal(switch_of(fixture,
+                                  "i64 9, label %yes i64 13, label %yes i64 20, label %yes "
+                                  "i64 24, label %yes i64 31, label %yes"),
+                        "cmp ja mov bt jb xor ret mov ret ");
+}
+
+static int calls_to_fail(Fixture *fixture, const char *second_pad)
+{
+    const char *ir = format_string(
+        fixture,
+        "declare i32 @__CxxFrameHandler3(...)\n"
+        "declare void @fail(ptr)\n"
+        "define void @f(i1 %%which) personality ptr @__CxxFrameHandler3 {\n"
+        "entry:\n  br i1 %%which, label %%one, label %%two\n"
+        "one:\n  invoke void @fail(ptr @f) to label %%end.one unwind label %%a\n"
+        "two:\n  invoke void @fail(ptr @f) to label %%end.two unwind label %%%s\n"
+        "end.one:\n  unreachable\n"
+        "end.two:\n  unreachable\n"
+        "a:\n  %%p = cleanuppad within none []\n"
+        "  store volatile i8 1, ptr null\n  cleanupret from %%p unwind to caller\n"
+        "b:\n  %%q = cleanuppad within none []\n"
+        "  store volatile i8 2, ptr null\n  cleanupret from %%q unwind to caller\n}\n",
+        second_pad);
+    return count_in(code_of(fixture, TARGET_X64, ir), "call ");
+}
+
+static void equal_calls_are_merged_only_in_one_state(Fixture *fixture)
+{
+    assert_int_equal(calls_to_fail(fixture, "a"), 1);
+    assert_int_equal(calls_to_fail(fixture, "b"), 2);
+}
+
+static const char *distances(Fixture *fixture, const char *use)
+{
+    return code_of(
+        fixture, TARGET_X64,
+        format_string(fixture,
+                      "define i32 @f(ptr %%p, ptr %%q) {\n"
+                      "  %%a = load <4 x i8>, ptr %%p\n"
+                      "  %%b = load <4 x i8>, ptr %%q\n"
+                      "  %%x = zext <4 x i8> %%a to <4 x i32>\n"
+                      "  %%y = zext <4 x i8> %%b to <4 x i32>\n"
+                      "  %%less = sub <4 x i32> %%x, %%y\n"
+                      "  %%d = call <4 x i32> @llvm.abs.v4i32(<4 x i32> %%less, i1 1)\n"
+                      "  %%twice = add <4 x i32> %%d, %%d\n%s"
+                      "  %%sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %%twice)\n"
+                      "  ret i32 %%sum\n}\n"
+                      "declare <4 x i32> @llvm.abs.v4i32(<4 x i32>, i1)\n"
+                      "declare i32 @llvm.vector.reduce.add.v4i32(<4 x i32>)\n",
+                      use));
+}
+
+static void distances_are_summed_at_once_unless_a_lane_is_wanted(Fixture *fixture)
+{
+    assert_int_equal(count_in(distances(fixture, ""), "psadbw"), 1);
+    assert_int_equal(count_in(distances(fixture, "  store <4 x i32> %twice, ptr %p\n"), "psadbw"),
+                     0);
+}
+
+static void half_of_a_wide_value_costs_only_that_half(Fixture *fixture)
+{
+    const char *ir = "define i32 @f(i32 %n) {\n"
+                     "  %wide = zext i32 %n to i64\n"
+                     "  %raised = shl i64 %wide, 3\n"
+                     "  %low = trunc i64 %raised to i32\n"
+                     "  ret i32 %low\n}\n";
+    assert_string_equal(code_of(fixture, TARGET_X86, ir), "mov[] shl ret ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_try_costs_only_the_stores_that_its_handler_needs),
+        TEST(cases_with_one_target_need_no_table),
+        TEST(equal_calls_are_merged_only_in_one_state),
+        TEST(distances_are_summed_at_once_unless_a_lane_is_wanted),
+        TEST(half_of_a_wide_value_costs_only_that_half),
         TEST(copies_on_a_back_edge_need_no_second_jump),
         TEST(arithmetic_sets_the_flags_for_its_own_test),
         TEST(a_value_that_crosses_a_call_has_a_register_in_the_loop)};

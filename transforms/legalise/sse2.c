@@ -3,11 +3,6 @@
 #include "analysis/vectors.h"
 #include "transforms/legalise/legalise.h"
 
-static uint32_t lane_width(const Function *function, ValueId id)
-{
-    return bit_width(function->module, lane_type(function->module, type_of(function, id)));
-}
-
 static bool names_a_lane(const Function *function, const Value *access)
 {
     const Value *index = value_at(function, access->operands[access->operand_count - 1]);

@@ -81,6 +81,15 @@ static inline Register leader_of(const Allocator *allocator, Register reg)
     return reg;
 }
 
+/* An argument on the stack that is read no more than once may as well be read from there. */
+static inline bool stays_home(const Allocator *allocator, Register reg)
+{
+    const MachineFunction *machine = allocator->machine;
+    const SlotId home = machine->virtuals.items[reg].home;
+    return home != NO_SLOT && machine->slots.items[home].size == 0 && machine->is_optimising &&
+           range_of(allocator, reg)->weight <= 2 * machine->labels.items[ENTRY_BLOCK].frequency;
+}
+
 static inline void rename_operands(Instruction *instruction, const Register *names)
 {
     instruction->result = names[instruction->result];

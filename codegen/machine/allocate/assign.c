@@ -86,8 +86,9 @@ RARE static void spill_whole(Allocator *allocator, Register reg)
 static inline void assign(Allocator *allocator, Register reg)
 {
     const Range *range = range_of(allocator, reg);
-    const Register real =
-        range->live.count > 0 ? choose(allocator, range, allowed_for(allocator, reg)) : NO_REGISTER;
+    const Register real = range->live.count > 0 && !stays_home(allocator, reg)
+                              ? choose(allocator, range, allowed_for(allocator, reg))
+                              : NO_REGISTER;
     if (real != NO_REGISTER)
         give(allocator, reg, real);
     else

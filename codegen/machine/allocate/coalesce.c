@@ -93,8 +93,8 @@ void ehc_coalesce(Allocator *allocator)
         const Positions one = range_of(allocator, first)->live;
         const Positions other = range_of(allocator, second)->live;
         const uint32_t steps = one.count + other.count;
-        if (first == second || one.count == 0 || other.count == 0 ||
-            steps > MAX(steps_left, ALWAYS_MERGED))
+        if (first == second || stays_home(allocator, first) || stays_home(allocator, second) ||
+            one.count == 0 || other.count == 0 || steps > MAX(steps_left, ALWAYS_MERGED))
             continue;
         steps_left -= steps;
         if (!overlap(one, other))

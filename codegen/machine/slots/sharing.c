@@ -63,7 +63,7 @@ void ehc_add_life_edge(LifeGraph *graph, NodeId from, NodeId to)
 }
 
 /* The slot lives from `begin` up to its next event in the node, or for 0 out of the node. Says
- * whether the life stays within the graph. */
+ * whether the budget lasts. */
 static bool live_on(Tracer *tracer, Life *life, NodeId id, uint32_t begin, uint32_t next)
 {
     const LifeGraph *graph = tracer->graph;

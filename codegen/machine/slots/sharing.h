@@ -1,7 +1,6 @@
 /* Letting slots share their place in the frame if they never hold something at the same time.
  *
- * A *life* is traced through a graph, from each event that opens it to the next that closes it.
- * Locals and spills each have a graph of their own, and share only among their own kind. */
+ * A *life* is traced through a graph, from each event that opens it to the next that closes it. */
 #ifndef EHC_CODEGEN_MACHINE_SLOTS_SHARING_H
 #define EHC_CODEGEN_MACHINE_SLOTS_SHARING_H
 

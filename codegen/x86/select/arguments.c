@@ -122,7 +122,7 @@ static void pass_result_room(Call *call)
                                    : ehc_address_register(selector, call->result_room));
 }
 
-/* Each part must be in a general register, and the stack need no more alignment than a word. */
+/* Each part must fit a general register, and the stack need no more alignment than a word. */
 static bool can_push(const Call *call)
 {
     const Selector *selector = call->selector;
@@ -138,7 +138,7 @@ static bool can_push(const Call *call)
         words += count;
         can = words <= MOST_PUSHED_WORDS && !is_passed_in_place(selector->module, parameter) &&
               !is_wider_than(parameter->type, 64);
-        for (uint32_t part = 0; can && part < count; part++)
+        for (uint32_t part = 0; can && part < count && parameter->type != TYPE_FLOAT; part++)
             can = !is_xmm_type(part_of(selector->module, parameter->type, part).type) &&
                   !is_wider_than(ehc_scalar_of_part(selector->module, parameter->type, part), 64);
     }
@@ -157,6 +157,12 @@ static void push_word(Selector *selector, PushedWord word)
         const Memory address = ehc_select_address(selector, word.value);
         operand =
             address.base ? in_register(ehc_address_register(selector, address)) : directly(address);
+    } else if (value->opcode == OP_FLOAT) {
+        operand = immediate(sign_extend(value->bits, 32));
+    } else if (value->type == TYPE_FLOAT) {
+        operand = in_register(temporary(selector, 4));
+        operate(selector, X_FROM_XMM, 4, operand.reg, NO_REGISTER,
+                in_register(ehc_in_register(selector, word.value, 0)));
     } else {
         operand = ehc_passed_part(selector, word.parameter, word.value, word.part);
     }
@@ -200,11 +206,11 @@ RegisterSet ehc_load_argument_registers(const Call *call)
         const RegisterArgument *argument = &call->registers[i];
         if (argument->value != NO_VALUE)
             ehc_copy_part(selector, argument->reg, argument->value, argument->part);
+        else if (argument->operand.form == FORM_IMMEDIATE)
+            ehc_load_constant(selector, argument->reg, 4, (uint32_t)argument->operand.immediate);
         else
-            move(selector,
-                 argument->operand.reg ? register_size(selector->machine, argument->operand.reg)
-                                       : 4,
-                 argument->reg, argument->operand);
+            move(selector, register_size(selector->machine, argument->operand.reg), argument->reg,
+                 argument->operand);
         loaded |= ONLY(argument->reg);
     }
     return loaded;

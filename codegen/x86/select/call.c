@@ -44,7 +44,7 @@ static void restore_stack_pointer(const Call *call, const Value *written)
     Selector *selector = call->selector;
     const int64_t excess =
         (int64_t)call->pushed_count * selector->word - ehc_popped_bytes(&call->placer);
-    if (excess != 0 && (!written || opcode_of(selector->function, written->next) != OP_UNREACHABLE))
+    if (excess != 0 && !(written && never_returns(selector, written)))
         operate(selector, excess > 0 ? X_ADD : X_SUB, selector->word, RSP, RSP,
                 immediate(MAX(excess, -excess)));
 }

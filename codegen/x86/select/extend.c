@@ -1,10 +1,12 @@
 /* Widening integers, which is where the garbage above a value's width is cleared. */
 #include "codegen/x86/select/selector.h"
 
+enum { MOST_EXAMINED_OPERANDS = 16 };
+
 /* Whether the instructions chosen for a value leave zeros in all the rest of its register. The
  * processor does so for any result of 32 bits, and the narrower ones here are widened as they are
  * made. The zeros survive spilling, since a slot is always written whole. */
-static bool is_zero_extended(const Selector *selector, ValueId id)
+static bool is_zero_extended(const Selector *selector, ValueId id, uint32_t depth)
 {
     const Value *value = value_of(selector, id);
     switch ((Opcode)value->opcode) {
@@ -14,16 +16,32 @@ static bool is_zero_extended(const Selector *selector, ValueId id)
         return true;
     case OP_LOAD:
         return value->type % 8 == 0 || value->type == TYPE_I1;
+    case OP_INTEGER:
+        return value->type == TYPE_I1 || (int64_t)value->bits >= 0;
+    case OP_LSHR:
+        return !is_wider_than(value->type, 32);
     case OP_ADD:
     case OP_SUB:
+        return value->type == TYPE_I32;
     case OP_AND:
     case OP_OR:
     case OP_XOR:
-    case OP_LSHR:
-        return value->type == TYPE_I32;
+        if (value->type == TYPE_I32)
+            return true;
+        break;
+    case OP_PHI:
+    case OP_SELECT:
+        break;
     default:
         return false;
     }
+    if (depth == 0 || value->operand_count > MOST_EXAMINED_OPERANDS)
+        return false;
+    const bool skips_condition = value->opcode == OP_SELECT && value->type != TYPE_I1;
+    for (uint32_t i = skips_condition; i < value->operand_count; i++)
+        if (!is_zero_extended(selector, value->operands[i], depth - 1))
+            return false;
+    return true;
 }
 
 static bool is_register_width(uint32_t width)
@@ -58,7 +76,7 @@ static void extend_into(Selector *selector, Register result, ValueId id, Extensi
              ehc_can_fold_load(selector, id, width / 8))
         extend_operand(selector, result, ehc_register_or_memory(selector, id, width / 8), width,
                        extension, size);
-    else if (width >= 8 * size || (extension == ZERO_EXTEND && is_zero_extended(selector, id)))
+    else if (width >= 8 * size || (extension == ZERO_EXTEND && is_zero_extended(selector, id, 2)))
         ehc_copy_part(selector, result, id, 0);
     else
         extend_operand(selector, result, in_register(ehc_in_register(selector, id, 0)), width,

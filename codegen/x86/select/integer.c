@@ -139,7 +139,7 @@ static void select_binary(Selector *selector, const Value *value, Register resul
                        !belongs_on_the_right(selector, value->operands[1], size);
     const ValueId left = value->operands[swaps];
     const ValueId right = value->operands[!swaps];
-    if (value_of(selector, right)->opcode == OP_INTEGER &&
+    if (value_of(selector, right)->opcode == OP_INTEGER && value->type != TYPE_I1 &&
         select_with_constant(selector, opcode, size, result, left, value_of(selector, right)->bits))
         return;
     if (opcode == OP_ADD && (select_scaled_sum(selector, size, result, left, right) ||

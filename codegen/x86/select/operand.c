@@ -29,6 +29,7 @@ RARE static Register registers_for_parts(Selector *selector, TypeId type)
 {
     const uint32_t count = ehc_checked_part_count(selector, type);
     const Register first = (Register)selector->machine->virtuals.count;
+    selector->machine->has_values_in_parts = true;
     for (uint32_t i = 0; i < count; i++) {
         const TypeId part = part_of(selector->module, type, i).type;
         register_for_part(selector, is_integer_type(part) ? word_type(selector->module) : part);
@@ -103,6 +104,8 @@ static int64_t constant_bits(const Selector *selector, const Value *constant, ui
 {
     if (constant->opcode == OP_FLOAT)
         return (int64_t)constant->bits;
+    if (constant->type == TYPE_I1) /* so that it is seldom necessary to clear the rest */
+        return constant->opcode == OP_INTEGER && constant->bits != 0;
     const uint64_t word = ehc_integer_word(constant, part * selector->word / 8);
     return selector->is_64_bit ? (int64_t)word : sign_extend(word >> 32 * (part % 2), 32);
 }
@@ -153,7 +156,9 @@ void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part)
     const uint32_t size = operating_size(selector, part_type(selector, id, part));
     id = ehc_find_scalar(selector, ehc_skip_free_casts(selector, id), &part);
     const Value *value = value_of(selector, id);
-    if (!is_made_at_each_use(selector, id))
+    if (ehc_is_zero_word(selector, id, part))
+        ehc_load_constant(selector, to, size, 0);
+    else if (!is_made_at_each_use(selector, id))
         move(selector, size, to, in_register(nth(ehc_result_register(selector, id), part)));
     else if (value->opcode == OP_ADDRESS || value->opcode == OP_ALLOCA)
         ehc_load_address(selector, to, ehc_select_address(selector, id));
@@ -166,7 +171,7 @@ void ehc_copy_part(Selector *selector, Register to, ValueId id, uint32_t part)
 Register ehc_in_register(Selector *selector, ValueId id, uint32_t part)
 {
     const ValueId source = ehc_skip_free_casts(selector, id);
-    if (!is_made_at_each_use(selector, source))
+    if (!is_made_at_each_use(selector, source) && !ehc_is_zero_word(selector, source, part))
         return nth(ehc_result_register(selector, source), part);
     const Register reg = register_for_part(selector, part_type(selector, source, part));
     ehc_copy_part(selector, reg, source, part);
@@ -181,7 +186,8 @@ Operand ehc_register_or_immediate(Selector *selector, ValueId id, uint32_t part)
         if (fits_signed(bits, 32))
             return immediate(bits);
     }
-    return in_register(ehc_in_register(selector, id, part));
+    return ehc_is_zero_word(selector, id, part) ? immediate(0)
+                                                : in_register(ehc_in_register(selector, id, part));
 }
 
 bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode)

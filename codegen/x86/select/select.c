@@ -142,7 +142,10 @@ static void select_terminator(Selector *selector, ValueId id)
     switch ((Opcode)value->opcode) {
     case OP_INVOKE:
         ehc_select_call(selector, id);
-        ehc_take_edge(selector, targets_of(value)[0]);
+        if (never_returns(selector, value))
+            emit_bare(selector, X_UNREACHABLE);
+        else
+            ehc_take_edge(selector, targets_of(value)[0]);
         break;
     case OP_CALL: /* to a sibling */
         ehc_select_call(selector, id);

@@ -76,6 +76,7 @@ typedef struct {
     Map inputs_by_edge;               /* source and target block -> first of its inputs, plus one */
     BlockId *next_block;              /* in the layout */
     LoopFacts *loops;                 /* by block; only at -O2 */
+    const bool *has_lanes_in_use;     /* by value, once asked for */
     ValueId *sibling_calls;           /* by block, if there are any */
     StackSlots *stack_slots;          /* by piece */
     Register result_pointer;          /* sret, or the hidden one */
@@ -250,6 +251,14 @@ static inline StateId state_of_call(const Selector *selector, const Value *call)
     return call->opcode == OP_INVOKE ? states.invoke : states.body;
 }
 
+static inline bool never_returns(const Selector *selector, const Value *call)
+{
+    const ValueId next = call->opcode == OP_INVOKE
+                             ? block_at(selector->function, targets_of(call)[0])->first
+                             : call->next;
+    return opcode_of(selector->function, next) == OP_UNREACHABLE;
+}
+
 static inline ValueId sibling_call_in(const Selector *selector, BlockId block)
 {
     return selector->sibling_calls ? selector->sibling_calls[block] : NO_VALUE;
@@ -319,6 +328,7 @@ void ehc_multiply_rax(Selector *selector, MachineOpcode opcode, uint32_t size, O
 MachineOpcode ehc_integer_opcode(Opcode opcode);
 void ehc_select_division(Selector *selector, ValueId id);
 void ehc_select_wide(Selector *selector, ValueId id);
+bool ehc_is_zero_word(const Selector *selector, ValueId id, uint32_t word); /* as after a zext */
 Condition ehc_compare_wide(Selector *selector, IntegerPredicate predicate, ValueId left,
                            ValueId right);
 void ehc_select_float(Selector *selector, ValueId id);

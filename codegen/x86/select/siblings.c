@@ -56,11 +56,10 @@ static bool has_same_result(const Selector *selector, const Signature *own, cons
            own->result.in_register == called->result.in_register;
 }
 
-static bool fits(Selector *selector, const Value *call)
+static bool fits(const Selector *selector, const Signature *called)
 {
     enum { X86_SCRATCH_REGISTERS = 3 };
     const Signature *own = signature_of(selector->function);
-    const Signature *called = signature_at(selector->module, call->signature);
     if (!has_plain_arguments(selector, own) || !has_plain_arguments(selector, called) ||
         !has_same_result(selector, own, called) || own->is_variadic ||
         own->convention == CONVENTION_TAIL || called->convention == CONVENTION_TAIL)
@@ -68,12 +67,9 @@ static bool fits(Selector *selector, const Value *call)
     const Placer given = ehc_place_all(selector, own);
     const Placer needed = ehc_place_all(selector, called);
     const uint32_t home_space = selector->machine->processor->home_space;
-    if (needed.stack_size > MAX(given.stack_size, home_space) ||
-        ehc_popped_bytes(&needed) != ehc_popped_bytes(&given) ||
-        (!selector->is_64_bit && needed.registers_used >= X86_SCRATCH_REGISTERS))
-        return false;
-    selector->makes_tail_calls |= needed.stack_size > home_space;
-    return true;
+    return needed.stack_size <= MAX(given.stack_size, home_space) &&
+           ehc_popped_bytes(&needed) == ehc_popped_bytes(&given) &&
+           (selector->is_64_bit || needed.registers_used < X86_SCRATCH_REGISTERS);
 }
 
 static bool may_leave_early(const Selector *selector)
@@ -100,9 +96,13 @@ void ehc_find_sibling_calls(Selector *selector)
         selector->current = id;
         if (call->opcode != OP_CALL || call->variant != CALL_MAY_TAIL ||
             (call->flags & FLAG_MUST_TAIL) ||
-            ehc_called_intrinsic(function, call) != NOT_INTRINSIC ||
-            !returns(selector, *block, id) || !fits(selector, call))
+            ehc_called_intrinsic(function, call) != NOT_INTRINSIC || !returns(selector, *block, id))
             continue;
+        const Signature *called = signature_at(selector->module, call->signature);
+        if (!fits(selector, called))
+            continue;
+        selector->makes_tail_calls |=
+            ehc_place_all(selector, called).stack_size > selector->machine->processor->home_space;
         if (!selector->sibling_calls)
             selector->sibling_calls =
                 NEW_ARRAY(selector->machine->arena, ValueId, function->blocks.count);

@@ -1,14 +1,23 @@
-/* Switches: a binary search over the sorted cases, down to a jump table where they are dense, or a
- * few comparisons where they are not. */
+/* Switches. Neighbouring values with one target make a *run*. A binary search over the sorted runs
+ * comes down to whichever of these suits those that are left:
+ *
+ *   a few runs                    a comparison for each
+ *   few targets, within a word    a mask for each target, in which the value picks a bit
+ *   dense runs                    a jump table */
 #include "codegen/x86/select/selector.h"
 #include "support/sort.h"
 
-enum { MOST_COMPARED_CASES = 3, FEWEST_TABLE_CASES = 5, SPARSEST_TABLE = 8 };
+enum { MOST_COMPARED_RUNS = 3, FEWEST_TABLE_RUNS = 5, SPARSEST_TABLE = 8, MOST_MASKS = 3 };
 
 typedef struct {
-    uint64_t value; /* unsigned */
+    uint64_t low, high; /* unsigned, and both are in it */
     Label label;
-} Case;
+} Run;
+
+typedef struct {
+    const Run *items;
+    uint32_t count;
+} Runs;
 
 typedef struct {
     Selector *selector;
@@ -60,20 +69,15 @@ static void jump_through(Selector *selector, JumpTable table, Register index)
     operate(selector, X_JUMP_TO, selector->word, NO_REGISTER, NO_REGISTER, target);
 }
 
-static void emit_table(const Switch *choice, const Case *cases, uint32_t count)
+static uint64_t spread_of(Runs runs)
+{
+    return LAST(&runs).high - runs.items[0].low;
+}
+
+/* The value less `lowest`, in a whole word. */
+static Register count_from(const Switch *choice, uint64_t lowest)
 {
     Selector *selector = choice->selector;
-    MachineFunction *machine = selector->machine;
-    const uint64_t lowest = cases[0].value <= SPARSEST_TABLE ? 0 : cases[0].value;
-    const uint32_t length = (uint32_t)(cases[count - 1].value - lowest) + 1;
-    Label *targets = NEW_UNSET(machine->arena, Label, length);
-    for (uint32_t i = 0; i < length; i++)
-        targets[i] = choice->otherwise;
-    for (uint32_t i = 0; i < count; i++)
-        targets[cases[i].value - lowest] = cases[i].label;
-    const JumpTable table = {ehc_local_label(selector), targets, length};
-    PUSH(machine->arena, &machine->jump_tables, table);
-
     const Register index = temporary(selector, selector->word);
     if (lowest == 0 && choice->has_garbage_above)
         extend(selector, ZERO_EXTEND, 8, index, in_register(choice->value), 4);
@@ -82,50 +86,128 @@ static void emit_table(const Switch *choice, const Case *cases, uint32_t count)
     else
         operate(selector, X_SUM, choice->size, index, choice->value,
                 ehc_constant_operand(selector, choice->size, 0 - lowest));
-    if (!choice->is_exhaustive) {
-        compare_with(choice, index, length);
-        ehc_jump_if(selector, IF_NOT_BELOW, choice->otherwise);
-    }
-    jump_through(selector, table, index);
+    return index;
 }
 
-static void emit_search(const Switch *choice, const Case *cases, uint32_t count)
+/* The same, after leaving for the default unless the value lies from `lowest` to the last run. */
+static Register checked_index(const Switch *choice, uint64_t lowest, Runs runs)
+{
+    const Register index = count_from(choice, lowest);
+    if (!choice->is_exhaustive) {
+        compare_with(choice, index, LAST(&runs).high - lowest);
+        ehc_jump_if(choice->selector, IF_ABOVE, choice->otherwise);
+    }
+    return index;
+}
+
+static void emit_table(const Switch *choice, Runs runs)
+{
+    MachineFunction *machine = choice->selector->machine;
+    const uint64_t lowest = runs.items[0].low <= 1 ? 0 : runs.items[0].low;
+    const uint32_t length = (uint32_t)(LAST(&runs).high - lowest) + 1;
+    Label *targets = NEW_UNSET(machine->arena, Label, length);
+    const Run *run = runs.items;
+    for (uint32_t i = 0; i < length; i++) {
+        run += lowest + i > run->high;
+        targets[i] = lowest + i >= run->low ? run->label : choice->otherwise;
+    }
+    const JumpTable table = {ehc_local_label(choice->selector), targets, length};
+    PUSH(machine->arena, &machine->jump_tables, table);
+    jump_through(choice->selector, table, checked_index(choice, lowest, runs));
+}
+
+/* Says whether the runs suit masks. Each costs about as much as comparing with two runs. */
+static bool emit_masks(const Switch *choice, Runs runs)
 {
     Selector *selector = choice->selector;
-    if (count >= FEWEST_TABLE_CASES && !has_attribute(selector->machine, KEPT_NO_JUMP_TABLES) &&
-        cases[count - 1].value - cases[0].value < (uint64_t)SPARSEST_TABLE * count) {
-        emit_table(choice, cases, count);
-    } else if (count > MOST_COMPARED_CASES) {
-        const Label upper = ehc_local_label(selector);
-        compare_with(choice, choice->value, cases[count / 2].value);
-        ehc_jump_if(selector, IF_NOT_BELOW, upper);
-        emit_search(choice, cases, count / 2);
-        ehc_mark(selector, M_LABEL, upper);
-        emit_search(choice, cases + count / 2, count - count / 2);
-    } else {
-        for (uint32_t i = 0; i < count; i++) {
-            compare_with(choice, choice->value, cases[i].value);
-            ehc_jump_if(selector, IF_EQUAL, cases[i].label);
+    if (spread_of(runs) >= 8 * selector->word)
+        return false;
+    const uint32_t size = spread_of(runs) < 32 ? 4 : 8;
+    const uint64_t lowest = LAST(&runs).high < 8 * size ? 0 : runs.items[0].low;
+    Label labels[MOST_MASKS] = {NO_LABEL};
+    uint64_t masks[MOST_MASKS] = {0};
+    FOR_EACH (const Run, run, &runs) {
+        uint32_t i = 0;
+        while (i < MOST_MASKS && labels[i] != NO_LABEL && labels[i] != run->label)
+            i++;
+        if (i == MOST_MASKS || 2 * (i + 1) >= runs.count)
+            return false;
+        labels[i] = run->label;
+        masks[i] |= zero_extend(UINT64_MAX, (uint32_t)(run->high - run->low) + 1)
+                    << (run->low - lowest);
+    }
+    const Register index = checked_index(choice, lowest, runs);
+    for (uint32_t i = 0; i < MOST_MASKS && labels[i] != NO_LABEL; i++) {
+        operate(selector, X_BT, size, NO_REGISTER, ehc_constant_register(selector, size, masks[i]),
+                in_register(index));
+        ehc_jump_if(selector, IF_BELOW, labels[i]);
+    }
+    ehc_mark(selector, M_JUMP, choice->otherwise);
+    return true;
+}
+
+static void emit_comparisons(const Switch *choice, Runs runs)
+{
+    FOR_EACH (const Run, run, &runs) {
+        if (choice->is_exhaustive && run == &LAST(&runs)) {
+            ehc_mark(choice->selector, M_JUMP, run->label);
+            return;
         }
-        ehc_mark(selector, M_JUMP, choice->otherwise);
+        const bool is_single = run->low == run->high;
+        if (is_single || run->low == 0)
+            compare_with(choice, choice->value, run->high);
+        else
+            compare_with(choice, count_from(choice, run->low), run->high - run->low);
+        ehc_jump_if(choice->selector, is_single ? IF_EQUAL : IF_NOT_ABOVE, run->label);
+    }
+    ehc_mark(choice->selector, M_JUMP, choice->otherwise);
+}
+
+static void emit_search(const Switch *choice, Runs runs)
+{
+    Selector *selector = choice->selector;
+    if (runs.count > 0 && emit_masks(choice, runs))
+        return;
+    if (runs.count <= MOST_COMPARED_RUNS) {
+        emit_comparisons(choice, runs);
+    } else if (runs.count >= FEWEST_TABLE_RUNS &&
+               !has_attribute(selector->machine, KEPT_NO_JUMP_TABLES) &&
+               spread_of(runs) < (uint64_t)SPARSEST_TABLE * runs.count) {
+        emit_table(choice, runs);
+    } else {
+        const uint32_t half = runs.count / 2;
+        const Label upper = ehc_local_label(selector);
+        compare_with(choice, choice->value, runs.items[half].low);
+        ehc_jump_if(selector, IF_NOT_BELOW, upper);
+        emit_search(choice, (Runs){runs.items, half});
+        ehc_mark(selector, M_LABEL, upper);
+        emit_search(choice, (Runs){runs.items + half, runs.count - half});
     }
 }
 
-static Case *sorted_cases(Switch *choice, const Value *value, uint32_t count)
+/* Cases that go where the default does are left out. */
+static Runs sorted_runs(Switch *choice, const Value *value)
 {
     Arena *arena = choice->edges.arena;
-    uint64_t *keys = NEW_UNSET(arena, uint64_t, count);
+    const uint32_t case_count = value->operand_count - 1;
+    uint64_t *keys = NEW_UNSET(arena, uint64_t, case_count);
     Map labels = {.arena = arena};
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < case_count; i++) {
         const Value *constant = value_of(choice->selector, value->operands[i + 1]);
         keys[i] = zero_extend(constant->bits, integer_width(constant->type));
         *ehc_map_slot(&labels, keys[i]) = (uint32_t)label_for(choice, targets_of(value)[i + 1]);
     }
-    ehc_sort_keys(arena, keys, count);
-    Case *cases = NEW_UNSET(arena, Case, count);
-    for (uint32_t i = 0; i < count; i++)
-        cases[i] = (Case){keys[i], (Label)ehc_map_get(&labels, keys[i])};
-    return cases;
+    ehc_sort_keys(arena, keys, case_count);
+    Run *runs = NEW_UNSET(arena, Run, case_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < case_count; i++) {
+        const Label label = (Label)ehc_map_get(&labels, keys[i]);
+        if (count > 0 && runs[count - 1].label == label && runs[count - 1].high + 1 == keys[i])
+            runs[count - 1].high++;
+        else if (label != choice->otherwise)
+            runs[count++] = (Run){keys[i], keys[i], label};
+    }
+    return (Runs){runs, count};
 }
 
 static void compare_one_by_one(Switch *choice, const Value *value)
@@ -153,11 +235,10 @@ void ehc_select_switch(Selector *selector, const Value *value)
     if (is_wide(selector, type)) {
         compare_one_by_one(&choice, value);
     } else {
-        const uint32_t count = value->operand_count - 1;
         choice.value = ehc_extended(selector, value->operands[0], ZERO_EXTEND,
                                     is_narrower_than(type, 32) ? selector->word : choice.size);
         choice.has_garbage_above = type == TYPE_I32 && selector->is_64_bit;
-        emit_search(&choice, sorted_cases(&choice, value, count), count);
+        emit_search(&choice, sorted_runs(&choice, value));
     }
     FOR_EACH (const BlockId, target, &choice.targets) {
         ehc_mark(selector, M_LABEL, label_for(&choice, *target));

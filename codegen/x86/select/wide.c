@@ -10,13 +10,42 @@ static uint32_t count_words(const Selector *selector, ValueId id)
     return count_parts(selector->module, value_of(selector, id)->type);
 }
 
-/* Whether a word is known to be zero, as the high ones are after a zext. */
-static bool is_zero_word(const Selector *selector, ValueId id, uint32_t word)
+static bool is_zero_within(const Selector *selector, ValueId id, uint32_t word, uint32_t depth)
 {
     const Value *value = value_of(selector, id);
+    if (value->opcode == OP_INTEGER)
+        return word > 0 ? value->bits <= UINT32_MAX
+                        : zero_extend(value->bits, 8 * selector->word) == 0;
     if (value->opcode == OP_ZEXT)
         return word >= count_words(selector, value->operands[0]);
-    return value->opcode == OP_INTEGER && word > 0 && value->bits <= UINT32_MAX;
+    if (value->opcode == OP_AND && depth > 0)
+        return is_zero_within(selector, value->operands[1], word, depth - 1);
+    if ((value->opcode != OP_SHL && value->opcode != OP_LSHR) ||
+        opcode_of(selector->function, value->operands[1]) != OP_INTEGER)
+        return false;
+    const uint64_t moved = value_of(selector, value->operands[1])->bits / (8 * selector->word);
+    return value->opcode == OP_SHL ? word < moved : word + moved >= count_words(selector, id);
+}
+
+bool ehc_is_zero_word(const Selector *selector, ValueId id, uint32_t word)
+{
+    return is_wide(selector, value_of(selector, id)->type) && is_zero_within(selector, id, word, 1);
+}
+
+/* With a word of all zeros or all ones, the answer is that or else the other side. */
+static void select_logic(Selector *selector, const Value *value, Register result, uint32_t word)
+{
+    const bool swaps = ehc_is_zero_word(selector, value->operands[0], word);
+    const ValueId left = value->operands[swaps];
+    const Operand right = ehc_register_or_immediate(selector, value->operands[!swaps], word);
+    const int32_t neutral = value->opcode == OP_AND ? -1 : 0;
+    if (right.form == FORM_IMMEDIATE && right.immediate == neutral)
+        ehc_copy_part(selector, result, left, word);
+    else if (right.form == FORM_IMMEDIATE && right.immediate == 0)
+        ehc_load_constant(selector, result, selector->word, 0);
+    else
+        operate(selector, ehc_integer_opcode((Opcode)value->opcode), selector->word, result,
+                ehc_in_register(selector, left, word), right);
 }
 
 /* All operands are fetched first, since making a constant may change the carry. */
@@ -26,16 +55,12 @@ static void select_chain(Selector *selector, const Value *value, Register result
     Operand right[MAX_WORDS];
     for (uint32_t i = 0; i < count; i++) {
         left[i] = ehc_in_register(selector, value->operands[0], i);
-        right[i] = is_zero_word(selector, value->operands[1], i)
-                       ? immediate(0)
-                       : ehc_register_or_immediate(selector, value->operands[1], i);
+        right[i] = ehc_register_or_immediate(selector, value->operands[1], i);
     }
-    MachineOpcode opcode = ehc_integer_opcode((Opcode)value->opcode);
-    for (uint32_t i = 0; i < count; i++) {
-        operate(selector, opcode, selector->word, nth(result, i), left[i], right[i]);
-        if (opcode == X_ADD || opcode == X_SUB)
-            opcode = opcode == X_ADD ? X_ADC : X_SBB;
-    }
+    const MachineOpcode carrying = value->opcode == OP_ADD ? X_ADC : X_SBB;
+    for (uint32_t i = 0; i < count; i++)
+        operate(selector, i == 0 ? ehc_integer_opcode((Opcode)value->opcode) : carrying,
+                selector->word, nth(result, i), left[i], right[i]);
 }
 
 /* Adds the two words of a product to the sum, from word `first` up. */
@@ -65,8 +90,11 @@ static void select_product(Selector *selector, const Value *value, Register resu
     Register sum[MAX_WORDS] = {NO_REGISTER};
     for (uint32_t i = 2; i < count; i++)
         sum[i] = ehc_constant_register(selector, selector->word, 0);
-    for (uint32_t i = 0; i < count && !is_zero_word(selector, value->operands[0], i); i++) {
-        for (uint32_t j = 0; i + j < count && !is_zero_word(selector, value->operands[1], j); j++) {
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; i + j < count; j++) {
+            if (i + j > 0 && (ehc_is_zero_word(selector, value->operands[0], i) ||
+                              ehc_is_zero_word(selector, value->operands[1], j)))
+                continue;
             Register product[2] = {NO_REGISTER};
             const Register left = ehc_in_register(selector, value->operands[0], i);
             multiply_words(selector, i + j == 0 ? sum : product, i + j + 1 < count, left,
@@ -166,8 +194,11 @@ void ehc_select_wide(Selector *selector, ValueId id)
         select_product(selector, value, result, count);
     else if (value->opcode == OP_SHL || value->opcode == OP_LSHR || value->opcode == OP_ASHR)
         select_shift(selector, value, result, count);
-    else
+    else if (value->opcode == OP_ADD || value->opcode == OP_SUB)
         select_chain(selector, value, result, count);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            select_logic(selector, value, nth(result, i), i);
 }
 
 static void test_equality(Selector *selector, const Register *left, const Operand *right,
@@ -188,6 +219,13 @@ static void test_equality(Selector *selector, const Register *left, const Operan
 Condition ehc_compare_wide(Selector *selector, IntegerPredicate predicate, ValueId left,
                            ValueId right)
 {
+    if ((predicate == ICMP_SLT && is_integer_equal(selector->function, right, 0)) ||
+        (predicate == ICMP_SGT && is_integer_equal(selector->function, right, UINT64_MAX))) {
+        const Register top =
+            ehc_extended_part(selector, left, count_words(selector, left) - 1, SIGN_EXTEND);
+        operate(selector, X_CMP, selector->word, NO_REGISTER, top, immediate(0));
+        return predicate == ICMP_SLT ? IF_SIGN : IF_NO_SIGN;
+    }
     const bool swaps = predicate == ICMP_UGT || predicate == ICMP_ULE || predicate == ICMP_SGT ||
                        predicate == ICMP_SLE;
     const ValueId first = swaps ? right : left;

@@ -66,6 +66,7 @@ static const Row rows[] = {
     {X_BSWAP,       "bswap",     REG, WORDS, GENERAL, GENERAL, .right = NONE},
     {X_BSF,         "bsf",       READ, WORDS, GENERAL, NONE, .right = GENERAL},
     {X_BSR,         "bsr",       READ, WORDS, GENERAL, NONE, .right = GENERAL},
+    {X_BT,          "bt",        REG, WORDS, NONE, GENERAL, .right = GENERAL},
     {X_SET,         "set",       REG, 1, GENERAL, NONE, NONE, .variants = CONDITIONS},
     {X_CMOV,        "cmov",      READ, WORDS, GENERAL, GENERAL, GENERAL, .variants = CONDITIONS},
     {X_XCHG,        "xchg",      MEM, ANY_SIZE, GENERAL, GENERAL, .right = NONE},

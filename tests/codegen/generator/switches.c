@@ -5,6 +5,7 @@ enum { MOST_CASES = 40, TARGETS = 6, JOIN = TARGETS, DEFAULT_ANSWER = 99 };
 
 typedef struct {
     Type type;
+    bool is_exhaustive; /* the default is unreachable */
     uint32_t count;
     Bits values[MOST_CASES];
     uint32_t targets[MOST_CASES]; /* JOIN leads straight to the phi */
@@ -23,7 +24,8 @@ static Switch any_switch(Program *program, Type type)
 {
     static const uint32_t run_lengths[] = {1, 8, 1000};
     const uint32_t run_length = ANY(program, run_lengths), gap = 1 + below(program, 3);
-    Switch table = {.type = type};
+    const uint32_t target_count = 1 + below(program, JOIN + 1);
+    Switch table = {.type = type, .is_exhaustive = below(program, 4) == 0};
     Bits value = any_constant(program, type).bits - 3;
     for (uint32_t tries = below(program, MOST_CASES); tries > 0; tries--) {
         value = below(program, run_length) ? value + 1 + below(program, gap)
@@ -32,7 +34,7 @@ static Switch any_switch(Program *program, Type type)
             continue;
         const bool repeats = table.count > 0 && below(program, 3) == 0;
         table.targets[table.count] =
-            repeats ? table.targets[table.count - 1] : below(program, JOIN + 1);
+            repeats ? table.targets[table.count - 1] : JOIN - below(program, target_count);
         table.values[table.count++] = value & ones(type);
     }
     return table;
@@ -43,12 +45,13 @@ static void define_switch(Program *program, const Switch *table)
     const char *type = type_name(table->type);
     emit(program, "define i32 @switch%u(i128 %%wide) {\nentry:\n", program->cases);
     const Value value = resize(program, ZEXT, (Value){128, 0, {"%wide"}}, table->type);
-    emit(program, "  switch %s %s, label %%default [\n", type, value.name.text);
+    emit(program, "  switch %s %s, label %%%s [\n", type, value.name.text,
+         table->is_exhaustive ? "never" : "default");
     for (uint32_t i = 0; i < table->count; i++) {
         const Value label = constant(table->type, table->values[i]);
         emit(program, "    %s %s, label %%to%u\n", type, label.name.text, table->targets[i]);
     }
-    emit(program, "  ]\ndefault:\n  br label %%to%d\n", JOIN);
+    emit(program, "  ]\nnever:\n  unreachable\ndefault:\n  br label %%to%d\n", JOIN);
     for (uint32_t i = 0; i < TARGETS; i++)
         emit(program, "to%u:\n  br label %%to%d\n", i, JOIN);
     emit(program, "to%d:\n  %%answer = phi i32 [%d, %%default]", JOIN, DEFAULT_ANSWER);
@@ -62,6 +65,8 @@ static void define_switch(Program *program, const Switch *table)
 
 static void ask(Program *program, const Switch *table, Bits value)
 {
+    if (table->is_exhaustive && answer(table, value) == DEFAULT_ANSWER)
+        return;
     const Bits rubbish = any_constant(program, 128).bits & ~ones(table->type);
     const Value argument = constant(128, (value & ones(table->type)) | rubbish);
     const Value result = fresh(program, 32, answer(table, value));

@@ -4,20 +4,15 @@
 
 enum { DEEPEST_LOOK = 3, ODD_WORDS = 0xF5, EVEN_WORDS = 0xE8 };
 
-static uint32_t lane_width(const Selector *selector, ValueId id)
-{
-    return bit_width(selector->module, lane_type(selector->module, value_of(selector, id)->type));
-}
-
 static uint32_t significant_bits(const Selector *selector, ValueId id, uint32_t depth)
 {
     const Value *value = value_of(selector, id);
-    const uint32_t width = lane_width(selector, id);
+    const uint32_t width = lane_width(selector->function, id);
     uint64_t number;
     if (ehc_is_splat(selector->function, id, &number))
         return bit_length(number);
     if (value->opcode == OP_ZEXT)
-        return lane_width(selector, value->operands[0]);
+        return lane_width(selector->function, value->operands[0]);
     if (value->opcode == OP_LSHR && ehc_is_splat(selector->function, value->operands[1], &number))
         return width - (uint32_t)MIN(number, width);
     if (depth == 0 || (value->opcode != OP_AND && value->opcode != OP_ADD))
@@ -123,17 +118,29 @@ Operand ehc_shift_lanes(Selector *selector, Opcode opcode, uint32_t lane, Operan
 static Operand shift_each(Selector *selector, MachineOpcode opcode, uint32_t lane, Operand source,
                           Operand amounts)
 {
-    Operand shifted[PACKED_SIZE / 4];
-    ByteChoice choice;
-    for (uint32_t i = 0; i < PACKED_SIZE / lane; i++) {
-        Operand count = ehc_sse_shift(selector, X_PSRLDQ, amounts, i * lane);
-        if (lane < 8)
-            count = ehc_sse(selector, X_PAND, count, ehc_xmm_splat(selector, 8, UINT8_MAX));
-        shifted[i] = ehc_sse(selector, opcode, source, count);
+    enum {
+        HIGH_HALF = 0xEE,
+        FIRST_LANE = 0x54,
+        SECOND_LANE = 0xFE,
+        OUTER_LANES = 0xCC,
+        DIAGONAL = 0xE4
+    };
+    const Operand counts[] = {amounts, ehc_sse_unary(selector, X_PSHUFD, amounts, HIGH_HALF)};
+    Operand halves[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        if (lane == 8) {
+            halves[i] = ehc_sse(selector, opcode, source, counts[i]);
+            continue;
+        }
+        /* A count has 64 bits. The upper word of an amount is zero, and so can fill the rest. */
+        const Operand first = ehc_sse(selector, opcode, source,
+                                      ehc_sse_unary(selector, X_PSHUFLW, counts[i], FIRST_LANE));
+        const Operand second = ehc_sse(selector, opcode, source,
+                                       ehc_sse_unary(selector, X_PSHUFLW, counts[i], SECOND_LANE));
+        halves[i] = ehc_sse(selector, i == 0 ? X_PUNPCKLQDQ : X_PUNPCKHQDQ, first, second);
     }
-    for (uint32_t i = 0; i < PACKED_SIZE; i++)
-        choice.from[i] = (int16_t)(i / lane * PACKED_SIZE + i);
-    return ehc_shuffle_bytes(selector, shifted, choice);
+    return ehc_sse_with(selector, X_SHUFPS, halves[0], halves[1],
+                        lane == 8 ? DIAGONAL : OUTER_LANES);
 }
 
 static Vector shift(Selector *selector, const Value *value)
@@ -168,7 +175,7 @@ static bool fits_signed_word(const Selector *selector, ValueId id)
     uint64_t number;
     if (ehc_is_splat(selector->function, id, &number))
         return fits_signed(sign_extend(number, 32), 16);
-    return value->opcode == OP_SEXT ? lane_width(selector, value->operands[0]) <= 16
+    return value->opcode == OP_SEXT ? lane_width(selector->function, value->operands[0]) <= 16
                                     : ehc_significant_bits(selector, id) < 16;
 }
 
@@ -176,7 +183,7 @@ static bool fits_signed_word(const Selector *selector, ValueId id)
 static Vector low_words(Selector *selector, ValueId id)
 {
     const Value *value = value_of(selector, id);
-    if (value->opcode == OP_SEXT && lane_width(selector, value->operands[0]) == 16)
+    if (value->opcode == OP_SEXT && lane_width(selector->function, value->operands[0]) == 16)
         return ehc_extend_lanes(selector, ehc_vector_of(selector, value->operands[0]), ZERO_EXTEND,
                                 4);
     Vector words = ehc_vector_of(selector, id);

@@ -30,11 +30,26 @@ static Operand absolute(Selector *selector, uint32_t lane, Operand source)
     return ehc_compute_lanes(selector, OP_SUB, lane, ehc_sse(selector, X_PXOR, source, sign), sign);
 }
 
+/* psadbw adds up the distances between eight bytes at a time. A short load clears the others. */
+static bool may_sum_distances(Selector *selector, ValueId distance, const ValueId bytes[2])
+{
+    const Function *function = selector->function;
+    for (uint32_t i = 0; i < 2; i++)
+        if (lane_width(function, bytes[i]) != 8 ||
+            (lane_count(selector->module, type_of(function, bytes[i])) % PACKED_SIZE != 0 &&
+             opcode_of(function, bytes[i]) != OP_LOAD))
+            return false;
+    if (!selector->has_lanes_in_use)
+        selector->has_lanes_in_use =
+            ehc_find_vectors_with_lanes_in_use(selector->machine->arena, function);
+    return !selector->has_lanes_in_use[distance];
+}
+
 /* The distance between two narrow numbers fits their own lanes. Of the two differences that stop
  * at zero, one is zero. */
 static bool take_distance(Selector *selector, ValueId id, Vector *result)
 {
-    const Value *difference = value_of(selector, id);
+    const Value *difference = value_of(selector, value_of(selector, id)->operands[CALL_ARGUMENTS]);
     Vector sides[2];
     for (uint32_t i = 0; i < 2; i++)
         if (difference->opcode != OP_SUB ||
@@ -48,6 +63,11 @@ static bool take_distance(Selector *selector, ValueId id, Vector *result)
         return false;
     for (uint32_t i = 0; i < 2; i++)
         sides[i] = ehc_vector_of(selector, narrow[i]);
+    if (may_sum_distances(selector, id, narrow)) {
+        FOR_EACH_PART (i, sides[0])
+            result->parts[i] = ehc_sse(selector, X_PSADBW, sides[0].parts[i], sides[1].parts[i]);
+        return true;
+    }
     const MachineOpcode opcode = for_lanes(X_PSUBUSB, 1, sides[0].lane);
     FOR_EACH_PART (i, sides[0]) {
         const Operand one_way = ehc_sse(selector, opcode, sides[0].parts[i], sides[1].parts[i]);
@@ -135,14 +155,15 @@ static Operand compute_part(Selector *selector, const Value *call, Intrinsic int
     }
 }
 
-static Vector compute(Selector *selector, const Value *call, Intrinsic intrinsic)
+static Vector compute(Selector *selector, ValueId id, Intrinsic intrinsic)
 {
+    const Value *call = value_of(selector, id);
     const ValueId *arguments = call->operands + CALL_ARGUMENTS;
     Vector result = shaped_as(selector, call->type);
     if (intrinsic == INTRINSIC_FPTOSI_SAT || intrinsic == INTRINSIC_FPTOUI_SAT)
         return convert_saturating(selector, ehc_vector_of(selector, arguments[0]),
                                   intrinsic == INTRINSIC_FPTOSI_SAT, result.lane);
-    if (intrinsic == INTRINSIC_ABS && take_distance(selector, arguments[0], &result))
+    if (intrinsic == INTRINSIC_ABS && take_distance(selector, id, &result))
         return result;
     Vector given[3] = {result, result, result};
     for (uint32_t i = 0; i < call->operand_count - CALL_ARGUMENTS; i++)
@@ -184,7 +205,7 @@ void ehc_select_vector_intrinsic(Selector *selector, ValueId id, Intrinsic intri
     } else if (!is_aggregate_type(call->type)) {
         reduce(selector, id, ehc_reductions[intrinsic]);
     } else {
-        const Vector result = compute(selector, call, intrinsic);
+        const Vector result = compute(selector, id, intrinsic);
         ehc_give_vector(selector, ehc_result_register(selector, id), &result);
     }
 }
