@@ -7,8 +7,7 @@
  *         call f                    done:
  *  done:
  *
- * A call has one state and one line. So it is merged only together with the marker of its state,
- * and never in a function with debug information. */
+ * A call has one state and one line, so this is for functions with neither. */
 #include "codegen/x86/x86.h"
 
 /* A jump takes up to five bytes, so one that is new must save a few short instructions. */
@@ -20,8 +19,7 @@ enum { LONG_MATCH = 4 };
 typedef struct {
     MachineFunction *machine;
     Instruction *code;
-    uint32_t depth; /* ends are matched by this many instructions */
-    uint32_t piece;
+    uint32_t depth;    /* ends are matched by this many instructions */
     Map first_ends;    /* how it ends -> the index of that end, plus one */
     Label *labels;     /* by instruction: a new label that goes before it */
     Label first_label; /* of the new ones */
@@ -44,19 +42,16 @@ static bool can_merge(const MachineFunction *machine, const Instruction *one,
            ehc_is_same_anchor(machine, first, second);
 }
 
-/* What the assembler has noted for the call ahead, as a number: on x64 its state, and on x86 how
- * many words are pushed. It reads the code in order, so both ways into a tail must agree. */
-static int32_t noted_before(const Instruction *next)
+/* While arguments are being pushed, the frame lies elsewhere from the stack pointer. So both ways
+ * into a tail must have pushed as many. */
+static uint32_t pushes_before(const Instruction *next)
 {
-    int32_t noted = 0;
+    uint32_t count = 0;
     for (const Instruction *each = next - 1; each->opcode != X_CALL && each->opcode != M_BEGIN &&
                                              !is_jump(each) && !has_trait(each, IS_BARRIER);
-         each--) {
-        if (each->opcode == M_STATE)
-            return 1 + each->immediate - NO_STATE;
-        noted += each->opcode == X_PUSH_ARGUMENT;
-    }
-    return noted;
+         each--)
+        count += each->opcode == X_PUSH_ARGUMENT;
+    return count;
 }
 
 static uint32_t common_length(const Merger *merger, const Instruction *one,
@@ -65,7 +60,8 @@ static uint32_t common_length(const Merger *merger, const Instruction *one,
     uint32_t length = 0;
     while (can_merge(merger->machine, one - length - 1, other - length - 1))
         length++;
-    while (length > 0 && noted_before(one - length) != noted_before(other - length))
+    while (length > 0 && !merger->machine->processor->is_64_bit &&
+           pushes_before(one - length) != pushes_before(other - length))
         length--;
     return length;
 }
@@ -74,7 +70,7 @@ static bool is_worth_a_jump(const Instruction *end, uint32_t length)
 {
     uint32_t worth = 0;
     for (const Instruction *each = end - length; each < end; each++)
-        worth += each->memory.anchor_kind == ANCHOR_SYMBOL ? 2 : each->opcode != M_STATE;
+        worth += each->memory.anchor_kind == ANCHOR_SYMBOL ? 2 : 1;
     return worth >= (end->opcode == M_JUMP ? 1 : FEWEST_FOR_NEW_JUMP);
 }
 
@@ -101,7 +97,7 @@ static uint32_t *first_end_like(Merger *merger, const Instruction *end)
         key = mix_in(merger, key, each);
         depth -= !is_marker(each);
     }
-    const uint32_t goal = is_marker(end) ? label_of(end) : ~(merger->piece << 8 | end->opcode);
+    const uint32_t goal = is_marker(end) ? label_of(end) : ~(uint32_t)end->opcode;
     return ehc_map_slot(&merger->first_ends, pair_key(goal, key));
 }
 
@@ -159,7 +155,6 @@ static void merge_all(MachineFunction *machine, uint32_t depth)
             is_in_loop = machine->labels.items[label_of(end)].inner_loop != NO_LABEL;
         else if (end->opcode == M_JUMP || end->opcode == X_RET || end->opcode == X_UNREACHABLE)
             merge_at(&merger, end, is_in_loop);
-        merger.piece += end->opcode == M_END;
     }
     if (machine->labels.count > merger.first_label) {
         insert_labels(&merger);
@@ -167,18 +162,9 @@ static void merge_all(MachineFunction *machine, uint32_t depth)
     }
 }
 
-/* On x86 a call's state is what an earlier store left, and where faults count every instruction has
- * a state. */
-static bool marks_each_state(const MachineFunction *machine)
-{
-    return machine->model->personality == PERSONALITY_NONE ||
-           (machine->model->personality == PERSONALITY_CXX && machine->processor->is_64_bit &&
-            !machine->function->module->catches_faults);
-}
-
 void ehc_merge_tails(MachineFunction *machine)
 {
-    if (!marks_each_state(machine) || machine->returns_twice ||
+    if (machine->model->personality != PERSONALITY_NONE || machine->returns_twice ||
         machine->function->module->flags[MODULE_WANTS_CODEVIEW] ||
         machine->function->blocks.count <= 3)
         return;

@@ -158,30 +158,16 @@ static void cases_with_one_target_need_no_table(Fixture *fixture)
                         "cmp ja mov bt jb xor ret mov ret ");
 }
 
-static int calls_to_fail(Fixture *fixture, const char *second_pad)
+static void calls_share_their_last_pushes(Fixture *fixture)
 {
-    const char *ir = format_string(
-        fixture,
-        "declare i32 @__CxxFrameHandler3(...)\n"
-        "declare void @fail(ptr)\n"
-        "define void @f(i1 %%which) personality ptr @__CxxFrameHandler3 {\n"
-        "entry:\n  br i1 %%which, label %%one, label %%two\n"
-        "one:\n  invoke void @fail(ptr @f) to label %%end.one unwind label %%a\n"
-        "two:\n  invoke void @fail(ptr @f) to label %%end.two unwind label %%%s\n"
-        "end.one:\n  unreachable\n"
-        "end.two:\n  unreachable\n"
-        "a:\n  %%p = cleanuppad within none []\n"
-        "  store volatile i8 1, ptr null\n  cleanupret from %%p unwind to caller\n"
-        "b:\n  %%q = cleanuppad within none []\n"
-        "  store volatile i8 2, ptr null\n  cleanupret from %%q unwind to caller\n}\n",
-        second_pad);
-    return count_in(code_of(fixture, TARGET_X64, ir), "call ");
-}
-
-static void equal_calls_are_merged_only_in_one_state(Fixture *fixture)
-{
-    assert_int_equal(calls_to_fail(fixture, "a"), 1);
-    assert_int_equal(calls_to_fail(fixture, "b"), 2);
+    const char *ir = "declare void @fail(i32, i32, i32)\n"
+                     "define void @f(i8 inreg %which) {\n"
+                     "entry:\n  switch i8 %which, label %fine [i8 1, label %one i8 5, label %two]\n"
+                     "one:\n  call void @fail(i32 7, i32 8, i32 1)\n  unreachable\n"
+                     "two:\n  call void @fail(i32 7, i32 8, i32 2)\n  unreachable\n"
+                     "fine:\n  ret void\n}\n";
+    assert_string_equal(code_of(fixture, TARGET_X86, ir),
+                        "movzx cmp je cmp je ret push push push call int3 push jmp ");
 }
 
 static const char *distances(Fixture *fixture, const char *use)
@@ -226,7 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_try_costs_only_the_stores_that_its_handler_needs),
         TEST(cases_with_one_target_need_no_table),
-        TEST(equal_calls_are_merged_only_in_one_state),
+        TEST(calls_share_their_last_pushes),
         TEST(distances_are_summed_at_once_unless_a_lane_is_wanted),
         TEST(half_of_a_wide_value_costs_only_that_half),
         TEST(copies_on_a_back_edge_need_no_second_jump),
