@@ -97,7 +97,7 @@ ehc_builder *ehc_function_define(ehc_module *module, ehc_global function)
             ehc_fail(module->context, NO_LOCATION, "@%s is defined twice", global_name(module, id));
         ehc_builder *builder = NEW(&module->arena, ehc_builder);
         builder->escapes.numbers.arena = &module->arena;
-        builder->at.function = ehc_define_function(module, id);
+        builder->at.function = ehc_define_function(module, id, &module->arena);
         builder->older = library_module(module)->builders;
         if (builder->older)
             take_over_arrays(builder->at.function, builder->older->at.function);

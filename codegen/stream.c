@@ -2,8 +2,8 @@
  * takes the place of the last, in memory that is still in the cache.
  *
  * That suits nearly all that front ends write, but not a module that needs several bodies at once,
- * as outlined handlers do. There, and at any error, the attempt is given up without a word. So
- * errors come from one place alone, where the module is read as a whole. */
+ * as filters and their parents do. There, and at any error, the attempt is given up without a word.
+ * So errors come from one place alone, where the module is read as a whole. */
 #include "codegen/compile.h"
 #include "ir/attributes.h"
 #include "ir/parser.h"
@@ -14,17 +14,17 @@ typedef struct {
     Target target;
     CompileOptions options;
     Buffer *out;
-    Arena parsing, bodies;
+    Arena parsing;
 } Stream;
 
-static bool compile_next_body(Compilation *compilation, Parser *parser, Arena *bodies)
+static bool compile_next_body(Compilation *compilation, Parser *parser)
 {
     Module *module = compilation->module;
-    Function *function = ehc_read_next_body(parser, bodies);
+    Function *function = ehc_read_next_body(parser, emptied(&module->context->bodies));
     if (!function)
         return false;
     /* The entry's address is an error that only the check of all globals finds. */
-    if (function->form == EH_LANDING_PADS || block_at(function, ENTRY_BLOCK)->label != NO_GLOBAL)
+    if (block_at(function, ENTRY_BLOCK)->label != NO_GLOBAL)
         ehc_abandon(module->context);
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
     const Analyses analyses =
@@ -32,7 +32,6 @@ static bool compile_next_body(Compilation *compilation, Parser *parser, Arena *b
     if (ehc_is_defined_here(global_at(module, function->global)))
         ehc_compile_function(compilation, analyses);
     ehc_arena_release(scratch_of(function), mark);
-    ehc_arena_release(bodies, (ArenaMark){0});
     function->arena = NULL;
     return true;
 }
@@ -46,7 +45,7 @@ static void run(void *argument)
     if (!ehc_prepare_without_bodies(module, (PipelineOptions){.level = stream->options.level}))
         ehc_abandon(module->context);
     Compilation compilation = ehc_start_compilation(module, stream->options, stream->out->arena);
-    while (compile_next_body(&compilation, parser, &stream->bodies))
+    while (compile_next_body(&compilation, parser))
         continue;
     ehc_refuse_attributes(module);
     ehc_compile_added_functions(&compilation, first_added);
@@ -59,16 +58,9 @@ bool ehc_stream_module(Module *module, Source source, Target target, CompileOpti
     Context *context = module->context;
     const Buffer before = *out;
     const ArenaMark mark = ehc_arena_mark(out->arena);
-    Stream stream = {module,
-                     source,
-                     target,
-                     options,
-                     out,
-                     {.context = context},
-                     {.context = context, .is_reused = true}};
+    Stream stream = {module, source, target, options, out, {.context = context}};
     const bool is_done = ehc_attempt_quietly(context, run, &stream);
     ehc_arena_free(&stream.parsing);
-    ehc_arena_free(&stream.bodies);
     if (is_done)
         return true;
     ehc_module_finish(module);

@@ -43,6 +43,8 @@ ValueId ehc_copy_value(Function *into, const Function *from, ValueId value)
     Value copy = *value_at(from, value);
     const uint32_t target_count = is_constant(from, value) ? 0 : copy.target_count;
     copy.operands = DUPLICATE(arena, copy.operands, copy.operand_count + target_count);
+    if (copy.opcode == OP_WIDE_INTEGER) /* the original's arena may be emptied first */
+        copy.words = DUPLICATE(arena, copy.words, count_integer_words(copy.type));
     copy.block = NO_BLOCK;
     copy.previous = copy.next = NO_VALUE;
     return (ValueId)PUSH(arena, &into->values, copy);
@@ -240,6 +242,49 @@ void ehc_reorder_blocks(Function *function, const BlockId *order, uint32_t count
             renumber_targets(function, id, renumbered);
     }
     ehc_arena_release(scratch, mark);
+}
+
+/* A constant comes just before its first user. The recursion is as deep as a constant's type. */
+static void number_value(const Function *function, ValueId id, ValueList *order, ValueId *numbers)
+{
+    const Value *value = value_at(function, id);
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const ValueId operand = value->operands[i];
+        if (operand != NO_VALUE && numbers[operand] == NO_VALUE && is_constant(function, operand))
+            number_value(function, operand, order, numbers);
+    }
+    numbers[id] = (ValueId)PUSH(scratch_of(function), order, id);
+}
+
+void ehc_compact_body(Function *function, Arena *arena)
+{
+    const Function old = *function;
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    ValueId *numbers = NEW_ARRAY(scratch_of(function), ValueId, old.values.count);
+    ValueList order = {0};
+    for (ValueId id = NO_VALUE; id < FIRST_ARGUMENT + old.argument_count; id++)
+        number_value(&old, id, &order, numbers);
+    FOR_EACH_BLOCK (block, &old)
+        FOR_EACH_INSTRUCTION (id, &old, block)
+            number_value(&old, id, &order, numbers);
+
+    function->arena = arena;
+    function->values.count = function->values.capacity = 0;
+    RESERVE(arena, &function->values, order.count + order.count / 16);
+    FOR_EACH (const ValueId, id, &order) {
+        const Value *model = value_at(&old, *id);
+        Value *copy = value_at(function, ehc_copy_value(function, &old, *id));
+        copy->block = model->block;
+        copy->previous = numbers[model->previous];
+        copy->next = numbers[model->next];
+        for (uint32_t i = 0; i < copy->operand_count; i++)
+            copy->operands[i] = numbers[copy->operands[i]];
+    }
+    function->blocks.items = DUPLICATE(arena, old.blocks.items, old.blocks.count);
+    function->blocks.capacity = old.blocks.count;
+    FOR_EACH (Block, block, &function->blocks)
+        *block = (Block){numbers[block->first], numbers[block->last], block->name, block->label};
+    ehc_arena_release(scratch_of(function), mark);
 }
 
 GlobalId ehc_block_label(Function *function, BlockId block)

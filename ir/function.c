@@ -3,10 +3,10 @@
 
 #include "ir/edit.h"
 
-Function *ehc_define_function(Module *module, GlobalId global)
+Function *ehc_define_function(Module *module, GlobalId global, Arena *arena)
 {
-    Function *function = NEW(&module->arena, Function);
-    *function = (Function){.module = module, .arena = &module->arena, .global = global};
+    Function *function = NEW(arena, Function);
+    *function = (Function){.module = module, .arena = arena, .global = global};
     global_at(module, global)->function.body = function;
     ehc_start_body(function);
     return function;

@@ -95,7 +95,7 @@ typedef VECTOR(ValueId) ValueList;
 typedef VECTOR(BlockId) BlockList;
 
 /* Gives a function global a body that has its arguments but no block yet. */
-Function *ehc_define_function(Module *module, GlobalId global);
+Function *ehc_define_function(Module *module, GlobalId global, Arena *arena);
 
 /* Moves the values and blocks to arrays of their size, with a little room for what passes add. */
 void ehc_fit_body(Function *function);
@@ -141,8 +141,9 @@ bool ehc_is_static_alloca(const Function *function, const Value *value);
 uint64_t ehc_alloca_size(const Function *function, const Value *alloca);
 
 /* Functions added meanwhile are visited. */
-#define FOR_EACH_BODY(body, module)                               \
-    for (Function *body = ehc_next_body(module, NO_GLOBAL); body; \
+#define FOR_EACH_BODY(body, module) FOR_EACH_BODY_AFTER (body, module, NO_GLOBAL)
+#define FOR_EACH_BODY_AFTER(body, module, last)              \
+    for (Function *body = ehc_next_body(module, last); body; \
          body = ehc_next_body(module, (body)->global))
 Function *ehc_next_body(const Module *module, GlobalId after);
 

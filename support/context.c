@@ -9,6 +9,7 @@
 void ehc_context_init(Context *context, void (*report)(void *, const Diagnostic *), void *user)
 {
     *context = (Context){.scratch = {.context = context, .is_reused = true},
+                         .bodies = {.context = context, .is_reused = true},
                          .brief = {.context = context, .is_reused = true},
                          .report = report,
                          .user = user,
@@ -19,6 +20,7 @@ void ehc_context_init(Context *context, void (*report)(void *, const Diagnostic 
 void ehc_context_finish(Context *context)
 {
     ehc_arena_free(&context->scratch);
+    ehc_arena_free(&context->bodies);
     ehc_arena_free(&context->brief);
 }
 

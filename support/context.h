@@ -30,6 +30,7 @@ typedef struct {
 } Diagnostic;
 
 struct ehc_context {
+    Arena bodies;         /* for a function that is forgotten or moved once it has been lowered */
     Arena brief;          /* for a step that repeats, and empties it each time */
     Arena scratch;        /* side tables; whoever starts a piece of work marks and releases it */
     const Source *source; /* what locations refer to; may be null */

@@ -1,11 +1,13 @@
-/* A bottom-up merge sort that starts from short runs sorted by insertion. */
+/* Sorting by insertion if the keys are few, and else by one byte after another from the lowest. */
 #include "support/sort.h"
+
+#include "support/bits.h"
 
 #include <string.h>
 
 #include "support/bits.h"
 
-enum { SHORT_RUN = 16 };
+enum { FEW_KEYS = 32, DIGITS = 256 };
 
 static void insertion_sort(uint64_t *keys, size_t count)
 {
@@ -18,33 +20,46 @@ static void insertion_sort(uint64_t *keys, size_t count)
     }
 }
 
-/* Merges keys[0, middle) with keys[middle, count). */
-static void merge(uint64_t *keys, size_t middle, size_t count, uint64_t *spare)
+/* The bits that need sorting by. Most keys are a rank above an index, and come in the order of the
+ * indices, which each round keeps among equals. */
+static uint64_t unsorted_bits(const uint64_t *keys, uint32_t count)
 {
-    if (keys[middle - 1] <= keys[middle])
-        return;
-    memcpy(spare, keys, middle * sizeof *keys);
-    size_t left = 0;
-    size_t right = middle;
-    while (left < middle && right < count) { /* with no branch on the keys */
-        const bool takes_right = keys[right] < spare[left];
-        keys[left + right - middle] = takes_right ? keys[right] : spare[left];
-        right += takes_right;
-        left += !takes_right;
+    uint64_t varying = 0;
+    bool indices_rise = true;
+    for (uint32_t i = 1; i < count; i++) {
+        varying |= keys[i] ^ keys[0];
+        indices_rise &= (uint32_t)keys[i] >= (uint32_t)keys[i - 1];
     }
-    memcpy(keys + left + right - middle, spare + left, (middle - left) * sizeof *keys);
+    return indices_rise ? varying >> 32 << 32 : varying;
+}
+
+static void sort_by_byte(const uint64_t *from, uint64_t *to, uint32_t count, uint32_t shift)
+{
+    uint32_t places[DIGITS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        places[(from[i] >> shift) % DIGITS]++;
+    for (uint32_t digit = 0, place = 0; digit < DIGITS; digit++) {
+        const uint32_t size = places[digit];
+        places[digit] = place;
+        place += size;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        to[places[(from[i] >> shift) % DIGITS]++] = from[i];
 }
 
 void ehc_sort_keys(Arena *scratch, uint64_t *keys, uint32_t count)
 {
-    for (size_t start = 0; start < count; start += SHORT_RUN)
-        insertion_sort(keys + start, MIN(count - start, (size_t)SHORT_RUN));
-    if (count <= SHORT_RUN)
+    if (count <= FEW_KEYS) {
+        insertion_sort(keys, count);
         return;
+    }
     const ArenaMark mark = ehc_arena_mark(scratch);
     uint64_t *spare = NEW_UNSET(scratch, uint64_t, count);
-    for (size_t run = SHORT_RUN; run < count; run *= 2)
-        for (size_t start = 0; start + run < count; start += 2 * run)
-            merge(keys + start, run, MIN(count - start, 2 * run), spare);
+    for (uint64_t bits = unsorted_bits(keys, count); bits != 0;) {
+        const uint32_t shift = lowest_bit(bits);
+        sort_by_byte(keys, spare, count, shift);
+        memcpy(keys, spare, count * sizeof *keys);
+        bits &= ~((uint64_t)(DIGITS - 1) << shift);
+    }
     ehc_arena_release(scratch, mark);
 }

@@ -19,6 +19,16 @@ const Colours *ehc_colours_of(Analyses *analyses)
     return analyses->colours;
 }
 
+const Classes *ehc_classes_of(Analyses *analyses)
+{
+    if (!analyses->classes) {
+        const Classes classes =
+            ehc_classify_blocks(ehc_cfg_of(analyses), ehc_dominators_of(analyses));
+        analyses->classes = DUPLICATE(scratch_of(analyses->function), &classes, 1);
+    }
+    return analyses->classes;
+}
+
 const Dominators *ehc_dominators_of(Analyses *analyses)
 {
     if (!analyses->dominators) {

@@ -5,6 +5,7 @@
 
 #include "analysis/colours.h"
 #include "analysis/graph/dominators.h"
+#include "analysis/landing/classes.h"
 
 /* Start with only `function` set. The rest lives in scratch memory. */
 typedef struct {
@@ -12,12 +13,17 @@ typedef struct {
     const Cfg *cfg;
     const Colours *colours;
     const Dominators *dominators;
-    unsigned contents; /* Contents bits; the runner forgets them at any change */
+
+    /* These depend on the instructions too, so the runner forgets them when a pass changes those.
+     */
+    unsigned contents; /* Contents bits */
+    const Classes *classes;
 } Analyses;
 
 const Cfg *ehc_cfg_of(Analyses *analyses);
 const Colours *ehc_colours_of(Analyses *analyses);
 const Dominators *ehc_dominators_of(Analyses *analyses);
+const Classes *ehc_classes_of(Analyses *analyses);
 
 /* Whoever adds, removes or moves a block or an edge must call this. */
 static inline void forget_analyses(Analyses *analyses)

@@ -3,6 +3,7 @@
 #include "analysis/contents.h"
 #include "analysis/verify/verifier.h"
 #include "transforms/funclets/funclets.h"
+#include "transforms/landing/landing.h"
 #include "transforms/pipeline.h"
 
 /* A run of passes on one function. */
@@ -26,14 +27,13 @@ static bool suits(const Pass *pass, const Function *function)
     return (pass->forms >> function->form & 1) != 0;
 }
 
-static inline bool has_work(PassRun *run, const Pass *pass)
+static inline bool may_have_work(PassRun *run, const Pass *pass)
 {
     if (!suits(pass, run->function))
         return false;
     if (pass->wants && !run->analyses.contents)
         run->analyses.contents = ehc_find_contents(run->function);
-    return (!pass->wants || (pass->wants & run->analyses.contents)) &&
-           (!pass->applies || pass->applies(run->function));
+    return !pass->wants || (pass->wants & run->analyses.contents);
 }
 
 /* What a pass needs may change the function's form, and so leave it nothing to do. Any pass may cut
@@ -43,14 +43,18 @@ static void run_with_needs(PassRun *run, PassId id)
     const Pass *pass = &ehc_passes[id];
     Function *function = run->function;
     run->has_run[id] = true;
-    if (!has_work(run, pass))
+    if (!may_have_work(run, pass) || (pass->applies && !pass->applies(function)))
         return;
     for (size_t i = 0; i < COUNT_OF(pass->needs) && pass->needs[i] != NO_PASS; i++)
         if (!run->has_run[pass->needs[i]] || pass->needs[i] == PASS_REMOVE_UNREACHABLE)
             run_with_needs(run, pass->needs[i]);
+    const unsigned contents = run->analyses.contents;
     if (pass->run && suits(pass, function) && pass->run(function, &run->analyses)) {
         run->changed = true;
-        run->analyses.contents = 0;
+        /* A pass for pads brings in nothing that a later one wants. */
+        run->analyses.contents = pass->wants == HOLDS_PAD ? contents : 0;
+        if (id != PASS_CLASSIFY_BLOCKS) /* which ends with a look at them */
+            run->analyses.classes = NULL;
         note_change(pass, function, run->watcher);
     }
     function->is_simplified |= id == PASS_SIMPLIFY;
@@ -145,7 +149,7 @@ static PassRun run_steps(const PipelineStep *first, const PipelineStep *end, Fun
     for (const PipelineStep *step = first; step < end; step++) {
         if ((step->conditions & unmet_always) || !(is_here || (step->conditions & FOR_WASM)))
             continue;
-        if (!(step->conditions & unmet) && has_work(&run, &ehc_passes[step->pass])) {
+        if (!(step->conditions & unmet) && may_have_work(&run, &ehc_passes[step->pass])) {
             run_with_needs(&run, step->pass);
             unmet = unmet_always | unmet_by_function(function);
         }
@@ -169,6 +173,15 @@ static const PipelineStep *end_of_group(const PipelineStep *step)
     return step;
 }
 
+static bool run_and_release(const PipelineStep *first, const PipelineStep *end, Function *function,
+                            PipelineOptions options)
+{
+    const ArenaMark mark = ehc_arena_mark(scratch_of(function));
+    const bool changed = run_steps(first, end, function, NULL, options).changed;
+    ehc_arena_release(scratch_of(function), mark);
+    return changed;
+}
+
 /* Each function gets all these steps while it is in the cache. One that they add catches up from
  * the start of the group. */
 static bool run_on_each(const PipelineStep *first, const PipelineStep *end, Module *module,
@@ -176,23 +189,82 @@ static bool run_on_each(const PipelineStep *first, const PipelineStep *end, Modu
 {
     const uint32_t count = module->globals.count;
     bool changed = false;
-    FOR_EACH_BODY (body, module) {
-        const ArenaMark mark = ehc_arena_mark(&module->context->scratch);
-        const PipelineStep *start = body->global < count ? first : start_of_group(first);
-        changed |= run_steps(start, end, body, NULL, options).changed;
-        ehc_arena_release(&module->context->scratch, mark);
-    }
+    FOR_EACH_BODY (body, module)
+        changed |= run_and_release(body->global < count ? first : start_of_group(first), end, body,
+                                   options);
     return changed;
+}
+
+/* These tie handlers and filters to their parents. */
+static bool declares_outlining(const Module *module)
+{
+    FOR_EACH (const Global, global, &module->globals) {
+        const Intrinsic intrinsic =
+            global->kind == GLOBAL_FUNCTION ? global->function.intrinsic : NOT_INTRINSIC;
+        if ((intrinsic >= INTRINSIC_LOCAL_ESCAPE && intrinsic <= INTRINSIC_EXCEPTION_CODE) ||
+            intrinsic == INTRINSIC_ACTIONS)
+            return true;
+    }
+    return false;
+}
+
+static const PipelineStep *step_of(PassId pass)
+{
+    const PipelineStep *step = ehc_pipeline;
+    while (step->pass != pass)
+        step++;
+    return step;
+}
+
+/* All that outlining adds for it is handlers, so it need not wait for the rest of the module to
+ * take those back. An SEH function may also get filters, which stay. */
+static bool can_adopt_alone(const Function *function)
+{
+    return function->form == EH_LANDING_PADS && ehc_personality(function) == PERSONALITY_CXX;
+}
+
+/* The steps from `first` up to adopt-handlers, and that too. */
+static void outline_and_adopt(const PipelineStep *first, Function *parent, PipelineOptions options)
+{
+    const PipelineStep *adoption = step_of(PASS_ADOPT_HANDLERS);
+    const GlobalId last_before = (GlobalId)(parent->module->globals.count - 1);
+    run_and_release(first, adoption, parent, options);
+    if (parent->form == EH_LANDING_PADS)
+        return; /* another object defines it */
+    FOR_EACH_BODY_AFTER (handler, parent->module, last_before)
+        run_and_release(start_of_group(adoption), adoption, handler, options);
+    const ArenaMark mark = ehc_arena_mark(scratch_of(parent));
+    ehc_adopt_new_handlers(parent, last_before);
+    ehc_arena_release(scratch_of(parent), mark);
+    parent->is_simplified = false;
+}
+
+/* Most of what outlining makes is soon garbage, so each function does it in the same memory. */
+static void outline_one_by_one(const PipelineStep *first, const PipelineStep *adoption,
+                               Module *module, PipelineOptions options)
+{
+    FOR_EACH_BODY (body, module) {
+        if (!can_adopt_alone(body)) {
+            run_and_release(first, adoption, body, options);
+            continue;
+        }
+        body->arena = emptied(&module->context->bodies);
+        outline_and_adopt(first, body, options);
+        ehc_compact_body(body, &module->arena);
+    }
 }
 
 void ehc_prepare_module(Module *module, PipelineOptions options)
 {
     ehc_refuse_attributes(module);
+    const bool needs_handlers_apart = options.watcher.changed || declares_outlining(module);
     const PipelineStep *first = ehc_pipeline;
     for (const PipelineStep *end; (end = end_of_group(first))->pass != NO_PASS; first = end + 1) {
         while (first < end && !is_chosen(first, module, options.level))
             first++;
-        if (first < end)
+        if (end->pass == PASS_ADOPT_HANDLERS && !needs_handlers_apart)
+            outline_one_by_one(first, end, module, options);
+        else if (first < end)
             run_on_each(first, end, module, options);
         if (is_chosen(end, module, options.level))
             run_on_module(&ehc_passes[end->pass], module, options.watcher);
@@ -203,17 +275,6 @@ Analyses ehc_prepare_function(Function *function, PipelineOptions options)
 {
     return run_steps(start_of_group(ehc_pipeline_end), ehc_pipeline_end, function, NULL, options)
         .analyses;
-}
-
-/* These tie handlers and filters to their parents. */
-static bool declares_outlining(const Module *module)
-{
-    FOR_EACH (const Global, global, &module->globals)
-        if (global->kind == GLOBAL_FUNCTION &&
-            global->function.intrinsic >= INTRINSIC_LOCAL_ESCAPE &&
-            global->function.intrinsic <= INTRINSIC_ACTIONS)
-            return true;
-    return false;
 }
 
 bool ehc_prepare_without_bodies(Module *module, PipelineOptions options)
@@ -230,8 +291,14 @@ Analyses ehc_prepare_alone(Function *function, PipelineOptions options)
 {
     ehc_mend_dispatches_in(function);
     const Cfg cfg = ehc_verify_function(function);
-    return run_steps(ehc_pipeline, ehc_pipeline_end, function,
-                     DUPLICATE(scratch_of(function), &cfg, 1), options)
+    if (function->form != EH_LANDING_PADS)
+        return run_steps(ehc_pipeline, ehc_pipeline_end, function,
+                         DUPLICATE(scratch_of(function), &cfg, 1), options)
+            .analyses;
+    if (!can_adopt_alone(function))
+        ehc_abandon(function->module->context);
+    outline_and_adopt(ehc_pipeline, function, options);
+    return run_steps(step_of(PASS_ADOPT_HANDLERS), ehc_pipeline_end, function, NULL, options)
         .analyses;
 }
 

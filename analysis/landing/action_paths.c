@@ -7,7 +7,7 @@ enum { MOST_PATHS = 1000000 };
 
 ActionPaths ehc_start_paths(Arena *arena)
 {
-    ActionPaths table = {.numbers.arena = arena, .chains.arena = arena};
+    ActionPaths table = {.numbers.arena = arena, .chains.arena = arena, .of_call.arena = arena};
     ActionPath *empty = NEW(arena, ActionPath);
     empty->rest = empty->leap = empty;
     PUSH(arena, &table.paths, empty);
@@ -69,6 +69,9 @@ static const ActionPath *prepend_chain(ActionPaths *table, const Function *funct
 
 const ActionPath *ehc_read_path(ActionPaths *table, const Function *function, ValueId call)
 {
+    uint32_t *known = ehc_map_slot(&table->of_call, pair_key(function->global, call));
+    if (*known != 0)
+        return table->paths.items[*known];
     ActionList entries = ehc_read_entries(function, call);
     const ActionPath *path = empty_path(table);
     while (entries.count > 0) {
@@ -77,6 +80,7 @@ const ActionPath *ehc_read_path(ActionPaths *table, const Function *function, Va
                    ? prepend_chain(table, function, call, entry.handler, path)
                    : prepend(table, function, call, entry, path);
     }
+    *known = path->number;
     return path;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     VECTOR(const ActionPath *) paths; /* by number */
     NameTable numbers;                /* the first action and the number of the rest */
     Map chains;                       /* link and number of what follows the chain -> number */
+    Map of_call;                      /* function and call of llvm.eh.actions -> number */
 } ActionPaths;
 
 ActionPaths ehc_start_paths(Arena *arena);

@@ -62,7 +62,7 @@ static void check_may_rethrow(Plan *plan, const Step *catch)
     const Module *module = plan->classes.function->module;
     for (GlobalId id = NO_GLOBAL + 1; id < module->globals.count && !plan->may_rethrow; id++) {
         const Function *body = global_body(module, id);
-        if (body && is_seh(ehc_personality(body)) && has_filter(body))
+        if (body && is_seh(ehc_personality(body)) && has_filter(ehc_other_body(module, id)))
             refuse(plan, catch->body->start,
                    "only some of the exceptions that leave an inner try or catch may come here, "
                    "and an SEH filter would see the others rethrown; invoke the calls in that "

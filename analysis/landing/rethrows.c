@@ -93,7 +93,7 @@ void ehc_check_call_ahead_of_catch(Plan *plan, const Value *call)
     Search search = {plan, function->module, .pending = {0}};
     bool rethrows = follow_call(&search, function, call);
     while (!rethrows && search.pending.count > 0)
-        rethrows = follow_calls_in(&search, global_body(search.module, POP(&search.pending)));
+        rethrows = follow_calls_in(&search, ehc_other_body(search.module, POP(&search.pending)));
     if (rethrows)
         refuse(
             plan, call->block,

@@ -61,9 +61,14 @@ Cfg ehc_verify_function(const Function *function)
 
 void ehc_verify_module(const Module *module)
 {
-    EscapeCount escapes = {NO_GLOBAL, 0};
     ehc_verify_globals(module);
-    FOR_EACH_BODY (body, module) {
+    ehc_verify_bodies_after(module, NO_GLOBAL);
+}
+
+void ehc_verify_bodies_after(const Module *module, GlobalId last)
+{
+    EscapeCount escapes = {NO_GLOBAL, 0};
+    FOR_EACH_BODY_AFTER (body, module, last) {
         const ArenaMark mark = ehc_arena_mark(scratch_of(body));
         verify_body(body, &escapes);
         ehc_arena_release(scratch_of(body), mark);

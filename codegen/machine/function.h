@@ -120,6 +120,7 @@ StateId ehc_state_at_start(const MachineFunction *machine, BlockId block);
 void ehc_allocate_registers(MachineFunction *machine, RegisterSet usable); /* allocate/ */
 void ehc_share_local_slots(MachineFunction *machine);                      /* slots/, at -O2 */
 void ehc_tidy_jumps(MachineFunction *machine);                             /* jumps.c */
+void ehc_close_gaps(Code *code); /* drops what is deleted, for the steps that look at neighbours */
 
 static inline uint8_t register_size(const MachineFunction *machine, Register reg)
 {

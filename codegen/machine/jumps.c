@@ -11,20 +11,21 @@ enum { LONGEST_CHAIN = 8 };
 /* The instructions that bear on where control goes: labels, jumps and barriers. */
 typedef VECTOR(Instruction *) Controls;
 
-/* It also closes the gaps of deleted instructions. */
-static Controls list_controls(MachineFunction *machine)
+static Controls list_controls(const MachineFunction *machine)
 {
     Controls controls = {NEW_UNSET(machine->arena, Instruction *, machine->code.count), 0, 0};
-    Instruction *kept = machine->code.items;
-    FOR_EACH (const Instruction, instruction, &machine->code) {
-        if (instruction->opcode == M_DELETED)
-            continue;
-        if (has_trait(instruction, IS_BARRIER | PARTS_BLOCKS))
-            controls.items[controls.count++] = kept;
-        *kept++ = *instruction;
+    FOR_EACH (Instruction, instruction, &machine->code) {
+        controls.items[controls.count] = instruction;
+        controls.count += has_trait(instruction, IS_BARRIER | PARTS_BLOCKS);
     }
-    machine->code.count = (uint32_t)(kept - machine->code.items);
     return controls;
+}
+
+static Instruction *after_gap(Instruction *instruction)
+{
+    while (instruction->opcode == M_DELETED)
+        instruction++;
+    return instruction;
 }
 
 /* By label: where it leads, if it does nothing but jump. */
@@ -32,11 +33,14 @@ static Label *find_forwarders(const MachineFunction *machine, Controls controls)
 {
     Label *forward = NEW_ARRAY(machine->arena, Label, machine->labels.count);
     while (controls.count > 0) {
-        const Instruction *label = POP(&controls);
-        if (label->opcode == M_LABEL && label[1].opcode == M_JUMP)
-            forward[label_of(label)] = label_of(label + 1);
-        else if (label->opcode == M_LABEL && label[1].opcode == M_LABEL)
-            forward[label_of(label)] = forward[label_of(label + 1)];
+        Instruction *label = POP(&controls);
+        if (label->opcode != M_LABEL)
+            continue;
+        const Instruction *next = after_gap(label + 1);
+        if (next->opcode == M_JUMP)
+            forward[label_of(label)] = label_of(next);
+        else if (next->opcode == M_LABEL)
+            forward[label_of(label)] = forward[label_of(next)];
     }
     return forward;
 }
@@ -79,6 +83,16 @@ static void fall_into(Instruction *jump, Label label)
     }
 }
 
+void ehc_close_gaps(Code *code)
+{
+    Instruction *kept = code->items;
+    FOR_EACH (const Instruction, instruction, code) {
+        *kept = *instruction;
+        kept += instruction->opcode != M_DELETED;
+    }
+    code->count = (uint32_t)(kept - code->items);
+}
+
 void ehc_tidy_jumps(MachineFunction *machine)
 {
     const Controls controls = list_controls(machine);
@@ -90,7 +104,7 @@ void ehc_tidy_jumps(MachineFunction *machine)
         Instruction *control = controls.items[i];
         for (; !is_reachable && next < control; next++)
             next->opcode = M_DELETED;
-        barrier = next == control ? barrier : NULL;
+        barrier = barrier && after_gap(next) == control ? barrier : NULL;
         next = control + 1;
         if (control->opcode != M_LABEL && (is_reachable || control->opcode == M_END)) {
             is_reachable = control->opcode == M_JUMP_IF;
@@ -105,6 +119,4 @@ void ehc_tidy_jumps(MachineFunction *machine)
             control->opcode = M_DELETED;
         }
     }
-    if (machine->is_optimising) /* the steps that follow look at neighbours */
-        list_controls(machine);
 }

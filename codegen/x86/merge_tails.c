@@ -159,6 +159,7 @@ static void merge_all(MachineFunction *machine, uint32_t depth)
     if (machine->labels.count > merger.first_label) {
         insert_labels(&merger);
         ehc_tidy_jumps(machine);
+        ehc_close_gaps(&machine->code);
     }
 }
 

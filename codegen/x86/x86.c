@@ -51,6 +51,7 @@ CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg, con
         ehc_share_local_slots(machine);
     ehc_tidy_jumps(machine);
     if (machine->is_optimising) {
+        ehc_close_gaps(&machine->code);
         ehc_merge_tails(machine);
         ehc_polish_code(machine);
     }

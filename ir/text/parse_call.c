@@ -71,9 +71,10 @@ static ValueId parse_callee(Parser *parser)
     const Lexer *lexer = &parser->lexer;
     const bool is_intrinsic =
         at(lexer, TOKEN_GLOBAL) && text_starts_with(lexer->token.text, "llvm.");
+    const Location here = token_location(lexer);
     const ValueId callee = ehc_parse_value(parser, TYPE_POINTER);
     const GlobalId id = is_intrinsic ? ehc_global_of(&parser->draft, callee) : NO_GLOBAL;
-    if (id != NO_GLOBAL && global_at(parser->module, id)->kind == GLOBAL_UNDEFINED)
+    if (id != NO_GLOBAL && global_at(parser->module, id)->location == here) /* its first mention */
         ehc_identify_intrinsic(parser, id);
     return callee;
 }

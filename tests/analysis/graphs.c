@@ -7,7 +7,7 @@ Function *start_graph(Fixture *fixture, uint32_t count)
 {
     parse_ir(fixture, "declare void @f(ptr)");
     const GlobalId global = ehc_find_global(&fixture->module, text_of("f"));
-    Function *function = ehc_define_function(&fixture->module, global);
+    Function *function = ehc_define_function(&fixture->module, global, &fixture->module.arena);
     for (uint32_t i = 0; i < count; i++)
         ehc_add_block(function, NO_NAME);
     return function;

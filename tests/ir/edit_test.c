@@ -36,7 +36,7 @@ static void a_function_is_built_from_nothing(Fixture *fixture)
     const SignatureId signature =
         ehc_plain_signature(module, TYPE_I32, (const TypeId[]){TYPE_I32}, 1);
     const GlobalId global = ehc_declare_function(module, text_of("f"), signature);
-    Function *function = ehc_define_function(module, global);
+    Function *function = ehc_define_function(module, global, &module->arena);
     const Builder end = {.function = function,
                          .block = ehc_add_block(function, intern(fixture, "entry"))};
     const ValueId wide = ehc_emit_resize(&end, OP_SEXT, TYPE_I64, FIRST_ARGUMENT);

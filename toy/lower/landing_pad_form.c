@@ -45,11 +45,18 @@ static ehc_block unwind_destination(Body *body)
     return pad->block;
 }
 
-static ehc_global selector_of(const Body *body, ehc_catch clause)
+/* Every pad inside a try lists its selectors again, so they are looked up only once. */
+static ehc_global selector_of(const Body *body, Scope *scope, uint32_t index)
 {
-    return body->source->uses_seh || clause.selector.index == 0
-               ? clause.selector
-               : ehc_catch_selector(body->lowering->module, clause.selector, clause.adjectives);
+    const ehc_catch clause = scope->clauses[index];
+    if (body->source->uses_seh || clause.selector.index == 0)
+        return clause.selector;
+    if (!scope->selectors)
+        scope->selectors = NEW_ARRAY(body->lowering->arena, ehc_global, scope->clause_count);
+    if (scope->selectors[index].index == 0)
+        scope->selectors[index] =
+            ehc_catch_selector(body->lowering->module, clause.selector, clause.adjectives);
+    return scope->selectors[index];
 }
 
 /* Lists the catches of this scope and of those around it, up to one that takes everything. */
@@ -59,7 +66,7 @@ static ehc_value build_landingpad(const Body *body, Scope *scope)
     bool is_cleanup = false, takes_all = false;
     for (; scope && !takes_all; scope = scope->outer_try) {
         for (uint32_t i = 0; i < scope->clause_count && !takes_all; i++) {
-            PUSH(body->lowering->arena, &selectors, selector_of(body, scope->clauses[i]));
+            PUSH(body->lowering->arena, &selectors, selector_of(body, scope, i));
             takes_all = scope->clauses[i].selector.index == 0;
         }
         is_cleanup |= !takes_all && scope->has_cleanup;
@@ -114,7 +121,7 @@ static void build_tests(const Body *body, Scope *scope)
 {
     ehc_toy_add_handlers(body, scope);
     for (uint32_t i = 0; i < scope->clause_count && is_reachable(body); i++) {
-        const ehc_global selector = selector_of(body, scope->clauses[i]);
+        const ehc_global selector = selector_of(body, scope, i);
         if (selector.index == 0)
             ehc_build_jump(body->builder, scope->handlers[i]);
         else

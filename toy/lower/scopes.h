@@ -35,6 +35,7 @@ struct Scope {
     ehc_global finally;
     const ehc_catch *clauses; /* of a SCOPE_TRY */
     uint32_t clause_count;
+    ehc_global *selectors; /* with landing pads: those of the clauses, once one is asked for */
 
     /* What the ExceptionForm keeps. */
     Label pad;            /* has a block only if something unwinds to it */

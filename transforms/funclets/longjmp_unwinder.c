@@ -43,7 +43,7 @@ void ehc_add_longjmp_unwinder(Module *module, bool *changed)
     global_at(module, id)->linkage = LINKAGE_INTERNAL;
     global_at(module, id)->function.signature = signature;
 
-    Function *function = ehc_define_function(module, id);
+    Function *function = ehc_define_function(module, id, &module->arena);
     const Builder builder = {.function = function, .block = ehc_add_block(function, NO_NAME)};
     const TypeId type = ehc_array_type(module, NO_LOCATION, TYPE_I32, JUMP_BUFFER_WORDS);
     const ValueId copy = ehc_add_slot(function, type, NO_NAME);

@@ -160,7 +160,8 @@ static Direction direct(Cloner *cloner, ValueId id)
 static GlobalId copy_to_helper(Mover *mover)
 {
     static const Director director = {.direct = direct, .import = import};
-    Function *helper = ehc_add_helper(mover->parent, "cleanup", TYPE_VOID);
+    Function *helper =
+        ehc_add_helper(mover->parent, "cleanup", TYPE_VOID, &mover->parent->module->arena);
     helper->personality = mover->parent->personality;
     Cloner cloner = ehc_start_cloning(helper, mover->parent, &director, mover);
     cloner.builder.block = ehc_add_block(helper, NO_NAME);

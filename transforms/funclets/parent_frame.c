@@ -56,7 +56,7 @@ GlobalId ehc_add_global_for(const Function *parent, GlobalKind kind, const char 
     return id;
 }
 
-Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result)
+Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result, Arena *arena)
 {
     static const TypeId parameters[] = {TYPE_POINTER, TYPE_POINTER};
     Module *module = parent->module;
@@ -66,7 +66,7 @@ Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId resu
     global->function.signature =
         ehc_plain_signature(module, result, parameters, module->target == TARGET_X64 ? 2 : 0);
     global_at(module, id)->attributes = ehc_inherited_attributes(module, parent->global);
-    return ehc_define_function(module, id);
+    return ehc_define_function(module, id, arena);
 }
 
 ValueId ehc_emit_local_address(const Builder *builder)

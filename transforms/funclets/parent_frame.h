@@ -24,7 +24,7 @@ GlobalId ehc_add_global_for(const Function *parent, GlobalKind kind, const char 
 
 /* A function of that kind, with no block yet. Like all that the runtime calls, it takes two
  * pointers on x64, the second the parent's frame, and nothing on x86. */
-Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result);
+Function *ehc_add_helper(const Function *parent, const char *suffix, TypeId result, Arena *arena);
 
 /* Emits at the end of the entry block: after every alloca, and ahead of all other blocks. */
 static inline Builder builder_in_entry(Function *function)

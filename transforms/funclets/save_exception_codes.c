@@ -41,7 +41,7 @@ static void wrap_filter(Function *function, ValueId pad, uint32_t index)
     const GlobalId old_filter = ehc_read_catch(function, pad).selector;
     ehc_resize(function, pad, CATCH_SELECTOR + 1, 0);
     ValueId *selector = &value_at(function, pad)->operands[CATCH_SELECTOR];
-    Function *filter = ehc_add_helper(function, "filter", TYPE_I32);
+    Function *filter = ehc_add_helper(function, "filter", TYPE_I32, &function->module->arena);
     const Builder builder = {filter, ehc_add_block(filter, NO_NAME), NO_VALUE,
                              value_at(function, pad)->location};
     const ValueId given = ehc_emit_given_frame(&builder);

@@ -19,12 +19,13 @@
 #include "transforms/funclets/parent_frame.h"
 
 typedef struct Scope Scope;
+typedef VECTOR(Scope *) ScopeList;
 
 typedef struct {
     Function *parent;
     EscapedLocals escapes;
-    VECTOR(Scope *) scopes; /* in the order they are filled in: an owner before what it owns */
-    NameTable steps;        /* the bytes of a cleanup action, or of the catches of a try */
+    ScopeList scopes; /* in the order they are filled in: an owner before what it owns */
+    NameTable steps;  /* the bytes of a cleanup action, or of the catches of a try */
     ActionPaths paths;
     Map exits;         /* pad -> the next one out */
     Map try_starts;    /* the set of paths, by number, that start with the first catch of a try */

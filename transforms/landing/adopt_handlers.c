@@ -150,7 +150,8 @@ static void load_exception_codes(ActionTree *tree)
     ehc_replace_uses(parent, replacements, count);
 }
 
-static void adopt_all(Function *parent, bool *is_adopted)
+/* Returns the scopes, whose sources are the handlers that it has copied. */
+static ScopeList adopt_all(Function *parent)
 {
     Arena *scratch = scratch_of(parent);
     ActionTree tree = {.parent = parent,
@@ -167,13 +168,12 @@ static void adopt_all(Function *parent, bool *is_adopted)
     for (BlockId block = next_block(parent, NO_BLOCK); block != NO_BLOCK && block < count;
          block = next_block(parent, block))
         connect(&root, block, block);
-    for (uint32_t i = 0; i < tree.scopes.count; i++) {
+    for (uint32_t i = 0; i < tree.scopes.count; i++)
         adopt(tree.scopes.items[i]);
-        is_adopted[tree.scopes.items[i]->source->global] = true;
-    }
     parent->form = EH_FUNCLETS;
     ehc_remove_unreachable(parent, &(Analyses){.function = parent});
     ehc_verify_function(parent);
+    return tree.scopes;
 }
 
 static void mark_handlers(const Function *function, bool *is_handler)
@@ -207,11 +207,22 @@ static bool *find_handlers(const Module *module)
     return is_handler;
 }
 
-static void forget_lost_labels(Module *module)
+static void forget_label_if_lost(const Module *module, Global *global)
 {
-    FOR_EACH (Global, global, &module->globals)
-        if (global->kind == GLOBAL_LABEL && !global_body(module, global->label.function))
-            global->label.block = NO_BLOCK;
+    if (global->kind == GLOBAL_LABEL && !global_body(module, global->label.function))
+        global->label.block = NO_BLOCK;
+}
+
+void ehc_adopt_new_handlers(Function *parent, GlobalId last_before)
+{
+    Module *module = parent->module;
+    ehc_verify_bodies_after(module, last_before);
+    adopt_all(parent);
+    for (GlobalId id = last_before + 1; id < module->globals.count; id++) {
+        if (global_body(module, id) || ehc_is_link(module, id))
+            ehc_drop_definition(module, id);
+        forget_label_if_lost(module, global_at(module, id));
+    }
 }
 
 /* Outlining can leave IR that no handler may have, and lists written by hand can name any function.
@@ -231,7 +242,9 @@ void ehc_adopt_handlers(Module *module, bool *changed)
     for (GlobalId id = NO_GLOBAL + 1; id < count; id++) {
         const ArenaMark mark = ehc_arena_mark(scratch);
         if (outlined_body(module, id) && !is_handler[id]) {
-            adopt_all(outlined_body(module, id), is_adopted);
+            const ScopeList scopes = adopt_all(outlined_body(module, id));
+            for (uint32_t i = 0; i < scopes.count; i++)
+                is_adopted[scopes.items[i]->source->global] = true;
             changed[id] = true;
         }
         ehc_arena_release(scratch, mark);
@@ -242,5 +255,6 @@ void ehc_adopt_handlers(Module *module, bool *changed)
             changed[id] = true;
         }
     }
-    forget_lost_labels(module);
+    FOR_EACH (Global, global, &module->globals)
+        forget_label_if_lost(module, global);
 }

@@ -79,13 +79,14 @@ bool ehc_ask_for_exception_codes(Function *function, Analyses *analyses)
         return false;
     const uint32_t count = function->values.count;
     Asker asker = {.function = function,
-                   .classes = classes_of(analyses),
+                   .classes = *ehc_classes_of(analyses),
                    .code_in = NEW_ARRAY(scratch_of(function), ValueId, function->blocks.count)};
     asker.staleness = ehc_find_stale_values(&asker.classes, UNTIL_NEXT_PAD);
     for (ValueId id = NO_VALUE; id < count; id++)
         if (value_at(function, id)->block != NO_BLOCK)
             replace_operands(&asker, id);
     const bool has_asked = function->values.count != count;
-    const Classes classes = has_asked ? classes_of(analyses) : asker.classes;
-    return ehc_keep_pad_values(function, &classes, NULL) || has_asked;
+    if (has_asked)
+        forget_analyses(analyses);
+    return ehc_keep_pad_values(function, ehc_classes_of(analyses), NULL) || has_asked;
 }

@@ -29,10 +29,8 @@ static void own_edge(Function *function, const Cfg *cfg, BlockId from, uint32_t 
         ehc_split_edge(function, from, index, name_in(function, name));
 }
 
-static void split_instructions(Function *function, Analyses *analyses)
+static void split_instructions(Function *function, Analyses *analyses, PadValues values)
 {
-    const Cfg *cfg = ehc_cfg_of(analyses);
-    const PadValues values = ehc_find_pad_values(cfg);
     for (ValueId id = NO_VALUE; id < values.count; id++) {
         const Value value = *value_at(function, id);
         if (value.block == NO_BLOCK)
@@ -54,10 +52,9 @@ static void split_instructions(Function *function, Analyses *analyses)
 
 /* Makes room for the stores that demotion will add: a block of its own ahead of each selector test
  * and on both its sides, after an endcatch, and after an invoke that has a result. */
-static void split_edges(Function *function, Analyses *analyses)
+static void split_edges(Function *function, Analyses *analyses, PadValues values)
 {
     const Cfg *cfg = ehc_cfg_of(analyses);
-    const PadValues values = ehc_find_pad_values(cfg);
     BlockList joined_tests = {0};
     FOR_EACH (const BlockId, block, &cfg->order) {
         const Value last = *terminator_of(function, *block);
@@ -199,9 +196,10 @@ static void unshare(Function *function, Analyses *analyses, Classes *classes,
  * of blocks, so that another round is needed. */
 static bool take_turn(Function *function, Analyses *analyses, Sharing *sharing)
 {
-    split_instructions(function, analyses);
-    split_edges(function, analyses);
-    Classes classes = classes_of(analyses);
+    const PadValues values = ehc_find_pad_values(ehc_cfg_of(analyses));
+    split_instructions(function, analyses, values);
+    split_edges(function, analyses, values);
+    Classes classes = *ehc_classes_of(analyses);
     if (ehc_stay_in_function(function, analyses, &classes))
         return true;
     if (*sharing == SHARES_ANYTHING && shares_a_return(&classes)) {
@@ -216,7 +214,7 @@ static bool take_turn(Function *function, Analyses *analyses, Sharing *sharing)
     }
     if (classes.is_seh) {
         split_except_entries(function, analyses, &classes);
-        classes = classes_of(analyses);
+        classes = *ehc_classes_of(analyses);
     }
     const Staleness selectors = ehc_find_stale_values(&classes, UNTIL_HANDLER_ENDS);
     const bool has_kept = ehc_keep_pad_values(function, &classes, &selectors);

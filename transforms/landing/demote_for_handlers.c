@@ -116,7 +116,7 @@ static void forget_demoted_phis(Function *function, ValueId id)
 
 bool ehc_demote_for_handlers(Function *function, Analyses *analyses)
 {
-    Demoter demoter = {.function = function, .classes = classes_of(analyses)};
+    Demoter demoter = {.function = function, .classes = *ehc_classes_of(analyses)};
     demoter.demotion = ehc_start_demotion(function, demoter.classes.segment);
     demoter.anchors = ehc_find_anchors(&demoter.classes);
     const bool had_phis = demote_phis(&demoter);

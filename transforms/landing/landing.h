@@ -17,6 +17,10 @@ bool ehc_outline_handlers(Function *function, Analyses *analyses);
 bool ehc_replace_pads(Function *function, Analyses *analyses);
 void ehc_adopt_handlers(Module *module, bool *changed);
 
+/* The same for one C++ function that has just been outlined. The functions after the global
+ * `last_before` must be its handlers. */
+void ehc_adopt_new_handlers(Function *parent, GlobalId last_before);
+
 /* Part of adopt-handlers: removes the handlers of pads that have since been removed. */
 void ehc_drop_orphans(Module *module, bool *changed);
 
@@ -58,11 +62,6 @@ static inline bool is_arithmetic(Opcode opcode)
 {
     return opcode_has(opcode, IS_INTEGER_BINARY | IS_FLOAT_BINARY | IS_CAST) ||
            opcode == OP_PTRADD || opcode == OP_ICMP || opcode == OP_FCMP || opcode == OP_SELECT;
-}
-
-static inline Classes classes_of(Analyses *analyses)
-{
-    return ehc_classify_blocks(ehc_cfg_of(analyses), ehc_dominators_of(analyses));
 }
 
 #endif

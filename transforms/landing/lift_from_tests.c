@@ -109,7 +109,7 @@ static bool lift_block(Function *function, const Classes *classes, BlockId block
 bool ehc_lift_from_tests(Function *function, Analyses *analyses)
 {
     bool changed = false;
-    const Classes classes = classes_of(analyses);
+    const Classes classes = *ehc_classes_of(analyses);
     const BlockId *anchors = ehc_find_anchors(&classes);
     FOR_EACH (const BlockId, block, &classes.cfg->order)
         if (anchors[*block] != *block)

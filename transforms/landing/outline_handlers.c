@@ -26,7 +26,7 @@ Function *ehc_add_handler_function(Outliner *outliner, const char *suffix, TypeI
     if (++outliner->function_count > MOST_HANDLERS)
         FAIL_AT(outliner->parent, block_at(outliner->parent, ENTRY_BLOCK)->first,
                 "one function may have 100,000 handlers");
-    return ehc_add_helper(outliner->parent, suffix, result);
+    return ehc_add_helper(outliner->parent, suffix, result, outliner->parent->arena);
 }
 
 /* Cleanups, catches and links share one table. Their keys differ in length, so they cannot
@@ -309,7 +309,7 @@ bool ehc_outline_handlers(Function *function, Analyses *analyses)
     if (!ehc_has_pads(function))
         return false;
     const uint32_t block_count = function->blocks.count;
-    Plan *plan = ehc_plan_actions(classes_of(analyses));
+    Plan *plan = ehc_plan_actions(*ehc_classes_of(analyses));
     outline(function, plan);
     if (function->blocks.count != block_count || plan->pads.count == 0)
         ehc_drop_outlined_code(function, analyses, &plan->classes.values);
