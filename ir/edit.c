@@ -244,36 +244,37 @@ void ehc_reorder_blocks(Function *function, const BlockId *order, uint32_t count
     ehc_arena_release(scratch, mark);
 }
 
-/* A constant comes just before its first user. The recursion is as deep as a constant's type. */
-static void number_value(const Function *function, ValueId id, ValueList *order, ValueId *numbers)
+/* The recursion is as deep as a constant's type. */
+static void keep_with_constants(const Function *function, ValueId id, bool *is_kept)
 {
     const Value *value = value_at(function, id);
-    for (uint32_t i = 0; i < value->operand_count; i++) {
-        const ValueId operand = value->operands[i];
-        if (operand != NO_VALUE && numbers[operand] == NO_VALUE && is_constant(function, operand))
-            number_value(function, operand, order, numbers);
-    }
-    numbers[id] = (ValueId)PUSH(scratch_of(function), order, id);
+    is_kept[id] = true;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!is_kept[value->operands[i]] && is_constant(function, value->operands[i]))
+            keep_with_constants(function, value->operands[i], is_kept);
 }
 
 void ehc_compact_body(Function *function, Arena *arena)
 {
     const Function old = *function;
     const ArenaMark mark = ehc_arena_mark(scratch_of(function));
-    ValueId *numbers = NEW_ARRAY(scratch_of(function), ValueId, old.values.count);
-    ValueList order = {0};
-    for (ValueId id = NO_VALUE; id < FIRST_ARGUMENT + old.argument_count; id++)
-        number_value(&old, id, &order, numbers);
-    FOR_EACH_BLOCK (block, &old)
-        FOR_EACH_INSTRUCTION (id, &old, block)
-            number_value(&old, id, &order, numbers);
+    bool *is_kept = NEW_ARRAY(scratch_of(function), bool, old.values.count);
+    for (ValueId id = NO_VALUE; id < old.values.count; id++)
+        if (id < FIRST_ARGUMENT + old.argument_count || value_at(&old, id)->block != NO_BLOCK)
+            keep_with_constants(&old, id, is_kept);
+    ValueId *numbers = NEW_UNSET(scratch_of(function), ValueId, old.values.count);
+    uint32_t count = 0;
+    for (ValueId id = NO_VALUE; id < old.values.count; count += is_kept[id++])
+        numbers[id] = (ValueId)count;
 
     function->arena = arena;
     function->values.count = function->values.capacity = 0;
-    RESERVE(arena, &function->values, order.count + order.count / 16);
-    FOR_EACH (const ValueId, id, &order) {
-        const Value *model = value_at(&old, *id);
-        Value *copy = value_at(function, ehc_copy_value(function, &old, *id));
+    RESERVE(arena, &function->values, count + count / 16);
+    for (ValueId id = NO_VALUE; id < old.values.count; id++) {
+        if (!is_kept[id])
+            continue;
+        const Value *model = value_at(&old, id);
+        Value *copy = value_at(function, ehc_copy_value(function, &old, id));
         copy->block = model->block;
         copy->previous = numbers[model->previous];
         copy->next = numbers[model->next];

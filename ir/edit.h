@@ -58,7 +58,7 @@ void ehc_clear_block(Function *function, BlockId block);
 void ehc_reorder_blocks(Function *function, const BlockId *order, uint32_t count);
 
 /* Moves a body to `arena`, without the values that it no longer uses. The others get new numbers,
- * in the order of the blocks, so that a walk through the code is one through memory. */
+ * in their old order. */
 void ehc_compact_body(Function *function, Arena *arena);
 
 /* The global that stands for a block's address. */

@@ -1,4 +1,4 @@
-programs += ['builder', 'forms', 'parse']
+programs += [['builder', 'building.c'], ['misuse', 'building.c'], 'forms', 'parse']
 
 library_examples = []
 foreach name : ['build-landing-pads', 'compile-text']

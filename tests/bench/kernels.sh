@@ -9,7 +9,7 @@ all_kernels() {
 }
 
 # build_kernels DIRECTORY TARGET ehc|llc NAMES: links BACKEND.exe there from a NAME.ll and a
-# NAME.BACKEND.obj for each line of NAMES. The main program is always clang's.
+# NAME.BACKEND.obj for each line of NAMES, at $level or else O2. The main program is always clang's.
 # shellcheck disable=SC2030 # for compile_kernel
 build_kernels() (
     cd "$1" || exit
@@ -23,8 +23,8 @@ build_kernels() (
 
 # shellcheck disable=SC2031 # it runs inside that subshell
 compile_kernel() {
-    kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" O2) && cp "$kernel_ir" "$1.ll" &&
-        emit_object "$1.ll" "$backend" "$target" O2 "$1.$backend.obj" || echo "$backend cannot compile $1"
+    kernel_ir=$(cached_ir "$root/tests/bench/kernels/$1".c* "$target" "${level:-O2}") && cp "$kernel_ir" "$1.ll" &&
+        emit_object "$1.ll" "$backend" "$target" "${level:-O2}" "$1.$backend.obj" || echo "$backend cannot compile $1"
 }
 
 # run_kernels PROGRAM.exe SIZE [NAME]: prints each kernel's name, checksum and microseconds.

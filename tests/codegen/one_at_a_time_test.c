@@ -40,6 +40,40 @@ static void both_ways_agree(Fixture *fixture)
     assert_true(streamed[0] >= 8 && streamed[1] >= 8);
 }
 
+static void ignore_change(void *user, const Pass *pass, const Function *function)
+{
+    (void)user, (void)pass, (void)function;
+}
+
+/* Whoever watches the passes is shown all handlers outlined before any is taken back. */
+static void landing_pads_come_out_the_same_in_every_order(Fixture *fixture)
+{
+    const char *ir = "declare i32 @__CxxFrameHandler3(...)\n"
+                     "declare void @work(i128)\n"
+                     "declare void @llvm.eh.begincatch(ptr, ptr)\n"
+                     "declare void @llvm.eh.endcatch()\n";
+    for (int i = 0; i < 2; i++)
+        ir = format_string(
+            fixture,
+            "%sdefine i32 @f%d(i32 %%n) personality ptr @__CxxFrameHandler3 {\n"
+            "entry:\n  invoke void @work(i128 1) to label %%done unwind label %%pad\n"
+            "pad:\n  %%pair = landingpad { ptr, i32 } catch ptr null\n"
+            "  call void @llvm.eh.begincatch(ptr null, ptr null)\n"
+            "  call void @work(i128 %d0000000000000000000000)\n"
+            "  call void @llvm.eh.endcatch()\n  br label %%done\n"
+            "done:\n  %%result = phi i32 [0, %%entry], [%%n, %%pad]\n  ret i32 %%result\n}\n",
+            ir, i, i + 1);
+    assert_true(compare_ways(fixture, source_of(fixture, ir), LEVEL_O0));
+    Buffer objects[2] = {{.arena = &fixture->arena}, {.arena = &fixture->arena}};
+    for (int is_watched = 0; is_watched < 2; is_watched++)
+        ehc_compile_module(
+            parse_unverified(fixture, source_of(fixture, ir), TARGET_X64),
+            (CompileOptions){LEVEL_O2, .watcher.passes.changed = is_watched ? ignore_change : NULL},
+            &objects[is_watched]);
+    assert_int_equal(objects[0].count, objects[1].count);
+    assert_memory_equal(objects[0].items, objects[1].items, objects[0].count);
+}
+
 static void an_error_is_left_to_the_whole_module(Fixture *fixture)
 {
     const char *ir = "define void @f() {\n  ret void\n}\ndefine i32 @g() {\n  ret i32 %none\n}\n";
@@ -50,6 +84,7 @@ static void an_error_is_left_to_the_whole_module(Fixture *fixture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(both_ways_agree),
+                                       TEST(landing_pads_come_out_the_same_in_every_order),
                                        TEST(an_error_is_left_to_the_whole_module)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -160,10 +160,30 @@ static void reordering_keeps_labels_and_phis_in_step(Fixture *fixture)
     assert_int_equal(global_at(&fixture->module, lost)->label.block, NO_BLOCK);
 }
 
+static void a_compacted_body_needs_nothing_of_its_old_arena(Fixture *fixture)
+{
+    parse_ir(fixture, "define i128 @f(i128 %n) {\n"
+                      "entry: %dead = add i128 %n, 7\n"
+                      "       %kept = add i128 %n, 100000000000000000000000\n"
+                      "       %pair = extractvalue { i8, i128 } { i8 1, i128 2 }, 1\n"
+                      "       ret i128 %kept\n}");
+    Function *function = function_named(fixture, "f");
+    const uint32_t count = function->values.count;
+    ehc_remove(function, block_at(function, ENTRY_BLOCK)->first);
+    const char *before = function_text(fixture, function);
+    Arena *passing = emptied(&fixture->context.bodies);
+    ehc_compact_body(function, passing);
+    ehc_compact_body(function, &fixture->module.arena);
+    NEW_ARRAY(emptied(passing), Value, 4 * (size_t)count);
+    assert_int_equal(function->values.count, 9); /* `none`, %n, 4 constants, 3 instructions */
+    assert_sound_with(fixture, function, before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_function_is_built_from_nothing),
                                        TEST(equal_constants_have_one_form),
+                                       TEST(a_compacted_body_needs_nothing_of_its_old_arena),
                                        TEST(a_copy_has_lists_of_its_own),
                                        TEST(replacements_follow_chains),
                                        TEST(resizing_keeps_operands_and_targets),

@@ -160,12 +160,24 @@ static void sorting_agrees_with_qsort(Fixture *fixture)
     Random random = random_start(2);
     for (uint32_t count = 0; count < 300; count++) {
         uint64_t *keys = NEW_ARRAY(&fixture->arena, uint64_t, count);
-        for (uint32_t i = 0; i < count; i++)
-            keys[i] = random_bits(&random) << count % 64;
+        for (uint32_t i = 0; i < count; i++) /* some are a rank above an index */
+            keys[i] = count % 3 ? random_bits(&random) << count % 64
+                                : pair_key((uint32_t)random_bits(&random) >> count % 32, i);
         uint64_t *expected = DUPLICATE(&fixture->arena, keys, count);
         qsort(expected, count, sizeof *expected, compare_keys);
         ehc_sort_keys(&fixture->context.scratch, keys, count);
         assert_memory_equal(keys, expected, count * sizeof *keys);
+    }
+}
+
+static void a_dense_map_reads_zero_wherever_nothing_was_put(Fixture *fixture)
+{
+    DenseMap map = {.arena = &fixture->arena};
+    for (uint32_t key = 1; key < 100000; key *= 7)
+        *ehc_dense_slot(&map, key) = key;
+    for (uint32_t key = 0, next = 1; key < 110000; key++) {
+        assert_int_equal(dense_get(&map, key), key == next ? key : 0);
+        next *= key == next ? 7 : 1;
     }
 }
 
@@ -198,6 +210,7 @@ int main(void)
         TEST(equal_texts_get_one_name),
         TEST(a_name_may_hold_any_bytes),
         TEST(sorting_agrees_with_qsort),
+        TEST(a_dense_map_reads_zero_wherever_nothing_was_put),
         TEST(integer_helpers_hold_at_every_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

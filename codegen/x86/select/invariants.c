@@ -9,29 +9,9 @@
 
 enum { MOST_FOR_ONE_LOOP = 4 };
 
-/* A cycle that can be entered elsewhere than at its header has no one place for the loads. */
-void ehc_plan_loops(Selector *selector)
+/* The one block that leads into a loop, if there is one that can take code. */
+static BlockId entry_of(const Selector *selector, BlockId header)
 {
-    if (!selector->machine->is_optimising)
-        return;
-    const BlockId *headers = selector->layout->loops.header;
-    selector->loops =
-        NEW_ARRAY(selector->machine->arena, LoopFacts, selector->function->blocks.count);
-    FOR_EACH (const BlockId, block, &selector->cfg->order) {
-        if (headers[*block] == NO_BLOCK || headers[*block] == *block)
-            continue;
-        const BlockSpan predecessors = predecessors_of(selector->cfg, *block);
-        FOR_EACH (const BlockId, from, &predecessors)
-            selector->loops[headers[*block]].is_unsuited |= headers[*from] != headers[*block];
-    }
-}
-
-/* The one block that leads into the inner loop around a block, if there is one and it suits. */
-static BlockId entry_around(const Selector *selector, BlockId inside)
-{
-    const BlockId header = (BlockId)selector->machine->labels.items[inside].inner_loop;
-    if (header == NO_BLOCK || !selector->loops || selector->loops[header].is_unsuited)
-        return NO_BLOCK;
     const BlockSpan predecessors = predecessors_of(selector->cfg, header);
     BlockId entry = NO_BLOCK;
     FOR_EACH (const BlockId, block, &predecessors) {
@@ -44,6 +24,32 @@ static BlockId entry_around(const Selector *selector, BlockId inside)
         entry = *block;
     }
     return entry;
+}
+
+/* A cycle that can be entered elsewhere than at its header has no one place for the loads. */
+void ehc_plan_loops(Selector *selector)
+{
+    if (!selector->machine->is_optimising)
+        return;
+    const BlockId *headers = selector->layout->loops.header;
+    selector->loops =
+        NEW_ARRAY(selector->machine->arena, LoopFacts, selector->function->blocks.count);
+    FOR_EACH (const BlockId, block, &selector->cfg->order) {
+        if (headers[*block] == *block)
+            selector->loops[*block].entry = entry_of(selector, *block);
+        if (headers[*block] == NO_BLOCK || headers[*block] == *block)
+            continue;
+        const BlockSpan predecessors = predecessors_of(selector->cfg, *block);
+        FOR_EACH (const BlockId, from, &predecessors)
+            if (headers[*from] != headers[*block])
+                selector->loops[headers[*block]].entry = NO_BLOCK;
+    }
+}
+
+static BlockId entry_around(const Selector *selector, BlockId inside)
+{
+    const Label header = selector->machine->labels.items[inside].inner_loop;
+    return selector->loops ? selector->loops[header].entry : NO_BLOCK;
 }
 
 /* Where the loads for the current block's loop go, if anywhere. One loop may lead straight into the

@@ -37,7 +37,7 @@ static bool note_call(Selector *selector, const Value *value, Piece *piece)
     const Intrinsic intrinsic = ehc_called_intrinsic(selector->function, value);
     selector->makes_calls |= intrinsic == NOT_INTRINSIC;
     if (selector->loops && intrinsic == NOT_INTRINSIC)
-        selector->loops[machine->labels.items[value->block].inner_loop].is_unsuited = true;
+        selector->loops[machine->labels.items[value->block].inner_loop].entry = NO_BLOCK;
     if (value->flags & FLAG_MUST_TAIL) {
         selector->makes_tail_calls = true;
         const Placer placed =

@@ -45,9 +45,8 @@ typedef struct {
 } PhiInput;
 
 typedef struct {
-    bool is_unsuited; /* for a header: the loop has another entry, or a call that clobbers registers
-                       */
-    Code wanted;      /* for the block that leads into a loop: what that needs in registers */
+    BlockId entry; /* for a header: the one way in; none if a call in the loop clobbers registers */
+    Code wanted;   /* for the block that leads into a loop: what that needs in registers */
 } LoopFacts;
 
 /* x86: slots for a piece's stack pointer. */
