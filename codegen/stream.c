@@ -47,6 +47,9 @@ static void run(void *argument)
     Compilation compilation = ehc_start_compilation(module, stream->options, stream->out->arena);
     while (compile_next_body(&compilation, parser))
         continue;
+    /* Skimming meets the globals in another order, and both ways are to give the same bytes. */
+    if (module->shows_global_ids)
+        ehc_abandon(module->context);
     ehc_refuse_attributes(module);
     ehc_compile_added_functions(&compilation, first_added);
     ehc_finish_file(compilation.emitter, stream->options, stream->out);

@@ -172,6 +172,7 @@ struct ehc_module {
     VECTOR(Type) types;     /* see place_of_type */
     const Type *wide_types; /* a layout for each 32 bits of width; null until one is needed */
     bool has_vectors;
+    bool shows_global_ids;   /* its code holds a type id, which is made from a GlobalId */
     bool has_other_features; /* than SSE2, in some function's attributes */
     VECTOR(Signature) signatures;
     VECTOR(Global) globals;

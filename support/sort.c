@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#include "support/bits.h"
-
 enum { FEW_KEYS = 32, DIGITS = 256 };
 
 static void insertion_sort(uint64_t *keys, size_t count)

@@ -9,6 +9,7 @@
  *        call @llvm.eh.begincatch
  *
  *   @look: try { throw; } catch (...) {} */
+#include "analysis/pad_exits.h"
 #include "analysis/landing/action_lists.h"
 #include "analysis/landing/plan.h"
 
@@ -47,6 +48,15 @@ typedef struct {
     bool is_in_catch;
 } Arrival;
 
+/* A call in a funclet says which. */
+static bool names_catch(const Function *function, const Value *call)
+{
+    ValueId pad = function->form == EH_FUNCLETS ? call->operands[CALL_FUNCLET] : NO_VALUE;
+    while (pad != NO_VALUE && opcode_of(function, pad) != OP_CATCHPAD)
+        pad = parent_pad(function, pad);
+    return pad != NO_VALUE && !is_seh(ehc_personality(function));
+}
+
 /* Inside a catch a `throw;` has that catch's exception, so calls there do not count. Any pad, and
  * the end of any catch, may lead out of all catches. Leaves `at` as it is at the block's end. */
 static bool follow_block(Search *search, const Function *function, Arrival *at)
@@ -62,7 +72,8 @@ static bool follow_block(Search *search, const Function *function, Arrival *at)
             at->is_in_catch = !is_seh(ehc_personality(function));
         else if (value->opcode == OP_CATCHRET || calls_intrinsic(function, id, INTRINSIC_END_CATCH))
             at->is_in_catch = false;
-        else if (is_call(value) && !at->is_in_catch && follow_call(search, function, value))
+        else if (is_call(value) && !at->is_in_catch && !names_catch(function, value) &&
+                 follow_call(search, function, value))
             return true;
     }
     return false;

@@ -278,6 +278,10 @@ static bool can_share(const Plan *plan, Place place, const Region *region)
 
 static void check_can_leave(const Plan *plan, const Level *level, BlockId block)
 {
+    if (!level->body->owner)
+        refuse(plan, block,
+               "this ends a catch that began with no exception; only a pad may lead to "
+               "llvm.eh.begincatch");
     if (level->is_unwinding)
         refuse(plan, block,
                "a try inside a cleanup cannot end the catch around that cleanup; call "

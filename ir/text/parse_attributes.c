@@ -15,10 +15,15 @@ uint32_t ehc_parse_alignment(Parser *parser)
     return (uint32_t)MIN(alignment, 1U << 31);
 }
 
+static bool at_in_memory(const Lexer *lexer)
+{
+    return at(lexer, TOKEN_STRING) && text_is(lexer->token.text, "in-memory");
+}
+
 bool ehc_skip_harmless_attribute(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
-    if (!means(lexer, MEANS_HARMLESS) && !at(lexer, TOKEN_STRING))
+    if (!means(lexer, MEANS_HARMLESS) && (!at(lexer, TOKEN_STRING) || at_in_memory(lexer)))
         return false;
     if (at_word(lexer, WORD_LOCAL_UNNAMED_ADDR)) /* no front end writes it, only the optimiser */
         parser->module->flags[MODULE_IS_OPTIMISED] = true;
@@ -58,7 +63,7 @@ void ehc_parse_parameter_attributes(Parser *parser, Parameter *parameter)
             parse_passing(parser, parameter);
         else if (accept_word(lexer, WORD_INREG))
             parameter->in_register = true;
-        else if (at(lexer, TOKEN_STRING) && text_is(lexer->token.text, "in-memory"))
+        else if (at_in_memory(lexer))
             parameter->in_memory = accept(lexer, TOKEN_STRING);
         else if (!ehc_skip_harmless_attribute(parser))
             break;

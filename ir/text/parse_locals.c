@@ -38,10 +38,16 @@ static uint32_t number_of(LocalKey key)
     return key / 2;
 }
 
-/* What a value or block is called in the module. */
+/* What a value or block is called in the module. Of a body that will be forgotten, only a debugger
+ * would want to know. */
 static Name lasting_name(const Parser *parser, LocalKey key)
 {
-    return parser->skips_bodies ? NO_NAME : name_of(key);
+    Module *module = parser->module;
+    if (!parser->skips_bodies)
+        return name_of(key);
+    return module->flags[MODULE_WANTS_CODEVIEW]
+               ? ehc_intern(&module->names, name_text(parser->local_names, name_of(key)))
+               : NO_NAME;
 }
 
 RARE static const char *describe(const Parser *parser, LocalKey key)
@@ -242,8 +248,8 @@ OFTEN void ehc_define_value(Parser *parser, LocalKey key, ValueId value, Locatio
                      .is_defined = true};
     if (key % 2 == 0)
         parser->next_number = number_of(key) + 1;
-    else if (!parser->skips_bodies && defined->name == NO_NAME && defined->location == location)
-        defined->name = name_of(key);
+    else if (defined->name == NO_NAME && defined->location == location)
+        defined->name = lasting_name(parser, key);
 }
 
 void ehc_define_block(Parser *parser, LocalKey key, Location location)

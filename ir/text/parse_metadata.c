@@ -85,12 +85,7 @@ void ehc_parse_metadata_definition(Parser *parser)
         parser->linker_options = token_location(lexer);
     else if (name.is_number)
         note_node(parser, name.number);
-    /* Front ends give each node one line. */
-    const char *end = parser->skips_bodies ? strchr(lexer->cursor, '\n') : NULL;
-    if (end && (*lexer->cursor == '(' ? end[-1] == ')' : *lexer->cursor == '{' && end[-1] == '}'))
-        scan_at(lexer, end);
-    else
-        skip_node(lexer);
+    skip_node(lexer);
 }
 
 Lexer ehc_lexer_at(const Parser *parser, Location location)

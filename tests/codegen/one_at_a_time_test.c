@@ -74,17 +74,41 @@ static void landing_pads_come_out_the_same_in_every_order(Fixture *fixture)
     assert_memory_equal(objects[0].items, objects[1].items, objects[0].count);
 }
 
+static void rare_text_is_read_the_same(Fixture *fixture)
+{
+    static const char *const texts[] = {
+        "!0 = !{i32 1} @on.the.same.line = global { i32 } { i32 1 }\n",
+        "declare void @use(ptr)\n"
+        "define void @f() {\n  %named = alloca i32\n  call void @use(ptr %named)\n  ret void\n}\n"
+        "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"CodeView\", i32 1}\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_true(compare_ways(fixture, source_of(fixture, texts[i]), LEVEL_O0));
+}
+
+static void a_type_id_as_a_number_is_left_to_the_whole_module(Fixture *fixture)
+{
+    const char *ir = "declare i32 @__CxxFrameHandler3(...)\ndeclare void @work()\n"
+                     "define i32 @f() personality ptr @__CxxFrameHandler3 {\n"
+                     "  invoke void @work() to label %done unwind label %pad\n"
+                     "pad:\n  %p = landingpad { ptr, i32 } cleanup\n  resume { ptr, i32 } %p\n"
+                     "done:\n  %id = call i32 @llvm.eh.typeid.for(ptr @int)\n  ret i32 %id\n}\n"
+                     "declare i32 @llvm.eh.typeid.for(ptr)\n@int = external global i8\n";
+    assert_false(compare_ways(fixture, source_of(fixture, ir), LEVEL_O0));
+}
+
 static void an_error_is_left_to_the_whole_module(Fixture *fixture)
 {
     const char *ir = "define void @f() {\n  ret void\n}\ndefine i32 @g() {\n  ret i32 %none\n}\n";
     assert_false(compare_ways(fixture, source_of(fixture, ir), LEVEL_O0));
+    assert_false(compare_ways(fixture, source_of(fixture, "!0 = !{[}\n"), LEVEL_O0));
     assert_string_equal(fixture->error.message, "");
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(both_ways_agree),
+    const struct CMUnitTest tests[] = {TEST(both_ways_agree), TEST(rare_text_is_read_the_same),
                                        TEST(landing_pads_come_out_the_same_in_every_order),
+                                       TEST(a_type_id_as_a_number_is_left_to_the_whole_module),
                                        TEST(an_error_is_left_to_the_whole_module)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,8 +130,11 @@ static void run_passes(Trial *trial)
 }
 
 /* IR spells out its ThrowInfos and descriptors, so it can ask for what these rules forbid. */
-static bool judges_input(RuleId rule)
+static bool judges_input(const Finding *finding)
 {
+    const RuleId rule = finding->rule;
+    if (rule == RULE_TABLE_BOUNDS)
+        return strstr(finding->detail, "ThrowInfo") || strstr(finding->detail, "CatchableType");
     return rule == RULE_THROWN_TYPE || rule == RULE_BY_REFERENCE || rule == RULE_CATCH_TYPE;
 }
 
@@ -146,7 +149,7 @@ static void compile(Trial *trial)
     const Decoded decoded = ehc_decode(ehc_read_binary(&trial->arena, buffer_text(&object)));
     const Findings findings = ehc_check(&decoded);
     FOR_EACH (const Finding, finding, &findings) {
-        if (trial->load == load_ir && judges_input(finding->rule))
+        if (trial->load == load_ir && judges_input(finding))
             continue;
         Buffer text = {.arena = &trial->arena};
         ehc_put_finding(&text, finding);

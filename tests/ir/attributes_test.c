@@ -131,6 +131,7 @@ static void split_ir_compiles_to_the_same_object(Fixture *fixture)
     const Buffer again = object_of(fixture);
     assert_int_equal(again.count, direct.count);
     assert_memory_equal(again.items, direct.items, direct.count);
+    assert_contains(printed(fixture, "declare dso_local \"in-memory\" [2 x i8] @f()"), "in-memory");
 }
 
 int main(void)

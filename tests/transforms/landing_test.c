@@ -54,6 +54,7 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         uint32_t line;
         const char *rule;
     } refusals[] = {
+        {"catch-begun-in-normal-code", "pad.1", 7, "began with no exception"},
         {"catch-inside-itself", "catch.end.1", 7, "cannot come to that handler again"},
         {"catches-inside-each-other", "landed", 12, "cannot come to that handler again"},
         {"catch-without-clause", "pad", 6, "needs a clause for it"},
@@ -75,6 +76,13 @@ static void refusals_name_the_block_and_the_rule(Fixture *fixture)
         assert_contains(fixture->error.message,
                         format_string(fixture, "block %%%s of @test", refusals[i].block));
     }
+}
+
+static void a_callee_may_rethrow_its_own_exception(Fixture *fixture)
+{
+    parse_ir(fixture, with_declarations(fixture, "rethrow-in-a-catch-of-the-callee"));
+    ehc_prepare_module(&fixture->module, (PipelineOptions){.level = LEVEL_O0});
+    assert_int_equal(function_named(fixture, "test")->form, EH_FUNCLETS);
 }
 
 static void selectors_of_other_shapes_are_refused(Fixture *fixture)
@@ -176,6 +184,7 @@ int main(void)
         TEST(passes_in_turn_do_what_the_last_does_alone),
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
+        TEST(a_callee_may_rethrow_its_own_exception),
         TEST(selectors_of_other_shapes_are_refused),
         TEST(nested_tries_share_their_catches),
     };

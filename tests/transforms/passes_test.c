@@ -30,6 +30,11 @@ static void prepare(Fixture *fixture)
     run_pipeline(fixture, LEVEL_O0);
 }
 
+static void demote_pad_phis(Fixture *fixture)
+{
+    run_checked(fixture, "demote-pad-phis");
+}
+
 static void only_optimising_promotes(Fixture *fixture)
 {
     parse_ir_file(fixture, variables);
@@ -47,6 +52,26 @@ static void other_personalities_are_left_alone(Fixture *fixture)
     for (uint32_t i = 0; i < all.count; i++)
         assert_false(run_checked(fixture, all.items[i]->name));
     assert_null(ehc_find_pass(text_of("mem2")));
+}
+
+static void a_pad_may_name_a_phi_only_if_it_is_a_cleanup(Fixture *fixture)
+{
+    const char *start =
+        PRELUDE DEFINE_F "entry: invoke void @work() to label %done unwind label %pad\n"
+                         "done: ret void\npad: %x = phi i32 [1, %entry]\n";
+    parse_ir(fixture, format_string(fixture,
+                                    "%s%%t = cleanuppad within none [i32 %%x]\n"
+                                    "cleanupret from %%t unwind to caller\n}",
+                                    start));
+    assert_true(run_checked(fixture, "demote-pad-phis"));
+    assert_ir_fails(
+        fixture,
+        format_string(fixture,
+                      "%s%%s = catchswitch within none [label %%catch] unwind to caller\n"
+                      "catch: %%t = catchpad within %%s [ptr null, i32 %%x, ptr null]\n"
+                      "unreachable\n}",
+                      start),
+        demote_pad_phis, 7, "must be an i32 constant");
 }
 
 static void a_missing_bundle_is_reported(Fixture *fixture)
@@ -180,6 +205,7 @@ int main(void)
         TEST(variables_stay_in_memory_where_faults_are_caught),
         TEST(only_optimising_promotes),
         TEST(other_personalities_are_left_alone),
+        TEST(a_pad_may_name_a_phi_only_if_it_is_a_cleanup),
         TEST(a_missing_bundle_is_reported),
         TEST(a_shared_block_has_only_one_address),
         TEST(an_object_caught_in_a_cleanup_keeps_its_size),

@@ -57,8 +57,8 @@ static void localise(Demotion *demotion, ValueId *operand, ValueId before)
 static void localise_operands(Demotion *demotion, ValueId id, SsaUseList *phi_uses)
 {
     Function *function = demotion->function;
-    if (opcode_of(function, id) == OP_CATCHPAD)
-        return; /* its arguments go into tables, not into code */
+    if (opcode_of(function, id) == OP_CATCHPAD || opcode_of(function, id) == OP_CLEANUPPAD)
+        return; /* no code reads the arguments of a pad */
     for (uint32_t i = 0; i < value_at(function, id)->operand_count; i++) {
         const SsaUse use = use_of_operand(value_at(function, id), i);
         if (!ehc_crosses_regions(demotion, *use.answer, use.block))

@@ -17,6 +17,7 @@
  * A catchswitch can hold no store either: what must pass through it is stored by those who unwind
  * to it. If that is one of its own phis, the phi shares the slot of the one it feeds, so that a
  * chain of catchswitches costs one store for each way into it. */
+#include "analysis/catch_arguments.h"
 #include "analysis/queries.h"
 #include "transforms/demotion.h"
 #include "transforms/funclets/funclets.h"
@@ -104,6 +105,20 @@ static ValueId load_phi(PadPhis *pads, ValueId phi, ValueId pad)
     return ehc_load_as(&builder, phi, slot);
 }
 
+/* A load behind the pad is too late for the pad's own arguments. Those of a cleanup mean nothing,
+ * and those of a catch go into tables, where a phi is refused. */
+static void clear_phi_arguments(Function *function, ValueId pad)
+{
+    for (uint32_t i = 0; i < value_at(function, pad)->operand_count; i++) {
+        ValueId *argument = &value_at(function, pad)->operands[i];
+        if (opcode_of(function, *argument) != OP_PHI)
+            continue;
+        if (opcode_of(function, pad) == OP_CATCHPAD)
+            ehc_read_catch(function, pad);
+        *argument = ehc_undef(function, type_of(function, *argument));
+    }
+}
+
 /* Visits a pad, its handlers, and then each catchswitch that unwinds to it, and so on inwards. In
  * this order the slots of the outer phis are there for the inner ones to share. */
 static void load_dispatch_tree(PadPhis *pads, BlockId root, ValueId *replacements)
@@ -115,6 +130,7 @@ static void load_dispatch_tree(PadPhis *pads, BlockId root, ValueId *replacement
         const BlockId block = POP(&work);
         const ValueId pad = ehc_pad_of(function, block);
         const Opcode opcode = opcode_of(function, pad);
+        clear_phi_arguments(function, pad);
         FOR_EACH_PHI (phi, function, block) {
             PUSH(pads->scratch, &pads->phis, phi);
             if (opcode != OP_CATCHSWITCH)

@@ -51,6 +51,12 @@ static void replace_body(Function *function, ValueId call)
     ehc_emit(&end, OP_INDIRECTBR, TYPE_VOID, &call, 1, continuations.items, continuations.count);
 }
 
+static ValueId type_id_as_number(Function *into, GlobalId selector)
+{
+    into->module->shows_global_ids |= selector != NO_MATCH && selector != NO_GLOBAL;
+    return ehc_integer(into, TYPE_I32, type_id_of(selector));
+}
+
 ValueId ehc_known_pad_value(Function *into, const PadValues *values, ValueId id, GlobalId selector)
 {
     const Value value = *value_at(values->function, id);
@@ -58,11 +64,10 @@ ValueId ehc_known_pad_value(Function *into, const PadValues *values, ValueId id,
     case PAD_TEST:
         return ehc_integer(into, TYPE_I1, ehc_test_outcome(values, id, selector));
     case PAD_SELECTOR:
-        return ehc_integer(into, TYPE_I32, type_id_of(selector));
+        return type_id_as_number(into, selector);
     case PAD_TYPE_ID:
-        return ehc_integer(
-            into, TYPE_I32,
-            type_id_of(ehc_global_of(values->function, value.operands[CALL_ARGUMENTS])));
+        return type_id_as_number(into,
+                                 ehc_global_of(values->function, value.operands[CALL_ARGUMENTS]));
     default:
         return ehc_undef(into, value.type);
     }
@@ -90,15 +95,19 @@ static bool trap_handler_code(Function *function, BlockId block)
 
 static void drop_pad_values(Function *function, const PadValues *values)
 {
-    ValueId *replacements = NEW_ARRAY(scratch_of(function), ValueId, values->count);
-    for (ValueId id = NO_VALUE; id < values->count; id++) {
-        if (value_at(function, id)->block == NO_BLOCK || pad_kind(values, id) == PAD_UNRELATED)
+    for (ValueId id = NO_VALUE; id < function->values.count; id++) {
+        const Value user = *value_at(function, id);
+        if (user.block == NO_BLOCK || pad_kind(values, id) != PAD_UNRELATED)
             continue;
-        replacements[id] = ehc_known_pad_value(function, values, id, NO_MATCH);
-        if (opcode_of(function, id) != OP_LANDINGPAD)
-            ehc_remove(function, id);
+        for (uint32_t i = 0; i < user.operand_count; i++)
+            if (pad_kind(values, user.operands[i]) != PAD_UNRELATED)
+                user.operands[i] =
+                    ehc_known_pad_value(function, values, user.operands[i], NO_MATCH);
     }
-    ehc_replace_uses(function, replacements, values->count);
+    for (ValueId id = NO_VALUE; id < values->count; id++)
+        if (value_at(function, id)->block != NO_BLOCK && pad_kind(values, id) != PAD_UNRELATED &&
+            opcode_of(function, id) != OP_LANDINGPAD)
+            ehc_remove(function, id);
 }
 
 void ehc_drop_outlined_code(Function *function, Analyses *analyses, const PadValues *values)

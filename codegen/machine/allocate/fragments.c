@@ -1,6 +1,8 @@
 /* A fragment holds a spilled value in a register for a while. It is loaded from the value's home
  * before it is first read, and what is written to it is stored there, unless nothing can read it.
  * So leaving a fragment, by whichever path, needs no code. */
+#include <assert.h>
+
 #include "codegen/machine/allocate/spilling.h"
 #include "support/bisect.h"
 #include "support/sort.h"
@@ -20,8 +22,8 @@ typedef VECTOR(Chunk) Chunks;
 /* The positions must come after those that are there. */
 static void add_positions(Arena *arena, Chunks *chunks, uint32_t start, uint32_t end)
 {
-    FOR_EACH_CHUNK(chunk, start, end)
-    {
+    FOR_EACH_CHUNK (chunk, start, end) {
+        assert(chunks->count == 0 || LAST(chunks).number <= chunk);
         if (chunks->count == 0 || LAST(chunks).number != chunk)
             PUSH(arena, chunks, (Chunk){0, chunk});
         LAST(chunks).bits |= bits_between(chunk, start, end);

@@ -35,6 +35,14 @@ static uint64_t jumps_of(const Allocator *allocator, Label label)
     return pair_key(first, block->end);
 }
 
+static bool is_entry_of(const InnerLoop *loop, const MachineBlock *block)
+{
+    FOR_EACH (const uint64_t, entry, &loop->entries)
+        if ((uint32_t)*entry == block->end)
+            return true;
+    return false;
+}
+
 static void add_to_loop(const Allocator *allocator, Label label)
 {
     const MachineGraph *graph = &allocator->graph;
@@ -49,8 +57,7 @@ static void add_to_loop(const Allocator *allocator, Label label)
     for (uint32_t in = block->first_in; in && !loop->is_unsuited;
          in = graph->edges.items[in].next_in) {
         const Label from = graph->edges.items[in].from;
-        if (loop_around(allocator, from) == header ||
-            (loop->entries.count > 0 && (uint32_t)LAST(&loop->entries) == graph->blocks[from].end))
+        if (loop_around(allocator, from) == header || is_entry_of(loop, &graph->blocks[from]))
             continue;
         PUSH(allocator->arena, &loop->entries, jumps_of(allocator, from));
         loop->is_unsuited = loop->entries.count > MOST_LOOP_ENTRIES;

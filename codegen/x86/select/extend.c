@@ -5,7 +5,8 @@ enum { MOST_EXAMINED_OPERANDS = 16 };
 
 /* Whether the instructions chosen for a value leave zeros in all the rest of its register. The
  * processor does so for any result of 32 bits, and the narrower ones here are widened as they are
- * made. The zeros survive spilling, since a slot is always written whole. */
+ * made. What only picks or combines such values keeps the zeros. They survive spilling too, since a
+ * slot is always written whole. */
 static bool is_zero_extended(const Selector *selector, ValueId id, uint32_t depth)
 {
     const Value *value = value_of(selector, id);
