@@ -59,6 +59,15 @@ static void blame(Trial *trial, const char *duty, const char *detail)
                   trial->options.tables == TABLES_FH4 ? "fh4" : "fh3", forms[trial->form]);
 }
 
+static void load_ir(Trial *trial);
+
+/* IR spells out its ThrowInfos, so it can hold one that cannot be decoded. */
+static bool is_excused(const Trial *trial, Text message)
+{
+    return trial->load == load_ir && (text_starts_with(message, "the ThrowInfo") ||
+                                      text_starts_with(message, "the CatchableType"));
+}
+
 static void judge_error(void *user, const Diagnostic *diagnostic)
 {
     Trial *trial = user;
@@ -67,7 +76,8 @@ static void judge_error(void *user, const Diagnostic *diagnostic)
     if (is_extra || message[0] == '\0' || text_starts_with(text_of(message), "internal error"))
         blame(trial, "a refusal must be one clear message, or a list of what is not supported",
               message);
-    else if (trial->duty && !strstr(message, "out of memory"))
+    else if (trial->duty && !strstr(message, "out of memory") &&
+             !is_excused(trial, text_of(message)))
         blame(trial, trial->duty, message);
 }
 
@@ -130,11 +140,8 @@ static void run_passes(Trial *trial)
 }
 
 /* IR spells out its ThrowInfos and descriptors, so it can ask for what these rules forbid. */
-static bool judges_input(const Finding *finding)
+static bool judges_input(RuleId rule)
 {
-    const RuleId rule = finding->rule;
-    if (rule == RULE_TABLE_BOUNDS)
-        return strstr(finding->detail, "ThrowInfo") || strstr(finding->detail, "CatchableType");
     return rule == RULE_THROWN_TYPE || rule == RULE_BY_REFERENCE || rule == RULE_CATCH_TYPE;
 }
 
@@ -149,7 +156,7 @@ static void compile(Trial *trial)
     const Decoded decoded = ehc_decode(ehc_read_binary(&trial->arena, buffer_text(&object)));
     const Findings findings = ehc_check(&decoded);
     FOR_EACH (const Finding, finding, &findings) {
-        if (trial->load == load_ir && judges_input(finding))
+        if (trial->load == load_ir && judges_input(finding->rule))
             continue;
         Buffer text = {.arena = &trial->arena};
         ehc_put_finding(&text, finding);

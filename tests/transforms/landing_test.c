@@ -85,6 +85,15 @@ static void a_callee_may_rethrow_its_own_exception(Fixture *fixture)
     assert_int_equal(function_named(fixture, "test")->form, EH_FUNCLETS);
 }
 
+static void a_handler_has_no_other_use(Fixture *fixture)
+{
+    const Text text =
+        load_source(fixture, "transforms/passes/adopt-handlers/catch-and-cleanup.ll").text;
+    const char *ir =
+        format_string(fixture, "%.*s@kept = global ptr @test.cleanup\n", TEXT_ARGUMENTS(text));
+    assert_ir_fails(fixture, ir, outline_and_adopt, 33, "only a list of actions may name it");
+}
+
 static void selectors_of_other_shapes_are_refused(Fixture *fixture)
 {
     static const char *const selectors[] = {
@@ -185,6 +194,7 @@ int main(void)
         TEST(tables_do_not_depend_on_block_order),
         TEST(refusals_name_the_block_and_the_rule),
         TEST(a_callee_may_rethrow_its_own_exception),
+        TEST(a_handler_has_no_other_use),
         TEST(selectors_of_other_shapes_are_refused),
         TEST(nested_tries_share_their_catches),
     };

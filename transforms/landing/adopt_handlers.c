@@ -257,4 +257,6 @@ void ehc_adopt_handlers(Module *module, bool *changed)
     }
     FOR_EACH (Global, global, &module->globals)
         forget_label_if_lost(module, global);
+    if (has_actions)
+        ehc_refuse_uses_of_handlers(module, is_adopted, count);
 }

@@ -99,6 +99,14 @@ static void drop_if_unused(Census *census, GlobalId id)
     census->changed[id] = true;
 }
 
+static void count_all(Census *census)
+{
+    Module *module = census->module;
+    census->references = NEW_ARRAY(&module->context->scratch, int32_t, module->globals.count);
+    FOR_EACH_GLOBAL (id, module)
+        count_global(census, id);
+}
+
 void ehc_drop_orphans(Module *module, bool *changed)
 {
     Arena *scratch = &module->context->scratch;
@@ -109,9 +117,18 @@ void ehc_drop_orphans(Module *module, bool *changed)
             PUSH(scratch, &census.pending, body->global);
     if (census.pending.count == 0)
         return;
-    census.references = NEW_ARRAY(scratch, int32_t, module->globals.count);
-    FOR_EACH_GLOBAL (id, module)
-        count_global(&census, id);
+    count_all(&census);
     for (uint32_t i = 0; i < census.pending.count; i++)
         drop_if_unused(&census, census.pending.items[i]);
+}
+
+void ehc_refuse_uses_of_handlers(Module *module, const bool *is_adopted, uint32_t count)
+{
+    Census census = {.module = module};
+    count_all(&census);
+    for (GlobalId id = NO_GLOBAL + 1; id < count; id++)
+        if (is_adopted[id] && census.references[id] > 0)
+            ehc_fail(module->context, global_at(module, id)->location,
+                     "@%s becomes part of its parent, so only a list of actions may name it",
+                     global_name(module, id));
 }

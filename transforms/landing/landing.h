@@ -24,6 +24,9 @@ void ehc_adopt_new_handlers(Function *parent, GlobalId last_before);
 /* Part of adopt-handlers: removes the handlers of pads that have since been removed. */
 void ehc_drop_orphans(Module *module, bool *changed);
 
+/* Another part: an adopted handler has no address left. `is_adopted` is by global. */
+void ehc_refuse_uses_of_handlers(Module *module, const bool *is_adopted, uint32_t count);
+
 /* Reduces a handler, or a link of a chain, to a declaration that nothing uses. */
 void ehc_drop_definition(Module *module, GlobalId id);
 
