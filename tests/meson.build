@@ -12,7 +12,6 @@ quick_environment = {'EHC': quick_ehc.full_path()}
 subdir('harness')
 subdir('bench')
 subdir('random')
-subdir('fuzz')
 
 # Each folder lists its cmocka programs. An entry 'name' is built from name_test.c, and an entry
 # ['name', 'helper.c', ...] from the named files as well. The folder is also the Meson suite.
@@ -59,5 +58,6 @@ test(
   timeout: 300,
 )
 
+subdir('fuzz')
 subdir('interop')
 subdir('irregular')

@@ -54,7 +54,7 @@ static void append_symbol(Writer *writer, SymbolId id)
 static void order_symbols(Writer *writer, Arena *scratch)
 {
     const Object *object = writer->object;
-    RESERVE(scratch, &writer->order, object->symbols.count);
+    writer->order.items = NEW_UNSET(scratch, SymbolId, object->symbols.count);
     writer->index_of = NEW_UNSET(scratch, uint32_t, object->symbols.count);
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const Section *section = object->sections.items[i];

@@ -175,10 +175,11 @@ ValueId ehc_parse_value(Parser *parser, TypeId type)
         return ehc_parse_constant(parser, type);
     const Location location = token_location(&parser->lexer);
     const LocalKey key = ehc_take_local_key(parser);
-    const Local *local = key < parser->locals.count ? &parser->locals.items[key] : NULL;
-    const bool is_settled = local && local->function == parser->draft.global &&
-                            local->settled_type == type && type != TYPE_VOID;
-    return is_settled ? local->value : use_unsettled(parser, key, type, location);
+    const Local *locals = parser->locals.items;
+    const bool is_settled = key < parser->locals.count &&
+                            locals[key].function == parser->draft.global &&
+                            locals[key].settled_type == type && type != TYPE_VOID;
+    return is_settled ? locals[key].value : use_unsettled(parser, key, type, location);
 }
 
 ValueId ehc_parse_typed_value(Parser *parser)

@@ -64,3 +64,29 @@ stream_checker = executable(
   'streams/tables.c',
   dependencies: core_dependency,
 )
+
+# Whatever is linked with this has each register allocation checked; see replay.c.
+wrap = '-Wl,--wrap=ehc_allocate_registers'
+replay_dependency = declare_dependency()
+if compiler.has_link_argument(wrap)
+  replay_dependency = declare_dependency(
+    link_whole: static_library('replay', 'replay.c', dependencies: core_dependency),
+    link_args: wrap,
+  )
+  replaying_ehc = executable(
+    'ehc-replaying',
+    '../../driver/main.c',
+    '../harness/random.c',
+    c_args: driver_arguments,
+    dependencies: [replay_dependency, driver_dependency],
+  )
+  test(
+    'replay',
+    files('replay_test.sh'),
+    args: generator,
+    env: {'EHC': replaying_ehc.full_path()},
+    depends: replaying_ehc,
+    suite: 'codegen',
+    timeout: 300,
+  )
+endif

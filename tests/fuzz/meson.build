@@ -13,7 +13,7 @@ test(
     'mutation_test.c',
     c_args: '-DFUZZ_DIRECTORY="@0@"'.format(meson.current_source_dir()),
     link_with: fuzz_parts,
-    dependencies: harness_dependency,
+    dependencies: [replay_dependency, harness_dependency],
   ),
   env: script_environment,
   depends: ehc,
@@ -34,6 +34,6 @@ foreach name : ['ir', 'toy', 'object', 'name']
     c_args: arguments,
     link_args: '-fsanitize=fuzzer',
     link_with: fuzz_parts,
-    dependencies: driver_dependency,
+    dependencies: [replay_dependency, driver_dependency],
   )
 endforeach

@@ -87,7 +87,8 @@ static inline bool stays_home(const Allocator *allocator, Register reg)
     const MachineFunction *machine = allocator->machine;
     const SlotId home = machine->virtuals.items[reg].home;
     return home != NO_SLOT && machine->slots.items[home].size == 0 && machine->is_optimising &&
-           range_of(allocator, reg)->weight <= 2 * machine->labels.items[ENTRY_BLOCK].frequency;
+           range_of(allocator, reg)->weight <=
+               2 * (uint64_t)machine->labels.items[ENTRY_BLOCK].frequency;
 }
 
 static inline void rename_operands(Instruction *instruction, const Register *names)

@@ -75,22 +75,22 @@ static Register partner_in(const Instruction *instruction, Register reg)
     return source == reg ? instruction->result : instruction->result == reg ? source : NO_REGISTER;
 }
 
-static void take_over(const Allocator *allocator, const Mention *mention, Register old,
-                      Register reg)
+static void take_over(const Allocator *allocator, const Mention *mention, Register spilled,
+                      Register made)
 {
     const MachineFunction *machine = allocator->machine;
     Instruction *instruction = instruction_at(allocator, mention);
     Register *const operands[] = {&instruction->result, &instruction->left, &instruction->right,
                                   &instruction->memory.base, &instruction->memory.index};
     for (size_t i = 0; i < COUNT_OF(operands); i++)
-        *operands[i] = *operands[i] == old ? reg : *operands[i];
-    Range *range = range_of(allocator, reg);
+        *operands[i] = *operands[i] == spilled ? made : *operands[i];
+    Range *range = range_of(allocator, made);
     range->weight += machine->labels.items[mention->block].frequency *
-                     (uint64_t)((instruction->result == reg) + reads_register(instruction, reg));
-    if (needs_byte(instruction, reg))
+                     (uint64_t)((instruction->result == made) + reads_register(instruction, made));
+    if (needs_byte(instruction, made))
         range->forbidden |= GENERAL_REGISTERS & ~machine->processor->byte_registers;
-    if (partner_in(instruction, reg) != NO_REGISTER)
-        range->hint = partner_in(instruction, reg);
+    if (partner_in(instruction, made) != NO_REGISTER)
+        range->hint = partner_in(instruction, made);
 }
 
 void ehc_add_fragment(Allocator *allocator, Register reg, Extent extent, Mentions mentions)
@@ -132,6 +132,7 @@ static void add_transfers(const Allocator *allocator, Register reg, Transfers *t
     Arena *arena = allocator->arena;
     const Fragment fragment = fragment_of(allocator, reg);
     const Mention *first = fragment.mentions.items;
+    assert(first);
     if (fragment.extent == EXTENT_LOOP) {
         FOR_EACH (const uint64_t, entry, &loop_of(allocator, &fragment)->entries)
             PUSH(arena, transfers, pair_key(2 * (uint32_t)(*entry >> 32), reg));

@@ -16,7 +16,7 @@ uint32_t ehc_checked_part_count(const Selector *selector, TypeId type)
 
 static inline bool has_one_part(const Selector *selector, TypeId type)
 {
-    return !is_aggregate_type(type) & !is_wide(selector, type);
+    return !is_aggregate_type(type) && !is_wide(selector, type);
 }
 
 static inline Register register_for_part(const Selector *selector, TypeId type)

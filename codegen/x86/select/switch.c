@@ -120,10 +120,10 @@ static void emit_table(const Switch *choice, Runs runs)
 static bool emit_masks(const Switch *choice, Runs runs)
 {
     Selector *selector = choice->selector;
-    if (spread_of(runs) >= 8 * selector->word)
+    if (spread_of(runs) / 8 >= selector->word)
         return false;
     const uint32_t size = spread_of(runs) < 32 ? 4 : 8;
-    const uint64_t lowest = LAST(&runs).high < 8 * size ? 0 : runs.items[0].low;
+    const uint64_t lowest = LAST(&runs).high / 8 < size ? 0 : runs.items[0].low;
     Label labels[MOST_MASKS] = {NO_LABEL};
     uint64_t masks[MOST_MASKS] = {0};
     FOR_EACH (const Run, run, &runs) {

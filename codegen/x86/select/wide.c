@@ -23,7 +23,7 @@ static bool is_zero_within(const Selector *selector, ValueId id, uint32_t word, 
     if ((value->opcode != OP_SHL && value->opcode != OP_LSHR) ||
         opcode_of(selector->function, value->operands[1]) != OP_INTEGER)
         return false;
-    const uint64_t moved = value_of(selector, value->operands[1])->bits / (8 * selector->word);
+    const uint64_t moved = value_of(selector, value->operands[1])->bits / 8 / selector->word;
     return value->opcode == OP_SHL ? word < moved : word + moved >= count_words(selector, id);
 }
 

@@ -2,7 +2,10 @@
  *
  * A block computes a little, exchanges variables, and picks its successor by their values. Its
  * first successor is the next block, and the others are anywhere, so most loops are irreducible.
- * When the fuel is spent, every block takes its first successor. */
+ * When the fuel is spent, every block takes its first successor.
+ *
+ * Phis give each edge a block of its own. So that edges without one are tried too, some graphs keep
+ * their changing variables in memory. */
 #include "tests/codegen/generator/program.h"
 
 enum { MOST_VARIABLES = 56, MOST_BLOCKS = 14, MOST_SUCCESSORS = 6, FUEL = 0 };
@@ -24,6 +27,7 @@ typedef struct {
     uint32_t number;
     uint32_t variable_count, changing_count; /* the others keep their first value, without phis */
     uint32_t last;                           /* the block that checks the variables */
+    bool has_phis;
     State initial;
     Block blocks[MOST_BLOCKS];
 } Graph;
@@ -117,6 +121,18 @@ static void end_block(const Graph *graph, const Block *block, Value choice)
     }
 }
 
+static Name cell_of(uint32_t variable)
+{
+    return name_of("getelementptr (i128, ptr @cells, i32 %u)", variable);
+}
+
+static void store_state(const Graph *graph, const State *state)
+{
+    for (uint32_t i = 0; i < graph->changing_count && !graph->has_phis; i++)
+        emit(graph->program, "  store volatile %s %s, ptr %s\n", type_name(state->of[i].type),
+             state->of[i].name.text, cell_of(i).text);
+}
+
 /* Returns the block that comes next. */
 static uint32_t play_block(const Graph *graph, const Block *block, State *state)
 {
@@ -132,6 +148,7 @@ static uint32_t play_block(const Graph *graph, const Block *block, State *state)
                               constant(32, block->successor_count));
     const Value zero = constant(32, 0);
     const Value choice = choose(program, compare(program, SGT, fuel, zero), wish, zero);
+    store_state(graph, state);
     end_block(graph, block, choice);
     return block->successors[choice.bits];
 }
@@ -143,13 +160,18 @@ static State state_after_phis(const Graph *graph, uint32_t block, State state)
     return state;
 }
 
-static void write_phis(const Graph *graph, uint32_t block)
+static void start_block(const Graph *graph, uint32_t block)
 {
     Program *program = graph->program;
     emit(program, "b%u:\n", block);
     for (uint32_t i = 0; i < graph->changing_count; i++) {
         const Value *initial = &graph->initial.of[i];
-        emit(program, "  %%b%u.%u = phi %s ", block, i, type_name(initial->type));
+        emit(program, "  %%b%u.%u = %s %s ", block, i, graph->has_phis ? "phi" : "load volatile",
+             type_name(initial->type));
+        if (!graph->has_phis) {
+            emit(program, ", ptr %s\n", cell_of(i).text);
+            continue;
+        }
         if (block == 0)
             emit(program, "[%s, %%entry]", initial->name.text);
         bool is_first = block != 0;
@@ -201,7 +223,8 @@ static void write_target_tables(const Graph *graph)
 static void write_graph(Program *program, uint32_t variable_count)
 {
     Graph graph = {program, begin_case(program), .variable_count = variable_count};
-    graph.changing_count = 2 + below(program, variable_count - 1);
+    graph.has_phis = below(program, 2);
+    graph.changing_count = 2 + below(program, graph.has_phis ? variable_count - 1 : 2);
     graph.last = 1 + below(program, MOST_BLOCKS);
     graph.initial.of[FUEL] = constant(32, 100);
     const uint32_t type_count = 1 + below(program, COUNT(variable_types));
@@ -211,6 +234,7 @@ static void write_graph(Program *program, uint32_t variable_count)
             is_real(type) ? real_constant(type, below(program, 1000)) : any_constant(program, type);
         graph.initial.of[i] = place_anywhere(program, value);
     }
+    store_state(&graph, &graph.initial);
     emit(program, "  br label %%b0\n");
 
     program->is_silent = true;
@@ -222,10 +246,10 @@ static void write_graph(Program *program, uint32_t variable_count)
 
     for (uint32_t block = 0; block < graph.last; block++) {
         State state = state_after_phis(&graph, block, graph.initial);
-        write_phis(&graph, block);
+        start_block(&graph, block);
         play_block(&graph, &graph.blocks[block], &state);
     }
-    write_phis(&graph, graph.last);
+    start_block(&graph, graph.last);
     final = state_after_phis(&graph, graph.last, final);
     for (uint32_t i = 0; i < variable_count; i++)
         expect(program, final.of[i]);
@@ -248,8 +272,9 @@ static void define_identity(Program *program, Type type)
 void write_graphs(Program *program)
 {
     emit(program, "@noise = global i64 1234567890123456789\n");
+    emit(program, "@cells = global [%u x i128] zeroinitializer\n", MOST_VARIABLES);
     for (Type type = 1; type <= DOUBLE; type++)
         define_identity(program, type);
-    for (uint32_t round = 0; round < 200; round++)
+    for (uint32_t round = 0; round < 400; round++)
         write_graph(program, 3 + round % (MOST_VARIABLES - 2));
 }
