@@ -20,8 +20,7 @@ void ehc_note_tenant(Allocator *allocator, Register reg)
 static void add_costs(const Allocator *allocator, Chunk chunk, RegisterSet allowed, uint32_t *costs)
 {
     Occupancy fixed = allocator->occupancy[chunk.number];
-    FOR_EACH_TENANT(tenant, allocator->spilling, chunk.number)
-    {
+    FOR_EACH_TENANT (tenant, allocator->spilling, chunk.number) {
         if (!(tenant->bits & chunk.bits))
             continue;
         const Range *range = range_of(allocator, tenant->reg);
@@ -35,8 +34,7 @@ static void add_costs(const Allocator *allocator, Chunk chunk, RegisterSet allow
 
 static void evict_from(Allocator *allocator, Chunk chunk, Register real)
 {
-    FOR_EACH_TENANT(tenant, allocator->spilling, chunk.number)
-    {
+    FOR_EACH_TENANT (tenant, allocator->spilling, chunk.number) {
         Range *range = range_of(allocator, tenant->reg);
         if (!(tenant->bits & chunk.bits) || range->assigned != real)
             continue;

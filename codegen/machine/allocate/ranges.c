@@ -90,8 +90,8 @@ static inline void scan_real_registers(Finder *finder, RegisterSet read, Registe
         const Register reg = first_register(read);
         const uint32_t start =
             MAX(finder->live_since[reg], ONLY(reg) & clobbered ? finder->last_call : 0);
-        FOR_EACH_CHUNK(chunk, start, position + 1)
-        occupancy[chunk].taken[reg] |= bits_between(chunk, start, position + 1);
+        FOR_EACH_CHUNK (chunk, start, position + 1)
+            occupancy[chunk].taken[reg] |= bits_between(chunk, start, position + 1);
         finder->live_since[reg] = position;
     }
     uint64_t *taken = occupancy[position / CHUNK_SIZE].taken;
@@ -155,9 +155,9 @@ static inline void add_to_row(Finder *finder, uint32_t chunk, uint64_t bits)
 
 static void add_segment(Finder *finder, const Segment *segment)
 {
-    FOR_EACH_CHUNK(chunk, segment->start, segment->end)
-    if (finder->steps_left > 0)
-        add_to_row(finder, chunk, bits_between(chunk, segment->start, segment->end));
+    FOR_EACH_CHUNK (chunk, segment->start, segment->end)
+        if (finder->steps_left > 0)
+            add_to_row(finder, chunk, bits_between(chunk, segment->start, segment->end));
     if (segment->start % 2 == 0)
         PUSH(finder->allocator->arena, &finder->pending, segment->block);
 }
