@@ -1,5 +1,6 @@
 library_sources += files(
   'ancestry.c',
+  'bounds.c',
   'call_sites.c',
   'catch_arguments.c',
   'colours.c',

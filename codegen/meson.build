@@ -112,6 +112,8 @@ library_sources += files(
   'x86/select/vector/lanes.c',
   'x86/select/vector/masks.c',
   'x86/select/vector/operands.c',
+  'x86/select/vector/products.c',
+  'x86/select/vector/resize.c',
   'x86/select/vector/shuffle.c',
   'x86/select/vector/sse.c',
   'x86/select/vector/vector.c',

@@ -208,10 +208,27 @@ static ValueId parse_element_pointer(Parser *parser)
     return walk.pointer;
 }
 
+/* The optimiser writes `or disjoint` for `2 * i + 1`, but only a sum can be part of an address. */
+static void turn_into_sum(const Parser *parser, ValueId disjoint)
+{
+    Value *value = value_at(&parser->draft, disjoint);
+    if (value->type == word_type(parser->module) &&
+        opcode_of(&parser->draft, value->operands[1]) == OP_INTEGER)
+        value->opcode = OP_ADD;
+}
+
+static bool promises(const Lexer *lexer, const char *promise)
+{
+    return means(lexer, MEANS_PROMISE) && text_is(lexer->token.text, promise);
+}
+
 ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed)
 {
     Lexer *lexer = &parser->lexer;
     uint8_t predicate = 0;
+    const bool is_disjoint = opcode == OP_OR && promises(lexer, "disjoint");
+    if (opcode == OP_UITOFP && promises(lexer, "nneg"))
+        opcode = OP_SITOFP;
     ehc_skip_promises(lexer);
     if (opcode == OP_ICMP)
         predicate = expect_meaning(lexer, MEANS_INTEGER_PREDICATE, "a predicate such as eq");
@@ -231,6 +248,8 @@ ValueId ehc_parse_expression(Parser *parser, Opcode opcode, bool is_bracketed)
     else
         result = parse_typed_list(parser, opcode);
 
+    if (is_disjoint)
+        turn_into_sum(parser, result);
     if (is_bracketed)
         expect(lexer, ')');
     return result;

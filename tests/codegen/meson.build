@@ -28,6 +28,7 @@ if meson.get_compiler('c').has_type('__int128')
     'generator/operations.c',
     'generator/program.c',
     'generator/shapes/arithmetic.c',
+    'generator/shapes/bounds.c',
     'generator/shapes/constants.c',
     'generator/shapes/control.c',
     'generator/shapes/families.c',

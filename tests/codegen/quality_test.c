@@ -207,6 +207,42 @@ static void half_of_a_wide_value_costs_only_that_half(Fixture *fixture)
     assert_string_equal(code_of(fixture, TARGET_X86, ir), "mov[] shl ret ");
 }
 
+static void a_quotient_and_its_remainder_take_one_division(Fixture *fixture)
+{
+    const char *ir = "define i32 @f(i32 %a, i32 %b) {\n"
+                     "  %remainder = srem i32 %a, %b\n"
+                     "  %quotient = sdiv i32 %a, %b\n"
+                     "  %both = xor i32 %quotient, %remainder\n"
+                     "  ret i32 %both\n}\n";
+    assert_int_equal(count_in(code_of(fixture, TARGET_X64, ir), "idiv"), 1);
+}
+
+static void packing_does_the_clamping(Fixture *fixture)
+{
+    const char *ir =
+        "define void @f(ptr %p) {\n"
+        "  %a = load <8 x i16>, ptr %p\n"
+        "  %b = call <8 x i16> @llvm.smax.v8i16(<8 x i16> %a, <8 x i16> splat (i16 0))\n"
+        "  %c = call <8 x i16> @llvm.umin.v8i16(<8 x i16> %b, <8 x i16> splat (i16 255))\n"
+        "  %d = trunc <8 x i16> %c to <8 x i8>\n"
+        "  store <8 x i8> %d, ptr %p\n"
+        "  ret void\n}\n"
+        "declare <8 x i16> @llvm.smax.v8i16(<8 x i16>, <8 x i16>)\n"
+        "declare <8 x i16> @llvm.umin.v8i16(<8 x i16>, <8 x i16>)\n";
+    assert_string_equal(code_of(fixture, TARGET_X64, ir), "movups packuswb movsd ret ");
+}
+
+static void a_disjoint_or_is_part_of_an_address(Fixture *fixture)
+{
+    const char *ir = "define void @f(ptr %p, i64 %i) {\n"
+                     "  %even = shl i64 %i, 1\n"
+                     "  %odd = or disjoint i64 %even, 1\n"
+                     "  %at = getelementptr i16, ptr %p, i64 %odd\n"
+                     "  store i16 0, ptr %at\n"
+                     "  ret void\n}\n";
+    assert_string_equal(code_of(fixture, TARGET_X64, ir), "mov ret ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +250,9 @@ int main(void)
         TEST(cases_with_one_target_need_no_table),
         TEST(calls_share_their_last_pushes),
         TEST(distances_are_summed_at_once_unless_a_lane_is_wanted),
+        TEST(a_quotient_and_its_remainder_take_one_division),
+        TEST(packing_does_the_clamping),
+        TEST(a_disjoint_or_is_part_of_an_address),
         TEST(half_of_a_wide_value_costs_only_that_half),
         TEST(copies_on_a_back_edge_need_no_second_jump),
         TEST(arithmetic_sets_the_flags_for_its_own_test),

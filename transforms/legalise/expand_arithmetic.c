@@ -25,21 +25,25 @@ static ValueId pick(const Expansion *call, IntegerPredicate predicate)
     return choose(call, test(call, predicate, pair[0], pair[1]), pair[0], pair[1]);
 }
 
+/* A comparison gives a scalar 1, but a lane -1. */
 static ValueId compare_three_ways(const Expansion *call, IntegerPredicate greater)
 {
+    const bool has_lanes = is_vector_type(call->builder.function->module, call->type);
     const ValueId *pair = call->arguments;
-    const ValueId above = resize(call, call->type, test(call, greater, pair[0], pair[1]));
-    const ValueId below = resize(call, call->type, test(call, greater, pair[1], pair[0]));
-    return apply(call, OP_SUB, above, below);
+    ValueId sides[2];
+    for (uint32_t i = 0; i < 2; i++)
+        sides[i] = convert(call, has_lanes ? OP_SEXT : OP_ZEXT, call->type,
+                           test(call, greater, pair[i], pair[1 - i]));
+    return apply(call, OP_SUB, sides[has_lanes], sides[!has_lanes]);
 }
 
 /* The greatest signed value if `sign` is not negative, else the least. */
 static ValueId signed_limit(const Expansion *call, ValueId sign)
 {
-    const TypeId type = type_in(call, sign);
-    const ValueId least = apply_number(call, OP_SHL, number(call, type, 1), type - 1);
+    const uint32_t top = lane_width(call->builder.function, sign) - 1;
+    const ValueId least = apply_number(call, OP_SHL, number(call, type_in(call, sign), 1), top);
     const ValueId greatest = apply_number(call, OP_XOR, least, -1);
-    return apply(call, OP_XOR, apply_number(call, OP_ASHR, sign, type - 1), greatest);
+    return apply(call, OP_XOR, apply_number(call, OP_ASHR, sign, top), greatest);
 }
 
 static Checked add_unsigned(const Expansion *call, Opcode opcode)

@@ -101,7 +101,7 @@ static ValueId reverse(const Expansion *call)
 static ValueId funnel_shift(const Expansion *call)
 {
     const bool is_left = call->intrinsic == INTRINSIC_FSHL;
-    const uint32_t width = call->type;
+    const uint32_t width = lane_width(call->builder.function, call->arguments[0]);
     const ValueId kept = call->arguments[is_left ? 0 : 1];
     if (width == 1)
         return kept;

@@ -3,14 +3,12 @@
 
 #include "transforms/legalise/expansion.h"
 
-static TypeId bits_type(TypeId type)
-{
-    return type == TYPE_FLOAT ? TYPE_I32 : TYPE_I64;
-}
-
 static ValueId bits_of(const Expansion *call, ValueId value)
 {
-    return convert(call, OP_BITCAST, bits_type(type_in(call, value)), value);
+    Function *function = call->builder.function;
+    const TypeId lane = (TypeId)lane_width(function, value);
+    return convert(call, OP_BITCAST,
+                   ehc_type_shaped_like(function->module, type_in(call, value), lane), value);
 }
 
 static int64_t magnitude_mask(TypeId type)
@@ -20,7 +18,7 @@ static int64_t magnitude_mask(TypeId type)
 
 static ValueId copy_sign(const Expansion *call)
 {
-    const int64_t mask = magnitude_mask(call->type);
+    const int64_t mask = magnitude_mask(lane_type(call->builder.function->module, call->type));
     const ValueId size = apply_number(call, OP_AND, bits_of(call, call->arguments[0]), mask);
     const ValueId sign = apply_number(call, OP_AND, bits_of(call, call->arguments[1]), ~mask);
     return convert(call, OP_BITCAST, call->type, apply(call, OP_OR, size, sign));
@@ -28,21 +26,41 @@ static ValueId copy_sign(const Expansion *call)
 
 typedef enum { NAN_LOSES, NAN_WINS } NanRule;
 
+/* Only a constant, or a vector of constants, is known not to be. */
+static bool may_be(const Function *function, ValueId id, int class)
+{
+    const Value *value = value_at(function, id);
+    if (value->opcode == OP_FLOAT)
+        return class == (value->type == TYPE_FLOAT
+                             ? fpclassify(float_of_bits((uint32_t)value->bits))
+                             : fpclassify(double_of_bits(value->bits)));
+    if (value->opcode != OP_AGGREGATE)
+        return true;
+    bool may = value->operand_count == 0 && class == FP_ZERO;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        may |= may_be(function, value->operands[i], class);
+    return may;
+}
+
 /* The lesser or greater operand. The two zeros compare equal, so their sign bits decide. */
 static ValueId pick(const Expansion *call, FloatPredicate order, NanRule rule)
 {
     const Builder *builder = &call->builder;
     const ValueId left = call->arguments[0];
     const ValueId right = call->arguments[1];
-    const ValueId left_bits = bits_of(call, left);
-    const ValueId merged =
-        apply(call, order == FCMP_OLT ? OP_OR : OP_AND, left_bits, bits_of(call, right));
-    const ValueId if_equal = convert(call, OP_BITCAST, call->type, merged);
     ValueId result = choose(call, ehc_emit_fcmp(builder, order, left, right), left, right);
-    result = choose(call, ehc_emit_fcmp(builder, FCMP_OEQ, left, right), if_equal, result);
+    if (may_be(builder->function, right, FP_ZERO)) {
+        const ValueId left_bits = bits_of(call, left);
+        const ValueId merged =
+            apply(call, order == FCMP_OLT ? OP_OR : OP_AND, left_bits, bits_of(call, right));
+        const ValueId if_equal = convert(call, OP_BITCAST, call->type, merged);
+        result = choose(call, ehc_emit_fcmp(builder, FCMP_OEQ, left, right), if_equal, result);
+    }
     /* So far, any NaN has given `right`. */
     const ValueId suspect = rule == NAN_WINS ? left : right;
-    return choose(call, ehc_emit_fcmp(builder, FCMP_UNO, suspect, suspect), left, result);
+    return may_be(builder->function, suspect, FP_NAN)
+               ? choose(call, ehc_emit_fcmp(builder, FCMP_UNO, suspect, suspect), left, result)
+               : result;
 }
 
 /* The bits in the mask of llvm.is.fpclass. */
@@ -224,6 +242,19 @@ static ValueId split_number(const Expansion *call, const char *name, TypeId stor
     return ehc_result_pair(call, first, convert(call, OP_FPTRUNC, fields[1], second));
 }
 
+/* llvm.fmuladd can only add, so front ends negate an argument in order to subtract. */
+static ValueId multiply_and_add(const Expansion *call)
+{
+    const ValueId *given = call->arguments;
+    const Value factor = *value_at(call->builder.function, given[0]);
+    const Value term = *value_at(call->builder.function, given[2]);
+    if (factor.opcode == OP_FNEG)
+        return apply(call, OP_FSUB, given[2], apply(call, OP_FMUL, factor.operands[0], given[1]));
+    const ValueId product = apply(call, OP_FMUL, given[0], given[1]);
+    return term.opcode == OP_FNEG ? apply(call, OP_FSUB, product, term.operands[0])
+                                  : apply(call, OP_FADD, product, given[2]);
+}
+
 ValueId ehc_expand_float(const Expansion *call)
 {
     const ValueId *arguments = call->arguments;
@@ -231,7 +262,7 @@ ValueId ehc_expand_float(const Expansion *call)
         return call_library(call, library[call->intrinsic]);
     switch (call->intrinsic) {
     case INTRINSIC_FMULADD:
-        return apply(call, OP_FADD, apply(call, OP_FMUL, arguments[0], arguments[1]), arguments[2]);
+        return multiply_and_add(call);
     case INTRINSIC_COPYSIGN:
         return copy_sign(call);
     case INTRINSIC_MINNUM:

@@ -26,7 +26,7 @@ static bool is_native(const Function *function, const Value *call, Intrinsic int
 {
     if (call->operand_count > CALL_ARGUMENTS &&
         is_vector_type(function->module, type_of(function, call->operands[CALL_ARGUMENTS])))
-        return true;
+        return !ehc_is_expanded_whole(function, call);
     switch (intrinsic) {
     case INTRINSIC_FSHL:
     case INTRINSIC_FSHR:

@@ -1,7 +1,9 @@
-/* What the parts of expand-intrinsics share. */
+/* What the parts of expand-intrinsics share. The helpers at the end take vectors too, so an
+ * expansion that is written with them alone serves all lanes at once. */
 #ifndef EHC_TRANSFORMS_LEGALISE_EXPANSION_H
 #define EHC_TRANSFORMS_LEGALISE_EXPANSION_H
 
+#include "analysis/vectors.h"
 #include "ir/builder.h"
 #include "support/floats.h"
 
@@ -67,7 +69,9 @@ static inline TypeId type_in(const Expansion *call, ValueId value)
 
 static inline ValueId number(const Expansion *call, TypeId type, int64_t value)
 {
-    return ehc_integer(call->builder.function, type, value);
+    Function *function = call->builder.function;
+    return ehc_splat(function, type,
+                     ehc_integer(function, lane_type(function->module, type), value));
 }
 
 static inline ValueId real(const Expansion *call, double value)
@@ -115,7 +119,9 @@ static inline ValueId convert(const Expansion *call, Opcode opcode, TypeId type,
 /* Truncates, or extends with zeros. */
 static inline ValueId resize(const Expansion *call, TypeId type, ValueId value)
 {
-    return convert(call, type < type_in(call, value) ? OP_TRUNC : OP_ZEXT, type, value);
+    const Module *module = call->builder.function->module;
+    const bool narrows = lane_type(module, type) < lane_type(module, type_in(call, value));
+    return convert(call, narrows ? OP_TRUNC : OP_ZEXT, type, value);
 }
 
 #endif

@@ -15,6 +15,8 @@ bool ehc_scalarise(Function *function, Analyses *analyses);
  * moved is given only to those instructions for which ehc_sse2_computes says yes. */
 bool ehc_split_vectors(Function *function, Analyses *analyses);
 bool ehc_sse2_computes(const Function *function, const Value *value);
+bool ehc_is_expanded_whole(const Function *function,
+                           const Value *call); /* into such instructions */
 
 /* Afterwards no integer is wider than the module's `widest_integer`. It needs
  * expand-intrinsics, which leaves only plain instructions on such integers. */
@@ -28,7 +30,7 @@ bool ehc_legalise(Function *function, Analyses *analyses);
  *
  *   - hints, which it skips;
  *   - those that touch memory or the frame, and the markers of exception handling;
- *   - sqrt and fabs, and those on vectors that split-vectors has left;
+ *   - sqrt and fabs, and those on vectors that the selector has code for;
  *   - for i32 and the word type alone: bswap, ctlz, cttz, umul.with.overflow, and fshl and fshr of
  *     a value with itself, which rotate it.
  *

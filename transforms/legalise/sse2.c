@@ -19,14 +19,11 @@ static bool has_bitcast(const Module *module, TypeId from, TypeId to)
     return bit_width(module, to) <= 8 * PACKED_SIZE;
 }
 
-/* An instruction shifts all lanes alike. None shifts bytes, nor 64 bits with their sign. */
 static bool has_shift(const Function *function, const Value *shift, uint32_t width)
 {
     uint64_t amount;
-    if (ehc_is_splat(function, shift->operands[1], &amount))
-        return width > 1;
-    return width > (ehc_is_uniform(function, shift->operands[1]) ? 8U : 16U) &&
-           (shift->opcode != OP_ASHR || width < 64);
+    return width > 1 && (shift->opcode != OP_ASHR || width < 64 ||
+                         ehc_is_splat(function, shift->operands[1], &amount));
 }
 
 static bool has_intrinsic(const Function *function, const Value *call)
@@ -49,6 +46,10 @@ static bool has_intrinsic(const Function *function, const Value *call)
     case INTRINSIC_FABS:
     case INTRINSIC_ABS:
     case INTRINSIC_BSWAP:
+    case INTRINSIC_BITREVERSE:
+    case INTRINSIC_CTPOP:
+    case INTRINSIC_CTLZ:
+    case INTRINSIC_CTTZ:
         return width > 1 && first == call->type;
     case INTRINSIC_REDUCE_ADD:
     case INTRINSIC_REDUCE_MUL:
@@ -65,9 +66,6 @@ static bool has_intrinsic(const Function *function, const Value *call)
     case INTRINSIC_UMIN:
     case INTRINSIC_UMAX:
         return width > 1 && first == call->type && type_of(function, arguments[1]) == first;
-    case INTRINSIC_FMULADD:
-        return first == call->type && type_of(function, arguments[1]) == first &&
-               type_of(function, arguments[2]) == first;
     case INTRINSIC_UADD_SAT:
     case INTRINSIC_SADD_SAT:
     case INTRINSIC_USUB_SAT:
@@ -87,6 +85,40 @@ static bool has_intrinsic(const Function *function, const Value *call)
     }
 }
 
+bool ehc_is_expanded_whole(const Function *function, const Value *call)
+{
+    const Module *module = function->module;
+    const TypeId type = type_of(function, call->operands[CALL_ARGUMENTS]);
+    for (uint32_t i = CALL_ARGUMENTS; i < call->operand_count; i++)
+        if (type_of(function, call->operands[i]) != type)
+            return false;
+    if (lane_count(module, call->type) != lane_count(module, type) || is_mask_type(module, type) ||
+        is_mask_type(module, call->type))
+        return false;
+    switch (ehc_called_intrinsic(function, call)) {
+    case INTRINSIC_FMULADD:
+    case INTRINSIC_COPYSIGN:
+        return true;
+    case INTRINSIC_MINNUM:
+    case INTRINSIC_MAXNUM:
+    case INTRINSIC_MINIMUM:
+    case INTRINSIC_MAXIMUM:
+    case INTRINSIC_MINIMUMNUM:
+    case INTRINSIC_MAXIMUMNUM:
+    case INTRINSIC_UCMP:
+    case INTRINSIC_SCMP:
+    case INTRINSIC_UADD_SAT:
+    case INTRINSIC_SADD_SAT:
+    case INTRINSIC_USUB_SAT:
+    case INTRINSIC_SSUB_SAT:
+    case INTRINSIC_FSHL:
+    case INTRINSIC_FSHR: /* most of these compare, and a mask has no more lanes than that */
+        return lane_count(module, type) <= PACKED_SIZE && !has_intrinsic(function, call);
+    default:
+        return false;
+    }
+}
+
 bool ehc_sse2_computes(const Function *function, const Value *value)
 {
     const Module *module = function->module;
@@ -96,7 +128,8 @@ bool ehc_sse2_computes(const Function *function, const Value *value)
     uint64_t divisor;
     switch ((Opcode)value->opcode) {
     case OP_CALL:
-        return value->operand_count > CALL_ARGUMENTS && has_intrinsic(function, value);
+        return value->operand_count > CALL_ARGUMENTS &&
+               (has_intrinsic(function, value) || ehc_is_expanded_whole(function, value));
     case OP_EXTRACTELEMENT:
     case OP_INSERTELEMENT:
         return names_a_lane(function, value);
@@ -127,9 +160,8 @@ bool ehc_sse2_computes(const Function *function, const Value *value)
     case OP_UITOFP:
         return from <= 32;
     case OP_FPTOSI:
-        return to > 1 && to <= 32;
     case OP_FPTOUI:
-        return to > 1 && to < 32;
+        return to > 1 && to <= 32;
     default:
         return value->opcode != OP_FREM && value->opcode != OP_INVOKE &&
                value->opcode != OP_ATOMICRMW && value->opcode != OP_CMPXCHG;

@@ -103,6 +103,18 @@ static uint32_t scale_of(const Selector *selector, const Value *value)
     return is_power_of_two(amount->bits) ? lowest_bit(amount->bits) : 0;
 }
 
+/* A sum with other users is folded only where an unrolled loop has it: in `2 * i + 1`, or in `i +
+ * 1` unless that is the loop's step, which the counter would then have to outlive. */
+static bool may_fold_sum(const Selector *selector, ValueId id)
+{
+    if (opcode_of(selector->function, id) != OP_ADD)
+        return false;
+    const Value *term = value_of(selector, value_of(selector, id)->operands[0]);
+    return term->opcode == OP_SHL || ehc_is_local_single_use(selector, id, OP_ADD) ||
+           (term->opcode == OP_PHI && term->operand_count == 2 && term->operands[0] != id &&
+            term->operands[1] != id);
+}
+
 static void add_index(Selector *selector, Memory *memory, ValueId index)
 {
     for (int i = 0; i < LONGEST_FOLDED_CHAIN; i++) {
@@ -110,11 +122,16 @@ static void add_index(Selector *selector, Memory *memory, ValueId index)
         const uint32_t scale = scale_of(selector, value);
         if (scale > 0 && memory->scale_log2 + scale <= 3)
             memory->scale_log2 = (memory->scale_log2 + scale) & 3;
-        else if (!ehc_is_local_single_use(selector, index, OP_ADD) ||
+        else if (!may_fold_sum(selector, index) ||
                  !add_displacement(selector, memory, value->operands[1], memory->scale_log2))
             break;
         index = value->operands[0];
     }
+    /* A vectorised loop may scale its counter again for each lane that it loads. */
+    const Opcode opcode = opcode_of(selector->function, index);
+    if (selector->loops && (opcode == OP_MUL || opcode == OP_SHL))
+        for (ValueId twin; (twin = ehc_earlier_twin(selector, index, opcode)) != NO_VALUE;)
+            index = twin;
     memory->index = ehc_in_register(selector, index, 0);
 }
 
@@ -134,6 +151,10 @@ RARE static void add_base(Selector *selector, Memory *memory, ValueId id)
         base = ehc_through_register(selector, base);
     else if (!fits_signed(base.displacement, DISPLACEMENT_BITS))
         base = based(ehc_address_register(selector, base), 0);
+    if (base.anchor_kind == ANCHOR_SYMBOL && memory->scale_log2 == 0) {
+        base.base = memory->index; /* which is shorter as a base */
+        memory->index = NO_REGISTER;
+    }
     memory->base = base.base;
     memory->anchor_kind = base.anchor_kind;
     memory->anchor = base.anchor;

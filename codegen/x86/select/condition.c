@@ -161,7 +161,15 @@ static bool select_extreme(Selector *selector, const Value *choice, Register res
     return true;
 }
 
-/* There is no conditional move for floats. */
+/* There is no conditional move for floats. A comparison of their own kind can give a mask, though.
+ */
+static bool can_choose_by_mask(const Selector *selector, const Value *choice)
+{
+    const Value *test = value_of(selector, choice->operands[0]);
+    return test->opcode == OP_FCMP && test->block == selector->block &&
+           value_of(selector, test->operands[0])->type == choice->type;
+}
+
 static void choose_by_jumping(Selector *selector, const Value *choice, Register result,
                               uint32_t count)
 {
@@ -208,7 +216,11 @@ void ehc_select_choice(Selector *selector, ValueId id)
     if (choice->type == TYPE_I1 && select_logic(selector, id, result))
         return;
     if (is_float_type(choice->type) || is_aggregate_type(choice->type)) {
-        if (!select_extreme(selector, choice, result))
+        if (select_extreme(selector, choice, result))
+            return;
+        if (can_choose_by_mask(selector, choice))
+            ehc_choose_float(selector, choice, result);
+        else
             choose_by_jumping(selector, choice, result, count);
         return;
     }

@@ -6,7 +6,8 @@ typedef struct {
     Selector *selector;
     uint32_t size;
     Register dividend;
-    uint64_t divisor; /* its magnitude, at least 2 */
+    uint64_t divisor;            /* its magnitude, at least 2 */
+    ValueId quotient, remainder; /* those that are wanted */
 } Division;
 
 static Register apply(const Division *division, MachineOpcode opcode, Register left, Operand right)
@@ -79,26 +80,39 @@ static Register signed_quotient(const Division *division)
     return apply(division, X_SUB, quotient, in_register(sign));
 }
 
-static Register divide_by_constant(const Division *division, Opcode opcode, bool is_negative)
+static void give(const Division *division, ValueId id, Register answer)
 {
     Selector *selector = division->selector;
-    if (opcode == OP_UREM && is_power_of_two(division->divisor))
-        return apply(division, X_AND, division->dividend,
-                     ehc_constant_operand(selector, division->size, division->divisor - 1));
-    const Register quotient = opcode == OP_SDIV || opcode == OP_SREM ? signed_quotient(division)
-                                                                     : unsigned_quotient(division);
-    if (opcode == OP_SDIV || opcode == OP_UDIV)
-        return is_negative ? apply(division, X_NEG, quotient, no_operand()) : quotient;
-    const Register multiple =
-        is_power_of_two(division->divisor)
-            ? shifted(division, X_SHL, quotient, lowest_bit(division->divisor))
-            : apply(division, X_IMUL, quotient,
-                    ehc_constant_operand(selector, division->size, division->divisor));
-    return apply(division, X_SUB, division->dividend, in_register(multiple));
+    if (id != NO_VALUE)
+        move(selector, division->size, ehc_result_register(selector, id), in_register(answer));
 }
 
-static Register divide_in_hardware(const Division *division, const Value *value,
-                                   Extension extension)
+static void divide_by_constant(const Division *division, Extension extension, bool is_negative)
+{
+    Selector *selector = division->selector;
+    const bool is_shift = is_power_of_two(division->divisor);
+    if (division->quotient == NO_VALUE && extension == ZERO_EXTEND && is_shift) {
+        give(division, division->remainder,
+             apply(division, X_AND, division->dividend,
+                   ehc_constant_operand(selector, division->size, division->divisor - 1)));
+        return;
+    }
+    const Register quotient =
+        extension == SIGN_EXTEND ? signed_quotient(division) : unsigned_quotient(division);
+    if (division->remainder != NO_VALUE) {
+        const Register multiple =
+            is_shift ? shifted(division, X_SHL, quotient, lowest_bit(division->divisor))
+                     : apply(division, X_IMUL, quotient,
+                             ehc_constant_operand(selector, division->size, division->divisor));
+        give(division, division->remainder,
+             apply(division, X_SUB, division->dividend, in_register(multiple)));
+    }
+    if (division->quotient != NO_VALUE)
+        give(division, division->quotient,
+             is_negative ? apply(division, X_NEG, quotient, no_operand()) : quotient);
+}
+
+static void divide_in_hardware(const Division *division, const Value *value, Extension extension)
 {
     Selector *selector = division->selector;
     const uint32_t size = division->size;
@@ -113,7 +127,21 @@ static Register divide_in_hardware(const Division *division, const Value *value,
     Instruction *divide = operate(selector, extension == SIGN_EXTEND ? X_IDIV : X_DIV, size,
                                   NO_REGISTER, NO_REGISTER, in_register(divisor));
     divide->reads = divide->writes = ONLY(RAX) | ONLY(RDX);
-    return value->opcode == OP_UDIV || value->opcode == OP_SDIV ? RAX : RDX;
+    give(division, division->quotient, RAX);
+    give(division, division->remainder, RDX);
+}
+
+/* `a / b` and `a % b` are one division. The later is selected first, and leaves it to the other. */
+static bool leave_to_twin(Selector *selector, ValueId id)
+{
+    static const Opcode twins[OPCODE_COUNT] = {
+        [OP_UDIV] = OP_UREM, [OP_UREM] = OP_UDIV, [OP_SDIV] = OP_SREM, [OP_SREM] = OP_SDIV};
+    const ValueId twin = ehc_earlier_twin(selector, id, twins[opcode_of(selector->function, id)]);
+    if (twin == NO_VALUE || selector->facts[id].twin || selector->facts[twin].twin)
+        return false;
+    ehc_result_register(selector, twin);
+    selector->facts[twin].twin = id;
+    return true;
 }
 
 void ehc_select_division(Selector *selector, ValueId id)
@@ -131,16 +159,22 @@ void ehc_select_division(Selector *selector, ValueId id)
         ehc_call_routine(selector, routines[opcode], CONVENTION_STDCALL, id, words, 4);
         return;
     }
+    if (leave_to_twin(selector, id))
+        return;
     const Extension extension = opcode == OP_SDIV || opcode == OP_SREM ? SIGN_EXTEND : ZERO_EXTEND;
     const Value *divisor = value_of(selector, value->operands[1]);
     const bool is_negative = extension == SIGN_EXTEND && (int64_t)divisor->bits < 0;
-    Division division = {.selector = selector, .size = operating_size(selector, value->type)};
+    const bool is_quotient = opcode == OP_UDIV || opcode == OP_SDIV;
+    Division division = {.selector = selector,
+                         .size = operating_size(selector, value->type),
+                         .quotient = is_quotient ? id : selector->facts[id].twin,
+                         .remainder = is_quotient ? selector->facts[id].twin : id};
     division.dividend = ehc_extended(selector, value->operands[0], extension, division.size);
     if (divisor->opcode == OP_INTEGER)
         division.divisor = zero_extend(is_negative ? 0 - divisor->bits : divisor->bits,
                                        integer_width(value->type));
-    const Register answer = division.divisor >= 2
-                                ? divide_by_constant(&division, opcode, is_negative)
-                                : divide_in_hardware(&division, value, extension);
-    move(selector, division.size, ehc_result_register(selector, id), in_register(answer));
+    if (division.divisor >= 2)
+        divide_by_constant(&division, extension, is_negative);
+    else
+        divide_in_hardware(&division, value, extension);
 }

@@ -1,6 +1,7 @@
 /* Floating point, in SSE2 on both targets. x86 needs the x87 unit only to return a result and to
  * convert 64-bit integers. */
 #include "codegen/x86/select/selector.h"
+#include "support/floats.h"
 
 enum { ROUND_TOWARDS_ZERO = 0x0C00 }; /* in the x87 control word */
 
@@ -131,6 +132,13 @@ static void select_arithmetic(Selector *selector, const Value *value, Register r
     static const MachineOpcode opcodes[OPCODE_COUNT] = {
         [OP_FADD] = X_FADD, [OP_FSUB] = X_FSUB, [OP_FMUL] = X_FMUL, [OP_FDIV] = X_FDIV};
     const uint32_t size = operating_size(selector, value->type);
+    const Value *right = value_of(selector, value->operands[1]);
+    if (value->opcode == OP_FMUL && right->opcode == OP_FLOAT &&
+        right->bits == (size == 4 ? bits_of_float(2) : bits_of_double(2))) {
+        const Register half = ehc_in_register(selector, value->operands[0], 0);
+        operate(selector, X_FADD, size, result, half, in_register(half));
+        return;
+    }
     const bool swaps = opcode_has((Opcode)value->opcode, IS_COMMUTATIVE) &&
                        (is_constant(selector->function, value->operands[0]) ||
                         ehc_can_fold_load(selector, value->operands[0], size));

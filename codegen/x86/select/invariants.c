@@ -7,8 +7,6 @@
  * The selector goes backwards, so it knows what a loop wants by the time it comes to its entry. */
 #include "codegen/x86/select/selector.h"
 
-enum { MOST_FOR_ONE_LOOP = 4 };
-
 /* The one block that leads into a loop, if there is one that can take code. */
 static BlockId entry_of(const Selector *selector, BlockId header)
 {
@@ -62,38 +60,50 @@ static BlockId place_for_loads(const Selector *selector)
 }
 
 /* NO_REGISTER if the load is better left where it is. */
-static Register hoisted(Selector *selector, MachineOpcode opcode, uint32_t size, Memory from)
+static Register hoisted(Selector *selector, Instruction load)
 {
     const BlockId place = place_for_loads(selector);
     if (place == NO_BLOCK)
         return NO_REGISTER;
     Code *wanted = &selector->loops[place].wanted;
-    uint32_t count = 0;
-    FOR_EACH (const Instruction, load, wanted) {
-        if (load->opcode == opcode && ehc_is_same_anchor(selector->machine, &load->memory, &from))
-            return load->result;
-        count += load->opcode == opcode;
+    uint32_t room = selector->is_64_bit ? 6 : 3; /* for each kind */
+    FOR_EACH (const Instruction, other, wanted) {
+        if (other->opcode != load.opcode)
+            continue;
+        if (load.opcode == X_ZERO ||
+            ehc_is_same_anchor(selector->machine, &other->memory, &load.memory))
+            return other->result;
+        if (--room == 0)
+            return NO_REGISTER;
     }
-    if (count == MOST_FOR_ONE_LOOP)
-        return NO_REGISTER;
-    const Register result =
-        ehc_new_virtual(selector->machine, size, opcode == X_LEA ? CLASS_GENERAL : CLASS_XMM);
-    PUSH(selector->machine->arena, wanted, load_instruction(opcode, size, result, from));
-    return result;
+    load.result = load.opcode == X_LEA ? temporary(selector, 8)
+                                       : ehc_new_virtual(selector->machine, XMM_SIZE, CLASS_XMM);
+    PUSH(selector->machine->arena, wanted, load);
+    return load.result;
 }
 
 Memory ehc_through_register(Selector *selector, Memory anchor)
 {
-    const Register base =
-        hoisted(selector, X_LEA, 8, anchored((AnchorKind)anchor.anchor_kind, anchor.anchor, 0));
+    const Memory start = anchored((AnchorKind)anchor.anchor_kind, anchor.anchor, 0);
+    const Register base = hoisted(selector, load_instruction(X_LEA, 8, NO_REGISTER, start));
     return base ? based(base, anchor.displacement)
                 : based(ehc_address_register(selector, anchor), 0);
 }
 
 Operand ehc_vector_constant_operand(Selector *selector, Memory constant)
 {
-    const Register loaded = hoisted(selector, X_MOV, XMM_SIZE, constant);
+    const Register loaded = hoisted(selector, reload_instruction(XMM_SIZE, NO_REGISTER, constant));
     return loaded ? in_register(loaded) : in_memory(constant);
+}
+
+Register ehc_zero_vector(Selector *selector)
+{
+    Register zeros = hoisted(selector, (Instruction){.opcode = X_ZERO});
+    if (zeros == NO_REGISTER) {
+        zeros = ehc_new_virtual(selector->machine, XMM_SIZE, CLASS_XMM);
+        emit_bare(selector, X_ZERO)->result = zeros;
+    }
+    return zeros;
 }
 
 void ehc_load_invariants(Selector *selector)

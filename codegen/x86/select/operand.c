@@ -3,7 +3,7 @@
 #include "codegen/x86/select/selector.h"
 #include "ir/builder.h"
 
-enum { LONGEST_CAST_CHAIN = 8 };
+enum { LONGEST_CAST_CHAIN = 8, FURTHEST_TWIN = 8 };
 
 uint32_t ehc_checked_part_count(const Selector *selector, TypeId type)
 {
@@ -195,6 +195,18 @@ bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode
     const Value *value = value_of(selector, id);
     return value->opcode == opcode && value->block == selector->block &&
            selector->facts[id].use_count == 1;
+}
+
+ValueId ehc_earlier_twin(const Selector *selector, ValueId id, Opcode opcode)
+{
+    const Value *value = value_of(selector, id);
+    for (int i = 0; i < FURTHEST_TWIN && (id = value_of(selector, id)->previous); i++) {
+        const Value *other = value_of(selector, id);
+        if (other->opcode == opcode && other->operands[0] == value->operands[0] &&
+            ehc_same_value(selector->function, other->operands[1], value->operands[1]))
+            return id;
+    }
+    return NO_VALUE;
 }
 
 /* The load then happens where the current instruction is, so nothing between may write memory. */

@@ -35,6 +35,7 @@ typedef struct {
     union {
         SlotId slot;       /* a static alloca's, unless its address must be computed */
         Register incoming; /* a phi's, where the edges to its block cannot be split */
+        ValueId twin;      /* a quotient's remainder or the reverse, which it is to give too */
     };
 } ValueFacts;
 
@@ -290,6 +291,9 @@ Memory ehc_constant_memory(Selector *selector, uint64_t bits, uint32_t size);
 bool ehc_is_local_single_use(const Selector *selector, ValueId id, Opcode opcode);
 bool ehc_can_fold_load(const Selector *selector, ValueId id, uint32_t size);
 
+/* An instruction with that opcode and the same two operands, shortly before this one; if any. */
+ValueId ehc_earlier_twin(const Selector *selector, ValueId id, Opcode opcode);
+
 /* `left op right` in a new register of the same kind as `left`. */
 Register ehc_compute(Selector *selector, MachineOpcode opcode, uint32_t size, Register left,
                      Operand right);
@@ -310,6 +314,7 @@ void ehc_load_address(Selector *selector, Register to, Memory memory);
 void ehc_plan_loops(Selector *selector);
 Memory ehc_through_register(Selector *selector, Memory anchor);
 Operand ehc_vector_constant_operand(Selector *selector, Memory constant);
+Register ehc_zero_vector(Selector *selector);
 void ehc_load_invariants(Selector *selector);
 
 /* extend.c: a scalar, or the top part of a wide integer, filling `size` bytes. */
@@ -342,6 +347,7 @@ void ehc_pop_x87(Selector *selector, Register result, uint32_t size);
 /* vector/. The first takes an instruction that computes a vector, or a scalar from one. */
 void ehc_select_vector(Selector *selector, ValueId id);
 void ehc_select_vector_intrinsic(Selector *selector, ValueId id, Intrinsic intrinsic);
+void ehc_choose_float(Selector *selector, const Value *choice, Register result); /* by a mask */
 void ehc_load_vector(Selector *selector, Register first, TypeId type, Memory memory);
 void ehc_store_vector(Selector *selector, Memory memory, ValueId id);
 void ehc_copy_vector_part(Selector *selector, Register to, ValueId constant, uint32_t part);

@@ -164,6 +164,21 @@ static void write_division(Program *program, Value divisor)
     end_case(program);
 }
 
+/* Quotients and remainders of the same two numbers, in any order. Some are never used. */
+static void write_twin_divisions(Program *program, Value divisor)
+{
+    const Value dividend = any_operand(program, divisor.type);
+    if (divisor.bits == 0 || signed_value(divisor) == -1)
+        return;
+    divisor = place_anywhere(program, divisor);
+    Value results[5];
+    for (uint32_t i = 0; i < COUNT(results); i++)
+        results[i] = binary(program, (Operation)(UDIV + below(program, 4)), dividend, divisor);
+    for (uint32_t i = 0; i < COUNT(results); i++)
+        if (below(program, 5))
+            expect(program, results[i]);
+}
+
 void write_divisions(Program *program)
 {
     static const int32_t divisors[] = {1,  2,   3,   5,          6,  7,  10, 14, 19, 25,
@@ -175,5 +190,10 @@ void write_divisions(Program *program)
             write_division(program, constant(*type, ones(*type - 1) + i));
         for (uint32_t i = 0; i < 12; i++)
             write_division(program, any_constant(program, *type));
+        begin_case(program);
+        for (uint32_t i = 0; i < 24; i++)
+            write_twin_divisions(program, i % 2 ? any_constant(program, *type)
+                                                : constant(*type, (Bits)ANY(program, divisors)));
+        end_case(program);
     }
 }

@@ -29,17 +29,42 @@ static Operand unsigned_quotient(Selector *selector, uint32_t lane, Operand divi
                            reciprocal.shift - 1);
 }
 
-/* A negative dividend that is taken without its sign puts one factor too many in the upper half. */
+/* The same for a left side that has a sign, which `sign` repeats in every bit. Taking a number with
+ * the wrong kind of sign puts the other factor in the upper half once too often, or too seldom. */
+static Operand signed_high_product(Selector *selector, uint32_t lane, Operand left, Operand sign,
+                                   uint64_t multiplier)
+{
+    const Operand factor = ehc_xmm_splat(selector, lane, multiplier);
+    if (lane == 2) {
+        const Operand high = ehc_sse(selector, X_PMULHW, left, factor);
+        return multiplier > INT16_MAX ? ehc_sse(selector, X_PADDW, high, left) : high;
+    }
+    const Operand high = high_product(selector, lane, left, factor);
+    return ehc_sse(selector, X_PSUBD, high, ehc_sse(selector, X_PAND, sign, factor));
+}
+
 static Operand signed_quotient(Selector *selector, uint32_t lane, Operand dividend,
                                Reciprocal reciprocal)
 {
-    const Operand factor = ehc_xmm_splat(selector, lane, reciprocal.multiplier);
     const Operand sign = ehc_shift_lanes(selector, OP_ASHR, lane, dividend, 8 * lane - 1);
-    Operand high = high_product(selector, lane, dividend, factor);
-    high = ehc_compute_lanes(selector, OP_SUB, lane, high, ehc_sse(selector, X_PAND, sign, factor));
+    const Operand high = signed_high_product(selector, lane, dividend, sign, reciprocal.multiplier);
     return ehc_compute_lanes(selector, OP_SUB, lane,
                              ehc_shift_lanes(selector, OP_ASHR, lane, high, reciprocal.shift),
                              sign);
+}
+
+/* A shift rounds down, so a negative dividend is first raised by one less than the divisor. */
+static Operand divide_by_shifting(Selector *selector, Opcode opcode, uint32_t lane,
+                                  Operand dividend, uint32_t shift)
+{
+    const Operand sign = ehc_shift_lanes(selector, OP_ASHR, lane, dividend, 8 * lane - 1);
+    const Operand bias = ehc_shift_lanes(selector, OP_LSHR, lane, sign, 8 * lane - shift);
+    const Operand raised = ehc_compute_lanes(selector, OP_ADD, lane, bias, dividend);
+    if (opcode == OP_SDIV)
+        return ehc_shift_lanes(selector, OP_ASHR, lane, raised, shift);
+    const Operand multiple =
+        ehc_sse(selector, X_PAND, raised, ehc_xmm_splat(selector, lane, UINT64_MAX << shift));
+    return ehc_compute_lanes(selector, OP_SUB, lane, dividend, multiple);
 }
 
 /* Bytes are divided as words. */
@@ -54,6 +79,11 @@ Vector ehc_divide_vector(Selector *selector, const Value *division)
     Vector result = ehc_extend_lanes(selector, given, is_signed ? SIGN_EXTEND : ZERO_EXTEND, lane);
     FOR_EACH_PART (i, result) {
         const Operand dividend = result.parts[i];
+        if (is_signed && is_power_of_two(divisor)) {
+            result.parts[i] = divide_by_shifting(selector, (Opcode)division->opcode, lane, dividend,
+                                                 lowest_bit(divisor));
+            continue;
+        }
         result.parts[i] =
             (is_signed ? signed_quotient : unsigned_quotient)(selector, lane, dividend, reciprocal);
         if (division->opcode == OP_UREM || division->opcode == OP_SREM)

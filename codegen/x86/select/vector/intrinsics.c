@@ -81,14 +81,63 @@ static bool take_distance(Selector *selector, ValueId id, Vector *result)
 
 static Operand swap_bytes(Selector *selector, uint32_t lane, Operand source)
 {
+    if (lane == 1)
+        return source;
     ByteChoice words;
     for (uint32_t i = 0; i < PACKED_SIZE; i++)
         words.from[i] = (int16_t)(i ^ ((lane - 1) & ~1U));
     source = ehc_shuffle_bytes(selector, &source, words);
     const Operand raised = ehc_sse_shift(selector, X_PSLLW, source, 8);
-    return lane == 1
-               ? source
-               : ehc_sse(selector, X_POR, raised, ehc_sse_shift(selector, X_PSRLW, source, 8));
+    return ehc_sse(selector, X_POR, raised, ehc_sse_shift(selector, X_PSRLW, source, 8));
+}
+
+/* Ones in every other group of that many bits, starting with the lowest. */
+static Operand even_groups(Selector *selector, uint32_t group)
+{
+    return ehc_xmm_splat(selector, 8, UINT64_MAX / ((UINT64_C(1) << group) + 1));
+}
+
+static Operand reverse_within_bytes(Selector *selector, Operand source)
+{
+    for (uint32_t group = 1; group < 8; group *= 2) {
+        const Operand even = ehc_sse(selector, X_PAND, source, even_groups(selector, group));
+        const Operand odd =
+            ehc_sse(selector, X_PAND, ehc_sse_shift(selector, X_PSRLW, source, group),
+                    even_groups(selector, group));
+        source = ehc_sse(selector, X_POR, odd, ehc_sse_shift(selector, X_PSLLW, even, group));
+    }
+    return source;
+}
+
+/* Neighbouring groups of bits are added, each time twice as wide. psadbw adds eight bytes. */
+static Operand count_ones(Selector *selector, uint32_t lane, Operand sums)
+{
+    for (uint32_t group = 1; group < (lane == 8 ? 8 : 8 * lane); group *= 2) {
+        const Operand even = even_groups(selector, group);
+        const Operand odd = ehc_sse_shift(selector, X_PSRLD, sums, group);
+        if (group < 4) { /* a sum might not fit its group */
+            const Operand kept = ehc_sse(selector, X_PAND, odd, even);
+            sums = group == 1
+                       ? ehc_sse(selector, X_PSUBB, sums, kept)
+                       : ehc_sse(selector, X_PADDB, ehc_sse(selector, X_PAND, sums, even), kept);
+        } else {
+            sums = ehc_sse(selector, X_PAND, ehc_sse(selector, X_PADDB, sums, odd), even);
+        }
+    }
+    return lane == 8 ? ehc_sse(selector, X_PSADBW, sums, immediate(0)) : sums;
+}
+
+/* A one for each zero before the first one, counting from the top or the bottom. */
+static Operand mark_zeros(Selector *selector, uint32_t lane, bool is_leading, Operand source)
+{
+    const Operand ones = ehc_xmm_splat(selector, 1, UINT8_MAX);
+    if (!is_leading)
+        return ehc_sse(selector, X_PANDN, source,
+                       ehc_compute_lanes(selector, OP_ADD, lane, source, ones));
+    for (uint32_t amount = 1; amount < 8 * lane; amount *= 2)
+        source = ehc_sse(selector, X_POR, source,
+                         ehc_shift_lanes(selector, OP_LSHR, lane, source, amount));
+    return ehc_sse(selector, X_PXOR, source, ones);
 }
 
 static Operand funnel(Selector *selector, const Value *call, Intrinsic intrinsic,
@@ -118,10 +167,8 @@ static Vector convert_saturating(Selector *selector, Vector source, bool is_sign
         part = ehc_sse(selector, X_MINPS, part, ehc_xmm_splat(selector, 4, bits_of_float(most)));
         source.parts[i] = ehc_sse_unary(selector, X_CVTTPS2DQ, part, 0);
     }
-    if (!is_signed)
-        return ehc_truncate_lanes(selector, source, lane, 8 * lane);
-    source = ehc_pack_lanes(selector, X_PACKSSDW, &source);
-    return lane == 2 ? source : ehc_pack_lanes(selector, X_PACKSSWB, &source);
+    return is_signed ? ehc_saturate_lanes(selector, source, lane, true)
+                     : ehc_truncate_lanes(selector, source, lane, 8 * lane);
 }
 
 static Operand compute_part(Selector *selector, const Value *call, Intrinsic intrinsic,
@@ -138,13 +185,18 @@ static Operand compute_part(Selector *selector, const Value *call, Intrinsic int
     case INTRINSIC_FABS:
         return ehc_sse(selector, X_PAND, given[0],
                        ehc_xmm_splat(selector, lane, sign_of_lane(lane) - 1));
-    case INTRINSIC_FMULADD:
-        return ehc_compute_lanes(selector, OP_FADD, lane, given[2],
-                                 ehc_compute_lanes(selector, OP_FMUL, lane, given[0], given[1]));
     case INTRINSIC_ABS:
         return absolute(selector, lane, given[0]);
     case INTRINSIC_BSWAP:
         return swap_bytes(selector, lane, given[0]);
+    case INTRINSIC_BITREVERSE:
+        return reverse_within_bytes(selector, swap_bytes(selector, lane, given[0]));
+    case INTRINSIC_CTPOP:
+        return count_ones(selector, lane, given[0]);
+    case INTRINSIC_CTLZ:
+    case INTRINSIC_CTTZ:
+        return count_ones(selector, lane,
+                          mark_zeros(selector, lane, intrinsic == INTRINSIC_CTLZ, given[0]));
     case INTRINSIC_FSHL:
     case INTRINSIC_FSHR:
         return funnel(selector, call, intrinsic, given);

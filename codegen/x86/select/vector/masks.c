@@ -76,7 +76,7 @@ static Mask compare_floats(Selector *selector, FloatPredicate predicate, Vector 
                            [FCMP_UNE] = {UNEQUAL, false}};
     if (predicate == FCMP_FALSE || predicate == FCMP_TRUE)
         return (Mask){empty_vector(left.lane, left.count), predicate == FCMP_TRUE};
-    const MachineOpcode opcode = for_lanes(X_CMPPS, 4, left.lane);
+    const MachineOpcode opcode = for_lanes(left.count == 1 ? X_CMPSS : X_CMPPS, 4, left.lane);
     const bool swaps = plans[predicate].swaps;
     FOR_EACH_PART (i, left) {
         const Operand sides[] = {left.parts[i], right.parts[i]};
@@ -110,6 +110,15 @@ static Vector upright(Selector *selector, Mask mask)
 
 static Mask find_mask(Selector *selector, ValueId id, uint32_t lane, uint32_t depth);
 
+/* The width of the lanes that a comparison gives; for anything else, `otherwise`. */
+static uint32_t compared_lane(const Selector *selector, ValueId id, uint32_t otherwise)
+{
+    const Value *value = value_of(selector, id);
+    return value->opcode == OP_ICMP || value->opcode == OP_FCMP
+               ? lane_size(selector->module, value_of(selector, value->operands[0])->type)
+               : otherwise;
+}
+
 static Mask make_mask(Selector *selector, const Value *value, uint32_t lane, uint32_t depth)
 {
     const ValueId *sides = value->operands;
@@ -122,12 +131,15 @@ static Mask make_mask(Selector *selector, const Value *value, uint32_t lane, uin
                 : compare_floats(selector, (FloatPredicate)value->variant, left, right);
         return (Mask){ehc_resize_mask(selector, mask.lanes, lane), mask.is_inverted};
     }
-    Vector left = upright(selector, find_mask(selector, sides[0], lane, depth));
-    const Vector right = upright(selector, find_mask(selector, sides[1], lane, depth));
+    const uint32_t compared =
+        MAX(compared_lane(selector, sides[0], lane), compared_lane(selector, sides[1], lane));
+    const uint32_t narrow = MIN(compared, lane); /* so that only the result has to grow */
+    Vector left = upright(selector, find_mask(selector, sides[0], narrow, depth));
+    const Vector right = upright(selector, find_mask(selector, sides[1], narrow, depth));
     FOR_EACH_PART (i, left)
-        left.parts[i] =
-            ehc_compute_lanes(selector, (Opcode)value->opcode, lane, left.parts[i], right.parts[i]);
-    return (Mask){left, false};
+        left.parts[i] = ehc_compute_lanes(selector, (Opcode)value->opcode, narrow, left.parts[i],
+                                          right.parts[i]);
+    return (Mask){ehc_resize_mask(selector, left, lane), false};
 }
 
 static Mask find_mask(Selector *selector, ValueId id, uint32_t lane, uint32_t depth)
@@ -163,12 +175,40 @@ Operand ehc_blend(Selector *selector, Operand mask, Operand if_set, Operand if_c
     return ehc_sse(selector, X_POR, kept, ehc_sse(selector, X_PANDN, mask, if_clear));
 }
 
+/* `c ? x + y : x` is `x + (c ? y : 0)`, which needs no blending. */
+static bool choose_operand(Selector *selector, const Value *choice, Vector *result)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const ValueId plain = choice->operands[2 - side];
+        const Value *changed = value_of(selector, choice->operands[1 + side]);
+        const Opcode opcode = (Opcode)changed->opcode;
+        if ((opcode != OP_ADD && opcode != OP_SUB && opcode != OP_OR && opcode != OP_XOR) ||
+            !ehc_is_local_single_use(selector, choice->operands[1 + side], opcode) ||
+            changed->operands[0] != plain)
+            continue;
+        *result = ehc_vector_of(selector, plain);
+        const Vector change = ehc_vector_of(selector, changed->operands[1]);
+        const Mask mask = find_mask(selector, choice->operands[0], result->lane, DEEPEST_FOLD);
+        FOR_EACH_PART (i, change) {
+            const Operand chosen = ehc_sse(selector, mask.is_inverted == side ? X_PAND : X_PANDN,
+                                           mask.lanes.parts[i], change.parts[i]);
+            result->parts[i] =
+                ehc_compute_lanes(selector, opcode, change.lane, result->parts[i], chosen);
+        }
+        return true;
+    }
+    return false;
+}
+
 Vector ehc_choose_lanes(Selector *selector, const Value *choice)
 {
+    Vector result;
+    if (choose_operand(selector, choice, &result))
+        return result;
     const MachineOpcode extreme = ehc_extreme_of(selector, choice);
     const Vector sides[] = {ehc_vector_of(selector, choice->operands[1]),
                             ehc_vector_of(selector, choice->operands[2])};
-    Vector result = sides[0];
+    result = sides[0];
     if (extreme != X_NONE) {
         const MachineOpcode opcode =
             for_lanes(extreme == X_FMIN ? X_MINPS : X_MAXPS, 4, result.lane);
@@ -181,6 +221,30 @@ Vector ehc_choose_lanes(Selector *selector, const Value *choice)
         result.parts[i] = ehc_blend(selector, mask.lanes.parts[i], sides[mask.is_inverted].parts[i],
                                     sides[!mask.is_inverted].parts[i]);
     return result;
+}
+
+static Vector as_one_lane(Selector *selector, ValueId real)
+{
+    return (Vector){
+        width_of(selector, real) / 8, 1, {in_register(ehc_in_register(selector, real, 0))}};
+}
+
+void ehc_choose_float(Selector *selector, const Value *choice, Register result)
+{
+    const Value *test = value_of(selector, choice->operands[0]);
+    const Vector left = as_one_lane(selector, test->operands[0]);
+    const Mask mask = compare_floats(selector, (FloatPredicate)test->variant, left,
+                                     as_one_lane(selector, test->operands[1]));
+    Operand sides[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const Value *side = value_of(selector, choice->operands[1 + i]);
+        sides[i] = side->opcode == OP_FLOAT
+                       ? ehc_xmm_splat(selector, left.lane, side->bits)
+                       : as_one_lane(selector, choice->operands[1 + i]).parts[0];
+    }
+    const Operand chosen =
+        ehc_blend(selector, mask.lanes.parts[0], sides[mask.is_inverted], sides[!mask.is_inverted]);
+    move(selector, left.lane, result, in_register(ehc_xmm(selector, chosen)));
 }
 
 /* The bits above those of the lanes are zeros. */

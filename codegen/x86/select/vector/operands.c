@@ -59,7 +59,7 @@ Operand ehc_sse_with(Selector *selector, MachineOpcode opcode, Operand left, Ope
     const Register result = new_xmm(selector);
     const Register first = ehc_xmm(selector, left);
     if (is_zeros(right))
-        right = in_register(ehc_xmm(selector, right));
+        right = in_register(ehc_zero_vector(selector));
     else if (right.form == FORM_MEMORY)
         right = ehc_vector_constant_operand(selector, right.memory);
     operate(selector, opcode, PACKED_SIZE, result, first, right)->immediate = (int32_t)byte;
@@ -68,6 +68,9 @@ Operand ehc_sse_with(Selector *selector, MachineOpcode opcode, Operand left, Ope
 
 Operand ehc_sse(Selector *selector, MachineOpcode opcode, Operand left, Operand right)
 {
+    if (opcode == X_PANDN && left.form != FORM_REGISTER)
+        return ehc_sse(selector, X_PAND, right,
+                       ehc_sse(selector, X_PXOR, left, ehc_xmm_splat(selector, 1, UINT8_MAX)));
     if ((opcode != X_PXOR && opcode != X_PAND) || left.form == FORM_REGISTER ||
         right.form == FORM_REGISTER)
         return ehc_sse_with(selector, opcode, left, right, 0);

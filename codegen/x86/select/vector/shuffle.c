@@ -2,7 +2,7 @@
  * by the first of these that suits it:
  *
  *   one instruction   pshufd, shufps, an unpacking, a slide of the whole register
- *   from two sources  each is shuffled by itself, and the two are blended
+ *   from two sources  two of those, or else each is shuffled by itself, and the two are blended
  *   words             pshufd brings them to the right half, pshuflw and pshufhw to their places
  *   bytes             they are widened to words, shuffled as those, and packed again */
 #include "codegen/x86/select/vector/vector.h"
@@ -138,6 +138,42 @@ static bool slide(Selector *selector, Operand source, const ByteChoice *choice, 
     return true;
 }
 
+/* Whether it takes the end of one source, and then the start of the other. */
+static bool slide_across(Selector *selector, const Operand pair[2], const ByteChoice *choice,
+                         Operand *result)
+{
+    for (uint32_t start = 1; start < PACKED_SIZE; start++) {
+        uint32_t i = 0;
+        while (i < PACKED_SIZE && allows(choice, i, start + i))
+            i++;
+        if (i < PACKED_SIZE)
+            continue;
+        const Operand low = ehc_sse_shift(selector, X_PSRLDQ, pair[0], start);
+        *result = ehc_sse(selector, X_POR, low,
+                          ehc_sse_shift(selector, X_PSLLDQ, pair[1], PACKED_SIZE - start));
+        return true;
+    }
+    return false;
+}
+
+/* shufps takes its low half from one register and its high half from another. So a half that wants
+ * units of both sources first has them gathered in one register. */
+static Operand shuffle_quarters(Selector *selector, const Operand pair[2], int32_t units[4])
+{
+    Operand halves[2];
+    for (size_t i = 0; i < 2; i++) {
+        int32_t *own = units + 2 * i;
+        halves[i] = pair[MAX(own[0], own[1]) >= 4];
+        if (MIN(own[0], own[1]) == ANY_BYTE || own[0] / 4 == own[1] / 4)
+            continue;
+        halves[i] = ehc_sse_with(selector, X_SHUFPS, pair[own[0] / 4], pair[own[1] / 4],
+                                 order_of((int32_t[]){own[0], ANY_BYTE, own[1], ANY_BYTE}));
+        own[0] = 0;
+        own[1] = 2;
+    }
+    return ehc_sse_with(selector, X_SHUFPS, halves[0], halves[1], order_of(units));
+}
+
 static Operand shuffle_words(Selector *selector, Operand source, ByteChoice choice)
 {
     int32_t pairs[4] = {ANY_BYTE, ANY_BYTE, ANY_BYTE, ANY_BYTE};
@@ -205,8 +241,11 @@ static Operand shuffle_pair(Selector *selector, const Operand pair[2], ByteChoic
     if (!seconds)
         return moves_units(&choice, 2) ? shuffle_words(selector, pair[0], choice)
                                        : shuffle_single_bytes(selector, pair[0], &choice);
-    if (moves_units(&choice, 4) && firsts >> HALF == 0 && (uint8_t)seconds == 0)
-        return ehc_sse_with(selector, X_SHUFPS, pair[0], pair[1], order_of(units));
+    const bool is_one_blend = firsts == 0x000F || is_zeros(pair[0]) || is_zeros(pair[1]);
+    if (moves_units(&choice, 4) && !is_one_blend)
+        return shuffle_quarters(selector, pair, units);
+    if (slide_across(selector, pair, &choice, &result))
+        return result;
     return shuffle_in_two(selector, pair, choice, firsts);
 }
 

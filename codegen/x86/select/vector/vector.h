@@ -5,6 +5,7 @@
 #ifndef EHC_CODEGEN_X86_SELECT_VECTOR_VECTOR_H
 #define EHC_CODEGEN_X86_SELECT_VECTOR_VECTOR_H
 
+#include "analysis/bounds.h"
 #include "analysis/vectors.h"
 #include "codegen/x86/select/selector.h"
 
@@ -72,12 +73,17 @@ Vector ehc_constant_vector(Selector *selector, ValueId id, uint32_t lane);
 void ehc_give_vector(Selector *selector, Register first, const Vector *vector);
 
 /* arithmetic.c */
-uint32_t ehc_significant_bits(const Selector *selector, ValueId id); /* of a lane without sign */
 Operand ehc_compute_lanes(Selector *selector, Opcode opcode, uint32_t lane, Operand left,
                           Operand right);
 Operand ehc_shift_lanes(Selector *selector, Opcode opcode, uint32_t lane, Operand source,
                         uint32_t amount);
+Vector ehc_shift_vector(Selector *selector, Opcode opcode, Vector vector, uint32_t amount);
 Vector ehc_vector_arithmetic(Selector *selector, const Value *value);
+
+/* products.c. The last two say whether they found a short way. */
+Operand ehc_multiply_lanes(Selector *selector, uint32_t lane, Operand left, Operand right);
+bool ehc_multiply_high_words(Selector *selector, const Value *product, Vector *result);
+bool ehc_multiply_cheaply(Selector *selector, const Value *product, Vector *result);
 
 /* division.c: by a constant. */
 Vector ehc_divide_vector(Selector *selector, const Value *division);
@@ -93,13 +99,15 @@ Vector ehc_choose_lanes(Selector *selector, const Value *choice);
 Register ehc_mask_to_bits(Selector *selector, ValueId mask);
 Vector ehc_bits_to_mask(Selector *selector, Register bits, uint32_t count);
 
-/* casts.c */
+/* resize.c, casts.c */
 Vector ehc_unpack_lanes(Selector *selector, const Vector *low,
                         const Vector *high); /* twice as wide */
 Vector ehc_pack_lanes(Selector *selector, MachineOpcode opcode,
                       const Vector *source); /* half as wide */
 Vector ehc_extend_lanes(Selector *selector, Vector source, Extension extension, uint32_t lane);
 Vector ehc_truncate_lanes(Selector *selector, Vector source, uint32_t lane, uint32_t bits);
+Vector ehc_saturate_lanes(Selector *selector, Vector source, uint32_t lane, bool is_signed);
+Vector ehc_resize_vector(Selector *selector, ValueId id, Extension extension, uint32_t lane);
 Vector ehc_cast_vector(Selector *selector, const Value *cast);
 
 /* shuffle.c */

@@ -193,6 +193,11 @@ Term splat(Program *program, Shape shape, const char *lane)
     return (Term){shape, text(program, "splat (%s %s)", spelling(program, lane_of(shape)), lane)};
 }
 
+Term number(Program *program, Shape shape, int64_t value)
+{
+    return splat(program, shape, text(program, "%lld", (long long)value));
+}
+
 Term real_splat(Program *program, Shape shape, double real)
 {
     return splat(program, shape, real_literal(program, shape, real));

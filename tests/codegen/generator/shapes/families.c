@@ -52,6 +52,7 @@ static const Entry register_steps[] = {
     {step_every_reduction, INTEGERS | REALS},
     {step_widening, INTEGERS},
     {step_idioms, INTEGERS},
+    {step_bounds, INTEGERS},
     {step_regular_shuffles, INTEGERS | REALS},
     {step_shuffle, INTEGERS | REALS},
     {step_element, INTEGERS | REALS},

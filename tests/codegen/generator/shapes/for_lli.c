@@ -22,11 +22,6 @@ static Term end_definition(Program *program, Term result)
     return copy_of(program, result);
 }
 
-static Term number(Program *program, Shape shape, uint32_t value)
-{
-    return splat(program, shape, text(program, "%u", value));
-}
-
 bool is_hard_for_lli(const Program *program, Shape shape)
 {
     const bool is_usual = shape.width >= 8 && (shape.width & (shape.width - 1)) == 0;

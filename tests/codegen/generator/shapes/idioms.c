@@ -1,16 +1,6 @@
 /* Groups of instructions that SSE2 has a short way for, and that chance hardly ever writes. */
 #include "tests/codegen/generator/shapes/terms.h"
 
-static Term number(Program *program, Shape shape, int64_t value)
-{
-    return splat(program, shape, text(program, "%lld", (long long)value));
-}
-
-static Term unknown(Program *program, Shape shape)
-{
-    return hidden(program, any_literal(program, shape));
-}
-
 static Term widened(Program *program, const char *opcode, Shape shape, uint32_t width)
 {
     return convert(program, opcode, unknown(program, shape), integers_like(shape, width));
@@ -92,6 +82,50 @@ static void mixed_masks(Program *program, Shape shape)
          pick(program, inverted, unknown(program, other), (Term){other, "zeroinitializer"}));
 }
 
+/* One side of the choice is the other with something done to it. */
+static void conditional_steps(Program *program, Shape shape)
+{
+    static const char *const opcodes[] = {"add", "sub", "or", "xor", "and"};
+    static const char *const comparisons[] = {"icmp slt", "icmp uge", "icmp eq"};
+    for (uint32_t i = 0; i < COUNT(opcodes); i++) {
+        const Term plain = unknown(program, shape);
+        const Term sides[] = {plain, apply(program, opcodes[i], plain,
+                                           anywhere(program, any_literal(program, shape)))};
+        const Term holds = test(program, ANY(program, comparisons), plain, unknown(program, shape));
+        const uint32_t first = below(program, 2);
+        show(program, pick(program, holds, sides[first], sides[1 - first]));
+    }
+}
+
+/* Every second or fourth lane, from any start, made that much wider. */
+static void strides(Program *program, Shape shape)
+{
+    for (uint32_t step = 2; step <= 4 && step < shape.lanes; step *= 2) {
+        for (uint32_t start = 0; start <= step; start++) {
+            const Shape indices = {INTEGER_LANE, 32, shape.lanes / step};
+            const char *lanes[MOST_BITS];
+            for (uint32_t i = 0; i < indices.lanes; i++)
+                lanes[i] = text(program, "%u", start + i * step);
+            const Term taken = shuffle(program, unknown(program, shape), unknown(program, shape),
+                                       vector_literal(program, indices, lanes));
+            show(program, convert(program, below(program, 2) ? "zext" : "sext", taken,
+                                  integers_like(indices, step * shape.width)));
+        }
+    }
+}
+
+/* Half of these are too large for a conversion with sign. A float holds each exactly. */
+static void through_reals(Program *program, Shape shape)
+{
+    const Term rounded =
+        apply(program, "and", unknown(program, shape), number(program, shape, -256));
+    for (uint32_t width = 32; width <= 64; width *= 2) {
+        const Shape reals = {REAL_LANE, width, shape.lanes};
+        show(program,
+             convert(program, "fptoui", convert(program, "uitofp", rounded, reals), shape));
+    }
+}
+
 void step_idioms(Program *program, Shape shape)
 {
     static const char *const shifts[] = {"shl", "lshr", "ashr"};
@@ -99,6 +133,7 @@ void step_idioms(Program *program, Shape shape)
         return;
     by_constants(program, shape);
     mixed_masks(program, shape);
+    conditional_steps(program, shape);
     const Term amount = hidden(program, literal_below(program, lane_of(shape), shape.width));
     for (uint32_t i = 0; i < COUNT(shifts); i++)
         show(program,
@@ -107,4 +142,7 @@ void step_idioms(Program *program, Shape shape)
         return;
     average_and_distance(program, shape);
     short_products(program, shape);
+    strides(program, shape);
+    if (shape.width == 32)
+        through_reals(program, shape);
 }

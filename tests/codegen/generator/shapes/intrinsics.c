@@ -149,6 +149,20 @@ static void keep_unsigned_zero(Program *program, Term real)
          apply(program, "fadd", real, hidden(program, real_splat(program, real.shape, 0))));
 }
 
+/* With a constant on one side, a compiler need not look out for everything. */
+static void exact_extreme(Program *program, const char *name, Term first)
+{
+    static const double pairs[][2] = {{0.0, -0.0}, {-0.0, 0.0}, {1, NAN}, {NAN, 1}};
+    binary_call(program, name, first);
+    for (uint32_t i = 0; i < COUNT(pairs); i++) {
+        Term sides[] = {real_splat(program, first.shape, pairs[i][0]),
+                        real_splat(program, first.shape, pairs[i][1])};
+        const uint32_t variable = below(program, 2);
+        sides[variable] = hidden(program, sides[variable]);
+        show(program, call(program, name, ARGUMENTS(sides[0], sides[1])));
+    }
+}
+
 static void extreme(Program *program, const char *name, Term first)
 {
     const Term second = operand(program, first.shape);
@@ -160,7 +174,14 @@ static void maybe_fused(Program *program, const char *name, Term first)
 {
     const Term bytes = operand(program, integers_like(first.shape, 8));
     const Term factor = convert(program, "sitofp", bytes, first.shape);
-    keep(program, call(program, name, ARGUMENTS(factor, factor, first)));
+    for (uint32_t negated = 0; negated < 8; negated++) {
+        Arguments arguments = ARGUMENTS(factor, factor, first);
+        for (uint32_t i = 0; i < arguments.count; i++)
+            if (negated >> i & 1)
+                arguments.terms[i] =
+                    term(program, first.shape, "fneg %s", typed(program, arguments.terms[i]));
+        keep(program, call(program, name, arguments));
+    }
 }
 
 static void classifying(Program *program, const char *name, Term first)
@@ -250,8 +271,8 @@ static const Intrinsic of_reals[] = {
     {unary, "sqrt"}, {unary, "fabs"}, {unary, "floor"}, {unary, "ceil"}, {unary, "trunc"},
     {unary, "round"}, {unary, "roundeven"}, {unary, "rint"}, {unary, "nearbyint"},
     {unary, "canonicalize"}, {unary, "arithmetic.fence"},
-    {binary_call, "copysign"}, {binary_call, "minimum"}, {binary_call, "maximum"},
-    {binary_call, "minimumnum"}, {binary_call, "maximumnum"},
+    {binary_call, "copysign"}, {exact_extreme, "minimum"}, {exact_extreme, "maximum"},
+    {exact_extreme, "minimumnum"}, {exact_extreme, "maximumnum"},
     {extreme, "minnum"}, {extreme, "maxnum"}, {ternary, "fma"}, {maybe_fused, "fmuladd"},
     {classifying, "is.fpclass"}, {rounding, "lround"}, {rounding, "lrint"}, {rounding, "llrint"},
     {raising, "powi"},

@@ -47,7 +47,7 @@ void step_unused_poison(Program *program, Shape shape)
     keep(program, pick(program, hidden(program, (Term){integer_shape(1), "false"}), poison, value));
 }
 
-static Term shuffle(Program *program, Term left, Term right, Term mask)
+Term shuffle(Program *program, Term left, Term right, Term mask)
 {
     return term(program, with_lanes(left.shape, mask.shape.lanes), "shufflevector %s, %s, %s",
                 typed(program, left), typed(program, right), typed(program, mask));

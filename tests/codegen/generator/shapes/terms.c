@@ -82,6 +82,11 @@ Term hidden(Program *program, Term literal)
     return load_global(program, literal, "volatile ", "");
 }
 
+Term unknown(Program *program, Shape shape)
+{
+    return hidden(program, any_literal(program, shape));
+}
+
 Term anywhere(Program *program, Term literal)
 {
     const uint32_t choice = below(program, 4);

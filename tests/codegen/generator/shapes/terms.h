@@ -82,6 +82,7 @@ Term vector_literal(Program *program, Shape shape, const char *const *lanes);
 Term any_literal(Program *program, Shape shape);
 Term literal_below(Program *program, Shape shape, uint32_t limit);
 Term splat(Program *program, Shape shape, const char *lane);
+Term number(Program *program, Shape shape, int64_t value);
 Term real_splat(Program *program, Shape shape, double real);
 Term least_signed(Program *program, Shape shape);
 
@@ -98,6 +99,7 @@ Term copy_of(Program *program, Term value);
 Term lane_at(Program *program, Term vector, uint32_t lane);
 Term with_lane(Program *program, Term vector, Term lane, Term index);
 Term hidden(Program *program, Term literal); /* loaded, so that no compiler knows it */
+Term unknown(Program *program, Shape shape);
 Term anywhere(Program *program, Term literal);
 Term operand(Program *program, Shape shape);
 void show(Program *program, Term value);
@@ -122,12 +124,14 @@ Step step_arithmetic, step_division, step_comparison, step_cast, step_bit_cast;
 Step step_every_operation, step_every_comparison, step_every_cast, step_widening;
 
 Step step_idioms; /* idioms.c */
+Step step_bounds; /* bounds.c */
 
 /* intrinsics.c */
 Step step_integer_intrinsic, step_real_intrinsic, step_reduction;
 Step step_every_intrinsic, step_every_reduction;
 
 /* lanes.c */
+Term shuffle(Program *program, Term left, Term right, Term mask);
 Term broadcast(Program *program, Term lane, Shape shape); /* to every lane */
 Step step_regular_shuffles;
 Step step_element, step_unused_poison, step_shuffle, step_addresses, step_memory, step_struct;
