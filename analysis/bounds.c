@@ -132,6 +132,38 @@ static Bounds of_shuffle(const Function *function, const Value *shuffle, uint32_
     return find_bounds(function, is_scalar ? first->operands[1] : shuffle->operands[0], depth);
 }
 
+static bool is_zero_lane(const Function *function, ValueId id, uint64_t lane, uint32_t depth)
+{
+    const Value *value = value_at(function, id);
+    const ValueId *operands = value->operands;
+    if (value->opcode == OP_AGGREGATE)
+        return value->operand_count == 0 || is_integer_equal(function, operands[lane], 0);
+    if (depth > 0 && value->opcode == OP_AND)
+        return is_zero_lane(function, operands[0], lane, depth - 1) ||
+               is_zero_lane(function, operands[1], lane, depth - 1);
+    if (depth == 0 || value->opcode != OP_SHUFFLEVECTOR)
+        return false;
+    const Value *indices = value_at(function, operands[2]);
+    const Value *index =
+        indices->operand_count ? value_at(function, indices->operands[lane]) : indices;
+    const uint32_t count = lane_count(function->module, type_of(function, operands[0]));
+    return index->opcode == OP_INTEGER &&
+           is_zero_lane(function, operands[index->bits >= count], index->bits % count, depth - 1);
+}
+
+/* Pairs of lanes are joined. That the upper one is zero is how _mm_mul_epu32 may be written. */
+static Bounds of_bitcast(const Function *function, const Value *cast, uint32_t depth)
+{
+    const ValueId source = cast->operands[0];
+    const uint32_t count = lane_count(function->module, type_of(function, source));
+    if (count == 0 || count != 2 * lane_count(function->module, cast->type))
+        return unbounded;
+    for (uint32_t lane = 1; lane < count; lane += 2)
+        if (!is_zero_lane(function, source, lane, depth))
+            return unbounded;
+    return (Bounds){0, (int64_t)zero_extend(UINT64_MAX, lane_width(function, source))};
+}
+
 static Bounds of_instruction(const Function *function, const Value *value, uint32_t depth)
 {
     const Opcode opcode = (Opcode)value->opcode;
@@ -163,6 +195,8 @@ static Bounds of_instruction(const Function *function, const Value *value, uint3
                       find_bounds(function, operands[2], depth));
     case OP_SHUFFLEVECTOR:
         return of_shuffle(function, value, depth);
+    case OP_BITCAST:
+        return of_bitcast(function, value, depth);
     case OP_CALL:
         return of_extreme(function, value, depth);
     default:

@@ -232,6 +232,19 @@ static void packing_does_the_clamping(Fixture *fixture)
     assert_string_equal(code_of(fixture, TARGET_X64, ir), "movups packuswb movsd ret ");
 }
 
+static void halves_are_multiplied_by_one_instruction(Fixture *fixture)
+{
+    const char *ir = "define void @f(ptr %p) {\n"
+                     "  %a = load <4 x i32>, ptr %p\n"
+                     "  %b = and <4 x i32> %a, <i32 -1, i32 0, i32 -1, i32 0>\n"
+                     "  %c = bitcast <4 x i32> %b to <2 x i64>\n"
+                     "  %d = mul <2 x i64> %c, %c\n"
+                     "  %e = extractelement <2 x i64> %d, i32 0\n"
+                     "  store i64 %e, ptr %p\n"
+                     "  ret void\n}\n";
+    assert_string_equal(code_of(fixture, TARGET_X64, ir), "movups pand pmuludq movsd ret ");
+}
+
 static void a_disjoint_or_is_part_of_an_address(Fixture *fixture)
 {
     const char *ir = "define void @f(ptr %p, i64 %i) {\n"
@@ -252,6 +265,7 @@ int main(void)
         TEST(distances_are_summed_at_once_unless_a_lane_is_wanted),
         TEST(a_quotient_and_its_remainder_take_one_division),
         TEST(packing_does_the_clamping),
+        TEST(halves_are_multiplied_by_one_instruction),
         TEST(a_disjoint_or_is_part_of_an_address),
         TEST(half_of_a_wide_value_costs_only_that_half),
         TEST(copies_on_a_back_edge_need_no_second_jump),

@@ -1,5 +1,5 @@
 /* At -O2, an inner loop loads some things once, on its way in: the constants of its vectors, and
- * on x64 the addresses of the globals that it indexes.
+ * on x64 its 64-bit constants and the addresses of the globals that it indexes.
  *
  *   loop: lea t, [table]                    lea t, [table]
  *         mov x, [t + 4 * i]          loop: mov x, [t + 4 * i]
@@ -70,14 +70,15 @@ static Register hoisted(Selector *selector, Instruction load)
     FOR_EACH (const Instruction, other, wanted) {
         if (other->opcode != load.opcode)
             continue;
-        if (load.opcode == X_ZERO ||
+        if (other->immediate == load.immediate &&
+            other->memory.displacement == load.memory.displacement &&
             ehc_is_same_anchor(selector->machine, &other->memory, &load.memory))
             return other->result;
         if (--room == 0)
             return NO_REGISTER;
     }
-    load.result = load.opcode == X_LEA ? temporary(selector, 8)
-                                       : ehc_new_virtual(selector->machine, XMM_SIZE, CLASS_XMM);
+    load.result = load.size == 8 ? temporary(selector, 8)
+                                 : ehc_new_virtual(selector->machine, XMM_SIZE, CLASS_XMM);
     PUSH(selector->machine->arena, wanted, load);
     return load.result;
 }
@@ -94,6 +95,11 @@ Operand ehc_vector_constant_operand(Selector *selector, Memory constant)
 {
     const Register loaded = hoisted(selector, reload_instruction(XMM_SIZE, NO_REGISTER, constant));
     return loaded ? in_register(loaded) : in_memory(constant);
+}
+
+Register ehc_long_constant(Selector *selector, uint64_t bits)
+{
+    return hoisted(selector, movabs_instruction(NO_REGISTER, bits));
 }
 
 Register ehc_zero_vector(Selector *selector)

@@ -78,6 +78,9 @@ static void store_part(Selector *selector, Memory memory, ValueId id, uint32_t i
 void ehc_store_value(Selector *selector, Memory memory, ValueId id)
 {
     const TypeId type = value_of(selector, id)->type;
+    if (ehc_is_local_single_use(selector, id, OP_EXTRACTELEMENT) &&
+        ehc_store_lane(selector, memory, id))
+        return;
     if (plain_size(selector, type)) {
         ehc_update(selector, X_MOV, plain_size(selector, type), memory,
                    ehc_register_or_immediate(selector, id, 0));

@@ -127,8 +127,7 @@ void ehc_load_constant(Selector *selector, Register to, uint32_t size, uint64_t 
     else if (bits <= UINT32_MAX || fits_signed((int64_t)bits, 32))
         move(selector, bits <= UINT32_MAX ? 4 : 8, to, immediate(sign_extend(bits, 32)));
     else
-        operate(selector, X_MOVABS, 8, to, NO_REGISTER, immediate(sign_extend(bits, 32)))
-            ->memory.displacement = (int32_t)sign_extend(bits >> 32, 32);
+        emit(selector, movabs_instruction(to, bits));
 }
 
 Register ehc_constant_register(Selector *selector, uint32_t size, uint64_t bits)
@@ -173,6 +172,13 @@ Register ehc_in_register(Selector *selector, ValueId id, uint32_t part)
     const ValueId source = ehc_skip_free_casts(selector, id);
     if (!is_made_at_each_use(selector, source) && !ehc_is_zero_word(selector, source, part))
         return nth(ehc_result_register(selector, source), part);
+    const Value *value = value_of(selector, source);
+    if (selector->is_64_bit && value->opcode == OP_INTEGER && value->type == TYPE_I64 &&
+        !fits_signed((int64_t)value->bits, 33)) {
+        const Register kept = ehc_long_constant(selector, value->bits);
+        if (kept != NO_REGISTER)
+            return kept;
+    }
     const Register reg = register_for_part(selector, part_type(selector, source, part));
     ehc_copy_part(selector, reg, source, part);
     return reg;

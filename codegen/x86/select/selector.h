@@ -222,6 +222,16 @@ static inline void load_address(Selector *selector, Register to, Memory memory)
     emit_load(selector, X_LEA, selector->word, to, memory);
 }
 
+static inline Instruction movabs_instruction(Register to, uint64_t bits)
+{
+    return (Instruction){X_MOVABS,
+                         FORM_IMMEDIATE,
+                         8,
+                         .result = to,
+                         .immediate = (int32_t)sign_extend(bits, 32),
+                         .memory.displacement = (int32_t)sign_extend(bits >> 32, 32)};
+}
+
 static inline Register temporary(Selector *selector, uint32_t size)
 {
     return ehc_new_virtual(selector->machine, size, CLASS_GENERAL);
@@ -314,6 +324,7 @@ void ehc_load_address(Selector *selector, Register to, Memory memory);
 void ehc_plan_loops(Selector *selector);
 Memory ehc_through_register(Selector *selector, Memory anchor);
 Operand ehc_vector_constant_operand(Selector *selector, Memory constant);
+Register ehc_long_constant(Selector *selector, uint64_t bits); /* none outside a loop */
 Register ehc_zero_vector(Selector *selector);
 void ehc_load_invariants(Selector *selector);
 
@@ -350,6 +361,7 @@ void ehc_select_vector_intrinsic(Selector *selector, ValueId id, Intrinsic intri
 void ehc_choose_float(Selector *selector, const Value *choice, Register result); /* by a mask */
 void ehc_load_vector(Selector *selector, Register first, TypeId type, Memory memory);
 void ehc_store_vector(Selector *selector, Memory memory, ValueId id);
+bool ehc_store_lane(Selector *selector, Memory memory, ValueId id); /* unless it is too narrow */
 void ehc_copy_vector_part(Selector *selector, Register to, ValueId constant, uint32_t part);
 
 /* condition.c: sets the flags from an i1, and returns the condition that holds if it is true. */

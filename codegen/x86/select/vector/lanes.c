@@ -147,6 +147,20 @@ static Operand from_offset(Selector *selector, Operand source, uint32_t offset)
                        : ehc_sse_unary(selector, X_PSHUFD, source, rotations[offset / 4 % 4]);
 }
 
+bool ehc_store_lane(Selector *selector, Memory memory, ValueId id)
+{
+    const ValueId *operands = value_of(selector, id)->operands;
+    const uint32_t size = width_of(selector, id) / 8;
+    if (size < 4)
+        return false;
+    const Value *index = value_of(selector, operands[1]);
+    const uint32_t offset = size * (uint32_t)zero_extend(index->bits, index->type);
+    const Operand part = ehc_vector_of(selector, operands[0]).parts[offset / PACKED_SIZE];
+    const Register front = ehc_xmm(selector, from_offset(selector, part, offset % PACKED_SIZE));
+    emit(selector, store_instruction(size, memory, front));
+    return true;
+}
+
 void ehc_extract_lane(Selector *selector, ValueId result, const Vector *vector, uint32_t index)
 {
     const TypeId type = value_of(selector, result)->type;

@@ -68,6 +68,8 @@ Operand ehc_sse_with(Selector *selector, MachineOpcode opcode, Operand left, Ope
 
 Operand ehc_sse(Selector *selector, MachineOpcode opcode, Operand left, Operand right)
 {
+    if (opcode == X_POR && (is_zeros(left) || is_zeros(right)))
+        return is_zeros(left) ? right : left;
     if (opcode == X_PANDN && left.form != FORM_REGISTER)
         return ehc_sse(selector, X_PAND, right,
                        ehc_sse(selector, X_PXOR, left, ehc_xmm_splat(selector, 1, UINT8_MAX)));
@@ -97,7 +99,7 @@ Operand ehc_sse_unary(Selector *selector, MachineOpcode opcode, Operand source, 
 
 Operand ehc_sse_shift(Selector *selector, MachineOpcode opcode, Operand source, uint32_t amount)
 {
-    if (amount == 0)
+    if (amount == 0 || is_zeros(source))
         return source;
     return in_register(ehc_compute(selector, opcode, PACKED_SIZE, ehc_xmm(selector, source),
                                    immediate(MIN(amount, UINT8_MAX))));

@@ -21,8 +21,28 @@ static Term extreme(Program *program, const char *name, Term left, Term right)
                 typed(program, right));
 }
 
+/* Pairs of lanes, of which the upper is zero in all or nearly all. */
+static Term joined_halves(Program *program, Shape shape)
+{
+    const Shape halves = {INTEGER_LANE, shape.width / 2, 2 * shape.lanes};
+    const char *mask[MOST_BITS];
+    const char *indices[MOST_BITS];
+    for (uint32_t i = 0; i < halves.lanes; i++) {
+        const bool is_cleared = i % 2 == 1 && below(program, 4 * shape.lanes) > 0;
+        mask[i] = i % 2 ? "-1" : "0";
+        indices[i] = text(program, "%u", 2 * below(program, halves.lanes) + !is_cleared);
+    }
+    const Term masked =
+        apply(program, "and", unknown(program, halves), vector_literal(program, halves, mask));
+    const Term moved = shuffle(program, masked, (Term){halves, "zeroinitializer"},
+                               vector_literal(program, integers_like(halves, 32), indices));
+    return bit_cast(program, moved, shape);
+}
+
 static Term any_leaf(Program *program, Shape shape)
 {
+    if (shape.lanes && below(program, 6) == 0)
+        return joined_halves(program, shape);
     const uint32_t width = 8U << below(program, 3);
     if (width >= shape.width)
         return unknown(program, shape);
