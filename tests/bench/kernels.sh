@@ -8,6 +8,14 @@ all_kernels() {
     done
 }
 
+# kernels_of tune|held: nobody has looked at the code for those of `held` in order to improve it.
+kernels_of() {
+    for kernel in $(all_kernels); do
+        if grep -qx '// set: held' "$root/tests/bench/kernels/$kernel".c*; then set=held; else set=tune; fi
+        [ "$set" != "$1" ] || echo "$kernel"
+    done
+}
+
 # build_kernels DIRECTORY TARGET ehc|llc NAMES: links BACKEND.exe there from a NAME.ll and a
 # NAME.BACKEND.obj for each line of NAMES, at $level or else O2. The main program is always clang's.
 # shellcheck disable=SC2030 # for compile_kernel
