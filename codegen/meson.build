@@ -78,6 +78,7 @@ library_sources += files(
   'x86/processors.c',
   'x86/prologue.c',
   'x86/relax.c',
+  'x86/reorder_vectors.c',
   'x86/select/address.c',
   'x86/select/arguments.c',
   'x86/select/atomic.c',

@@ -89,6 +89,7 @@ typedef struct MachineFunction {
     bool is_optimising, is_watched;
     bool returns_twice; /* it calls setjmp */
     bool has_values_in_parts;
+    bool has_wide_vectors; /* some that it computes take several registers */
     const StateId
         *registered_states;      /* x86, by label: what the node holds there, or UNKNOWN_STATE */
     VECTOR(Assembled) assembled; /* only for a listing, or for CodeView */

@@ -41,6 +41,8 @@ CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg, con
     refuse_too_many_anchors(machine);
     if (machine->frame->registration_size > 0)
         ehc_store_states(machine);
+    if (machine->is_optimising && machine->has_wide_vectors)
+        ehc_reorder_vectors(machine);
     if (machine->is_optimising)
         ehc_sink_steps(machine);
     if (machine->is_optimising && machine->has_values_in_parts)

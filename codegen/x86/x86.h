@@ -65,6 +65,7 @@ CompiledFunction ehc_generate_code(MachineFunction *machine, const Cfg *cfg,
 
 void ehc_select_instructions(MachineFunction *machine, const Cfg *cfg, const Layout *layout);
 void ehc_store_states(MachineFunction *machine);      /* state_stores.c, for x86 */
+void ehc_reorder_vectors(MachineFunction *machine);   /* reorder_vectors.c, at -O2 */
 void ehc_sink_steps(MachineFunction *machine);        /* peephole.c, at -O2 */
 void ehc_drop_unread_parts(MachineFunction *machine); /* likewise */
 void ehc_polish_code(MachineFunction *machine);       /* peephole.c, at -O2 */

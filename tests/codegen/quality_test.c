@@ -245,6 +245,19 @@ static void halves_are_multiplied_by_one_instruction(Fixture *fixture)
     assert_string_equal(code_of(fixture, TARGET_X64, ir), "movups pand pmuludq movsd ret ");
 }
 
+/* The second half is still read before the first is written, which may overlap it. */
+static void a_wide_vector_is_computed_part_by_part(Fixture *fixture)
+{
+    const char *ir = "define void @f(ptr inreg %p, ptr inreg %q) {\n"
+                     "  %a = load <8 x i32>, ptr %p\n"
+                     "  %b = add <8 x i32> %a, %a\n"
+                     "  %c = ashr <8 x i32> %b, splat (i32 3)\n"
+                     "  store <8 x i32> %c, ptr %q\n"
+                     "  ret void\n}\n";
+    assert_string_equal(code_of(fixture, TARGET_X86, ir),
+                        "movups paddd psrad movups movups paddd psrad movups ret ");
+}
+
 static void a_disjoint_or_is_part_of_an_address(Fixture *fixture)
 {
     const char *ir = "define void @f(ptr %p, i64 %i) {\n"
@@ -266,6 +279,7 @@ int main(void)
         TEST(a_quotient_and_its_remainder_take_one_division),
         TEST(packing_does_the_clamping),
         TEST(halves_are_multiplied_by_one_instruction),
+        TEST(a_wide_vector_is_computed_part_by_part),
         TEST(a_disjoint_or_is_part_of_an_address),
         TEST(half_of_a_wide_value_costs_only_that_half),
         TEST(copies_on_a_back_edge_need_no_second_jump),

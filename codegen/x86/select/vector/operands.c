@@ -149,6 +149,7 @@ Vector ehc_vector_of(Selector *selector, ValueId id)
 
 void ehc_give_vector(Selector *selector, Register first, const Vector *vector)
 {
+    selector->machine->has_wide_vectors |= part_count(vector) > 1;
     FOR_EACH_PART (i, *vector)
         copy_xmm(selector, nth(first, i), vector->parts[i]);
 }
