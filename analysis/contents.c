@@ -30,8 +30,9 @@ static unsigned look_closer(const Function *function, const Value *value)
     if (!is_call(value))
         return is_load_or_store(value) ? HOLDS_INTRINSIC : 0; /* its variant is an ordering */
     const Intrinsic intrinsic = ehc_called_intrinsic(function, value);
-    const bool is_kept = value->opcode == OP_CALL && is_always_native(intrinsic);
-    return intrinsic == NOT_INTRINSIC || is_kept ? 0 : HOLDS_INTRINSIC;
+    if (intrinsic == NOT_INTRINSIC)
+        return returns_twice(function, value) ? HOLDS_SETJMP : 0;
+    return value->opcode == OP_CALL && is_always_native(intrinsic) ? 0 : HOLDS_INTRINSIC;
 }
 
 /* With other features than SSE2, any function may have to pass its values in another way. */

@@ -11,7 +11,8 @@ typedef enum {
     HOLDS_VECTOR = 1 << 2,
     HOLDS_INTRINSIC = 1 << 3,       /* one that may need expanding, an atomic operation or frem */
     HOLDS_HARD_ARITHMETIC = 1 << 4, /* on integers wider than a word, or between those and floats */
-    HOLDS_CODE = 1 << 5             /* always, so that 0 can mean "not known" */
+    HOLDS_SETJMP = 1 << 5,
+    HOLDS_CODE = 1 << 6 /* always, so that 0 can mean "not known" */
 } Contents;
 
 /* It may count what has been removed. */

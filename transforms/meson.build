@@ -53,6 +53,7 @@ library_sources += files(
   'legalise/expand_wide.c',
   'legalise/expansion.c',
   'legalise/features.c',
+  'legalise/freeze_for_setjmp.c',
   'legalise/legalise.c',
   'legalise/split.c',
   'legalise/split_border.c',

@@ -166,6 +166,10 @@
       "Selection can then turn each operation into code by itself.", \
       .run = ehc_legalise, .forms = ANY_FORM, .wants = HOLDS_HARD_ARITHMETIC, \
       .needs = {PASS_SPLIT_INTEGERS}) \
+    X(FREEZE_FOR_SETJMP, "freeze-for-setjmp", \
+      "Freeze each computed value that may be used after a setjmp.", \
+      "Computed again after a longjmp, it could get the operands of a later round of a loop.", \
+      .run = ehc_freeze_for_setjmp, .forms = ANY_FORM, .wants = HOLDS_SETJMP) \
     X(ISOLATE_INVOKES, "isolate-invokes", \
       "Give each invoke a block of its own, where code must be sorted by state.", \
       "A block can be sorted only if it has one state.", \

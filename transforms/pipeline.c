@@ -72,6 +72,7 @@ const PipelineStep ehc_pipeline[] = {
 
     /* What is left for the x86 code generator's sake. */
     {PASS_LEGALISE, FOR_WINDOWS},
+    {PASS_FREEZE_FOR_SETJMP, FOR_WINDOWS},
     {PASS_ISOLATE_INVOKES, FOR_WINDOWS},
     {NO_PASS, ALWAYS},
 };

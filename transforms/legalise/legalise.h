@@ -26,6 +26,8 @@ bool ehc_may_have_wide_integers(const Function *function);
 /* Rewrites what the x86 selector has no instructions for. */
 bool ehc_legalise(Function *function, Analyses *analyses);
 
+bool ehc_freeze_for_setjmp(Function *function, Analyses *analyses);
+
 /* Rewrites the intrinsics that the code generator does not know. These are left to it:
  *
  *   - hints, which it skips;

@@ -8,7 +8,7 @@
 #include "codegen/x86/select/selector.h"
 
 /* A displacement leaves room for a frame offset, or a part's, to be added later. */
-enum { DISPLACEMENT_BITS = 29, LONGEST_FOLDED_CHAIN = 6 };
+enum { DISPLACEMENT_BITS = 29, LONGEST_FOLDED_CHAIN = 6, MOST_LANES = 16 };
 enum { THREAD_COPIES_WORD = 11 }; /* in the thread's own block: ThreadLocalStoragePointer */
 
 Memory ehc_runtime_memory(const Selector *selector, const char *name)
@@ -115,6 +115,17 @@ static bool may_fold_sum(const Selector *selector, ValueId id)
             term->operands[1] != id);
 }
 
+static ValueId first_twin(const Selector *selector, ValueId id)
+{
+    for (int i = 0; i < MOST_LANES; i++) {
+        const ValueId twin = ehc_earlier_twin(selector, id, opcode_of(selector->function, id));
+        if (twin == NO_VALUE)
+            break;
+        id = twin;
+    }
+    return id;
+}
+
 static void add_index(Selector *selector, Memory *memory, ValueId index)
 {
     for (int i = 0; i < LONGEST_FOLDED_CHAIN; i++) {
@@ -130,8 +141,7 @@ static void add_index(Selector *selector, Memory *memory, ValueId index)
     /* A vectorised loop may scale its counter again for each lane that it loads. */
     const Opcode opcode = opcode_of(selector->function, index);
     if (selector->loops && (opcode == OP_MUL || opcode == OP_SHL))
-        for (ValueId twin; (twin = ehc_earlier_twin(selector, index, opcode)) != NO_VALUE;)
-            index = twin;
+        index = first_twin(selector, index);
     memory->index = ehc_in_register(selector, index, 0);
 }
 

@@ -132,7 +132,7 @@ static bool take_upper_word(Selector *selector, ValueId id, Vector *result)
 /* What is limited to a range just before a packing that does the same. */
 static ValueId before_clamping(const Function *function, ValueId id, int64_t least, int64_t most)
 {
-    for (;;) {
+    for (int ends = 2; ends > 0; ends--) {
         const Value *call = value_at(function, id);
         const Intrinsic intrinsic = ehc_called_intrinsic(function, call);
         if (intrinsic != INTRINSIC_SMIN && intrinsic != INTRINSIC_SMAX &&
@@ -147,6 +147,7 @@ static ValueId before_clamping(const Function *function, ValueId id, int64_t lea
             return id;
         id = sides[0];
     }
+    return id;
 }
 
 static Vector narrow(Selector *selector, ValueId id, uint32_t lane)
