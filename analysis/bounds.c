@@ -147,8 +147,10 @@ static bool is_zero_lane(const Function *function, ValueId id, uint64_t lane, ui
     const Value *index =
         indices->operand_count ? value_at(function, indices->operands[lane]) : indices;
     const uint32_t count = lane_count(function->module, type_of(function, operands[0]));
+    const bool is_second = index->bits >= count;
     return index->opcode == OP_INTEGER &&
-           is_zero_lane(function, operands[index->bits >= count], index->bits % count, depth - 1);
+           is_zero_lane(function, operands[is_second], index->bits - (is_second ? count : 0),
+                        depth - 1);
 }
 
 /* Pairs of lanes are joined. That the upper one is zero is how _mm_mul_epu32 may be written. */

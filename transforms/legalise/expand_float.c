@@ -27,18 +27,19 @@ static ValueId copy_sign(const Expansion *call)
 typedef enum { NAN_LOSES, NAN_WINS } NanRule;
 
 /* Only a constant, or a vector of constants, is known not to be. */
-static bool may_be(const Function *function, ValueId id, int class)
+static bool may_be(const Function *function, ValueId id, double special)
 {
     const Value *value = value_at(function, id);
-    if (value->opcode == OP_FLOAT)
-        return class == (value->type == TYPE_FLOAT
-                             ? fpclassify(float_of_bits((uint32_t)value->bits))
-                             : fpclassify(double_of_bits(value->bits)));
+    if (value->opcode == OP_FLOAT) {
+        const double given = value->type == TYPE_FLOAT ? float_of_bits((uint32_t)value->bits)
+                                                       : double_of_bits(value->bits);
+        return isnan(special) ? isnan(given) : given == special;
+    }
     if (value->opcode != OP_AGGREGATE)
         return true;
-    bool may = value->operand_count == 0 && class == FP_ZERO;
+    bool may = value->operand_count == 0 && special == 0;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        may |= may_be(function, value->operands[i], class);
+        may |= may_be(function, value->operands[i], special);
     return may;
 }
 
@@ -49,7 +50,7 @@ static ValueId pick(const Expansion *call, FloatPredicate order, NanRule rule)
     const ValueId left = call->arguments[0];
     const ValueId right = call->arguments[1];
     ValueId result = choose(call, ehc_emit_fcmp(builder, order, left, right), left, right);
-    if (may_be(builder->function, right, FP_ZERO)) {
+    if (may_be(builder->function, right, 0)) {
         const ValueId left_bits = bits_of(call, left);
         const ValueId merged =
             apply(call, order == FCMP_OLT ? OP_OR : OP_AND, left_bits, bits_of(call, right));
@@ -58,7 +59,7 @@ static ValueId pick(const Expansion *call, FloatPredicate order, NanRule rule)
     }
     /* So far, any NaN has given `right`. */
     const ValueId suspect = rule == NAN_WINS ? left : right;
-    return may_be(builder->function, suspect, FP_NAN)
+    return may_be(builder->function, suspect, (double)NAN)
                ? choose(call, ehc_emit_fcmp(builder, FCMP_UNO, suspect, suspect), left, result)
                : result;
 }

@@ -20,14 +20,20 @@ static bool may_change(const Function *function, ValueId id)
 }
 
 /* A load is never folded across a call, nor from another block. */
+static bool may_be_folded(const Function *function, const Value *value)
+{
+    const Opcode opcode = (Opcode)value->opcode;
+    if (is_call(value))
+        return ehc_intrinsics[ehc_called_intrinsic(function, value)].kind == INTRINSIC_IS_PURE;
+    return opcode != OP_PHI && opcode != OP_FREEZE && opcode != OP_LOAD && opcode != OP_ALLOCA &&
+           !opcode_has(opcode, HAS_EFFECT | IS_TERMINATOR | IS_PAD);
+}
+
 static bool is_at_risk(const Function *function, const Value *value)
 {
-    const bool may_be_folded =
-        is_call(value)
-            ? ehc_intrinsics[ehc_called_intrinsic(function, value)].kind == INTRINSIC_IS_PURE
-            : value->opcode != OP_PHI && value->opcode != OP_LOAD && value->opcode != OP_ALLOCA &&
-                  !opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR | IS_PAD);
-    for (uint32_t i = 0; may_be_folded && value->block != NO_BLOCK && i < value->operand_count; i++)
+    if (value->block == NO_BLOCK || !may_be_folded(function, value))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
         if (may_change(function, value->operands[i]))
             return true;
     return false;
@@ -56,7 +62,8 @@ bool ehc_freeze_for_setjmp(Function *function, Analyses *analyses)
             const Value *used = value_at(function, user.operands[i]);
             const bool may_cross =
                 used->block != user.block || user.opcode == OP_PHI || has_setjmp[user.block];
-            if (may_cross && is_at_risk(function, used))
+            const bool is_frozen_here = user.opcode == OP_FREEZE && used->next == id;
+            if (may_cross && !is_frozen_here && is_at_risk(function, used))
                 user.operands[i] = frozen(function, user.operands[i], freezes);
         }
     }

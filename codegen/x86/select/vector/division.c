@@ -37,7 +37,7 @@ static Operand signed_high_product(Selector *selector, uint32_t lane, Operand le
     const Operand factor = ehc_xmm_splat(selector, lane, multiplier);
     if (lane == 2) {
         const Operand high = ehc_sse(selector, X_PMULHW, left, factor);
-        return multiplier > INT16_MAX ? ehc_sse(selector, X_PADDW, high, left) : high;
+        return multiplier > INT16_MAX ? ehc_sse(selector, X_PADDW, left, high) : high;
     }
     const Operand high = high_product(selector, lane, left, factor);
     return ehc_sse(selector, X_PSUBD, high, ehc_sse(selector, X_PAND, sign, factor));

@@ -43,7 +43,7 @@ static Term join_lanes(Program *program, Term value)
         Term lane = value.shape.lanes ? lane_at(program, value, i) : value;
         lane = convert_if_needed(program, "bitcast", lane, integer_shape(lane.shape.width));
         lane = convert_if_needed(program, "zext", lane, whole);
-        lane = apply(program, "shl", lane, number(program, whole, i * value.shape.width));
+        lane = apply(program, "shl", lane, number(program, whole, (int64_t)i * value.shape.width));
         bits = apply(program, "or", bits, lane);
     }
     return bits;
@@ -53,7 +53,8 @@ static Term cut_into_lanes(Program *program, Term bits, Shape shape)
 {
     Term result = {shape, "poison"};
     for (uint32_t i = 0; i < lane_count(shape); i++) {
-        Term lane = apply(program, "lshr", bits, number(program, bits.shape, i * shape.width));
+        Term lane =
+            apply(program, "lshr", bits, number(program, bits.shape, (int64_t)i * shape.width));
         lane = convert_if_needed(program, "trunc", lane, integer_shape(shape.width));
         lane = convert_if_needed(program, "bitcast", lane, lane_of(shape));
         result = shape.lanes
