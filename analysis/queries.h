@@ -40,6 +40,12 @@ static inline bool is_load_or_store(const Value *value)
     return value->opcode == OP_LOAD || value->opcode == OP_STORE;
 }
 
+/* For a load or a store. */
+static inline bool is_volatile_or_atomic(const Value *access)
+{
+    return (access->flags & FLAG_VOLATILE) | (access->variant != ORDER_NOT_ATOMIC);
+}
+
 /* What a load or store moves. Its address is its last operand. */
 static inline TypeId accessed_type(const Function *function, const Value *access)
 {

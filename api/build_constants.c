@@ -79,8 +79,7 @@ ehc_value ehc_const_real_bits(ehc_builder *builder, ehc_type type, uint64_t bits
 
 static ValueId rounded(const ehc_builder *builder, ehc_type type, double value)
 {
-    const bool is_single = scalar_type(builder, type, is_float_type) == TYPE_FLOAT;
-    return real(builder, type, is_single ? bits_of_float((float)value) : bits_of_double(value));
+    return real(builder, type, bits_of_real(scalar_type(builder, type, is_float_type), value));
 }
 
 ehc_value ehc_const_real(ehc_builder *builder, ehc_type type, double value)

@@ -3,6 +3,7 @@
 #define EHC_IR_TYPES_H
 
 #include "support/context.h"
+#include "support/floats.h"
 #include "support/names.h"
 
 typedef struct ehc_module Module;
@@ -101,6 +102,17 @@ static inline TypeId type_in_place(uint32_t place)
 static inline bool is_float_type(TypeId type)
 {
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
+}
+
+/* A float or a double, from its bits and back. */
+static inline double real_of(TypeId type, uint64_t bits)
+{
+    return type == TYPE_FLOAT ? (double)float_of_bits((uint32_t)bits) : double_of_bits(bits);
+}
+
+static inline uint64_t bits_of_real(TypeId type, double real)
+{
+    return type == TYPE_FLOAT ? bits_of_float((float)real) : bits_of_double(real);
 }
 
 static inline bool is_aggregate_type(TypeId type)

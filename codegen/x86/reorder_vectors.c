@@ -10,6 +10,7 @@
  *
  * That happens within a *run*: instructions in a row that work on xmm registers alone, and do not
  * write one that the run has mentioned before. */
+#include "analysis/queries.h"
 #include "codegen/x86/x86.h"
 
 enum { LONGEST_RUN = 512 };
@@ -48,8 +49,7 @@ static bool can_join(const Run *run, const Instruction *each)
     return (each->result != NO_REGISTER || is_store) && !is_marker(each) &&
            !(each->reads | each->writes) && is_virtual_xmm(machine, each->result) &&
            is_virtual_xmm(machine, each->left) && is_virtual_xmm(machine, each->right) &&
-           !(origin->opcode == OP_LOAD &&
-             (origin->flags & FLAG_VOLATILE || origin->variant != ORDER_NOT_ATOMIC)) &&
+           !(origin->opcode == OP_LOAD && is_volatile_or_atomic(origin)) &&
            (is_store || run->seen[each->result].mentioned <= run->begin);
 }
 

@@ -8,24 +8,12 @@
 
 #include "interp/interpreter.h"
 #include "interp/memory.h"
-#include "support/floats.h"
 
 /* An integer or pointer, zero-extended, or the bits of a float or double. */
 typedef struct {
     TypeId type;
     uint64_t bits;
 } Argument;
-
-/* A float or a double, from its bits and back. */
-static inline double real_of(TypeId type, uint64_t bits)
-{
-    return type == TYPE_FLOAT ? (double)float_of_bits((uint32_t)bits) : double_of_bits(bits);
-}
-
-static inline uint64_t bits_of_real(TypeId type, double real)
-{
-    return type == TYPE_FLOAT ? bits_of_float((float)real) : bits_of_double(real);
-}
 
 typedef enum {
     EXIT_NOT_ASKED,

@@ -31,8 +31,7 @@ static bool may_be(const Function *function, ValueId id, double special)
 {
     const Value *value = value_at(function, id);
     if (value->opcode == OP_FLOAT) {
-        const double given = value->type == TYPE_FLOAT ? float_of_bits((uint32_t)value->bits)
-                                                       : double_of_bits(value->bits);
+        const double given = real_of(value->type, value->bits);
         return isnan(special) ? isnan(given) : given == special;
     }
     if (value->opcode != OP_AGGREGATE)

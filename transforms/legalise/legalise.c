@@ -27,9 +27,7 @@ static ValueId convert_to_unsigned(const Expansion *at, ValueId given)
     if (is_narrower_than(at->type, 64))
         return resize(at, at->type, direct);
     const TypeId from = type_in(at, given);
-    const ValueId limit =
-        ehc_float_bits(at->builder.function, from,
-                       from == TYPE_FLOAT ? bits_of_float(0x1p63F) : bits_of_double(0x1p63));
+    const ValueId limit = ehc_float_bits(at->builder.function, from, bits_of_real(from, 0x1p63));
     const ValueId excess = convert(at, OP_FPTOSI, at->type, apply(at, OP_FSUB, given, limit));
     return apply(at, OP_OR, direct,
                  apply(at, OP_AND, excess, apply_number(at, OP_ASHR, direct, 63)));

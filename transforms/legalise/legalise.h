@@ -15,8 +15,9 @@ bool ehc_scalarise(Function *function, Analyses *analyses);
  * moved is given only to those instructions for which ehc_sse2_computes says yes. */
 bool ehc_split_vectors(Function *function, Analyses *analyses);
 bool ehc_sse2_computes(const Function *function, const Value *value);
-bool ehc_is_expanded_whole(const Function *function,
-                           const Value *call); /* into such instructions */
+
+/* Whether expand-intrinsics turns a call on vectors into such instructions. */
+bool ehc_is_expanded_whole(const Function *function, const Value *call);
 
 /* Afterwards no integer is wider than the module's `widest_integer`. It needs
  * expand-intrinsics, which leaves only plain instructions on such integers. */

@@ -78,7 +78,7 @@ static bool is_plain_use(const Promotion *promotion, Candidate *candidate, const
     if (candidate->ssa.type == TYPE_VOID)
         candidate->ssa.type = type;
     return type == candidate->ssa.type && (!is_aggregate_type(type) || promotion->is_chosen) &&
-           !(user->flags & FLAG_VOLATILE) && user->variant == ORDER_NOT_ATOMIC;
+           !is_volatile_or_atomic(user);
 }
 
 static void rule_out(Promotion *promotion, const Value *user)

@@ -90,7 +90,7 @@ static bool fold_values(Function *function, Analyses *analyses)
 static bool must_stay(const Function *function, const Value *value)
 {
     if (value->opcode == OP_LOAD)
-        return (value->flags & FLAG_VOLATILE) || value->variant != ORDER_NOT_ATOMIC;
+        return is_volatile_or_atomic(value);
     if (value->opcode == OP_CALL)
         return ehc_intrinsics[ehc_called_intrinsic(function, value)].kind != INTRINSIC_IS_PURE;
     return opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR | IS_PAD);

@@ -103,8 +103,8 @@ static uint32_t scale_of(const Selector *selector, const Value *value)
     return is_power_of_two(amount->bits) ? lowest_bit(amount->bits) : 0;
 }
 
-/* A sum with other users is folded only where an unrolled loop has it: in `2 * i + 1`, or in `i +
- * 1` unless that is the loop's step, which the counter would then have to outlive. */
+/* A sum with other users is folded only where an unrolled loop has it: in `2 * i + 1`, or in
+ * `i + 1` unless that is the loop's step, which the counter would then have to outlive. */
 static bool may_fold_sum(const Selector *selector, ValueId id)
 {
     if (opcode_of(selector->function, id) != OP_ADD)

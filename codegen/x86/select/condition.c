@@ -161,8 +161,7 @@ static bool select_extreme(Selector *selector, const Value *choice, Register res
     return true;
 }
 
-/* There is no conditional move for floats. A comparison of their own kind can give a mask, though.
- */
+/* There is no conditional move for floats, but comparing two of their kind can give a mask. */
 static bool can_choose_by_mask(const Selector *selector, const Value *choice)
 {
     const Value *test = value_of(selector, choice->operands[0]);

@@ -1,7 +1,6 @@
 /* Floating point, in SSE2 on both targets. x86 needs the x87 unit only to return a result and to
  * convert 64-bit integers. */
 #include "codegen/x86/select/selector.h"
-#include "support/floats.h"
 
 enum { ROUND_TOWARDS_ZERO = 0x0C00 }; /* in the x87 control word */
 
@@ -134,7 +133,7 @@ static void select_arithmetic(Selector *selector, const Value *value, Register r
     const uint32_t size = operating_size(selector, value->type);
     const Value *right = value_of(selector, value->operands[1]);
     if (value->opcode == OP_FMUL && right->opcode == OP_FLOAT &&
-        right->bits == (size == 4 ? bits_of_float(2) : bits_of_double(2))) {
+        right->bits == bits_of_real(value->type, 2)) {
         const Register half = ehc_in_register(selector, value->operands[0], 0);
         operate(selector, X_FADD, size, result, half, in_register(half));
         return;

@@ -1,4 +1,5 @@
 /* Loads and stores. */
+#include "analysis/queries.h"
 #include "codegen/x86/select/selector.h"
 
 void ehc_load_integer(Selector *selector, Register result, uint32_t size, Memory memory)
@@ -121,8 +122,7 @@ void ehc_select_store(Selector *selector, ValueId id)
 {
     const Value *store = value_of(selector, id);
     const ValueId stored = store->operands[0];
-    if (store->variant == ORDER_NOT_ATOMIC && !(store->flags & FLAG_VOLATILE) &&
-        ehc_select_update(selector, store))
+    if (!is_volatile_or_atomic(store) && ehc_select_update(selector, store))
         return;
     const Memory memory = ehc_select_address(selector, store->operands[1]);
     if (is_atomic_pair(selector, id, value_of(selector, stored)->type)) {

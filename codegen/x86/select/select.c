@@ -17,7 +17,7 @@ typedef struct {
 /* For all but calls. */
 static bool has_effect(const Value *value)
 {
-    const bool is_watched = (value->flags & FLAG_VOLATILE) | (value->variant != ORDER_NOT_ATOMIC);
+    const bool is_watched = is_volatile_or_atomic(value);
     return ((value->opcode == OP_LOAD) & is_watched) |
            opcode_has((Opcode)value->opcode, HAS_EFFECT | IS_TERMINATOR);
 }

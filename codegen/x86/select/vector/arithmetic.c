@@ -1,6 +1,4 @@
-/* Arithmetic on each lane. SSE2 has every sum, but only some shifts, and the rest are made of
- * those.
- */
+/* Arithmetic on each lane. SSE2 has every sum but only some shifts; the rest build on those. */
 #include "codegen/x86/select/vector/vector.h"
 
 Operand ehc_compute_lanes(Selector *selector, Opcode opcode, uint32_t lane, Operand left,
@@ -87,8 +85,7 @@ static Operand shift_each(Selector *selector, MachineOpcode opcode, uint32_t lan
                         lane == 8 ? DIAGONAL : OUTER_LANES);
 }
 
-/* Narrow lanes are too many for that. They shift by 1, 2, 4 and 8, where the amount has that bit.
- */
+/* Narrow lanes are too many for that. They shift by 1, 2, 4 and 8, as the amount's bits say. */
 static Operand shift_by_bits(Selector *selector, const Value *shift, Operand source,
                              Operand amounts)
 {

@@ -1,6 +1,5 @@
 /* Casts of each lane: between integers and floats, and to masks. */
 #include "codegen/x86/select/vector/vector.h"
-#include "support/floats.h"
 
 enum { HIGH_HALF = 0xEE };
 
@@ -35,9 +34,9 @@ static Vector convert(Selector *selector, MachineOpcode opcode, Vector source, u
     return source;
 }
 
-static Operand real_splat(Selector *selector, uint32_t lane, float real)
+static Operand real_splat(Selector *selector, uint32_t lane, double real)
 {
-    return ehc_xmm_splat(selector, lane, lane == 4 ? bits_of_float(real) : bits_of_double(real));
+    return ehc_xmm_splat(selector, lane, bits_of_real(lane == 4 ? TYPE_FLOAT : TYPE_DOUBLE, real));
 }
 
 /* The conversions have a sign. Without one, a number goes in two halves, whose sum rounds once. */
@@ -55,7 +54,7 @@ static Vector from_integers(Selector *selector, const Value *cast, uint32_t lane
         low.parts[i] =
             ehc_sse(selector, X_PAND, low.parts[i], ehc_xmm_splat(selector, 4, UINT16_MAX));
     low = convert(selector, opcode, low, lane);
-    const Operand scale = real_splat(selector, lane, 0x1p16F);
+    const Operand scale = real_splat(selector, lane, 0x1p16);
     FOR_EACH_PART (i, low)
         low.parts[i] =
             ehc_compute_lanes(selector, OP_FADD, lane, low.parts[i],
@@ -68,7 +67,7 @@ static Vector add_large_numbers(Selector *selector, Vector whole, Vector reals)
 {
     FOR_EACH_PART (i, reals)
         reals.parts[i] = ehc_compute_lanes(selector, OP_FSUB, reals.lane, reals.parts[i],
-                                           real_splat(selector, reals.lane, 0x1p31F));
+                                           real_splat(selector, reals.lane, 0x1p31));
     const Vector rest = convert(selector, for_lanes(X_CVTTPS2DQ, 4, reals.lane), reals, 4);
     FOR_EACH_PART (i, whole) {
         const Operand is_large = ehc_sse_shift(selector, X_PSRAD, whole.parts[i], 31);

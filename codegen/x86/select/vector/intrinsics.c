@@ -172,7 +172,7 @@ static Vector convert_saturating(Selector *selector, Vector source, bool is_sign
 }
 
 static Operand compute_part(Selector *selector, const Value *call, Intrinsic intrinsic,
-                            const Operand given[3])
+                            const Operand given[2])
 {
     static const MachineOpcode saturating[INTRINSIC_COUNT] = {[INTRINSIC_UADD_SAT] = X_PADDUSB,
                                                               [INTRINSIC_SADD_SAT] = X_PADDSB,
@@ -217,14 +217,13 @@ static Vector compute(Selector *selector, ValueId id, Intrinsic intrinsic)
                                   intrinsic == INTRINSIC_FPTOSI_SAT, result.lane);
     if (intrinsic == INTRINSIC_ABS && take_distance(selector, id, &result))
         return result;
-    Vector given[3] = {result, result, result};
-    for (uint32_t i = 0; i < call->operand_count - CALL_ARGUMENTS; i++)
+    Vector given[] = {result, result};
+    for (uint32_t i = 0; i < MIN(call->operand_count - CALL_ARGUMENTS, 2U); i++)
         if (value_of(selector, arguments[i])->type == call->type)
             given[i] = ehc_vector_of(selector, arguments[i]);
     FOR_EACH_PART (i, result)
-        result.parts[i] =
-            compute_part(selector, call, intrinsic,
-                         (Operand[]){given[0].parts[i], given[1].parts[i], given[2].parts[i]});
+        result.parts[i] = compute_part(selector, call, intrinsic,
+                                       (Operand[]){given[0].parts[i], given[1].parts[i]});
     return result;
 }
 

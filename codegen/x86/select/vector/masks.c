@@ -209,13 +209,10 @@ Vector ehc_choose_lanes(Selector *selector, const Value *choice)
     const Vector sides[] = {ehc_vector_of(selector, choice->operands[1]),
                             ehc_vector_of(selector, choice->operands[2])};
     result = sides[0];
-    if (extreme != X_NONE) {
-        const MachineOpcode opcode =
-            for_lanes(extreme == X_FMIN ? X_MINPS : X_MAXPS, 4, result.lane);
-        FOR_EACH_PART (i, result)
-            result.parts[i] = ehc_sse(selector, opcode, sides[0].parts[i], sides[1].parts[i]);
-        return result;
-    }
+    if (extreme != X_NONE)
+        return ehc_sse_on_parts(selector,
+                                for_lanes(extreme == X_FMIN ? X_MINPS : X_MAXPS, 4, result.lane),
+                                sides[0], sides[1]);
     const Mask mask = find_mask(selector, choice->operands[0], result.lane, DEEPEST_FOLD);
     FOR_EACH_PART (i, result)
         result.parts[i] = ehc_blend(selector, mask.lanes.parts[i], sides[mask.is_inverted].parts[i],

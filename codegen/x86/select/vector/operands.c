@@ -83,6 +83,13 @@ Operand ehc_sse(Selector *selector, MachineOpcode opcode, Operand left, Operand 
                : constant_of(selector, one.bits & other.bits, one.high_bits & other.high_bits);
 }
 
+Vector ehc_sse_on_parts(Selector *selector, MachineOpcode opcode, Vector left, Vector right)
+{
+    FOR_EACH_PART (i, left)
+        left.parts[i] = ehc_sse(selector, opcode, left.parts[i], right.parts[i]);
+    return left;
+}
+
 Operand ehc_sse_unary(Selector *selector, MachineOpcode opcode, Operand source, uint32_t byte)
 {
     if (opcode == X_PSHUFD && source.form != FORM_REGISTER) {

@@ -77,13 +77,6 @@ static Vector as_words(Selector *selector, ValueId id)
     return ehc_truncate_lanes(selector, ehc_vector_of(selector, id), 2, 32);
 }
 
-static Vector multiply_each(Selector *selector, MachineOpcode opcode, Vector left, Vector right)
-{
-    FOR_EACH_PART (i, left)
-        left.parts[i] = ehc_sse(selector, opcode, left.parts[i], right.parts[i]);
-    return left;
-}
-
 bool ehc_multiply_high_words(Selector *selector, const Value *product, Vector *result)
 {
     if (product->opcode != OP_MUL)
@@ -92,8 +85,8 @@ bool ehc_multiply_high_words(Selector *selector, const Value *product, Vector *r
     if (!is_signed && !fit_in_words(selector, product->operands, ZERO_EXTEND))
         return false;
     const Vector left = as_words(selector, product->operands[0]);
-    *result = multiply_each(selector, is_signed ? X_PMULHW : X_PMULHUW, left,
-                            as_words(selector, product->operands[1]));
+    *result = ehc_sse_on_parts(selector, is_signed ? X_PMULHW : X_PMULHUW, left,
+                               as_words(selector, product->operands[1]));
     return true;
 }
 
@@ -102,8 +95,8 @@ static Vector multiply_unsigned_words(Selector *selector, const ValueId sides[2]
 {
     const Vector left = as_words(selector, sides[0]);
     const Vector right = as_words(selector, sides[1]);
-    const Vector low = multiply_each(selector, X_PMULLW, left, right);
-    const Vector high = multiply_each(selector, X_PMULHUW, left, right);
+    const Vector low = ehc_sse_on_parts(selector, X_PMULLW, left, right);
+    const Vector high = ehc_sse_on_parts(selector, X_PMULHUW, left, right);
     return ehc_unpack_lanes(selector, &low, &high);
 }
 
@@ -130,8 +123,8 @@ static Vector multiply_signed_words(Selector *selector, const ValueId sides[2])
                               is_widened_word(selector, sides[1]) ||
                               ehc_unsigned_bits(selector->function, sides[1]) <= 16;
     const Vector other = low_words(selector, sides[!clears_right], false);
-    return multiply_each(selector, X_PMADDWD, low_words(selector, sides[clears_right], true),
-                         other);
+    return ehc_sse_on_parts(selector, X_PMADDWD, low_words(selector, sides[clears_right], true),
+                            other);
 }
 
 /* By one more or one less than a power of two. */

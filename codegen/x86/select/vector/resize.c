@@ -102,10 +102,8 @@ static bool take_average(Selector *selector, ValueId id, Vector *result)
     if (count != 2)
         return false;
     const Vector right = ehc_vector_of(selector, sides[1]);
-    *result = ehc_vector_of(selector, sides[0]);
-    FOR_EACH_PART (i, right)
-        result->parts[i] =
-            ehc_sse(selector, for_lanes(X_PAVGB, 1, right.lane), result->parts[i], right.parts[i]);
+    *result = ehc_sse_on_parts(selector, for_lanes(X_PAVGB, 1, right.lane),
+                               ehc_vector_of(selector, sides[0]), right);
     return true;
 }
 

@@ -64,6 +64,7 @@ Operand ehc_xmm_splat(Selector *selector, uint32_t lane, uint64_t bits);
 Operand ehc_sse(Selector *selector, MachineOpcode opcode, Operand left, Operand right);
 Operand ehc_sse_with(Selector *selector, MachineOpcode opcode, Operand left, Operand right,
                      uint32_t byte);
+Vector ehc_sse_on_parts(Selector *selector, MachineOpcode opcode, Vector left, Vector right);
 Operand ehc_sse_unary(Selector *selector, MachineOpcode opcode, Operand source, uint32_t byte);
 Operand ehc_sse_shift(Selector *selector, MachineOpcode opcode, Operand source, uint32_t amount);
 Operand ehc_to_xmm(Selector *selector, Register general, uint32_t size);

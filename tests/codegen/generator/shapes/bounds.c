@@ -12,15 +12,6 @@ static Term edge(Program *program, Shape shape)
     return number(program, shape, shape.width == 16 ? (int16_t)bits : (int64_t)bits);
 }
 
-static Term extreme(Program *program, const char *name, Term left, Term right)
-{
-    const char *type = spelling(program, left.shape);
-    const char *callee = text(program, "%s @llvm.%s.%s", type, name, suffix(program, left.shape));
-    put_at_end_once(program, text(program, "declare %s(%s, %s)\n", callee, type, type));
-    return term(program, left.shape, "call %s(%s, %s)", callee, typed(program, left),
-                typed(program, right));
-}
-
 /* Pairs of lanes, of which the upper is zero in all or nearly all. */
 static Term joined_halves(Program *program, Shape shape)
 {
@@ -70,7 +61,7 @@ static Term any_tree(Program *program, Shape shape, uint32_t depth)
         below(program, 2) ? edge(program, shape) : any_tree(program, shape, below(program, depth));
     if (kind == 4)
         return pick(program, test(program, "icmp slt", left, unknown(program, shape)), left, right);
-    return kind < 7 ? extreme(program, ANY(program, extremes), left, right)
+    return kind < 7 ? call_on_pair(program, ANY(program, extremes), left, right)
                     : apply(program, ANY(program, pairs), left, right);
 }
 
@@ -78,10 +69,10 @@ static Term clamped(Program *program, Shape shape)
 {
     static const int64_t ranges[][2] = {{0, 255}, {-128, 127}, {-32768, 32767}, {0, 254}, {1, 255}};
     const int64_t *range = ANY(program, ranges);
-    const Term raised =
-        extreme(program, "smax", any_tree(program, shape, 1), number(program, shape, range[0]));
-    return extreme(program, below(program, 2) ? "smin" : "umin", raised,
-                   number(program, shape, range[1]));
+    const Term raised = call_on_pair(program, "smax", any_tree(program, shape, 1),
+                                     number(program, shape, range[0]));
+    return call_on_pair(program, below(program, 2) ? "smin" : "umin", raised,
+                        number(program, shape, range[1]));
 }
 
 static void high_words(Program *program, Term left, Term right)

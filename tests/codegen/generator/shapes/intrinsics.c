@@ -47,6 +47,11 @@ static Term call(Program *program, const char *name, Arguments arguments)
     return call_on(program, arguments.terms[0].shape, name, arguments.terms[0].shape, arguments);
 }
 
+Term call_on_pair(Program *program, const char *name, Term left, Term right)
+{
+    return call(program, name, ARGUMENTS(left, right));
+}
+
 static Term call_converting(Program *program, Shape result, const char *name, Arguments arguments)
 {
     return call_on(program, result, overload(program, name, result), arguments.terms[0].shape,

@@ -127,6 +127,7 @@ Step step_idioms; /* idioms.c */
 Step step_bounds; /* bounds.c */
 
 /* intrinsics.c */
+Term call_on_pair(Program *program, const char *name, Term left, Term right);
 Step step_integer_intrinsic, step_real_intrinsic, step_reduction;
 Step step_every_intrinsic, step_every_reduction;
 
